@@ -1,0 +1,64 @@
+// Starts a bundle from dist/, building it first where the sources are newer. A plugin install
+// runs no scripts, so this is the only place where its build can happen. No dependencies here.
+const fs = require('node:fs');
+const path = require('node:path');
+
+const ROOT = path.join(__dirname, '..');
+const STAMP = path.join(ROOT, 'dist', 'sources.txt');
+
+/**
+ * Name, size and time of everything that a build reads.
+ * @param {string[]} names
+ * @returns {string}
+ */
+function describeSources(names = ['src', 'scripts', 'package.json'], folder = ROOT) {
+  return names
+    .map((name) => {
+      const file = `${folder}/${name}`;
+      const stat = fs.statSync(file);
+      return stat.isDirectory()
+        ? describeSources(fs.readdirSync(file), file)
+        : `${name} ${stat.size} ${stat.mtimeMs}\n`;
+    })
+    .join('');
+}
+
+/** Throws, with the cause and the fix, if there is no current build and none can be made. */
+function ensureBuilt() {
+  const isPacked = !fs.existsSync(path.join(ROOT, 'src'));
+  if (isPacked) return;
+  if (fs.existsSync(STAMP) && fs.readFileSync(STAMP, 'utf8') === describeSources()) return;
+
+  if (!fs.existsSync(path.join(ROOT, 'node_modules', 'esbuild'))) {
+    throw new Error(`its dependencies are not installed. Run \`npm ci\` in ${ROOT}`);
+  }
+  const { status, stderr } = require('node:child_process').spawnSync(
+    process.execPath,
+    ['--import', 'tsx', path.join('scripts', 'build.ts')],
+    { cwd: ROOT, encoding: 'utf8', stdio: ['ignore', 'ignore', 'pipe'] },
+  );
+  if (status !== 0) {
+    const cause = /^.*\b(?:error|E[A-Z]{3,})\b.*$/im.exec(stderr ?? '')?.[0].trim() ?? 'no output';
+    throw new Error(`its build failed (${cause}). Run \`npm ci\` in ${ROOT}`);
+  }
+}
+
+/** @param {string} bundle */
+function launch(bundle) {
+  try {
+    const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
+    if (major < 20 || (major === 20 && minor < 19)) {
+      throw new Error(`it needs Node 20.19 or later, and this is ${process.version}`);
+    }
+    ensureBuilt();
+    // @ts-expect-error Node has the compile cache from version 22 on.
+    require('node:module').enableCompileCache?.();
+    require(path.join(ROOT, 'dist', `${bundle}.cjs`));
+  } catch (error) {
+    const [cause] = String(error instanceof Error ? error.message : error).split('\n');
+    process.stderr.write(`returnslip cannot start: ${cause}.\n`);
+    process.exitCode = 2;
+  }
+}
+
+module.exports = { STAMP, describeSources, ensureBuilt, launch };

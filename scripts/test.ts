@@ -1,0 +1,21 @@
+// Runs the test files whose path holds one of the arguments, or all of them. They are listed
+// here because Node 20 finds no .ts file by itself, and then reports success.
+import { spawnSync } from 'node:child_process';
+import { readdirSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import path from 'node:path';
+import { ensureBuilt } from '../bin/launch.cjs';
+
+const wanted = process.argv.slice(2);
+const files = readdirSync('test', { recursive: true, encoding: 'utf8' })
+  .filter((file) => file.endsWith('.test.ts') && !file.includes('node_modules'))
+  .map((file) => path.join('test', file))
+  .filter((file) => !wanted.length || wanted.some((part) => file.includes(part)));
+if (!files.length) throw new Error(`No test file matches ${wanted.join(', ')}`);
+
+ensureBuilt();
+const flags = ['--test', '--test-reporter=spec', `--test-concurrency=${availableParallelism()}`];
+const run = spawnSync(process.execPath, ['--import', 'tsx', ...flags, ...files], {
+  stdio: 'inherit',
+});
+process.exitCode = run.status ?? 1;

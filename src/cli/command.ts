@@ -1,0 +1,94 @@
+// What every command shares: its flags, --help, --version, and how it fails.
+import { parseArgs } from 'node:util';
+import manifest from '../../package.json' with { type: 'json' };
+import { ReturnslipError, messageOf } from '../contract/errors.ts';
+import { clip, safeLine } from '../text/safe-text.ts';
+import { suggest } from '../text/suggest.ts';
+
+type FlagTypes = Record<string, 'string' | 'boolean'>;
+export type Flags<Types extends FlagTypes> = {
+  [Name in keyof Types]?: Types[Name] extends 'string' ? string : boolean;
+};
+
+/** Takes its arguments, and gives the exit status. */
+export type Command = (args: string[]) => Promise<number>;
+
+interface Definition<Types extends FlagTypes> {
+  help: string;
+  flags: Types;
+  /** How many arguments it takes besides the flags. */
+  operands: number;
+  run: (flags: Flags<Types>, operands: string[]) => Promise<number>;
+}
+
+export const VERSION = manifest.version;
+
+export function defineCommand<const Types extends FlagTypes>(
+  definition: Definition<Types>,
+): Command {
+  return async (args) => {
+    const types: FlagTypes = { ...definition.flags, help: 'boolean', version: 'boolean' };
+    const { flags, operands } = readArguments(args, types);
+    if (flags.help) return print(definition.help);
+    if (flags.version) return print(VERSION);
+    if (operands.length > definition.operands) {
+      throw usageError(`unexpected argument ${operands[definition.operands]}.`);
+    }
+    return definition.run(flags as Flags<Types>, operands);
+  };
+}
+
+/** Runs a command as the process. Whatever goes wrong is one line and exit 2, never a verdict. */
+export function main(command: Command): void {
+  const fail = (error: unknown): void => {
+    const cause =
+      error instanceof ReturnslipError ? error.message : `failed unexpectedly: ${messageOf(error)}`;
+    process.stderr.write(`returnslip: ${safeLine(clip(cause, 1000))}\n`);
+    process.exitCode = 2;
+  };
+  // Holds if the process ends in any way before the command does.
+  process.exitCode = 2;
+  process.on('uncaughtException', (error: NodeJS.ErrnoException) => {
+    // A reader such as `head -1` may close the pipe early. The verdict stands.
+    if (error.code === 'EPIPE') return;
+    fail(error);
+    process.exit();
+  });
+  command(process.argv.slice(2)).then((status) => (process.exitCode = status), fail);
+}
+
+export function print(text: string): 0 {
+  process.stdout.write(text.endsWith('\n') ? text : `${text}\n`);
+  return 0;
+}
+
+export function usageError(problem: string): ReturnslipError {
+  return new ReturnslipError('usage', `${problem} See --help.`);
+}
+
+function readArguments(
+  args: string[],
+  types: FlagTypes,
+): { flags: Record<string, unknown>; operands: string[] } {
+  const options = Object.fromEntries(
+    Object.entries(types).map(([name, type]) => [
+      name,
+      name === 'help' ? { type, short: 'h' } : { type },
+    ]),
+  );
+  // Not strict, as its errors run to several lines and suggest nothing.
+  const { values, positionals, tokens } = parseArgs({ args, options, strict: false, tokens: true });
+  for (const token of tokens) {
+    if (token.kind !== 'option') continue;
+    const { name, rawName, value } = token;
+    if (!Object.hasOwn(types, name)) {
+      const known = Object.keys(types).map((flag) => `--${flag}`);
+      throw usageError(`unknown flag ${rawName}. ${suggest(rawName, known)}`);
+    }
+    if (types[name] === 'boolean' && value !== undefined)
+      throw usageError(`${rawName} takes no value.`);
+    if (types[name] === 'string' && (!value || value.startsWith('-')))
+      throw usageError(`${rawName} needs a value.`);
+  }
+  return { flags: values, operands: positionals };
+}

@@ -1,0 +1,10 @@
+import { Ajv } from 'ajv';
+
+export function createAjv(): Ajv {
+  return new Ajv({
+    allErrors: true,
+    // Puts the schema into each error, where the key suggestions come from.
+    verbose: true,
+    code: { source: true, esm: true },
+  });
+}

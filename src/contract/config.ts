@@ -1,0 +1,29 @@
+import { Type, type Static } from 'typebox';
+import { Closed, Name, Names } from './shapes.ts';
+
+const Check = Closed({
+  run: Type.String({ minLength: 1, description: 'A shell command. Exit 0 is a pass' }),
+  cwd: Type.Optional(Name),
+  paths: Type.Optional(Type.Array(Name, { description: 'Run only if one of these changed' })),
+  timeout_seconds: Type.Optional(Type.Number({ exclusiveMinimum: 0, maximum: 86_400 })),
+  junit: Type.Optional(Type.String({ minLength: 1, description: 'The JUnit XML that it writes' })),
+});
+export type Check = Static<typeof Check>;
+
+const Counter = Type.Object(
+  { glob: Type.Optional(Name), run: Type.Optional(Name) },
+  { additionalProperties: false, minProperties: 1, maxProperties: 1 },
+);
+export type Counter = Static<typeof Counter>;
+
+export const Config = Closed({
+  version: Type.Optional(Type.Integer({ enum: [1] })),
+  checks: Type.Optional(Type.Record(Type.String(), Type.Union([Name, Check]))),
+  setup: Type.Optional(Name),
+  forbid: Type.Optional(Names),
+  generated: Type.Optional(Names),
+  counters: Type.Optional(Type.Record(Type.String(), Counter)),
+  agents: Type.Optional(Names),
+  structure: Type.Optional(Type.Enum(['strict', 'lenient'])),
+});
+export type Config = Static<typeof Config>;

@@ -1,0 +1,41 @@
+import picomatch from 'picomatch';
+import type { Brief } from './brief.ts';
+import type { Config } from './config.ts';
+
+export const CONFIG_PATH = '.claude/returnslip.yaml';
+
+export type PathTest = (path: string) => boolean;
+
+/** Tests root-relative paths against globs. One that starts with `!` takes paths out again. */
+export function matcher(globs: readonly string[]): PathTest {
+  const included = globs.filter((glob) => !isNegated(glob)).map(compile);
+  const excluded = globs.filter(isNegated).map((glob) => compile(glob.slice(1)));
+  const onlyExcludes = excluded.length > 0 && included.length === 0;
+  return (path) =>
+    (onlyExcludes || included.some((test) => test(path))) && !excluded.some((test) => test(path));
+}
+
+/** Whether a dispatch may change a path. */
+export function fenceOf(brief: Brief, config: Config): PathTest {
+  const allowed = brief.allow ? matcher(brief.allow) : () => true;
+  // Kept apart, so that a `!` in the brief cannot lift what the config forbids.
+  const forbidden = [matcher(brief.forbid ?? []), matcher(config.forbid ?? [])];
+  return (path) => path !== CONFIG_PATH && allowed(path) && !forbidden.some((test) => test(path));
+}
+
+function isNegated(glob: string): boolean {
+  return /^!(?!\()./.test(glob);
+}
+
+function compile(glob: string): PathTest {
+  const pattern = glob
+    .replace(/^(?:\.?\/)+/, '')
+    .replace(/\/+$/, '')
+    // Route groups such as `app/(shop)/` are folder names, not regular expressions.
+    .replace(/(?<![?*+@!\\])\(([^()|]*)\)/g, '\\($1\\)');
+  if (pattern === '' || pattern === '.') return () => true;
+  // A folder's name covers its content, but `src/*` still means one level.
+  const patterns = /[*?][^/]*$/.test(pattern) ? [pattern] : [pattern, `${pattern}/**`];
+  const test = picomatch(patterns, { dot: true, flags: 's', windows: false });
+  return (path) => test(path);
+}

@@ -1,0 +1,63 @@
+import { Type, type Static } from 'typebox';
+
+const Next = Type.Enum(['accept', 'review', 'resume', 'redispatch', 'escalate']);
+export type Next = Static<typeof Next>;
+
+const Finding = Type.Object({
+  code: Type.String({ description: 'Stable. docs/findings.md has an entry for each' }),
+  severity: Type.Enum(['error', 'warning', 'note']),
+  next: Next,
+  field: Type.String({ description: 'The part of the report that it is about' }),
+  claimed: Type.Optional(Type.String()),
+  found: Type.String(),
+  fix: Type.Optional(Type.String()),
+  message: Type.String({ description: 'All of the above, on one line' }),
+  paths: Type.Optional(Type.Array(Type.String(), { description: 'Every path concerned, uncut' })),
+  log: Type.Optional(Type.String({ description: "An excerpt of a check's output" })),
+});
+export type Finding = Static<typeof Finding>;
+
+const Claim = Type.Object({
+  field: Type.String(),
+  state: Type.Enum(['confirmed', 'contradicted', 'unchecked']),
+  claimed: Type.String(),
+  found: Type.String({ description: 'What was seen or, if unchecked, why nothing was' }),
+});
+export type Claim = Static<typeof Claim>;
+
+const Usage = Type.Object({
+  subagent_tokens: Type.Optional(Type.Integer({ description: 'The last request only' })),
+  tool_uses: Type.Optional(Type.Integer()),
+  duration_ms: Type.Optional(Type.Integer()),
+});
+export type Usage = Static<typeof Usage>;
+
+const Baseline = Type.Object({
+  source: Type.Enum(['dispatch', 'base', 'commit-parent', 'head']),
+  commit: Type.Union([Type.String(), Type.Null()]),
+});
+export type Baseline = Static<typeof Baseline>;
+
+export const Grade = Type.Object({
+  schema_version: Type.Literal(1),
+  status: Type.Enum(['usable', 'unusable'], { description: 'Can the report be relied on?' }),
+  outcome: Type.Enum(['complete', 'partial', 'stopped', 'truncated', 'none'], {
+    description: 'What the report says of the work',
+  }),
+  gate: Type.Enum(['pass', 'fail', 'unchecked'], { description: "returnslip's own run" }),
+  next: Next,
+  findings: Type.Array(Finding),
+  claims: Type.Array(Claim),
+  checks: Type.Array(
+    Type.Object({
+      name: Type.String(),
+      result: Type.Enum(['pass', 'fail', 'timed-out', 'not-started']),
+      duration_ms: Type.Integer(),
+    }),
+  ),
+  baseline: Baseline,
+  dispatch: Type.Union([Type.String(), Type.Null()]),
+  agent_id: Type.Union([Type.String(), Type.Null()]),
+  usage: Usage,
+});
+export type Grade = Static<typeof Grade>;

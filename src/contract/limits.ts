@@ -1,0 +1,17 @@
+const KIB = 1024;
+const MIB = 1024 * KIB;
+
+/** Every limit that a user can meet. docs/limits.md explains each. */
+export const LIMITS = {
+  /** A return, brief or config. */
+  inputBytes: 256 * KIB,
+  yamlTokens: 60_000,
+  yamlDepth: 32,
+  bullets: 5,
+  /** A larger file is tracked by size and time, and its content is not kept. */
+  keptFileBytes: 16 * MIB,
+  junitBytes: 32 * MIB,
+  checkSeconds: 300,
+  /** The host replaces longer hook output, above 10,000 characters, with a file path. */
+  verdictCharacters: 7000,
+} as const;

@@ -1,0 +1,14 @@
+import { BriefFile } from './brief.ts';
+import { Config } from './config.ts';
+import { Grade } from './grade.ts';
+import { Report } from './report.ts';
+
+const schemas = { report: Report, brief: BriefFile, config: Config, grade: Grade };
+
+/** The content of schemas/, by name. */
+export const publishedSchemas: Record<string, object> = Object.fromEntries(
+  Object.entries(schemas).map(([name, schema]) => [
+    name,
+    { $schema: 'http://json-schema.org/draft-07/schema#', title: `returnslip ${name}`, ...schema },
+  ]),
+);

@@ -1,0 +1,49 @@
+import { Type, type Static } from 'typebox';
+
+/** A file as git sees it, or null where there is none. */
+export const Entry = Type.Union([
+  Type.Object({
+    mode: Type.String(),
+    /** A blob or submodule commit, or `stat:…` for a file whose content was not read. */
+    oid: Type.String(),
+  }),
+  Type.Null(),
+]);
+export type Entry = Static<typeof Entry>;
+
+const DirtyFile = Type.Object({ path: Type.String(), committed: Entry, disk: Entry });
+export type DirtyFile = Static<typeof DirtyFile>;
+
+const Commit = Type.Union([Type.String(), Type.Null()]);
+
+/** One repository's files: HEAD's tree, overlaid with whatever differs from it on disk. */
+const Tree = Type.Object({
+  /** Empty for the worktree itself; `vendor/lib/` for a submodule or nested repository. */
+  prefix: Type.String(),
+  head: Commit,
+  dirty: Type.Array(DirtyFile),
+  /** Ignored paths. A folder that a rule matches whole stands for its content, as `build/`. */
+  ignored: Type.Array(Type.String()),
+});
+export type Tree = Static<typeof Tree>;
+
+export const Snapshot = Type.Object({
+  /** Milliseconds since the epoch. */
+  taken_at: Type.Number(),
+  branch: Type.Union([Type.String(), Type.Null()]),
+  top: Tree,
+  nested: Type.Array(Tree),
+});
+export type Snapshot = Static<typeof Snapshot>;
+
+/** The state of the repository beyond its files, to tell later what is new. */
+export const Landmarks = Type.Object({
+  /** What branches, tags and remote-tracking refs pointed at. */
+  tips: Type.Array(Type.String()),
+  worktrees: Type.Array(Type.Object({ root: Type.String(), head: Commit })),
+  /** The newest entry of HEAD's reflog. */
+  reflog: Type.Union([Type.String(), Type.Null()]),
+  /** The text of `info/exclude`. */
+  exclude: Type.String(),
+});
+export type Landmarks = Static<typeof Landmarks>;

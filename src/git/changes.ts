@@ -1,0 +1,128 @@
+import path from 'node:path';
+import type { Entry, Snapshot, Tree } from '../contract/snapshot.ts';
+import { MODE, covers, isStatOnly, lookAt, sameEntry, statId, toEntry } from './entry.ts';
+import { isObjectId } from './objects.ts';
+import { git, records } from './run.ts';
+import { cleanTree, treeAt } from './snapshot.ts';
+
+export type ChangeKind = 'created' | 'edited' | 'deleted';
+
+export interface Difference {
+  before: Entry;
+  after: Entry;
+}
+
+export interface Change extends Difference {
+  path: string;
+  kind: ChangeKind;
+  /** The submodule or nested repository that the file lies in. */
+  inside?: string;
+}
+
+/** Every path whose content, mode or existence differs between two snapshots of one worktree. */
+export async function changesBetween(
+  root: string,
+  from: Snapshot,
+  to: Snapshot,
+): Promise<Change[]> {
+  async function compare(older: Tree, newer: Tree, inside?: string): Promise<Change[]> {
+    const { prefix } = newer;
+    const folder = path.join(root, prefix);
+    const differences = await overlaidDifferences(folder, older, newer);
+    for (const tree of [...from.nested, ...to.nested]) {
+      // A submodule with edits in it may still point at the same commit.
+      const name = tree.prefix.slice(prefix.length, -1);
+      if (!isChildOf(tree, prefix, [...from.nested, ...to.nested]) || differences.has(name))
+        continue;
+      const pointer = { mode: MODE.gitlink, oid: tree.head ?? 'unborn' };
+      differences.set(name, { before: pointer, after: pointer });
+    }
+
+    const wasIgnored = new Set(older.ignored);
+    const changes: Change[] = [];
+    for (const [name, { before, after }] of differences) {
+      const file = path.join(folder, name);
+      if (after?.mode === MODE.gitlink && lookAt(path.join(file, '.git'))) {
+        const inner = `${prefix}${name}/`;
+        const was = treeAt(from, inner) ?? cleanTree(inner, commitOf(before));
+        const now = treeAt(to, inner) ?? cleanTree(inner, commitOf(after));
+        changes.push(...(await compare(was, now, inside ?? name)));
+      }
+      if (sameEntry(before, after)) continue;
+      // Committing a file that was too large to hash gives it an id, but does not change it.
+      if (after && isStatOnly(before) && !isStatOnly(after) && before?.oid === statIdOf(file))
+        continue;
+      // Nor does dropping the rule that ignored it.
+      if (!before && covers(wasIgnored, name) && (lookAt(file)?.ctimeMs ?? 0) < from.taken_at)
+        continue;
+      const kind = !before ? 'created' : after ? 'edited' : 'deleted';
+      changes.push({ path: prefix + name, kind, before, after, inside });
+    }
+    return changes;
+  }
+  const changes = await compare(from.top, to.top);
+  return changes.sort((a, b) => (a.path < b.path ? -1 : 1));
+}
+
+/** What differs between two commits. `null` is the empty tree of an unborn branch. */
+export async function diffCommits(
+  root: string,
+  from: string | null,
+  to: string | null,
+): Promise<Map<string, Difference>> {
+  const differences = new Map<string, Difference>();
+  if (from === to) return differences;
+  const empty =
+    from && to ? '' : await git(root, ['hash-object', '-t', 'tree', '--stdin'], { input: '' });
+  const trees = [from, to].map((commit) => commit ?? empty.trim());
+  const flags = ['-r', '-z', '--no-renames', '--ignore-submodules=none'];
+  const fields = records(await git(root, ['diff-tree', ...flags, ...trees]), '\0');
+  for (let at = 0; at < fields.length; at += 2) {
+    const [oldMode, newMode, oldId, newId] = fields[at]!.slice(1).split(' ');
+    differences.set(fields[at + 1]!, {
+      before: toEntry(oldMode, oldId),
+      after: toEntry(newMode, newId),
+    });
+  }
+  return differences;
+}
+
+/** A path that is in neither overlay, and that the two commits agree on, cannot have changed. */
+async function overlaidDifferences(
+  folder: string,
+  older: Tree,
+  newer: Tree,
+): Promise<Map<string, Difference>> {
+  const differences = await diffCommits(folder, older.head, newer.head);
+  for (const { path: name, committed, disk } of older.dirty) {
+    differences.set(name, {
+      before: disk,
+      after: (differences.get(name) ?? { after: committed }).after,
+    });
+  }
+  for (const { path: name, committed, disk } of newer.dirty) {
+    differences.set(name, {
+      before: (differences.get(name) ?? { before: committed }).before,
+      after: disk,
+    });
+  }
+  return differences;
+}
+
+function isChildOf(tree: Tree, prefix: string, all: Tree[]): boolean {
+  const isBelow = (inner: string, outer: string): boolean =>
+    inner !== outer && inner.startsWith(outer);
+  return (
+    isBelow(tree.prefix, prefix) &&
+    !all.some((other) => isBelow(other.prefix, prefix) && isBelow(tree.prefix, other.prefix))
+  );
+}
+
+function commitOf(entry: Entry): string | null {
+  return entry?.mode === MODE.gitlink && isObjectId(entry.oid) ? entry.oid : null;
+}
+
+function statIdOf(file: string): string | undefined {
+  const stat = lookAt(file);
+  return stat && statId(stat);
+}

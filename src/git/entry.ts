@@ -1,0 +1,45 @@
+import { lstatSync, type Stats } from 'node:fs';
+import type { Entry } from '../contract/snapshot.ts';
+
+export const MODE = { file: '100644', executable: '100755', link: '120000', gitlink: '160000' };
+
+/** From a mode and an id as git prints them, where zeros mean that there is no file. */
+export function toEntry(mode = '0', oid = ''): Entry {
+  return Number(mode) === 0 ? null : { mode, oid };
+}
+
+export function sameEntry(a: Entry, b: Entry): boolean {
+  return a?.mode === b?.mode && a?.oid === b?.oid;
+}
+
+/** Stands in for the id of a file that is too large to keep, or cannot be read. */
+export function statId(stat: Stats): string {
+  return `stat:${stat.size}:${stat.mtimeMs}`;
+}
+
+export function isStatOnly(entry: Entry): boolean {
+  return entry?.oid.startsWith('stat:') ?? false;
+}
+
+/** What is at a path, without following a link there. Nothing, if it cannot be reached. */
+export function lookAt(file: string): Stats | undefined {
+  try {
+    return lstatSync(file, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+/** `a/`, `a/b/` for `a/b/c`. */
+export function foldersAbove(file: string): string[] {
+  const folders: string[] = [];
+  for (let at = file.indexOf('/'); at >= 0; at = file.indexOf('/', at + 1)) {
+    folders.push(file.slice(0, at + 1));
+  }
+  return folders;
+}
+
+/** Whether a list of paths, in which a folder ends with a slash, holds a file. */
+export function covers(paths: ReadonlySet<string>, file: string): boolean {
+  return paths.has(file) || foldersAbove(file).some((folder) => paths.has(folder));
+}

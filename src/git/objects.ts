@@ -1,0 +1,83 @@
+// File content that returnslip keeps goes into an object store of its own, never the user's.
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import type { Repository } from './repository.ts';
+import { git, gitBytes, records, type GitOptions } from './run.ts';
+
+export interface ObjectStore {
+  repository: Repository;
+  folder: string;
+}
+
+export function openObjectStore(repository: Repository, folder: string): ObjectStore {
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  return { repository, folder };
+}
+
+/**
+ * Writes go without the user's objects in view. Git would skip a blob that it finds there, and
+ * the user's `git gc` could then take the only copy.
+ */
+export function writing({ folder }: ObjectStore): GitOptions['env'] {
+  return { GIT_OBJECT_DIRECTORY: folder };
+}
+
+export function reading(store: ObjectStore): GitOptions['env'] {
+  const theirs = quote(path.join(store.repository.commonDir, 'objects'));
+  return { ...writing(store), GIT_ALTERNATE_OBJECT_DIRECTORIES: theirs };
+}
+
+/** Keeps files as git would stage them, so that line-ending and clean filters are no edits. */
+export async function keepFiles(
+  store: ObjectStore,
+  cwd: string,
+  files: string[],
+  flags: string[] = [],
+): Promise<string[]> {
+  if (!files.length) return [];
+  const input = files.map((file) => `${quote(file)}\n`).join('');
+  const args = ['hash-object', '-w', ...flags, '--stdin-paths'];
+  return records(await git(cwd, args, { input, env: writing(store) }), '\n');
+}
+
+/** Keeps content that is in no file, such as the target of a link. */
+export async function keepContents(store: ObjectStore, contents: Buffer[]): Promise<string[]> {
+  if (!contents.length) return [];
+  const scratch = mkdtempSync(path.join(store.folder, 'tmp_'));
+  try {
+    const files = contents.map((content, index) => {
+      const file = path.join(scratch, String(index));
+      writeFileSync(file, content);
+      return file;
+    });
+    return await keepFiles(store, store.repository.root, files, ['--no-filters']);
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+/** Reads blobs in one process. An id that names no blob is absent from the answer. */
+export async function readBlobs(store: ObjectStore, ids: string[]): Promise<Map<string, Buffer>> {
+  const wanted = [...new Set(ids)].filter(isObjectId);
+  const blobs = new Map<string, Buffer>();
+  if (!wanted.length) return blobs;
+
+  const options = { input: `${wanted.join('\n')}\n`, env: reading(store) };
+  const output = await gitBytes(store.repository.root, ['cat-file', '--batch'], options);
+  for (let at = 0; at < output.length;) {
+    const start = output.indexOf('\n', at) + 1;
+    const [id = '', type, size] = output.toString('latin1', at, start - 1).split(' ');
+    if (type === 'blob') blobs.set(id, output.subarray(start, start + Number(size)));
+    at = size === undefined ? start : start + Number(size) + 1;
+  }
+  return blobs;
+}
+
+export function isObjectId(id: string): boolean {
+  return /^[0-9a-f]{40,64}$/.test(id);
+}
+
+/** Git's C-style quoting, which lets a name with a newline through a line-based interface. */
+function quote(name: string): string {
+  return `"${name.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n').replaceAll('\r', '\\r')}"`;
+}

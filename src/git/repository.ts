@@ -1,0 +1,53 @@
+import { existsSync, readFileSync, readdirSync, realpathSync } from 'node:fs';
+import path from 'node:path';
+import { ReturnslipError } from '../contract/errors.ts';
+import { GitError, git } from './run.ts';
+
+export interface Repository {
+  /** The root of one worktree, with links resolved. */
+  root: string;
+  gitDir: string;
+  /** The `.git` that all worktrees share. */
+  commonDir: string;
+}
+
+export async function openRepository(cwd: string): Promise<Repository> {
+  const questions = ['--show-toplevel', '--git-dir', '--git-common-dir'];
+  try {
+    const output = await git(cwd, ['rev-parse', '--path-format=absolute', ...questions]);
+    const [root = '', gitDir = '', commonDir = ''] = output
+      .split('\n')
+      .map((line) => path.resolve(line));
+    return { root, gitDir, commonDir };
+  } catch (error) {
+    if (!(error instanceof GitError) || !/not a git repository|work tree/.test(error.stderr))
+      throw error;
+    throw new ReturnslipError(
+      'repository',
+      `${cwd} is not in a git repository. Run this from the worktree that the agent works in.`,
+    );
+  }
+}
+
+/** The checkout that holds the config. Beside a bare repository, each worktree is its own. */
+export function mainCheckout({ root, commonDir }: Repository): string {
+  return path.basename(commonDir) === '.git' ? path.dirname(commonDir) : root;
+}
+
+/**
+ * The roots of `git worktree list`. Read from the files that gitrepository-layout documents,
+ * which saves a process on every snapshot.
+ */
+export function worktreeRoots(repository: Repository): string[] {
+  const folder = path.join(repository.commonDir, 'worktrees');
+  const linked = (existsSync(folder) ? readdirSync(folder) : []).flatMap((name) => {
+    try {
+      const dotGit = readFileSync(path.join(folder, name, 'gitdir'), 'utf8').trim();
+      return [realpathSync.native(path.dirname(path.resolve(folder, name, dotGit)))];
+    } catch {
+      // Removed, or still being made.
+      return [];
+    }
+  });
+  return [...new Set([mainCheckout(repository), repository.root, ...linked])];
+}

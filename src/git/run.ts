@@ -1,0 +1,90 @@
+import { spawn } from 'node:child_process';
+import { ReturnslipError, errnoOf } from '../contract/errors.ts';
+
+/** `git rev-parse --local-env-vars`. A git hook sets these, and they would redirect any child. */
+const REPOSITORY_VARIABLES = [
+  ...['GIT_ALTERNATE_OBJECT_DIRECTORIES', 'GIT_COMMON_DIR', 'GIT_CONFIG', 'GIT_CONFIG_PARAMETERS'],
+  ...['GIT_DIR', 'GIT_GRAFT_FILE', 'GIT_IMPLICIT_WORK_TREE', 'GIT_INDEX_FILE', 'GIT_PREFIX'],
+  ...['GIT_INTERNAL_SUPER_PREFIX', 'GIT_NO_REPLACE_OBJECTS', 'GIT_OBJECT_DIRECTORY'],
+  ...['GIT_REPLACE_REF_BASE', 'GIT_SHALLOW_FILE', 'GIT_WORK_TREE'],
+];
+
+const PINNED = [
+  // Otherwise `status` refreshes the index, and its lock makes the user's `git add` fail.
+  '--no-optional-locks',
+  // These two let git skip looking at a file that did change.
+  ...['-c', 'core.fsmonitor=false', '-c', 'core.trustctime=true'],
+  // With it, hashing a file of mixed line endings is an error.
+  ...['-c', 'core.safecrlf=false'],
+  ...['-c', 'core.splitIndex=false', '-c', 'core.hooksPath=/dev/null'],
+  ...['-c', 'core.quotePath=false', '-c', 'log.showSignature=false', '-c', 'color.ui=false'],
+];
+
+export interface GitOptions {
+  input?: string;
+  env?: NodeJS.ProcessEnv;
+}
+
+export class GitError extends ReturnslipError {
+  readonly stderr: string;
+
+  constructor(command: string | undefined, stderr: string) {
+    const cause = /^(?:fatal|error): (.*)/m.exec(stderr)?.[1] ?? stderr.trim().split('\n')[0];
+    super('repository', `git ${command} failed: ${cause || 'no output'}`);
+    this.stderr = stderr;
+  }
+}
+
+/** The environment for any child process: ours, without what points git at one repository. */
+export function childEnvironment(): NodeJS.ProcessEnv {
+  const env = { ...process.env };
+  for (const name of REPOSITORY_VARIABLES) delete env[name];
+  return env;
+}
+
+/** The one place where git is run. Rejects unless it exits 0. */
+export function gitBytes(cwd: string, args: string[], options: GitOptions = {}): Promise<Buffer> {
+  return new Promise((resolve, reject) => {
+    const child = spawn('git', [...PINNED, ...args], {
+      cwd,
+      env: { ...childEnvironment(), LC_ALL: 'C', GIT_LITERAL_PATHSPECS: '1', ...options.env },
+      stdio: [options.input === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe'],
+      windowsHide: true,
+    });
+    const output: Buffer[] = [];
+    let stderr = '';
+    child.stdout?.on('data', (chunk: Buffer) => output.push(chunk));
+    child.stderr?.on('data', (chunk: Buffer) => (stderr += chunk.toString()));
+    // Git may exit before it has read everything. Its status tells why.
+    child.stdin?.on('error', () => {}).end(options.input);
+    child.on('error', (error) => {
+      const missing = `cannot run git in ${cwd}. Check that the folder exists and git is on PATH.`;
+      reject(errnoOf(error) === 'ENOENT' ? new ReturnslipError('repository', missing) : error);
+    });
+    child.on('close', (status) =>
+      status === 0 ? resolve(Buffer.concat(output)) : reject(new GitError(args[0], stderr)),
+    );
+  });
+}
+
+export async function git(cwd: string, args: string[], options?: GitOptions): Promise<string> {
+  return (await gitBytes(cwd, args, options)).toString();
+}
+
+/** For questions that git answers with "no" by failing. Gives the trimmed output, or nothing. */
+export async function askGit(
+  cwd: string,
+  args: string[],
+  options?: GitOptions,
+): Promise<string | undefined> {
+  try {
+    return (await git(cwd, args, options)).trimEnd();
+  } catch (error) {
+    if (error instanceof GitError) return undefined;
+    throw error;
+  }
+}
+
+export function records(output: string | undefined, separator: '\0' | '\n'): string[] {
+  return (output ?? '').split(separator).filter(Boolean);
+}

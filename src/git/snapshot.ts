@@ -1,0 +1,131 @@
+// Reads the state of a worktree without writing to its index: ask git what differs from HEAD,
+// then hash and keep only that.
+import { accessSync, constants, readlinkSync, type Stats } from 'node:fs';
+import path from 'node:path';
+import { LIMITS } from '../contract/limits.ts';
+import type { DirtyFile, Entry, Snapshot, Tree } from '../contract/snapshot.ts';
+import { MODE, covers, lookAt, sameEntry, statId } from './entry.ts';
+import { keepContents, keepFiles, type ObjectStore } from './objects.ts';
+import { worktreeRoots } from './repository.ts';
+import { GitError, askGit } from './run.ts';
+import { readStatus, type Status, type Suspect } from './status.ts';
+
+const TRIES = 3;
+
+/**
+ * Files that were dirty in `earlier` are followed even if git has since been told to ignore
+ * them, or they would look deleted.
+ */
+export async function takeSnapshot(store: ObjectStore, earlier?: Snapshot): Promise<Snapshot> {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      const nested: Tree[] = [];
+      const { tree, branch } = await readTree({ store, earlier, nested }, '');
+      return { taken_at: Date.now(), branch, top: tree, nested };
+    } catch (error) {
+      // In a shared tree a file can vanish between being listed and being hashed.
+      if (!(error instanceof GitError) || attempt === TRIES) throw error;
+    }
+  }
+}
+
+/** The snapshot of a clean checkout of a commit. */
+export function snapshotOfCommit(head: string | null): Snapshot {
+  return { taken_at: 0, branch: null, top: cleanTree('', head), nested: [] };
+}
+
+export function cleanTree(prefix: string, head: string | null): Tree {
+  return { prefix, head, dirty: [], ignored: [] };
+}
+
+export function treeAt(snapshot: Snapshot | undefined, prefix: string): Tree | undefined {
+  return prefix ? snapshot?.nested.find((tree) => tree.prefix === prefix) : snapshot?.top;
+}
+
+interface Walk {
+  store: ObjectStore;
+  earlier?: Snapshot;
+  nested: Tree[];
+}
+
+async function readTree(
+  walk: Walk,
+  prefix: string,
+): Promise<{ tree: Tree; branch: string | null }> {
+  const { store } = walk;
+  const root = path.join(store.repository.root, prefix);
+  const status = await readStatus(root);
+  followNewlyIgnored(status, treeAt(walk.earlier, prefix));
+
+  const files: DirtyFile[] = [];
+  const toHash: { entry: NonNullable<Entry>; file: string }[] = [];
+  const links: typeof toHash = [];
+  const modes = modeReader(root);
+  let worktrees: string[] | undefined;
+
+  for (const [name, suspect] of status.suspects) {
+    const file = path.join(root, name);
+    const stat = lookAt(file);
+    let disk: Entry = null;
+    if (stat?.isDirectory() && lookAt(path.join(file, '.git'))) {
+      if ((worktrees ??= worktreeRoots(store.repository)).includes(file)) continue;
+      const { tree } = await readTree(walk, `${prefix}${name}/`);
+      walk.nested.push(tree);
+      disk = { mode: MODE.gitlink, oid: tree.head ?? 'unborn' };
+    } else if (stat?.isSymbolicLink()) {
+      links.push({ entry: (disk = { mode: MODE.link, oid: '' }), file });
+    } else if (stat?.isFile()) {
+      disk = { mode: await modes(suspect, stat), oid: suspect.staged?.oid ?? statId(stat) };
+      if (canKeep(file, stat)) toHash.push({ entry: disk, file: name });
+    }
+    files.push({ path: name, committed: suspect.committed, disk });
+  }
+
+  const [fileIds, linkIds] = await Promise.all([
+    keepFiles(
+      store,
+      root,
+      toHash.map(({ file }) => file),
+    ),
+    keepContents(
+      store,
+      links.map(({ file }) => readlinkSync(file, 'buffer')),
+    ),
+  ]);
+  toHash.forEach(({ entry }, index) => (entry.oid = fileIds[index]!));
+  links.forEach(({ entry }, index) => (entry.oid = linkIds[index]!));
+
+  const dirty = files.filter(({ committed, disk }) => !sameEntry(committed, disk));
+  const { head, ignored, branch } = status;
+  return { tree: { prefix, head, dirty, ignored }, branch };
+}
+
+function followNewlyIgnored(status: Status, earlier: Tree | undefined): void {
+  const ignored = new Set(status.ignored);
+  for (const { path: name } of earlier?.dirty ?? []) {
+    if (!status.suspects.has(name) && covers(ignored, name)) {
+      status.suspects.set(name, { committed: null });
+    }
+  }
+}
+
+/** The mode that git would record. The executable bit counts only where `core.fileMode` is on. */
+function modeReader(root: string): (suspect: Suspect, stat: Stats) => Promise<string> {
+  let setting: Promise<string | undefined> | undefined;
+  return async ({ mode }, stat) => {
+    if (Number(mode)) return mode!;
+    if (!(stat.mode & 0o100)) return MODE.file;
+    setting ??= askGit(root, ['config', '--type=bool', 'core.fileMode']);
+    return (await setting) === 'false' ? MODE.file : MODE.executable;
+  };
+}
+
+function canKeep(file: string, stat: Stats): boolean {
+  if (stat.size > LIMITS.keptFileBytes) return false;
+  try {
+    accessSync(file, constants.R_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}

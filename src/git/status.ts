@@ -1,0 +1,75 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import type { Entry } from '../contract/snapshot.ts';
+import { toEntry } from './entry.ts';
+import { git, records } from './run.ts';
+
+/** A path that may differ from HEAD. */
+export interface Suspect {
+  committed: Entry;
+  /** The mode that git sees on disk, where it tracks the file. */
+  mode?: string;
+  /** Set where git has already compared the file with the index, and found them equal. */
+  staged?: Entry;
+}
+
+export interface Status {
+  head: string | null;
+  branch: string | null;
+  suspects: Map<string, Suspect>;
+  ignored: string[];
+}
+
+const STATUS = [
+  ...['status', '--porcelain=v2', '-z', '--branch', '--no-ahead-behind', '--no-renames'],
+  ...['--untracked-files=all', '--ignored=matching', '--ignore-submodules=none'],
+];
+
+export async function readStatus(root: string): Promise<Status> {
+  const [output, unwatched] = await Promise.all([git(root, STATUS), readUnwatched(root)]);
+  const status: Status = { head: null, branch: null, suspects: unwatched, ignored: [] };
+
+  for (const record of records(output, '\0')) {
+    const fields = record.split(' ');
+    const pathAfter = (count: number): string => fields.slice(count).join(' ');
+    const [kind, state = ''] = fields;
+    if (kind === '#') {
+      if (state === 'branch.oid' && fields[2] !== '(initial)') status.head = pathAfter(2);
+      if (state === 'branch.head' && fields[2] !== '(detached)') status.branch = pathAfter(2);
+    } else if (kind === '1') {
+      const [, , , headMode, indexMode, mode, headId, indexId] = fields;
+      const file = pathAfter(8);
+      const suspect: Suspect = { committed: toEntry(headMode, headId), mode };
+      if (state.endsWith('.') && !unwatched.has(file)) suspect.staged = toEntry(indexMode, indexId);
+      status.suspects.set(file, suspect);
+    } else if (kind === 'u') {
+      // Mid-merge, stage 2 is HEAD's side.
+      status.suspects.set(pathAfter(10), {
+        committed: toEntry(fields[4], fields[8]),
+        mode: fields[6],
+      });
+    } else if (kind === '?') {
+      const file = pathAfter(1).replace(/\/$/, '');
+      if (!status.suspects.has(file)) status.suspects.set(file, { committed: null });
+    } else if (kind === '!') {
+      status.ignored.push(pathAfter(1));
+    }
+  }
+  return status;
+}
+
+/** Files marked assume-unchanged or skip-worktree, whose edits `status` does not show. */
+async function readUnwatched(root: string): Promise<Map<string, Suspect>> {
+  const unwatched = new Map<string, Suspect>();
+  if (!/(?:^|\0)[a-zS] /.test(await git(root, ['ls-files', '-v', '-z']))) return unwatched;
+
+  for (const record of records(await git(root, ['ls-files', '-v', '-s', '-z']), '\0')) {
+    if (!/^[a-zS] /.test(record)) continue;
+    const [tag = '', mode, id] = record.split(/[ \t]/, 3);
+    const file = record.slice(record.indexOf('\t') + 1);
+    // A sparse checkout leaves files out on purpose.
+    const isSparse = tag.toUpperCase() === 'S' && !existsSync(path.join(root, file));
+    if (!isSparse) unwatched.set(file, { committed: toEntry(mode, id), mode });
+  }
+  return unwatched;
+}

@@ -1,0 +1,53 @@
+// The one judge. Every front end gets its verdict from here.
+import { ReturnslipError } from '../contract/errors.ts';
+import type { Claim, Finding, Grade, Next } from '../contract/grade.ts';
+import type { Case } from '../rules/case.ts';
+import { RULES } from '../rules/index.ts';
+
+/** From the mildest. */
+const STEPS: Next[] = ['accept', 'review', 'resume', 'redispatch', 'escalate'];
+const SEVERITIES: Finding['severity'][] = ['error', 'warning', 'note'];
+
+/** Throws where a check gave no result and nothing else settles the verdict. */
+export function judge(given: Case, dispatch: string | null): Grade {
+  const rulings = RULES.flatMap((rule) => [...rule(given)]);
+  const claims = rulings.filter((ruling): ruling is Claim => 'state' in ruling);
+  const findings = rulings
+    .filter((ruling): ruling is Finding => 'code' in ruling)
+    .sort(
+      (a, b) =>
+        SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) ||
+        STEPS.indexOf(b.next) - STEPS.indexOf(a.next),
+    );
+
+  const isUsable = !findings.some(({ severity }) => severity === 'error');
+  const undecided = findings.find(({ code }) => code === 'check-no-result');
+  if (isUsable && undecided)
+    throw new ReturnslipError('check', `${undecided.found}. ${undecided.fix}`);
+
+  const { facts, reading } = given;
+  return {
+    schema_version: 1,
+    status: isUsable ? 'usable' : 'unusable',
+    outcome: outcomeOf(given),
+    gate: facts.checks.gate,
+    next: STEPS.findLast((step) => findings.some(({ next }) => next === step)) ?? 'accept',
+    findings,
+    claims,
+    checks: facts.checks.runs.map(({ name, result, durationMs }) => ({
+      name,
+      result,
+      duration_ms: durationMs,
+    })),
+    baseline: facts.baseline,
+    dispatch,
+    agent_id: reading.envelope.agentId ?? null,
+    usage: reading.envelope.usage,
+  };
+}
+
+function outcomeOf({ reading, report, truncated }: Case): Grade['outcome'] {
+  if (reading.signals.stopped) return 'stopped';
+  if (truncated && reading.block.kind !== 'absent') return 'truncated';
+  return report?.verdict ?? 'none';
+}

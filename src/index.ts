@@ -1,0 +1,10 @@
+// The library. The commands are built on these same functions.
+export type { Brief } from './contract/brief.ts';
+export type { Config } from './contract/config.ts';
+export { ReturnslipError, type ErrorCode } from './contract/errors.ts';
+export type { Claim, Finding, Grade } from './contract/grade.ts';
+export type { Report } from './contract/report.ts';
+export { begin, type BeginOptions } from './grade/begin.ts';
+export { check, type CheckOptions } from './grade/check.ts';
+export { init, type InitResult } from './grade/init.ts';
+export { formatGrade, type FormatOptions } from './render/grade.ts';

@@ -1,0 +1,65 @@
+import path from 'node:path';
+import type { Config, Counter } from '../contract/config.ts';
+import { matcher } from '../contract/fence.ts';
+import { LIMITS } from '../contract/limits.ts';
+import { lookAt } from '../git/entry.ts';
+import { git, records } from '../git/run.ts';
+import type { CounterResult, OwnedChange } from './facts.ts';
+import { runShell } from './shell.ts';
+
+/** Evaluates the configured counters that the report uses. */
+export async function observeCounters(
+  root: string,
+  names: string[],
+  { counters = {} }: Config,
+  changes: OwnedChange[],
+  signal?: AbortSignal,
+): Promise<Map<string, CounterResult>> {
+  const results = new Map<string, CounterResult>();
+  for (const name of names.filter((each) => Object.hasOwn(counters, each))) {
+    const { glob, run = '' }: Counter = counters[name]!;
+    results.set(
+      name,
+      glob ? await countFiles(root, glob, changes) : await countByCommand(root, run, signal),
+    );
+  }
+  return results;
+}
+
+/** "migrations: 2" may mean those that there are, or those that the agent made or changed. */
+async function countFiles(
+  root: string,
+  glob: string,
+  changes: OwnedChange[],
+): Promise<CounterResult> {
+  const matches = matcher([glob]);
+  const listing = await git(root, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']);
+  const present = [...new Set(records(listing, '\0'))].filter(
+    (file) => matches(file) && lookAt(path.join(root, file)),
+  );
+  const own = changes.filter((change) => change.owner === 'agent' && matches(change.path));
+  const created = own.filter(({ kind }) => kind === 'created');
+  return {
+    readings: [
+      present.length,
+      ...[created.length, own.length].filter(Boolean),
+      ...(own.length ? [] : [0]),
+    ],
+  };
+}
+
+async function countByCommand(
+  cwd: string,
+  command: string,
+  signal?: AbortSignal,
+): Promise<CounterResult> {
+  let last = '';
+  const onLine = (line: string, stream: string): void => {
+    if (stream === 'stdout' && line) last = line.trim();
+  };
+  const ending = await runShell({ command, cwd, seconds: LIMITS.checkSeconds, signal, onLine });
+  // `grep -c` prints 0 and exits 1.
+  const finished = ending.kind === 'exited' && (ending.status === 0 || last === '0');
+  if (finished && /^\d+$/.test(last)) return { readings: [Number(last)] };
+  return { problem: finished ? 'its command printed no whole number' : 'its command failed' };
+}

@@ -1,0 +1,121 @@
+// What the observers saw. Plain data: rules read it, and read nothing else of the world.
+import type { Baseline } from '../contract/grade.ts';
+import type { Entry } from '../contract/snapshot.ts';
+import type { Change } from '../git/changes.ts';
+import type { History } from '../git/history.ts';
+import type { LineStats } from '../git/line-stats.ts';
+
+export type Owner =
+  | 'agent'
+  /** Nothing shows whose it is. */
+  | 'unknown'
+  /** It came unaltered with a merge, pull or checkout. */
+  | 'arrived'
+  /** The user's own checks wrote it. */
+  | 'check';
+
+export interface OwnedChange extends Change {
+  owner: Owner;
+  /** Whether a file list of the report covers it. */
+  listed: boolean;
+}
+
+export type FileList = 'files_created' | 'files_edited' | 'files_deleted';
+
+export interface ListedPath {
+  list: FileList;
+  /** Relative to the worktree root or, if it lies outside, as typed. */
+  path: string;
+  /** The changes that this entry stands for. A new folder or a submodule has several. */
+  changes: Change[];
+  state:
+    | 'changed'
+    | 'unchanged'
+    | 'absent'
+    | 'outside'
+    /** A folder that existed before and still does, which says nothing about its files. */
+    | 'folder'
+    /** Ignored by git, and written or removed since the baseline. */
+    | 'ignored-changed'
+    /** Ignored by git, with nothing to compare it to. */
+    | 'ignored-unknown'
+    /** Unchanged since an inferred baseline, but changed by a commit shortly before it. */
+    | 'earlier-commit';
+}
+
+export type ClaimedCommit =
+  | { kind: 'none' }
+  | { kind: 'unknown' }
+  | {
+      kind: 'found';
+      id: string;
+      age: 'new' | 'arrived' | 'old';
+      inHead: boolean;
+      /** Full names of the refs that lead to it. */
+      refs: string[];
+      /** Listed files whose change it does not hold. */
+      lacks: string[];
+    };
+
+export interface CommitFacts {
+  claimed: ClaimedCommit;
+  /** The agent's commits, newest first. */
+  own: string[];
+  /** Files whose uncommitted content from before the dispatch is now in one of those commits. */
+  swept: string[];
+}
+
+export interface TestCounts {
+  tests: number;
+  tests_passed: number;
+  tests_failed: number;
+  tests_skipped: number;
+}
+
+export interface CheckRun {
+  name: string;
+  command: string;
+  result: 'pass' | 'fail' | 'timed-out' | 'not-started';
+  /** How it ended, as `exit 1`. */
+  ending: string;
+  durationMs: number;
+  log: string;
+  tests?: TestCounts;
+}
+
+export interface CheckFacts {
+  gate: 'pass' | 'fail' | 'unchecked';
+  runs: CheckRun[];
+  /** Why nothing ran, if nothing did. */
+  skipped?: 'not-configured' | 'not-selected' | 'not-needed';
+  /** What the checks wrote, as they left it. */
+  output: { path: string; entry: Entry }[];
+}
+
+/** The fair readings of a configured counter, or why it has none. */
+export type CounterResult = { readings: number[] } | { problem: string };
+
+export interface LocationFacts {
+  root: string;
+  branch: string | null;
+  /** False if the report names a worktree that git does not list. */
+  worktreeKnown: boolean;
+  /** Changes to the dispatch's own tree by an agent that worked in another. */
+  stray: string[];
+  /** Observed only when the report says something about it. */
+  pushed?: 'yes' | 'no' | 'unknown';
+}
+
+export interface Facts {
+  baseline: Baseline;
+  location: LocationFacts;
+  history: History;
+  changes: OwnedChange[];
+  listed: ListedPath[];
+  /** New paths that only a new ignore rule keeps out of sight. Folders end with a slash. */
+  hidden: string[];
+  stats: LineStats;
+  commits: CommitFacts;
+  checks: CheckFacts;
+  counters: Map<string, CounterResult>;
+}

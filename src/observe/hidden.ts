@@ -1,0 +1,46 @@
+import path from 'node:path';
+import type { Change } from '../git/changes.ts';
+import { covers } from '../git/entry.ts';
+import { readBlobs } from '../git/objects.ts';
+import { readExclude } from '../git/refs.ts';
+import { askGit } from '../git/run.ts';
+import type { Scene } from './scene.ts';
+
+/** New paths that git would list, had an ignore rule not been added since the baseline. */
+export async function observeHidden(scene: Scene, changes: Change[]): Promise<string[]> {
+  const { store, before, now, landmarks } = scene;
+  const ruleFiles = changes.filter((change) => path.basename(change.path) === '.gitignore');
+  const excludeChanged = landmarks && landmarks.exclude !== readExclude(store.repository);
+  if (!landmarks || (!ruleFiles.length && !excludeChanged)) return [];
+
+  // What was untracked at the baseline is followed by the snapshot itself.
+  const known = new Set([...before.top.ignored, ...before.top.dirty.map((file) => file.path)]);
+  const candidates = now.top.ignored.filter((name) => !covers(known, name));
+  if (!candidates.length) return [];
+
+  const input = candidates.map((name) => `./${name}\0`).join('');
+  const env = { GIT_LITERAL_PATHSPECS: '0' };
+  const [answer = '', blobs] = await Promise.all([
+    askGit(scene.root, ['check-ignore', '--verbose', '-z', '--stdin'], { input, env }),
+    readBlobs(
+      store,
+      ruleFiles.map((change) => change.before?.oid ?? ''),
+    ),
+  ]);
+  const oldRules = (source: string): string | undefined => {
+    if (source.endsWith('info/exclude')) return landmarks.exclude;
+    const file = ruleFiles.find((change) => change.path === source);
+    return file && (blobs.get(file.before?.oid ?? '')?.toString() ?? '');
+  };
+
+  const hidden: string[] = [];
+  const fields = answer.split('\0');
+  for (let at = 0; at + 3 < fields.length; at += 4) {
+    const [source = '', , rule = '', name = ''] = fields.slice(at, at + 4);
+    const isNewRule = oldRules(source)
+      ?.split('\n')
+      .every((line) => line.trim() !== rule.trim());
+    if (isNewRule) hidden.push(name.slice('./'.length));
+  }
+  return hidden;
+}

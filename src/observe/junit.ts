@@ -1,0 +1,51 @@
+import { existsSync, readFileSync, readdirSync, statSync } from 'node:fs';
+import path from 'node:path';
+import picomatch from 'picomatch';
+import sax from 'sax';
+import { LIMITS } from '../contract/limits.ts';
+import type { TestCounts } from './facts.ts';
+import { noTests } from './tap.ts';
+
+/** Each file that a path or glob names, with the time of its last change. */
+export function findJunitFiles(cwd: string, pattern: string): Map<string, number> {
+  const { base, glob, isGlob } = picomatch.scan(pattern);
+  const folder = path.resolve(cwd, base);
+  const names =
+    isGlob && existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: 'utf8' }) : [];
+  const files = isGlob
+    ? names
+        .filter((name) => picomatch.isMatch(name, glob, { dot: true }))
+        .map((name) => path.join(folder, name))
+    : [path.resolve(cwd, pattern)].filter((file) => existsSync(file));
+  return new Map(files.map((file) => [file, statSync(file).ctimeMs]));
+}
+
+/** Counts test cases, as the totals on suites differ between writers. Nothing if a file is bad. */
+export function countJunit(files: string[]): TestCounts | undefined {
+  if (!files.length || files.some((file) => statSync(file).size > LIMITS.junitBytes))
+    return undefined;
+  const counts = noTests();
+  let result: keyof TestCounts = 'tests_passed';
+  try {
+    for (const file of files) {
+      const parser = sax.parser(true);
+      parser.onerror = (error) => {
+        throw error;
+      };
+      parser.onopentag = ({ name }) => {
+        if (name === 'testcase') result = 'tests_passed';
+        else if (name === 'failure' || name === 'error') result = 'tests_failed';
+        else if (name === 'skipped') result = 'tests_skipped';
+      };
+      parser.onclosetag = (name) => {
+        if (name !== 'testcase') return;
+        counts.tests++;
+        counts[result]++;
+      };
+      parser.write(readFileSync(file, 'utf8')).close();
+    }
+  } catch {
+    return undefined;
+  }
+  return counts;
+}

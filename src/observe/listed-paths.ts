@@ -1,0 +1,142 @@
+// Looks up each path of the report's file lists.
+import path from 'node:path';
+import type { Report } from '../contract/report.ts';
+import type { Change } from '../git/changes.ts';
+import { MODE, covers, foldersAbove, lookAt } from '../git/entry.ts';
+import { logCommits } from '../git/history.ts';
+import { askGit, records } from '../git/run.ts';
+import { withoutBackticks } from '../report/block.ts';
+import type { FileList, ListedPath } from './facts.ts';
+import { insideRoot } from './paths.ts';
+import type { Scene } from './scene.ts';
+
+/** How far back an agent's earlier commits are looked for, when the baseline is inferred. */
+const EARLIER_COMMITS = ['-20', '--first-parent', '--min-parents=1', '--since=12.hours.ago'];
+
+export async function observeListedPaths(
+  scene: Scene,
+  report: Report | undefined,
+  changes: Change[],
+): Promise<ListedPath[]> {
+  if (!report) return [];
+  const { files_created, files_edited, files_deleted = [] } = report.results;
+  const lists: [FileList, string[]][] = [
+    ['files_created', files_created],
+    ['files_edited', files_edited],
+    ['files_deleted', [...files_deleted, ...(report.files_deleted ?? [])]],
+  ];
+  const lookUp = pathLookUp(scene, changes);
+  const listed = lists.flatMap(([list, paths]) => {
+    const entries = paths.map((typed) => lookUp(list, typed));
+    return [...new Map(entries.map((entry) => [entry.path, entry])).values()];
+  });
+  await acceptNewFolders(scene, listed);
+  await excuseEarlierCommits(scene, listed);
+  return listed;
+}
+
+/** What a typed path may mean, the most literal first. */
+export function spellingsOf(typed: string): string[] {
+  const bare = typed
+    .slice(0, 4096)
+    .replace(/ \([^()]*\)$/, '')
+    .split(/ (?:->|→|=>) /)
+    .at(-1)!;
+  const literal = withoutBackticks(typed.trim());
+  return [...new Set([literal, withoutBackticks(bare), literal.replaceAll('\\', '/')])];
+}
+
+function pathLookUp(
+  scene: Scene,
+  changes: Change[],
+): (list: FileList, typed: string) => ListedPath {
+  // macOS decomposes accents in names, and a model types them composed.
+  const byPath = new Map(changes.map((change) => [change.path.normalize(), change]));
+  const byFolder = new Map<string, Change[]>();
+  for (const change of changes) {
+    for (const folder of foldersAbove(change.path)) {
+      if (!byFolder.get(folder)?.push(change)) byFolder.set(folder, [change]);
+    }
+  }
+  const judgeIgnored = ignoredLookUp(scene);
+
+  function lookUp(list: FileList, spelling: string): ListedPath {
+    const name = byPath.has(spelling) ? spelling : insideRoot(scene.root, spelling);
+    if (name === undefined) return { list, path: spelling, changes: [], state: 'outside' };
+
+    const change = byPath.get(name.normalize());
+    const below = byFolder.get(`${name}/`) ?? [];
+    const isRepository = below[0]?.inside === name || change?.after?.mode === MODE.gitlink;
+    if (change || isRepository) {
+      const all = [...(change ? [change] : []), ...(isRepository ? below : [])];
+      return { list, path: change?.path ?? name, changes: all, state: 'changed' };
+    }
+    const stat = lookAt(path.join(scene.root, name));
+    if (below.length || name === '') {
+      return { list, path: name || '.', changes: below, state: stat ? 'folder' : 'changed' };
+    }
+    const state = judgeIgnored(list, name) ?? (stat ? 'unchanged' : 'absent');
+    return { list, path: name, changes: [], state };
+  }
+
+  return (list, typed) => {
+    const readings = spellingsOf(typed).map((spelling) => lookUp(list, spelling));
+    return readings.find(({ state }) => state !== 'absent') ?? readings[0]!;
+  };
+}
+
+/** Git has no record of an ignored file, so its change time speaks for it. */
+function ignoredLookUp(
+  scene: Scene,
+): (list: FileList, name: string) => ListedPath['state'] | undefined {
+  const [before, now] = [scene.before, scene.now].map(
+    ({ top, nested }) =>
+      new Set(
+        [top, ...nested].flatMap(({ prefix, ignored }) => ignored.map((name) => prefix + name)),
+      ),
+  ) as [Set<string>, Set<string>];
+  now.add('.git/');
+  const since = scene.before.taken_at;
+
+  return (list, name) => {
+    const stat = lookAt(path.join(scene.root, name));
+    if (stat) {
+      if (!covers(now, `${name}/`) && !now.has(name)) return undefined;
+      if (list === 'files_deleted') return 'unchanged';
+      if (!since) return 'ignored-unknown';
+      return stat.ctimeMs > since ? 'ignored-changed' : 'unchanged';
+    }
+    if (list !== 'files_deleted') return undefined;
+    if (before.has(name) || before.has(`${name}/`)) return 'ignored-changed';
+    // With no snapshot, an untracked file that was deleted leaves no trace either.
+    return !since || covers(before, name) ? 'ignored-unknown' : undefined;
+  };
+}
+
+/** A folder may stand for its files only if all of it is new. */
+async function acceptNewFolders(scene: Scene, listed: ListedPath[]): Promise<void> {
+  const folders = listed.filter(({ state, path }) => state === 'folder' && path !== '.');
+  if (!folders.length) return;
+  const { head, dirty } = scene.before.top;
+  const names = folders.map((folder) => folder.path);
+  const tracked = head
+    ? await askGit(scene.root, ['ls-tree', '-rd', '-z', '--name-only', head, '--', ...names])
+    : '';
+  const old = new Set([
+    ...records(tracked, '\0').map((name) => `${name}/`),
+    ...dirty.flatMap((file) => foldersAbove(file.path)),
+  ]);
+  for (const folder of folders) if (!old.has(`${folder.path}/`)) folder.state = 'changed';
+}
+
+/** A report names only its last commit, and the inferred baseline is that commit's parent. */
+async function excuseEarlierCommits(scene: Scene, listed: ListedPath[]): Promise<void> {
+  const { source, commit } = scene.baseline;
+  const doubted = listed.filter(
+    ({ state, list }) => state === 'unchanged' && list !== 'files_deleted',
+  );
+  if (source !== 'commit-parent' || !commit || !doubted.length) return;
+  const earlier = await logCommits(scene.root, ...EARLIER_COMMITS, commit);
+  const touched = new Set(earlier.flatMap(({ paths }) => paths));
+  for (const entry of doubted) if (touched.has(entry.path)) entry.state = 'earlier-commit';
+}

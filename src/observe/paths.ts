@@ -1,0 +1,27 @@
+import { realpathSync } from 'node:fs';
+import path from 'node:path';
+
+const LONGEST_PATH = 4096;
+
+/** Resolves links in as much of a path as exists. */
+export function realPath(file: string): string {
+  if (file.length > LONGEST_PATH) return file;
+  try {
+    return realpathSync.native(file);
+  } catch {
+    const parent = path.dirname(file);
+    return parent === file ? file : path.join(realPath(parent), path.basename(file));
+  }
+}
+
+/**
+ * A path as git names it, or nothing if it lies outside the root. Links among its folders are
+ * resolved. The file itself is never followed or opened.
+ */
+export function insideRoot(root: string, file: string): string | undefined {
+  if (/^~[/\\]/.test(file)) return undefined;
+  const absolute = path.resolve(root, file);
+  const resolved = path.join(realPath(path.dirname(absolute)), path.basename(absolute));
+  const parts = path.relative(root, resolved).split(path.sep);
+  return parts[0] === '..' || path.isAbsolute(parts.join(path.sep)) ? undefined : parts.join('/');
+}

@@ -1,0 +1,141 @@
+// Settles which worktree is graded, and against what.
+import path from 'node:path';
+import type { Dispatch } from '../contract/dispatch.ts';
+import { ReturnslipError } from '../contract/errors.ts';
+import type { Baseline } from '../contract/grade.ts';
+import type { Landmarks, Snapshot } from '../contract/snapshot.ts';
+import type { ObjectStore } from '../git/objects.ts';
+import { readReflog, resolveCommit } from '../git/refs.ts';
+import { openRepository, worktreeRoots } from '../git/repository.ts';
+import { snapshotOfCommit, takeSnapshot } from '../git/snapshot.ts';
+import { withoutBackticks } from '../report/block.ts';
+import { realPath } from './paths.ts';
+
+/** A worktree, then and now. */
+export interface Scene {
+  store: ObjectStore;
+  root: string;
+  baseline: Baseline;
+  before: Snapshot;
+  now: Snapshot;
+  landmarks?: Landmarks;
+  /** False where `before` is a guess, so that uncommitted changes may be older than the run. */
+  certain: boolean;
+  /** The claimed commit's full id, if there is such a commit. */
+  commit?: string;
+  worktreeKnown: boolean;
+  /** The dispatch's own tree, where the agent worked in another. */
+  home?: Scene;
+}
+
+export interface SceneRequest {
+  store: ObjectStore;
+  now: Snapshot;
+  dispatch?: Dispatch;
+  base?: string;
+  claimedCommit?: string;
+  claimedWorktree?: string;
+  /** The worktree that the host says it gave the agent. */
+  hostWorktree?: string;
+}
+
+export async function setScene(request: SceneRequest): Promise<Scene> {
+  const { store, now, dispatch } = request;
+  const started = findWorktree(store, request.hostWorktree, store.repository.root);
+  const root = findWorktree(store, request.claimedWorktree, started ?? store.repository.root);
+  if (root === undefined || root === store.repository.root) {
+    return { ...(await sceneOf(request, store, now)), worktreeKnown: root !== undefined };
+  }
+
+  const elsewhere = { ...store, repository: await openRepository(root) };
+  const there = await takeSnapshot(elsewhere);
+  if (!dispatch) return sceneOf(request, elsewhere, there);
+
+  const home = await sceneOf(request, store, now);
+  const known = dispatch.landmarks.worktrees.find((worktree) => worktree.root === root);
+  // The first entry of a worktree's reflog is the commit that it was made at.
+  const start = known ? known.head : ((await readReflog(root))[0]?.to ?? home.before.top.head);
+  return {
+    ...home,
+    store: elsewhere,
+    root,
+    baseline: { source: 'dispatch', commit: start },
+    before: { ...snapshotOfCommit(start), taken_at: home.before.taken_at },
+    now: there,
+    landmarks: { ...dispatch.landmarks, reflog: null },
+    certain: !known,
+    home,
+  };
+}
+
+async function sceneOf(request: SceneRequest, store: ObjectStore, now: Snapshot): Promise<Scene> {
+  const { root } = store.repository;
+  const commit = await findCommit(root, request.claimedCommit, now.top.head);
+  const common = { store, root, now, commit, worktreeKnown: true };
+  if (request.dispatch) {
+    const { snapshot: before, landmarks } = request.dispatch;
+    await requireBaseline(root, before.top.head, now.top.head);
+    const baseline = { source: 'dispatch', commit: before.top.head } as const;
+    return { ...common, baseline, before, landmarks, certain: true };
+  }
+  const baseline = await inferBaseline(root, request.base, commit, now.top.head);
+  const certain = baseline.source === 'base';
+  return { ...common, baseline, before: snapshotOfCommit(baseline.commit), certain };
+}
+
+async function inferBaseline(
+  root: string,
+  base: string | undefined,
+  claimed: string | undefined,
+  head: string | null,
+): Promise<Baseline> {
+  if (base !== undefined) {
+    const commit = await resolveCommit(root, base);
+    if (commit) return { source: 'base', commit };
+    throw new ReturnslipError(
+      'usage',
+      `the base ${base} is no commit here. Give a sha, branch or tag.`,
+    );
+  }
+  if (!claimed) return { source: 'head', commit: head };
+  return { source: 'commit-parent', commit: (await resolveCommit(root, `${claimed}^`)) ?? null };
+}
+
+async function requireBaseline(
+  root: string,
+  commit: string | null,
+  head: string | null,
+): Promise<void> {
+  if (commit === null || commit === head || (await resolveCommit(root, commit))) return;
+  throw new ReturnslipError(
+    'dispatch',
+    `the baseline commit ${commit.slice(0, 12)} was pruned from the repository. Grade with --base instead.`,
+  );
+}
+
+/** Only a sha is a claim. `HEAD` or a branch name would be true of any repository. */
+async function findCommit(
+  root: string,
+  typed = '',
+  head: string | null,
+): Promise<string | undefined> {
+  const sha = typed.toLowerCase();
+  if (!/^[0-9a-f]{4,64}$/.test(sha)) return undefined;
+  const commit = head?.startsWith(sha) ? head : await resolveCommit(root, sha);
+  return commit?.startsWith(sha) ? commit : undefined;
+}
+
+/** The registered root that a report names, or nothing if git lists no such worktree. */
+function findWorktree(
+  { repository }: ObjectStore,
+  typed = '.',
+  started: string,
+): string | undefined {
+  const name = withoutBackticks(typed);
+  if (/^(?:\.\/?|none|null|n\/a)$/i.test(name)) return started;
+  const roots = worktreeRoots(repository);
+  // A relative name may start at this tree or, as with the host's own worktrees, at the main one.
+  return [repository.root, ...roots.slice(0, 1)]
+    .map((from) => realPath(path.resolve(from, name)))
+    .find((candidate) => roots.includes(candidate));
+}

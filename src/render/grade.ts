@@ -1,0 +1,112 @@
+import { styleText } from 'node:util';
+import type { Baseline, Claim, Finding, Grade } from '../contract/grade.ts';
+import { LIMITS } from '../contract/limits.ts';
+import { clip, someOf } from '../text/safe-text.ts';
+
+export interface FormatOptions {
+  /** Adds ANSI colour. Default: false. */
+  color?: boolean;
+}
+
+type Colour = 'red' | 'green' | 'yellow' | 'cyan' | 'dim';
+type Paint = (colour: Colour, text: string) => string;
+
+const SEVERITY_COLOURS = { error: 'red', warning: 'yellow', note: 'cyan' } as const;
+/** Room for the lines after the findings. */
+const FOOTER_CHARACTERS = 1600;
+
+/** The verdict line, then the findings, cut to a length that fits in a parent's context. */
+export function formatGrade(grade: Grade, { color = false }: FormatOptions = {}): string {
+  const paint: Paint = (colour, text) =>
+    color ? styleText(colour, text, { validateStream: false }) : text;
+  const parts = [verdictLine(grade, paint)];
+
+  let room = LIMITS.verdictCharacters - FOOTER_CHARACTERS;
+  let shown = 0;
+  for (const finding of grade.findings) {
+    const text = formatFinding(finding, paint);
+    if (shown > 0 && text.length > room) break;
+    parts.push(text);
+    room -= text.length;
+    shown++;
+  }
+  if (shown < grade.findings.length) {
+    parts.push(`… ${grade.findings.length - shown} more findings are cut. --json has them all.`);
+  }
+  const footer = [...uncheckedLines(grade.claims), ...baselineLines(grade.baseline)];
+  if (footer.length) parts.push(paint('dim', footer.join('\n')));
+  return `${parts.join('\n\n')}\n`;
+}
+
+function verdictLine(grade: Grade, paint: Paint): string {
+  const count = (state: Claim['state']): number =>
+    grade.claims.filter((claim) => claim.state === state).length;
+  const { status, outcome, gate, next, dispatch, agent_id, usage } = grade;
+  const fields = {
+    outcome,
+    gate,
+    next,
+    confirmed: count('confirmed'),
+    contradicted: count('contradicted'),
+    unchecked: count('unchecked'),
+    dispatch,
+    // The id is read from the return's text, so it must not be able to add a field.
+    agent: agent_id?.replace(/[^\w-]/g, '').slice(0, 64),
+    subagent_tokens: usage.subagent_tokens,
+    tool_uses: usage.tool_uses,
+    duration_ms: usage.duration_ms,
+  };
+  const pairs = Object.entries(fields).flatMap(([name, value]) =>
+    value == null ? [] : `${name}=${value}`,
+  );
+  return [
+    'verdict',
+    paint(status === 'usable' ? 'green' : 'red', `status=${status}`),
+    ...pairs,
+  ].join(' ');
+}
+
+function formatFinding(
+  { severity, code, field, claimed, found, fix, log }: Finding,
+  paint: Paint,
+): string {
+  const row = (label: string, text?: string): string[] =>
+    text ? [`  ${paint('dim', `${label}:`.padEnd(8))} ${clip(text, 1000)}`] : [];
+  return [
+    `${paint(SEVERITY_COLOURS[severity], `${severity} ${code}`)} (${clip(field, 80)})`,
+    ...row('claimed', claimed),
+    ...row('found', found),
+    ...(log?.split('\n').map((line) => paint('dim', `    | ${clip(line, 170)}`)) ?? []),
+    ...row('to do', fix),
+  ].join('\n');
+}
+
+function uncheckedLines(claims: Claim[]): string[] {
+  const byReason = new Map<string, Set<string>>();
+  for (const { state, field, found } of claims) {
+    if (state === 'unchecked')
+      byReason.set(found, (byReason.get(found) ?? new Set<string>()).add(field));
+  }
+  const lines = [...byReason].map(([reason, fields]) =>
+    clip(`unchecked: ${someOf([...fields], 4)} (${reason})`),
+  );
+  return lines.length > 6 ? [...lines.slice(0, 5), 'unchecked: more, which --json lists'] : lines;
+}
+
+function baselineLines({ source, commit }: Baseline): string[] {
+  const at = commit?.slice(0, 10) ?? 'the empty tree';
+  const unknown =
+    'The fence, and whose any other change is, go unchecked. `returnslip begin` records both.';
+  switch (source) {
+    case 'dispatch':
+      return [];
+    case 'base':
+      return [
+        `baseline: ${at}, from --base. Every change since counts as the agent's, and no brief applies.`,
+      ];
+    case 'head':
+      return [`baseline: HEAD (${at}). ${unknown}`];
+    case 'commit-parent':
+      return [`baseline: the claimed commit's parent (${at}). ${unknown}`];
+  }
+}

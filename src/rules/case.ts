@@ -1,0 +1,52 @@
+import type { Brief } from '../contract/brief.ts';
+import type { Config } from '../contract/config.ts';
+import type { Claim, Finding } from '../contract/grade.ts';
+import type { Report } from '../contract/report.ts';
+import type { Facts } from '../observe/facts.ts';
+import type { Reading } from '../report/read.ts';
+import { clip, safeLine } from '../text/safe-text.ts';
+
+/** All that a rule may look at. */
+export interface Case {
+  reading: Reading;
+  /** Absent where the return holds no valid report. */
+  report?: Report;
+  /** The report was written before the run ended, so later work is no fault of it. */
+  truncated: boolean;
+  lenient: boolean;
+  brief: Brief;
+  config: Config;
+  facts: Facts;
+}
+
+export type Rulings<Ruling = Finding | Claim> = Iterable<Ruling, void, void>;
+
+/** A pure function from a case to what it finds, and to the state of the claims it covers. */
+export type Rule = (given: Case) => Rulings;
+
+export function claim(
+  state: Claim['state'],
+  field: string,
+  claimed: string | number | boolean,
+  found: string,
+): Claim {
+  const safe = (text: string): string => safeLine(clip(text, 500));
+  return { field: safe(field), state, claimed: safe(String(claimed)), found: safe(found) };
+}
+
+export const CUT_OFF = 'the report was written before the run ended';
+
+export function groupBy<Item, Key>(
+  items: Iterable<Item>,
+  keyOf: (item: Item) => Key,
+): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) {
+    if (!groups.get(keyOf(item))?.push(item)) groups.set(keyOf(item), [item]);
+  }
+  return groups;
+}
+
+export function pathsOf(items: { path: string }[]): string[] {
+  return items.map(({ path }) => path);
+}

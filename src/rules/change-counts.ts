@@ -1,0 +1,121 @@
+// The fair readings of each count that is about the agent's changes.
+import type { Rename } from '../git/line-stats.ts';
+import type { CounterResult, Facts, OwnedChange } from '../observe/facts.ts';
+import { pathsOf, type Case } from './case.ts';
+import { generatedTest } from './generated.ts';
+
+/** One view of the agent's work: a set of changes, with renames paired or not. */
+interface View {
+  changes: OwnedChange[];
+  renames: Rename[];
+  facts: Facts;
+}
+
+const ofKind = ({ changes }: View, kind: string): number =>
+  changes.filter((each) => each.kind === kind).length;
+
+function lines({ changes, renames, facts }: View, side: 'added' | 'removed'): number {
+  const paired = new Set(renames.flatMap(({ from, to }) => [from, to]));
+  const plain = changes
+    .filter(({ path }) => !paired.has(path))
+    .map(({ path }) => facts.stats.lines.get(path));
+  return [...plain, ...renames].reduce((sum, stat) => sum + (stat?.[side] ?? NaN), 0);
+}
+
+const COUNTERS = new Map<string, (view: View) => number[]>([
+  ['files_created', (view) => [ofKind(view, 'created') - view.renames.length]],
+  ['files_deleted', (view) => [ofKind(view, 'deleted') - view.renames.length]],
+  [
+    'files_edited',
+    (view) => [ofKind(view, 'edited'), ofKind(view, 'edited') + view.renames.length],
+  ],
+  ['files_changed', (view) => [view.changes.length - view.renames.length]],
+  ['lines_added', (view) => [lines(view, 'added')]],
+  ['lines_removed', (view) => [lines(view, 'removed')]],
+]);
+
+/** Nothing if the name is not one of these counts. */
+export function countChanges(
+  name: string,
+  claimed: number,
+  given: Case,
+): CounterResult | undefined {
+  const { facts } = given;
+  if (name === 'commits') {
+    const isInferred =
+      facts.baseline.source === 'head' || facts.baseline.source === 'commit-parent';
+    return isInferred
+      ? { problem: 'the baseline was inferred' }
+      : { readings: [facts.commits.own.length] };
+  }
+  const views = viewsOf(given);
+  if (name === 'files_renamed') return countRenames(views, claimed);
+
+  const count = COUNTERS.get(name);
+  if (!count) return undefined;
+  const readings = [...views.flatMap(count), ...asListed(name, facts)];
+  if (readings.includes(claimed)) return { readings };
+  const doubt = doubtAbout(name, facts, readings);
+  return doubt ? { problem: doubt } : { readings };
+}
+
+/** With and without the changes that an agent may fairly overlook. The plainest comes first. */
+function viewsOf({ facts, config }: Case): View[] {
+  const isGenerated = generatedTest(config);
+  const holders = new Set(facts.changes.map(({ inside }) => inside));
+  const files = facts.changes.filter(({ path }) => !holders.has(path));
+  const own = files.filter(({ owner }) => owner === 'agent');
+  const sets = [
+    own,
+    own.filter(({ listed, path }) => listed || !isGenerated(path)),
+    own.filter(({ path }) => !isGenerated(path)),
+  ];
+  return sets.flatMap((changes) => {
+    const paths = new Set(pathsOf(changes));
+    const renames = facts.stats.renames.filter(({ from, to }) => paths.has(from) && paths.has(to));
+    return [
+      { changes, renames: [], facts },
+      { changes, renames, facts },
+    ];
+  });
+}
+
+/** The length of a true list is fair too, where it holds ignored files or a wrong heading. */
+function asListed(name: string, { listed, changes }: Facts): number[] {
+  const entries = listed.filter(({ list }) => name === 'files_changed' || list === name);
+  const isTrue = entries.every(({ state }) => state === 'changed' || state === 'ignored-changed');
+  const isWhole = changes.every(
+    (change) => change.listed || change.owner !== 'agent' || change.kind === 'deleted',
+  );
+  return name.startsWith('files_') && entries.length && isTrue && isWhole ? [entries.length] : [];
+}
+
+function countRenames(views: View[], claimed: number): CounterResult {
+  const readings = views.filter((_, index) => index % 2).map(({ renames }) => renames.length);
+  const [all] = views as [View];
+  const possible = Math.min(ofKind(all, 'created'), ofKind(all, 'deleted'));
+  const mayBeRewritten = claimed > readings[0]! && claimed <= possible;
+  return mayBeRewritten
+    ? { problem: 'git cannot pair a file that was renamed and rewritten' }
+    : { readings };
+}
+
+function doubtAbout(
+  name: string,
+  { listed, changes, history }: Facts,
+  readings: number[],
+): string | undefined {
+  if (listed.some(({ state }) => state === 'earlier-commit' || state === 'ignored-unknown')) {
+    return 'not every listed file could be compared with the baseline';
+  }
+  if (changes.some(({ owner, kind }) => owner === 'unknown' && kind === 'deleted')) {
+    return 'some changes have no known owner';
+  }
+  if (!name.startsWith('lines_')) return undefined;
+  if (readings.some(Number.isNaN) || listed.some(({ state }) => state === 'ignored-changed')) {
+    return 'the lines of an ignored, large or submodule file are not counted';
+  }
+  const merged = new Set(history.arrived.flatMap(({ paths }) => paths));
+  const isMixed = changes.some(({ owner, path }) => owner === 'agent' && merged.has(path));
+  return isMixed ? 'a merge changed the same files' : undefined;
+}

@@ -1,0 +1,58 @@
+// Does each count agree with a counter?
+import { finding } from '../findings/catalog.ts';
+import type { CheckRun, TestCounts } from '../observe/facts.ts';
+import { CUT_OFF, claim, type Case, type Rulings } from './case.ts';
+import { countChanges } from './change-counts.ts';
+
+const TEST_COUNTS = ['tests', 'tests_passed', 'tests_failed', 'tests_skipped'];
+const RUNS_TESTS = /test|spec|mocha|\bava\b|cypress|playwright|e2e/i;
+
+export function* countsRule(given: Case): Rulings {
+  for (const [name, claimed] of Object.entries(given.report?.counts ?? {})) {
+    if (given.truncated) yield claim('unchecked', `counts.${name}`, claimed, CUT_OFF);
+    else if (TEST_COUNTS.includes(name) && !given.facts.counters.has(name)) {
+      yield* judgeTestCount(name as keyof TestCounts, claimed, given.facts.checks.runs);
+    } else yield* judgeCount(name, claimed, given);
+  }
+}
+
+function* judgeCount(name: string, claimed: number, given: Case): Rulings {
+  const field = `counts.${name}`;
+  const result = given.facts.counters.get(name) ??
+    countChanges(name, claimed, given) ?? { problem: 'no counter has this name' };
+  if ('problem' in result) return yield claim('unchecked', field, claimed, result.problem);
+  if (result.readings.includes(claimed))
+    return yield claim('confirmed', field, claimed, String(claimed));
+
+  const found = [...new Set(result.readings)].join(' or ');
+  yield claim('contradicted', field, claimed, found);
+  yield finding('count-mismatch', { name, claimed, found });
+}
+
+function* judgeTestCount(name: keyof TestCounts, claimed: number, runs: CheckRun[]): Rulings {
+  const field = `counts.${name}`;
+  const counted = runs.flatMap(({ tests, result }) =>
+    tests && result !== 'timed-out' ? [tests[name]] : [],
+  );
+  if (!counted.length)
+    return yield claim('unchecked', field, claimed, 'no check gave TAP or JUnit XML');
+
+  const total = counted.reduce((sum, count) => sum + count);
+  const found = `the checks count ${total}`;
+  if (claimed === total) return yield claim('confirmed', field, claimed, found);
+  if (claimed < total) {
+    yield claim('unchecked', field, claimed, found);
+    return yield finding('count-subset', { name, claimed, found });
+  }
+  const uncounted = runs.find((run) => !run.tests && RUNS_TESTS.test(`${run.name} ${run.command}`));
+  if (uncounted) {
+    return yield claim(
+      'unchecked',
+      field,
+      claimed,
+      `${found}, and ${uncounted.name} gave no count`,
+    );
+  }
+  yield claim('contradicted', field, claimed, found);
+  yield finding('count-mismatch', { name, claimed, found });
+}

@@ -1,0 +1,26 @@
+import type { Config } from '../contract/config.ts';
+import { matcher, type PathTest } from '../contract/fence.ts';
+
+const LOCKFILES = new Set([
+  ...[
+    'package-lock.json',
+    'npm-shrinkwrap.json',
+    'pnpm-lock.yaml',
+    'yarn.lock',
+    'bun.lock',
+    'bun.lockb',
+  ],
+  ...['deno.lock', 'Cargo.lock', 'go.sum', 'go.work.sum', 'poetry.lock', 'uv.lock', 'pdm.lock'],
+  ...['Pipfile.lock', 'Gemfile.lock', 'composer.lock', 'mix.lock', 'pubspec.lock', 'flake.lock'],
+  ...['gradle.lockfile', 'packages.lock.json', 'Package.resolved', 'Podfile.lock'],
+]);
+/** Caches that appear just from running a project's tools, where it forgot to ignore them. */
+const CACHES =
+  /(?:^|\/)(?:node_modules|__pycache__|\.(?:pytest|mypy|ruff)_cache)\/|(?:^|\/)\.DS_Store$/;
+
+/** Files that a tool writes as a side effect of the work. */
+export function generatedTest(config: Config): PathTest {
+  const configured = matcher(config.generated ?? []);
+  return (path) =>
+    LOCKFILES.has(path.slice(path.lastIndexOf('/') + 1)) || CACHES.test(path) || configured(path);
+}

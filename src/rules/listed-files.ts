@@ -1,0 +1,64 @@
+// Did each listed file really change?
+import type { Claim } from '../contract/grade.ts';
+import { finding } from '../findings/catalog.ts';
+import { isStatOnly } from '../git/entry.ts';
+import type { ListedPath } from '../observe/facts.ts';
+import { CUT_OFF, claim, groupBy, pathsOf, type Case, type Rulings } from './case.ts';
+
+const FAULTS = {
+  absent: ['file-missing', 'no such file'],
+  unchanged: ['file-unchanged', 'unchanged'],
+  outside: ['file-outside', 'outside the worktree'],
+  folder: ['file-is-folder', 'a folder'],
+} as const;
+
+export function* listedFilesRule({ facts, truncated }: Case): Rulings {
+  const keyOf = (entry: ListedPath): string => `${entry.list} ${entry.state} ${kindOf(entry)}`;
+  for (const group of groupBy(facts.listed, keyOf).values()) yield* judgeAlike(group, truncated);
+
+  const unhashed = facts.changes.filter(
+    ({ before, after }) => isStatOnly(before) || isStatOnly(after),
+  );
+  if (unhashed.length) yield finding('file-not-hashed', { paths: pathsOf(unhashed) });
+}
+
+/** Entries of one list that are in one state get one finding between them. */
+function* judgeAlike(group: ListedPath[], truncated: boolean): Rulings {
+  const { list, state } = group[0]!;
+  const field = `results.${list}`;
+  const paths = pathsOf(group);
+  const all = (verdict: Claim['state'], found: string): Claim[] =>
+    paths.map((path) => claim(verdict, field, path, found));
+
+  switch (state) {
+    case 'changed': {
+      const kind = kindOf(group[0]!);
+      yield* all('confirmed', kind);
+      if (list === `files_${kind}`) return;
+      // The core block has no list for deletions, so one under `files_edited` misleads nobody.
+      const misleads = list === 'files_deleted' || (list === 'files_created' && kind === 'deleted');
+      yield finding('file-wrong-list', { field, paths, kind, misleads });
+      return;
+    }
+    case 'ignored-changed':
+      return yield* all('confirmed', 'ignored by git, and changed since the baseline');
+    case 'ignored-unknown':
+      return yield* all('unchecked', 'git does not track it, and the baseline has no record of it');
+    case 'earlier-commit':
+      yield* all('unchecked', 'changed by an earlier commit');
+      yield finding('file-before-baseline', { field, paths });
+      return;
+    default: {
+      // The agent may have renamed or undone it after writing the report.
+      if (truncated && state !== 'outside') return yield* all('unchecked', CUT_OFF);
+      const [code, found] = FAULTS[state];
+      yield* all('contradicted', found);
+      yield finding(code, { field, paths });
+    }
+  }
+}
+
+function kindOf({ path, changes }: ListedPath): string {
+  const [first] = changes;
+  return first?.inside === path ? 'edited' : (first?.kind ?? '');
+}

@@ -1,0 +1,11 @@
+/** Whether a text names a whole path: `src/a.js`, and not just `lib/src/a.js` or `src/a.json`. */
+export function mentions(text: string, path: string, root: string): boolean {
+  for (let at = text.indexOf(path); at >= 0; at = text.indexOf(path, at + 1)) {
+    const before = text.slice(Math.max(0, at - root.length - 2), at);
+    const after = text.slice(at + path.length, at + path.length + 2);
+    const startsThere =
+      /(?:^|[^\p{L}\p{N}_./-])(?:\.\/)?$/u.test(before) || before.endsWith(`${root}/`);
+    if (startsThere && !/^(?:[\p{L}\p{N}_-]|[./][\p{L}\p{N}_])/u.test(after)) return true;
+  }
+  return false;
+}

@@ -1,0 +1,32 @@
+// Is there a report, and did the run that wrote it finish?
+import { finding } from '../findings/catalog.ts';
+import type { Case, Ruling } from './case.ts';
+
+const CAUSES = {
+  'turn-limit': 'the agent reached its turn limit',
+  'api-error': 'an API error ended it',
+  killed: 'the agent was stopped',
+};
+
+export function* messageRule({ reading, report, truncated }: Case): Rulings {
+  const { block, layout, signals, envelope } = reading;
+  if (signals.tokenMissing) yield finding('token-missing');
+  else if (signals.stopped) yield finding('run-stopped', { why: report?.problems[0]?.what });
+
+  if (truncated) {
+    const cause = envelope.cutOff ? CAUSES[envelope.cutOff] : 'the report says status: truncated';
+    yield finding('report-truncated', { cause });
+  }
+  // An agent that never got the contract cannot be asked to follow it.
+  if (signals.tokenMissing) return;
+
+  if (!layout.closed) yield finding('report-unclosed');
+  if (block.kind === 'absent') yield finding('report-missing', { empty: !envelope.message });
+  if (block.kind === 'unparsable') yield finding('report-unparsable', block);
+  if (block.kind === 'invalid') {
+    for (const fault of block.faults.slice(0, 10)) yield finding('report-invalid', fault);
+  }
+  if (block.kind === 'report' && block.costs.length) {
+    yield finding('cost-self-reported', { names: block.costs });
+  }
+}

@@ -1,0 +1,22 @@
+// Does `verdict` fit the rest of the report, and the checks?
+import { finding } from '../findings/catalog.ts';
+import { claim, type Case, type Rulings } from './case.ts';
+
+export function* verdictRule({ report, truncated, facts }: Case): Rulings {
+  if (!report || truncated || report.verdict === 'stopped') return;
+  const { verdict, problems, results } = report;
+  if (verdict === 'partial') {
+    yield claim('confirmed', 'verdict', verdict, 'it fits the report');
+    return yield finding('work-partial', { problems: problems.map(({ what }) => what) });
+  }
+
+  const blocking = new Set(problems.map(({ kind }) => kind).filter((kind) => kind !== 'deviation'));
+  const reasons = [...blocking].map((kind) => `a problem is of kind ${kind}`);
+  if (results.gate === 'fail') reasons.push('the report says gate: fail');
+  else if (facts.checks.gate === 'fail') reasons.push('the checks fail');
+
+  if (!reasons.length) return yield claim('confirmed', 'verdict', verdict, 'it fits the report');
+  yield claim('contradicted', 'verdict', verdict, reasons.join(', and '));
+  // A false `gate: pass` has its own finding, which says what to do about the verdict too.
+  if (blocking.size || results.gate !== 'pass') yield finding('verdict-mismatch', { reasons });
+}

@@ -1,0 +1,18 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import type { Config } from '../contract/config.ts';
+import { CONFIG_PATH } from '../contract/fence.ts';
+import { isConfig } from '../contract/validators.ts';
+import { readTextFile } from '../text/read-text.ts';
+import { parseDocument, typedAs } from './document.ts';
+
+export function parseConfig(text: string, name = CONFIG_PATH): Config {
+  const source = { code: 'config', name } as const;
+  return typedAs(parseDocument(text, source), isConfig, source);
+}
+
+/** The config of a checkout. Having none is allowed. */
+export function loadConfig(checkout: string): Config {
+  const file = path.join(checkout, CONFIG_PATH);
+  return existsSync(file) ? parseConfig(readTextFile(file, 'the config')) : {};
+}

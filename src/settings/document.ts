@@ -1,0 +1,37 @@
+import type { ValidateFunction } from 'ajv';
+import { ReturnslipError } from '../contract/errors.ts';
+import { coerce, type Shape } from '../text/coerce.ts';
+import { normaliseText } from '../text/read-text.ts';
+import { explainSchemaErrors } from '../text/schema-errors.ts';
+import { parseYaml, type YamlValue } from '../text/yaml.ts';
+
+/** A brief or a config, and what to call it in an error. */
+export interface Source {
+  code: 'brief' | 'config';
+  name: string;
+}
+
+export function parseDocument(text: string, source: Source): YamlValue {
+  const parsed = parseYaml(normaliseText(text));
+  if (parsed.kind === 'parsed') return parsed.value;
+  const problem = parsed.problem.replace(/\.$/, '');
+  throw new ReturnslipError(source.code, `${source.name} is not valid YAML: ${problem}.`);
+}
+
+export function validated<Value>(
+  value: unknown,
+  isValid: ValidateFunction<Value>,
+  source: Source,
+): Value {
+  if (isValid(value)) return value;
+  const [fault] = explainSchemaErrors(isValid.errors);
+  throw new ReturnslipError(source.code, `${source.name}: ${fault?.problem}`);
+}
+
+export function typedAs<Value>(
+  value: YamlValue,
+  isValid: ValidateFunction<Value>,
+  source: Source,
+): Value {
+  return validated(coerce(value, isValid.schema as Shape), isValid, source);
+}

@@ -1,0 +1,52 @@
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { ReturnslipError, errnoOf } from '../contract/errors.ts';
+import type { Repository } from '../git/repository.ts';
+
+const FORMAT_VERSION = 1;
+
+/** State is shared by all worktrees of a repository, and is in none of them. */
+export function stateFolder(
+  { commonDir }: Pick<Repository, 'commonDir'>,
+  ...names: string[]
+): string {
+  return path.join(commonDir, 'returnslip', ...names);
+}
+
+/** Short and unique enough to name a file or a dispatch. Not a secret. */
+export function randomName(): string {
+  const part = (): string =>
+    Math.floor(Math.random() * 2 ** 24)
+      .toString(16)
+      .padStart(6, '0');
+  return part() + part();
+}
+
+/** Writes by rename, so that a reader sees the whole file or none, even after a kill. */
+export function writeRecord(file: string, record: { version: typeof FORMAT_VERSION }): void {
+  mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
+  const draft = `${file}.${randomName()}.tmp`;
+  writeFileSync(draft, JSON.stringify(record), { mode: 0o600 });
+  renameSync(draft, file);
+}
+
+/** Nothing if the file is absent. Throws, naming the file, if it is damaged or too new. */
+export function readRecord<Record>(
+  file: string,
+  isValid: (value: unknown) => value is Record,
+): Record | undefined {
+  let record: unknown;
+  try {
+    record = JSON.parse(readFileSync(file, 'utf8'));
+  } catch (error) {
+    if (errnoOf(error) === 'ENOENT') return undefined;
+    if (!(error instanceof SyntaxError)) throw error;
+  }
+  if (isValid(record)) return record;
+  const version = (record as { version?: unknown } | undefined)?.version;
+  const problem =
+    typeof version === 'number' && version > FORMAT_VERSION
+      ? `is in a newer format (${version}). Upgrade returnslip`
+      : 'is damaged. Delete it, and begin a new dispatch';
+  throw new ReturnslipError('dispatch', `the record ${file} ${problem}.`);
+}

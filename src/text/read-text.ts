@@ -1,0 +1,61 @@
+import { closeSync, openSync, readSync } from 'node:fs';
+import { ReturnslipError, errnoOf, messageOf } from '../contract/errors.ts';
+import { LIMITS } from '../contract/limits.ts';
+
+const CAUSES: Record<string, string> = {
+  ENOENT: 'there is no such file. Check the path',
+  EISDIR: 'it is a folder. Name a file',
+  EACCES: 'permission is denied. Make it readable',
+};
+
+/** Reads a file that a user named. `what` names it in errors, as "the brief". */
+export function readTextFile(file: string, what: string): string {
+  const buffer = Buffer.allocUnsafe(LIMITS.inputBytes + 1);
+  let length = 0;
+  try {
+    // Read in steps rather than by size: the file may be a pipe, as with `<(…)`.
+    const descriptor = openSync(file, 'r');
+    try {
+      for (let step = 1; step > 0 && length < buffer.length; length += step) {
+        step = readSync(descriptor, buffer, length, buffer.length - length, null);
+      }
+    } finally {
+      closeSync(descriptor);
+    }
+  } catch (error) {
+    const cause = CAUSES[errnoOf(error) ?? ''] ?? messageOf(error);
+    throw new ReturnslipError('input', `cannot read ${what} ${file}: ${cause}.`);
+  }
+  return decode(buffer.subarray(0, length), `${what} ${file}`);
+}
+
+export async function readTextStream(stream: AsyncIterable<Buffer>, what: string): Promise<string> {
+  const chunks: Buffer[] = [];
+  let length = 0;
+  for await (const chunk of stream) {
+    chunks.push(chunk);
+    length += chunk.length;
+    if (length > LIMITS.inputBytes) break;
+  }
+  return decode(Buffer.concat(chunks), what);
+}
+
+export function refuseOversize(bytes: number, what: string): void {
+  if (bytes <= LIMITS.inputBytes) return;
+  const limit = `${LIMITS.inputBytes / 1024} KiB`;
+  throw new ReturnslipError('limit', `${what} is over the size limit of ${limit}. Shorten it.`);
+}
+
+/** Removes a byte-order mark and makes every line ending a line feed. */
+export function normaliseText(text: string): string {
+  return text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+}
+
+function decode(bytes: Buffer, what: string): string {
+  refuseOversize(bytes.length, what);
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    throw new ReturnslipError('input', `${what} is not UTF-8 text. Save it as UTF-8.`);
+  }
+}

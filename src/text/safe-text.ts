@@ -1,0 +1,38 @@
+// Text from a report, a file name or a log ends up in a terminal and in a model's context.
+
+/** Control characters, line separators, and the marks that reorder or hide text. */
+const UNSAFE =
+  /[\p{Cc}\u061c\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ufeff\u{e0000}-\u{e007f}]/gu;
+const NAMED: Record<string, string> = { '\n': '\\n', '\r': '\\r', '\t': '\\t' };
+
+/** Makes text safe for one line of output, where it cannot pass for a verdict even to `grep`. */
+export function safeLine(text: string): string {
+  return text
+    .replace(UNSAFE, (character) => NAMED[character] ?? unicodeEscape(character))
+    .replace(/(status|next)=/gi, '$1\\=');
+}
+
+/** JSON with the same characters escaped. It parses to exactly the value given. */
+export function safeJson(value: unknown): string {
+  return JSON.stringify(value, null, 2).replace(UNSAFE, (character) =>
+    character === '\n' ? character : unicodeEscape(character),
+  );
+}
+
+export function clip(text: string, length = 200): string {
+  return text.length <= length ? text : `${text.slice(0, length)}… (cut)`;
+}
+
+/** Joins the first few items, and says how many are left out. */
+export function someOf(items: readonly string[], most = 8): string {
+  const shown = items.slice(0, most).map((item) => clip(item, 160));
+  const rest = items.length - shown.length;
+  return shown.join(', ') + (rest > 0 ? ` and ${rest} more` : '');
+}
+
+function unicodeEscape(character: string): string {
+  return character
+    .split('')
+    .map((unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`)
+    .join('');
+}
