@@ -2,10 +2,12 @@
 // into place, and the stamp that marks the build as current comes last.
 import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import type { ValidateFunction } from 'ajv';
 import standalone from 'ajv/dist/standalone/index.js';
 import { build, type BuildOptions, type Plugin } from 'esbuild';
 import { STAMP, describeSources } from '../bin/launch.cjs';
-import { createAjv } from '../src/contract/ajv.ts';
+import { createAjv, type Detail } from '../src/contract/ajv.ts';
+import * as recordValidators from '../src/contract/record-validators.ts';
 import * as validators from '../src/contract/validators.ts';
 
 const root = path.join(import.meta.dirname, '..');
@@ -18,9 +20,11 @@ const ENTRY_POINTS = {
 
 /** Each gets a file of its own, which Node reads only in a run that needs the library. */
 const LIBRARIES = {
-  yaml: "export { Lexer, LineCounter, isAlias, isMap, isScalar, isSeq, parseDocument } from 'yaml';",
+  // The package's ES module build, from which unused code can be dropped.
+  yaml: "export { Lexer, LineCounter, isAlias, isMap, isScalar, isSeq, parseDocument } from './node_modules/yaml/browser/index.js';",
   unified: "export { unified } from 'unified';",
   'remark-parse': "module.exports = require('remark-parse').default;",
+  picomatch: "module.exports = require('picomatch');",
   sax: "module.exports = require('sax');",
 };
 
@@ -32,25 +36,33 @@ const common = {
   target: 'node20.19',
   // CommonJS loads faster than an ES module, and start-up is most of a grade's time.
   format: 'cjs',
-  minifyWhitespace: true,
+  minify: true,
   lineLimit: 200,
   write: false,
 } satisfies BuildOptions;
 
-/** Swaps the module that compiles schemas at run time for ajv's generated code. */
+function precompile(module: Record<string, ValidateFunction>, detail: Detail): string {
+  const ajv = createAjv(detail);
+  const entries = Object.entries(module);
+  for (const [name, { schema }] of entries) ajv.addSchema(schema, name);
+  const code = standalone.default(ajv, Object.fromEntries(entries.map(([name]) => [name, name])));
+  // The schema also tells how typed text is to be read.
+  const schemas = entries.map(
+    ([name, { schema }]) => `${name}.schema = ${JSON.stringify(schema)};`,
+  );
+  return [code, ...(detail === 'explaining' ? schemas : [])].join('\n');
+}
+
+/** Swaps the modules that compile schemas at run time for ajv's generated code. */
 const precompiledValidators: Plugin = {
   name: 'precompiled-validators',
   setup(bundler) {
-    bundler.onLoad({ filter: /contract[\\/]validators\.ts$/ }, () => {
-      const ajv = createAjv();
-      for (const [name, { schema }] of Object.entries(validators)) ajv.addSchema(schema, name);
-      const names = Object.fromEntries(Object.keys(validators).map((name) => [name, name]));
-      const schemas = Object.entries(validators).map(
-        ([name, { schema }]) => `${name}.schema = ${JSON.stringify(schema)};`,
-      );
-      const contents = [standalone.default(ajv, names), ...schemas].join('\n');
-      return { contents, resolveDir: root };
-    });
+    bundler.onLoad({ filter: /contract[\\/](record-)?validators\.ts$/ }, ({ path: file }) => ({
+      contents: file.endsWith('record-validators.ts')
+        ? precompile(recordValidators, 'terse')
+        : precompile(validators, 'explaining'),
+      resolveDir: root,
+    }));
   },
 };
 

@@ -1,10 +1,15 @@
 import { Ajv } from 'ajv';
 
-export function createAjv(): Ajv {
+/** What people type needs every error explained. A stored record is only whole or not. */
+export type Detail = 'explaining' | 'terse';
+
+export function createAjv(detail: Detail): Ajv {
+  const explaining = detail === 'explaining';
   return new Ajv({
-    allErrors: true,
+    allErrors: explaining,
     // Puts the schema into each error, where the key suggestions come from.
-    verbose: true,
+    verbose: explaining,
+    messages: explaining,
     code: { source: true, esm: true },
   });
 }

@@ -3,13 +3,10 @@
 import { createAjv } from './ajv.ts';
 import { BriefFile } from './brief.ts';
 import { Config } from './config.ts';
-import { Attempt, Dispatch } from './dispatch.ts';
 import { Report } from './report.ts';
 
-const ajv = createAjv();
+const ajv = createAjv('explaining');
 
 export const isReport = ajv.compile<Report>(Report);
 export const isBriefFile = ajv.compile<BriefFile>(BriefFile);
 export const isConfig = ajv.compile<Config>(Config);
-export const isDispatch = ajv.compile<Dispatch>(Dispatch);
-export const isAttempt = ajv.compile<Attempt>(Attempt);

@@ -42,11 +42,13 @@ export async function readHistory(
   vouched?: string,
 ): Promise<History> {
   if (base === head || head === null) return NO_HISTORY;
-  const [logged, reflog, remoteTips] = await Promise.all([
+  const [logged, reflog, fresh] = await Promise.all([
     logCommits(root, base ? `${base}...${head}` : head),
     reflogSince(root, base, landmarks),
-    refTips(root, 'refs/remotes'),
+    newSince(root, head, [...(base ? [base] : []), ...(landmarks?.tips ?? [])]),
   ]);
+  const moved = reflog.some(({ action }) => MOVES.test(action));
+  const remoteTips = moved ? await refTips(root, 'refs/remotes') : [];
   const dropped = logged.filter(({ side }) => side === '<');
   const added = logged.filter(({ side }) => side !== '<');
 
@@ -66,7 +68,6 @@ export async function readHistory(
   if (vouched && broughtIn.has(vouched) && !madeHere.has(vouched)) {
     for (const id of reachable(firstParents, [vouched])) madeHere.add(id);
   }
-  const fresh = await newSince(root, head, [...(base ? [base] : []), ...(landmarks?.tips ?? [])]);
 
   const isMade = ({ id, authorship }: Logged): boolean =>
     fresh.has(id) &&

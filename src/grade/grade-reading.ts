@@ -12,7 +12,7 @@ import { insideRoot } from '../observe/paths.ts';
 import { setScene, type Scene } from '../observe/scene.ts';
 import type { Reading } from '../report/read.ts';
 import { loadConfig, parseConfig } from '../settings/config.ts';
-import { loadAttempts, saveAttempt } from '../store/dispatches.ts';
+import { lastAttempt, saveAttempt } from '../store/dispatches.ts';
 import type { CheckOptions } from './check.ts';
 import { judge } from './judge.ts';
 
@@ -40,8 +40,7 @@ export async function gradeReading(grading: Grading): Promise<Grade> {
   });
   const brief = record?.brief ?? {};
   const config = record?.config ?? (await configAtBaseline(scene));
-  const earlier = record ? loadAttempts(store.repository, record.id) : [];
-  const checkOutput = earlier.flatMap((attempt) => attempt.check_output);
+  const checkOutput = (record && lastAttempt(store.repository, record.id)?.check_output) ?? [];
   const exempt = [(returnFile && insideRoot(store.repository.root, returnFile)) ?? []].flat();
 
   const terms = { brief, config, report, truncated };
@@ -50,7 +49,10 @@ export async function gradeReading(grading: Grading): Promise<Grade> {
   const grade = judge({ ...terms, reading, lenient, facts }, record?.id ?? null);
 
   if (record) {
-    const attempt = { graded_at: Date.now(), grade, check_output: facts.checks.output };
+    const output = new Map(
+      [...checkOutput, ...facts.checks.output].map((file) => [file.path, file]),
+    );
+    const attempt = { graded_at: Date.now(), grade, check_output: [...output.values()] };
     saveAttempt(store.repository, record.id, { version: 1, ...attempt });
   }
   return grade;

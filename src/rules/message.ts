@@ -1,6 +1,6 @@
 // Is there a report, and did the run that wrote it finish?
 import { finding } from '../findings/catalog.ts';
-import type { Case, Ruling } from './case.ts';
+import type { Case, Rulings } from './case.ts';
 
 const CAUSES = {
   'turn-limit': 'the agent reached its turn limit',

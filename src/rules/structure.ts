@@ -1,7 +1,7 @@
 // The structure cap: one block, its keys in order, a few bullets, and nothing else.
 import { LIMITS } from '../contract/limits.ts';
 import { finding } from '../findings/catalog.ts';
-import type { Case, Ruling } from './case.ts';
+import type { Case, Rulings } from './case.ts';
 
 const OPENING = ['problems', 'verdict', 'results', 'counts'];
 const FLOATING = ['status', 'preload'];

@@ -3,7 +3,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import path from 'node:path';
 import type { Attempt, Dispatch } from '../contract/dispatch.ts';
 import { ReturnslipError } from '../contract/errors.ts';
-import { isAttempt, isDispatch } from '../contract/validators.ts';
+import { isAttempt, isDispatch } from '../contract/record-validators.ts';
 import { openObjectStore, type ObjectStore } from '../git/objects.ts';
 import type { Repository } from '../git/repository.ts';
 import { someOf } from '../text/safe-text.ts';
@@ -48,12 +48,10 @@ export function saveAttempt(repository: Repository, id: string, attempt: Attempt
   writeRecord(path.join(folderOf(repository, id), name), attempt);
 }
 
-/** Oldest first. */
-export function loadAttempts(repository: Repository, id: string): Attempt[] {
+export function lastAttempt(repository: Repository, id: string): Attempt | undefined {
   const folder = folderOf(repository, id);
-  return namesIn(folder)
-    .filter((name) => /^attempt-.*\.json$/.test(name))
-    .flatMap((name) => readRecord(path.join(folder, name), isAttempt) ?? []);
+  const name = namesIn(folder).findLast((each) => /^attempt-.*\.json$/.test(each));
+  return name === undefined ? undefined : readRecord(path.join(folder, name), isAttempt);
 }
 
 function folderOf(repository: Repository, id: string): string {

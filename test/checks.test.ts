@@ -1,0 +1,171 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { Project, dispatched, stateOf } from './helpers/project.ts';
+import { RED } from './helpers/report.ts';
+
+const NEW = { created: ['new.js'] };
+async function worked(checks, brief = {}) {
+  const project = await new Project().configure(`checks: ${JSON.stringify(checks)}\n`).begin(brief);
+  project.write('new.js');
+  return project;
+}
+const isRunning = (project) =>
+  project.sh(`ps -o stat= -p ${project.read('../pid').trim()} | grep -v Z || :`) !== '';
+const SPAWNS = "(trap '' TERM; exec sleep 60) & echo $! > ../pid;";
+
+test('a red run contradicts pass, and confirms fail', async () => {
+  const project = await dispatched();
+  project.write('src/app.js', 'BUG\n');
+  const edited = ['src/app.js'];
+  assert.match(
+    (await project.expect({ edited }, 'resume', ['gate-contradicted'])).findings[0].log,
+    /not ok 2 works/,
+  );
+  await project.expect({ edited, gate: 'not-run' }, 'resume', ['verdict-mismatch', 'gate-red']);
+  await project.expect({ edited, ...RED }, 'review', ['gate-red', 'work-partial']);
+});
+
+test('fail over a green run is a warning', async () => {
+  await (
+    await worked({ test: 'true' })
+  ).expect({ ...NEW, ...RED }, 'review', ['gate-green', 'work-partial']);
+});
+
+test('with no checks, pass is unchecked and says so', async () => {
+  assert.equal(
+    (await (await worked({})).expect(NEW, 'review', ['gate-unchecked'])).gate,
+    'unchecked',
+  );
+});
+
+test('the exit status outranks the counts', async () => {
+  await (
+    await worked({ test: 'echo 1..1; echo ok 1; exit 3' })
+  ).expect(NEW, 'resume', ['gate-contradicted']);
+});
+
+test('the brief and paths pick the checks, and cwd places them', async () => {
+  const checks = {
+    a: { run: 'test -f app.js', cwd: 'src' },
+    b: 'false',
+    c: { run: 'false', paths: ['db/**'] },
+  };
+  const project = await worked(checks, { checks: ['a', 'c'] });
+  assert.deepEqual(
+    (await project.expect(NEW, 'accept')).checks.map(({ name }) => name),
+    ['a'],
+  );
+  project.write('db/schema.sql');
+  await project.expect({ ...NEW, edited: ['db/schema.sql'] }, 'resume', ['gate-contradicted']);
+});
+
+test('nothing runs for a report that changed and ran nothing', async () => {
+  const grade = await (
+    await dispatched({ allow_no_changes: true })
+  ).expect({ gate: 'not-run' }, 'accept');
+  assert.deepEqual(grade.checks, []);
+});
+
+test('a check that cannot start gives no verdict, unless something else does', async () => {
+  const project = await worked({ test: 'no-such-program' });
+  await assert.rejects(project.grade(NEW), {
+    code: 'check',
+    message: /could not start.*no-such-program/,
+  });
+  await project.expect({ created: ['new.js', 'ghost.js'] }, 'resume', [
+    'file-missing',
+    'check-no-result',
+  ]);
+});
+
+test('a check that times out gives no verdict, and leaves no process', async () => {
+  const project = await worked({ test: { run: `${SPAWNS} wait`, timeout_seconds: 1 } });
+  await assert.rejects(project.grade(NEW), /timed out/);
+  assert.equal(isRunning(project), false);
+});
+
+test('a check that passes leaves no process either', async () => {
+  const project = await worked({ test: `${SPAWNS} true` });
+  await project.expect(NEW, 'accept');
+  assert.equal(isRunning(project), false);
+});
+
+test('an abort ends the check, and gives no verdict', async () => {
+  const project = await worked({ test: 'sleep 60' });
+  const controller = new AbortController();
+  const onCheck = () => setTimeout(() => controller.abort(), 100);
+  await assert.rejects(project.grade(NEW, { signal: controller.signal, onCheck }), {
+    name: 'AbortError',
+  });
+});
+
+test('a long log is cut to the failure and the end, and says so', async () => {
+  const project = await worked({ test: 'seq 50000; echo "not ok 1 the cause"; seq 50000; exit 1' });
+  const [{ log }] = (await project.grade(NEW)).findings;
+  assert.match(log, /^… 50000 lines cut\nnot ok 1 the cause\n[^]*lines cut[^]*\n50000$/);
+  assert.ok(log.length < 500);
+});
+
+test("what the checks write is nobody's change, on this grading and the next", async () => {
+  const project = await worked(
+    { test: 'echo r > result.txt; echo x >> db/schema.sql' },
+    { allow: ['new.js'] },
+  );
+  project.write('result.txt', 'r\n');
+  for (let round = 0; round < 2; round++) {
+    const { findings } = await project.expect(NEW, 'accept', ['check-wrote']);
+    assert.deepEqual(findings[0].paths.sort(), ['db/schema.sql', 'result.txt']);
+  }
+});
+
+test('a test count above the run is false, and one below it is a subset', async () => {
+  const project = await worked({ test: 'sh check.sh', lint: 'true' });
+  await project.expect(
+    { ...NEW, counts: { tests: 2, tests_passed: 2, tests_failed: 0 } },
+    'accept',
+  );
+  await project.expect({ ...NEW, counts: { tests_passed: 3 } }, 'resume', ['count-mismatch']);
+  await project.expect({ ...NEW, counts: { tests_passed: 1 } }, 'accept', ['count-subset']);
+});
+
+test('a count that another test runner could explain is unchecked', async () => {
+  const project = await worked({ test: 'sh check.sh', pytest: 'true' });
+  const grade = await project.expect({ ...NEW, counts: { tests_passed: 9 } }, 'accept');
+  assert.equal(stateOf(grade, 'counts.tests_passed'), 'unchecked');
+});
+
+const COUNTS = { tests: 4, tests_passed: 2, tests_failed: 1, tests_skipped: 1 };
+const JUNIT = `<?xml version="1.0"?><testsuites tests="99"><testsuite><testcase name="a"/>
+<testcase name="b"><system-out><![CDATA[<testcase/>]]></system-out></testcase>
+<testcase name="c"><failure/><error/></testcase><testcase name="d"><skipped/></testcase></testsuite></testsuites>`;
+const statesOf = (grade) => Object.keys(COUNTS).map((name) => stateOf(grade, `counts.${name}`));
+
+for (const [name, output, junit] of [
+  [
+    'TAP with subtests',
+    '    ok 1\n    not ok 2\n    1..2\nnot ok 1 suite\nok 2 # SKIP\nok 3\n1..3\n',
+  ],
+  ["node's spec reporter", 'ℹ tests 4\nℹ suites 1\nℹ pass 2\nℹ fail 1\nℹ skipped 1\n'],
+  ['a JUnit file', JUNIT, 'build/x/junit.xml'],
+  ['JUnit files by glob', JUNIT, 'build/**/*.xml'],
+]) {
+  test(`tests are counted from ${name}`, async () => {
+    const project = await worked({
+      test: { run: 'mkdir -p build/x; tee build/x/junit.xml < ../output', junit },
+    });
+    project.write('../output', output);
+    assert.deepEqual(
+      statesOf(await project.expect({ ...NEW, counts: COUNTS }, 'accept')),
+      Array(4).fill('confirmed'),
+    );
+  });
+}
+
+test('a JUnit file that the run did not write is not believed', async () => {
+  const project = await worked({ test: { run: 'true', junit: 'build/junit.xml' } });
+  project.write('build/junit.xml', JUNIT);
+  assert.deepEqual(
+    statesOf(await project.grade({ ...NEW, counts: COUNTS })),
+    Array(4).fill('unchecked'),
+  );
+});

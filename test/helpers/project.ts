@@ -1,0 +1,132 @@
+// A real temporary repository with a passing check, and the ways that tests act on it.
+import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { after } from 'node:test';
+import { begin, check } from '../../src/index.ts';
+import { report } from './report.ts';
+
+export const ROOT = path.join(import.meta.dirname, '..', '..');
+export const CONFIG = '.claude/returnslip.yaml';
+
+const scratch = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'returnslip-test-')));
+after(() => fs.rmSync(scratch, { recursive: true, force: true }));
+
+// The developer's own git settings must not reach the tests.
+for (const name of Object.keys(process.env)) if (name.startsWith('GIT_')) delete process.env[name];
+process.env.GIT_CONFIG_NOSYSTEM = '1';
+process.env.GIT_CONFIG_GLOBAL = path.join(scratch, 'gitconfig');
+fs.writeFileSync(
+  process.env.GIT_CONFIG_GLOBAL,
+  '[user]\nname = Test\nemail = test@example.invalid\n[init]\ndefaultBranch = main\n' +
+    '[protocol "file"]\nallow = always\n[core]\nexcludesFile = /dev/null\n',
+);
+
+/** Two tests in TAP. The first fails while `src/app.js` holds the word BUG. */
+const CHECK = `echo 1..2; echo ok 1 starts
+if grep -q BUG src/app.js; then echo not ok 2 works; exit 1; else echo ok 2 works; fi
+`;
+const FILES = {
+  'src/app.js': 'one\ntwo\nthree\n',
+  'src/util.js': 'a\nb\nc\nd\ne\nf\ng\nh\n',
+  'db/schema.sql': 'create table t;\n',
+  'check.sh': CHECK,
+  '.gitignore': '.work/\nbuild/\n',
+  [CONFIG]: 'checks:\n  test: sh check.sh\n',
+};
+
+export const fixture = (name) => fs.readFileSync(path.join(ROOT, 'test', 'fixtures', name), 'utf8');
+export const codesOf = (grade) => grade.findings.map((finding) => finding.code);
+export const stateOf = (grade, field) => grade.claims.find((claim) => claim.field === field)?.state;
+
+export class Project {
+  dir = fs.mkdtempSync(path.join(scratch, 'p-'));
+  root = path.join(this.dir, 'repo');
+  id;
+  base;
+
+  /** With `null`, the repository has no commit. */
+  constructor(files = FILES) {
+    fs.mkdirSync(this.root);
+    this.sh('git init -q');
+    if (!files) return;
+    for (const [name, text] of Object.entries(files)) this.write(name, text);
+    this.base = this.commit();
+  }
+
+  write(name, text = 'new\n') {
+    const file = path.resolve(this.root, name);
+    fs.mkdirSync(path.dirname(file), { recursive: true });
+    fs.writeFileSync(file, text);
+    return file;
+  }
+
+  read(name) {
+    return fs.readFileSync(path.resolve(this.root, name), 'utf8');
+  }
+
+  sh(script, input = '') {
+    const run = spawnSync('sh', ['-ec', script], { cwd: this.root, input, encoding: 'utf8' });
+    assert.equal(run.status, 0, `${script}\n${run.stderr}`);
+    return run.stdout.trim();
+  }
+
+  commit(what = '-A') {
+    return this.sh(`git add ${what}; git commit -qm "work $$"; git rev-parse HEAD`);
+  }
+
+  configure(yaml) {
+    this.write(CONFIG, yaml);
+    this.base = this.commit(CONFIG);
+    return this;
+  }
+
+  addRemote() {
+    this.sh(
+      'git init -q --bare ../origin; git remote add origin ../origin; git push -qu origin main',
+    );
+  }
+
+  async begin(brief = {}, options = {}) {
+    this.id = (await begin({ cwd: this.root, brief, ...options })).id;
+    return this;
+  }
+
+  /** Grades a return, given as text or as the fields of a report. */
+  grade(claims, options = {}) {
+    const text = typeof claims === 'string' ? claims : report(claims);
+    return check(text, { cwd: this.root, dispatch: this.id, ...options });
+  }
+
+  /** Asserts the next step and the exact list of finding codes. */
+  async expect(claims, next, codes = [], options = {}) {
+    const grade = await this.grade(claims, options);
+    const said = grade.findings.map((finding) => finding.message).join('\n');
+    assert.deepEqual(codesOf(grade), codes, `${codesOf(grade)}\n${said}`);
+    assert.equal(grade.next, next, said);
+    assert.equal(grade.status, ['accept', 'review'].includes(next) ? 'usable' : 'unusable');
+    return grade;
+  }
+
+  /** Runs a launcher from bin/, as a user does. */
+  run(command, args = [], options = {}) {
+    const launcher = path.join(ROOT, 'bin', command);
+    return spawnSync(process.execPath, [launcher, ...args], {
+      cwd: this.root,
+      encoding: 'utf8',
+      ...options,
+    });
+  }
+}
+
+/** A project with a dispatch under way. */
+export const dispatched = (brief = {}) => new Project().begin(brief);
+
+/** Asserts exit 2, nothing on standard output, and one line that names the cause. */
+export function assertRefused(run, cause) {
+  assert.deepEqual([run.status, run.stdout], [2, ''], run.stderr);
+  assert.match(run.stderr, cause);
+  assert.match(run.stderr, /^returnslip[^\n]+\n$/);
+}
