@@ -5,10 +5,11 @@ import ts from 'typescript-eslint';
 /** The folders of src/, top first. A folder may import only from the rows below its own. */
 const LAYERS = [
   ['cli'],
+  ['hooks'],
   ['grade', 'render'],
   ['rules'],
   ['observe', 'findings'],
-  ['store', 'settings'],
+  ['store', 'settings', 'host'],
   ['report', 'git'],
   ['text'],
   ['contract'],

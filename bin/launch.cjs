@@ -44,21 +44,30 @@ function ensureBuilt() {
 }
 
 /** @param {string} bundle */
+function load(bundle) {
+  const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
+  if (major < 20 || (major === 20 && minor < 19)) {
+    throw new Error(`it needs Node 20.19 or later, and this is ${process.version}`);
+  }
+  ensureBuilt();
+  // @ts-expect-error Node has the compile cache from version 22 on.
+  require('node:module').enableCompileCache?.();
+  return require(path.join(ROOT, 'dist', `${bundle}.cjs`));
+}
+
+/** @param {unknown} error */
+function causeOf(error) {
+  return String(error instanceof Error ? error.message : error).replace(/\n[^]*/, '');
+}
+
+/** @param {string} bundle */
 function launch(bundle) {
   try {
-    const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
-    if (major < 20 || (major === 20 && minor < 19)) {
-      throw new Error(`it needs Node 20.19 or later, and this is ${process.version}`);
-    }
-    ensureBuilt();
-    // @ts-expect-error Node has the compile cache from version 22 on.
-    require('node:module').enableCompileCache?.();
-    require(path.join(ROOT, 'dist', `${bundle}.cjs`));
+    load(bundle);
   } catch (error) {
-    const [cause] = String(error instanceof Error ? error.message : error).split('\n');
-    process.stderr.write(`returnslip cannot start: ${cause}.\n`);
+    process.stderr.write(`returnslip cannot start: ${causeOf(error)}.\n`);
     process.exitCode = 2;
   }
 }
 
-module.exports = { STAMP, describeSources, ensureBuilt, launch };
+module.exports = { STAMP, causeOf, describeSources, ensureBuilt, launch, load };

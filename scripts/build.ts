@@ -15,6 +15,7 @@ const root = path.join(import.meta.dirname, '..');
 const ENTRY_POINTS = {
   'check-dispatch-artifact': 'scripts/check-dispatch-artifact.ts',
   returnslip: 'scripts/returnslip.ts',
+  hook: 'src/hooks/main.ts',
   index: 'src/index.ts',
 };
 
@@ -25,6 +26,7 @@ const LIBRARIES = {
   unified: "export { unified } from 'unified';",
   'remark-parse': "module.exports = require('remark-parse').default;",
   picomatch: "module.exports = require('picomatch');",
+  'gray-matter': "module.exports = require('gray-matter');",
   sax: "module.exports = require('sax');",
 };
 
@@ -66,6 +68,14 @@ const precompiledValidators: Plugin = {
   },
 };
 
+const pluginRoot: Plugin = {
+  name: 'plugin-root',
+  setup(bundler) {
+    const contents = "export const PLUGIN_ROOT = require('node:path').dirname(__dirname);";
+    bundler.onLoad({ filter: /plugin-root\.ts$/ }, () => ({ contents }));
+  },
+};
+
 const separateLibraries: Plugin = {
   name: 'separate-libraries',
   setup(bundler) {
@@ -90,7 +100,7 @@ const builds = await Promise.all([
     ...common,
     entryPoints: ENTRY_POINTS,
     outdir: 'dist',
-    plugins: [precompiledValidators, separateLibraries],
+    plugins: [precompiledValidators, pluginRoot, separateLibraries],
   }),
 ]);
 for (const output of builds.flatMap(({ outputFiles }) => outputFiles))

@@ -1,4 +1,4 @@
-import { checkCommand } from '../src/cli/check.ts';
+import { command } from '../src/cli/check.ts';
 import { main } from '../src/cli/command.ts';
 
-main(checkCommand);
+main(command);

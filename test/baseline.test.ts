@@ -89,11 +89,11 @@ test("beginning and grading leave every byte of the user's .git alone", async ()
 
 test('a record that is damaged, or from a newer format, is named', async () => {
   const project = await dispatched();
-  const file = `.git/returnslip/dispatches/${project.id}/dispatch.json`;
+  const file = project.sh(`ls .git/returnslip/dispatches/${project.id}/*.start.*`);
   project.write(file, project.read(file).replace('"version":1', '"version":2'));
-  await assert.rejects(project.grade({}), /dispatch\.json is in a newer format/);
+  await assert.rejects(project.grade({}), /start\.\w+\.json is in a newer format/);
   project.write(file, '{"version":1,');
-  await assert.rejects(project.grade({}), /dispatch\.json is damaged/);
+  await assert.rejects(project.grade({}), /start\.\w+\.json is damaged/);
 });
 
 for (const [name, allow, next, codes] of [

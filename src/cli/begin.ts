@@ -4,20 +4,22 @@ import { defineCommand, print } from './command.ts';
 
 const help = `Records a dispatch before the agent runs, and prints its id.
 
-Usage: returnslip begin [--brief FILE]
+Usage: returnslip begin [--brief FILE] [--agent FILE] [--resume ID]
 
   --brief FILE    The brief: YAML, or a prompt with a fenced brief in it.
+  --agent FILE    The agent's definition, for the token that it owes and its extensions.
+  --resume ID     Start a new leg of that dispatch. A brief replaces its fence.
 
 Example:
   echo 'brief: {allow: ["src/**", "test/**"]}' > /tmp/brief.yaml
   id=$(returnslip begin --brief /tmp/brief.yaml)`;
 
-export const beginCommand = defineCommand({
+export const command = defineCommand({
   help,
-  flags: { brief: 'string' },
+  flags: { brief: 'string', agent: 'string', resume: 'string' },
   operands: 0,
   async run(flags) {
     const brief = flags.brief && readTextFile(flags.brief, 'the brief');
-    return print((await begin({ brief })).id);
+    return print((await begin({ ...flags, brief })).id);
   },
 });

@@ -15,6 +15,8 @@ Usage: check-dispatch-artifact [RETURN | -] [options]
                   Standard input if it is - or left out.
   --dispatch ID   Compare with what \`returnslip begin\` recorded.
   --base REV      Compare with a commit. With neither: HEAD, or the claimed commit's parent.
+  --transcript FILE
+                  The agent's .jsonl transcript: proves its preload, and sums its tokens.
   --lenient       Make faults of structure warnings.
   --json          Print the whole grade as JSON.
   -h, --help      Print this help.
@@ -27,9 +29,15 @@ Examples:
   check-dispatch-artifact return.md --dispatch "$id"
   check-dispatch-artifact --base main --json < return.md`;
 
-export const checkCommand = defineCommand({
+export const command = defineCommand({
   help,
-  flags: { dispatch: 'string', base: 'string', lenient: 'boolean', json: 'boolean' },
+  flags: {
+    dispatch: 'string',
+    base: 'string',
+    transcript: 'string',
+    lenient: 'boolean',
+    json: 'boolean',
+  },
   operands: 1,
   async run({ json, ...options }, [file]) {
     if (file === undefined && process.stdin.isTTY)

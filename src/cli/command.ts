@@ -18,7 +18,7 @@ interface Definition<Types extends FlagTypes> {
   flags: Types;
   /** How many arguments it takes besides the flags. */
   operands: number;
-  run: (flags: Flags<Types>, operands: string[]) => Promise<number>;
+  run: (flags: Flags<Types>, operands: string[]) => number | Promise<number>;
 }
 
 export const VERSION = manifest.version;

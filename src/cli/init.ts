@@ -10,7 +10,7 @@ Usage: returnslip init
 Example:
   returnslip init && git add .claude/returnslip.yaml`;
 
-export const initCommand = defineCommand({
+export const command = defineCommand({
   help,
   flags: {},
   operands: 0,

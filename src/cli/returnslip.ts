@@ -1,36 +1,23 @@
 import { suggest } from '../text/suggest.ts';
 import { VERSION, print, usageError, type Command } from './command.ts';
 
-/** Each is loaded only when it is run. */
-const COMMANDS = new Map<string, { summary: string; load: () => Promise<Command> }>([
-  [
-    'begin',
-    {
-      summary: 'Record a dispatch, and print its id',
-      load: async () => (await import('./begin.ts')).beginCommand,
-    },
-  ],
-  [
-    'check',
-    {
-      summary: 'Grade a return, as check-dispatch-artifact does',
-      load: async () => (await import('./check.ts')).checkCommand,
-    },
-  ],
-  [
-    'init',
-    {
-      summary: "Write a config with the project's checks",
-      load: async () => (await import('./init.ts')).initCommand,
-    },
-  ],
+type Listing = [summary: string, load: () => Promise<{ command: Command }>];
+
+/** Each is loaded only when it is run. `hook` never gets this far: bin/hook.cjs has it. */
+const COMMANDS = new Map<string, Listing>([
+  ['init', ["Write a config with the project's checks", () => import('./init.ts')]],
+  ['begin', ['Record a dispatch, and print its id', () => import('./begin.ts')]],
+  ['check', ['Grade a return, as check-dispatch-artifact does', () => import('./check.ts')]],
+  ['lint', ['Check agent and skill files', () => import('./lint.ts')]],
+  ['doctor', ['Check the installation and the config', () => import('./doctor.ts')]],
 ]);
 
 const help = `Checks a subagent's report against the disk.
 
 Usage: returnslip COMMAND [options]
 
-${[...COMMANDS].map(([name, { summary }]) => `  ${name.padEnd(12)}${summary}`).join('\n')}
+${[...COMMANDS].map(([name, [summary]]) => `  ${name.padEnd(12)}${summary}`).join('\n')}
+  hook        Answer a Claude Code hook event on standard input; the plugin calls this
 
 Each command has its own --help. --version prints the version.
 
@@ -40,9 +27,9 @@ Example:
 
 export const returnslipCommand: Command = async ([name, ...args]) => {
   if (name === undefined) throw usageError(`name a command: ${[...COMMANDS.keys()].join(', ')}.`);
-  if (['--help', '-h', 'help'].includes(name)) return print(help);
+  if (['--help', '-h', 'help', 'hook'].includes(name)) return print(help);
   if (name === '--version') return print(VERSION);
-  const command = COMMANDS.get(name);
-  if (!command) throw usageError(`unknown command ${name}. ${suggest(name, [...COMMANDS.keys()])}`);
-  return (await command.load())(args);
+  const [, load] = COMMANDS.get(name) ?? [];
+  if (!load) throw usageError(`unknown command ${name}. ${suggest(name, [...COMMANDS.keys()])}`);
+  return (await load()).command(args);
 };

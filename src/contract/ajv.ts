@@ -1,4 +1,5 @@
 import { Ajv } from 'ajv';
+import { Snapshot } from './snapshot.ts';
 
 /** What people type needs every error explained. A stored record is only whole or not. */
 export type Detail = 'explaining' | 'terse';
@@ -10,6 +11,8 @@ export function createAjv(detail: Detail): Ajv {
     // Puts the schema into each error, where the key suggestions come from.
     verbose: explaining,
     messages: explaining,
+    schemas: { snapshot: Snapshot },
+    inlineRefs: false,
     code: { source: true, esm: true },
   });
 }

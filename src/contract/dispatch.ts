@@ -1,27 +1,90 @@
+// A dispatch is stored as a series of events. These are their formats.
 import { Type, type Static } from 'typebox';
 import { Brief } from './brief.ts';
 import { Config } from './config.ts';
-import { Grade } from './grade.ts';
-import { Entry, Landmarks, Snapshot } from './snapshot.ts';
+import { Grade, Usage } from './grade.ts';
+import { Entry, Landmarks, type Snapshot } from './snapshot.ts';
+
+const version = Type.Literal(1);
+const Strings = Type.Array(Type.String());
+/** By reference, so that its validator is generated once. */
+const SnapshotRef = Type.Unsafe<Snapshot>({ $ref: 'snapshot' });
+
+const FileState = Type.Object({ path: Type.String(), entry: Entry });
+export type FileState = Static<typeof FileState>;
 
 /** What was frozen before the agent ran. All evidence is measured against this. */
-export const Dispatch = Type.Object({
-  version: Type.Literal(1),
-  id: Type.String(),
+export const Start = Type.Object({
+  version,
   root: Type.String(),
-  brief: Brief,
-  config: Config,
-  snapshot: Snapshot,
+  /** Null if the config could not be read. The baseline is worth keeping all the same. */
+  config: Type.Union([Config, Type.Null()]),
+  snapshot: SnapshotRef,
   landmarks: Landmarks,
+  /** Set on a dispatch that a hook recorded. `session` is the parent session's transcript. */
+  host: Type.Optional(Type.Object({ agent_type: Type.String(), session: Type.String() })),
 });
-export type Dispatch = Static<typeof Dispatch>;
+export type Start = Static<typeof Start>;
 
-/** One grading of a dispatch's return. */
+/** What the agent is held to. A dispatch with none is a bystander's. The latest are in force. */
+export const Terms = Type.Object({
+  version,
+  brief: Brief,
+  /** From the agent's definition. Any one of the tokens will do. */
+  agent: Type.Optional(Type.Object({ name: Type.String(), tokens: Strings, extensions: Strings })),
+  /** The name under which the parent can message the agent. */
+  nickname: Type.Optional(Type.String()),
+});
+export type Terms = Static<typeof Terms>;
+
+/** A resume, with what others did while the agent was stopped. */
+export const Leg = Type.Object({
+  version,
+  snapshot: SnapshotRef,
+  /** Whether the work so far was reported in a usable return, and so need not be again. */
+  settled: Type.Boolean(),
+  between: Type.Array(Type.Object({ path: Type.String(), before: Entry, after: Entry })),
+  /** Files of the agent's that someone else has changed since. */
+  overwritten: Strings,
+  commits: Strings,
+});
+export type Leg = Static<typeof Leg>;
+
+/** One grading of a return. */
 export const Attempt = Type.Object({
-  version: Type.Literal(1),
-  graded_at: Type.Number(),
+  version,
   grade: Grade,
-  /** What the checks left on disk, so that the next grading does not lay it on the agent. */
-  check_output: Type.Array(Type.Object({ path: Type.String(), entry: Entry })),
+  root: Type.String(),
+  snapshot: SnapshotRef,
+  /** The agent's changes and commits, as it left them. */
+  changes: Type.Array(FileState),
+  commits: Strings,
+  /** Changes that may be the agent's. */
+  doubtful: Type.Array(FileState),
+  /** What the checks have left on disk, so that no later grading lays it on the agent. */
+  check_output: Type.Array(FileState),
 });
 export type Attempt = Static<typeof Attempt>;
+
+/** An event that is told by its kind alone, or nearly. */
+export const Mark = Type.Object({
+  version,
+  reason: Type.Optional(Type.String()),
+  usage: Type.Optional(Usage),
+});
+export type Mark = Static<typeof Mark>;
+
+export interface Events {
+  start: Start;
+  terms: Terms;
+  leg: Leg;
+  attempt: Attempt;
+  /** The findings went back to the agent, which is running again. */
+  'sent-back': Mark;
+  /** The report reached the parent before the agent stopped. */
+  'handed-back': Mark;
+  /** No verdict was possible, for the given reason. */
+  ungraded: Mark;
+  /** The run ended, with the usage that the host gave. */
+  stopped: Mark;
+}

@@ -25,7 +25,8 @@ const Claim = Type.Object({
 });
 export type Claim = Static<typeof Claim>;
 
-const Usage = Type.Object({
+export const Usage = Type.Object({
+  total_tokens: Type.Optional(Type.Integer({ description: 'All requests, from the transcript' })),
   subagent_tokens: Type.Optional(Type.Integer({ description: 'The last request only' })),
   tool_uses: Type.Optional(Type.Integer()),
   duration_ms: Type.Optional(Type.Integer()),

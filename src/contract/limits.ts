@@ -8,10 +8,14 @@ export const LIMITS = {
   yamlTokens: 60_000,
   yamlDepth: 32,
   bullets: 5,
+  /** How often, in one leg, an agent is sent back to mend its report. */
+  mendings: 2,
   /** A larger file is tracked by size and time, and its content is not kept. */
   keptFileBytes: 16 * MIB,
   junitBytes: 32 * MIB,
   checkSeconds: 300,
+  /** After this long with no sign of life, a dispatch no longer counts as sharing the tree. */
+  abandonedAfterHours: 2,
   /** The host replaces longer hook output, above 10,000 characters, with a file path. */
   verdictCharacters: 7000,
 } as const;

@@ -1,8 +1,11 @@
 // For what returnslip itself stored. Precompiled by the build, like validators.ts.
 import { createAjv } from './ajv.ts';
-import { Attempt, Dispatch } from './dispatch.ts';
+import { Attempt, Leg, Mark, Start, Terms } from './dispatch.ts';
 
 const ajv = createAjv('terse');
 
-export const isDispatch = ajv.compile<Dispatch>(Dispatch);
+export const isStart = ajv.compile<Start>(Start);
+export const isTerms = ajv.compile<Terms>(Terms);
+export const isLeg = ajv.compile<Leg>(Leg);
 export const isAttempt = ajv.compile<Attempt>(Attempt);
+export const isMark = ajv.compile<Mark>(Mark);

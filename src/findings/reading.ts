@@ -61,6 +61,36 @@ export const readingFindings = {
       },
       'redispatch',
     ),
+  // These never show the owed token, which the agent could then copy.
+  'token-wrong': ({ claimed }: { claimed?: string }): Wording =>
+    error(
+      {
+        field: 'preload_token',
+        claimed: claimed && clip(claimed, 80),
+        found: claimed
+          ? "this is not the token of the agent's skill"
+          : 'a token is owed, and none is given',
+        fix: 'Run `returnslip lint` on the agent, and dispatch a new one.',
+      },
+      'redispatch',
+    ),
+  'token-unearned': ({ claimed }: { claimed: string }): Wording =>
+    error(
+      {
+        field: 'preload_token',
+        claimed,
+        found: 'the transcript shows the skill neither preloaded nor read',
+        fix: 'Keep the token out of the prompt and the agent file, and dispatch a new agent.',
+      },
+      'redispatch',
+    ),
+  'preload-mismatch': ({ claimed, found }: { claimed: string; found: string }): Wording =>
+    error({
+      field: 'preload',
+      claimed,
+      found: `the transcript shows ${found}`,
+      fix: `Report preload: ${found}.`,
+    }),
   'structure-prose': (args: Lenient & { where: string; line: string }): Wording =>
     structure(
       args.lenient,

@@ -6,6 +6,7 @@ import { git, records } from './run.ts';
 export interface Commit {
   id: string;
   parents: string[];
+  subject: string;
   /** The paths that the commit itself changes. For a merge, those that were resolved or altered. */
   paths: string[];
 }
@@ -100,7 +101,8 @@ export async function logCommits(root: string, ...selection: string[]): Promise<
       const [header = '', ...paths] = records(record.replace('\0\n', '\0'), '\0');
       const [ids = '', authorship = ''] = header.split('\n');
       const [id = '', ...parents] = ids.slice(1).trim().split(' ');
-      return { id, parents, paths, side: ids.charAt(0), authorship };
+      const subject = authorship.split(' ').slice(2).join(' ');
+      return { id, parents, subject, paths, side: ids.charAt(0), authorship };
     });
 }
 

@@ -1,44 +1,64 @@
 import type { Brief } from '../contract/brief.ts';
-import { readLandmarks } from '../git/refs.ts';
-import { mainCheckout, openRepository } from '../git/repository.ts';
-import { takeSnapshot } from '../git/snapshot.ts';
+import type { Terms } from '../contract/dispatch.ts';
+import { ReturnslipError } from '../contract/errors.ts';
+import { mainCheckout, openRepository, type Repository } from '../git/repository.ts';
 import { checkBrief, parseBrief } from '../settings/brief.ts';
 import { loadConfig } from '../settings/config.ts';
-import { keptObjects, saveDispatch } from '../store/dispatches.ts';
+import { readDispatch } from '../store/dispatch.ts';
 import { randomName } from '../store/files.ts';
+import { Log, findLog } from '../store/log.ts';
 import { refuseOversize } from '../text/read-text.ts';
+import { amendTerms, recordLeg, recordStart, worktreeOf } from './record.ts';
 
 export interface BeginOptions {
   /** Any folder of the worktree that the agent will work in. Default: the current one. */
   cwd?: string;
   /** A brief, or the text of one: YAML, or a prompt with a fenced brief in it. */
   brief?: Brief | string;
+  /** The agent's definition file, which tells its preload token and its extensions. */
+  agent?: string;
+  /** A dispatch to start a new leg of, in place of a new dispatch. A brief replaces its fence. */
+  resume?: string;
 }
 
 /** Records a dispatch: the brief, the config and the state of the worktree. Gives its id. */
-export async function begin({
-  cwd = process.cwd(),
-  brief: given = {},
-}: BeginOptions = {}): Promise<{ id: string }> {
+export async function begin(options: BeginOptions = {}): Promise<{ id: string }> {
+  const { cwd = process.cwd(), brief: given = {} } = options;
   if (typeof given === 'string') refuseOversize(Buffer.byteLength(given), 'the brief');
   const brief = typeof given === 'string' ? parseBrief(given) : given;
   const repository = await openRepository(cwd);
+  const agent =
+    options.agent === undefined ? undefined : await readAgentTerms(options.agent, repository);
+
+  if (options.resume !== undefined) {
+    const dispatch = readDispatch(findLog(repository, options.resume));
+    const terms = amendTerms(
+      { version: 1, brief: {}, ...dispatch.terms, ...(agent && { agent }) },
+      brief,
+    );
+    checkBrief(terms.brief, dispatch.config ?? {});
+    await recordLeg(await worktreeOf(dispatch, repository), dispatch);
+    dispatch.log.append('terms', terms);
+    return { id: dispatch.id };
+  }
+
   const config = loadConfig(mainCheckout(repository));
   checkBrief(brief, config);
+  const log = new Log(repository, randomName());
+  log.append('terms', { brief, agent });
+  await recordStart(repository, log, config);
+  return { id: log.id };
+}
 
-  const [snapshot, landmarks] = await Promise.all([
-    takeSnapshot(keptObjects(repository)),
-    readLandmarks(repository),
-  ]);
-  const id = randomName();
-  saveDispatch(repository, {
-    version: 1,
-    id,
-    root: repository.root,
-    brief,
-    config,
-    snapshot,
-    landmarks,
-  });
-  return { id };
+async function readAgentTerms(file: string, repository: Repository): Promise<Terms['agent']> {
+  const { knownHomes, readAgent } = await import('../host/definitions.ts');
+  const { termsOfAgent } = await import('../host/agent-terms.ts');
+  const definition = readAgent(file);
+  if (definition.problem) {
+    throw new ReturnslipError(
+      'input',
+      `the front matter of ${file} is not valid YAML: ${definition.problem}.`,
+    );
+  }
+  return termsOfAgent(definition, knownHomes(mainCheckout(repository), definition.home)).agent;
 }

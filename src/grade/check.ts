@@ -1,16 +1,21 @@
-import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import type { Dispatch } from '../contract/dispatch.ts';
 import { ReturnslipError } from '../contract/errors.ts';
 import type { Grade } from '../contract/grade.ts';
 import type { ObjectStore } from '../git/objects.ts';
-import { openRepository, type Repository } from '../git/repository.ts';
+import { openRepository } from '../git/repository.ts';
 import { takeSnapshot } from '../git/snapshot.ts';
+import { transcriptOf } from '../host/session.ts';
+import type { Transcript } from '../host/transcript.ts';
 import type { RunControl } from '../observe/checks.ts';
 import { unwrap, type Envelope } from '../report/unwrap.ts';
-import { keptObjects, loadDispatch } from '../store/dispatches.ts';
+import { readDispatch, type Dispatch } from '../store/dispatch.ts';
+import { keptObjects } from '../store/files.ts';
+import { findLog } from '../store/log.ts';
 import { refuseOversize } from '../text/read-text.ts';
+import type { Grading } from './grade-reading.ts';
+import { worktreeOf } from './record.ts';
 
 export interface CheckOptions extends RunControl {
   /** Any folder of the worktree. Default: the current one. */
@@ -19,6 +24,8 @@ export interface CheckOptions extends RunControl {
   dispatch?: string;
   /** The commit that the agent started from, where no dispatch was recorded. */
   base?: string;
+  /** The agent's transcript, which proves its preload and shows what it wrote. */
+  transcript?: string;
   /** Makes faults of structure warnings. */
   lenient?: boolean;
   /** The file that the return was read from. If it is in the worktree, it is nobody's change. */
@@ -40,49 +47,52 @@ export async function check(text: string, options: CheckOptions = {}): Promise<G
   const envelope = unwrap(text);
   const here = await openRepository(options.cwd ?? process.cwd());
 
-  if (options.dispatch !== undefined) {
-    const dispatch = loadDispatch(here, options.dispatch);
+  const dispatch =
+    options.dispatch === undefined ? undefined : readDispatch(findLog(here, options.dispatch));
+  const settings = { ...options, witness: await loadTranscript(options.transcript, dispatch) };
+  if (dispatch)
     return gradeEnvelope(
       envelope,
       keptObjects(await worktreeOf(dispatch, here)),
       dispatch,
-      options,
+      settings,
     );
-  }
+
   // With no record, nothing needs to outlive this call.
   const folder = mkdtempSync(path.join(tmpdir(), 'returnslip-'));
   try {
-    return await gradeEnvelope(envelope, { repository: here, folder }, undefined, options);
+    return await gradeEnvelope(envelope, { repository: here, folder }, undefined, settings);
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }
 }
 
-async function gradeEnvelope(
+/** For callers that have the message out of its wrapper already. */
+export async function gradeEnvelope(
   envelope: Envelope,
   store: ObjectStore,
-  dispatch: Dispatch | undefined,
-  options: CheckOptions,
+  record: Dispatch | undefined,
+  options: Pick<Grading, 'base' | 'lenient' | 'returnFile' | 'witness' | keyof RunControl>,
 ): Promise<Grade> {
   // Git reads the worktree while the parsers load and run.
-  const pending = takeSnapshot(store, dispatch?.snapshot);
+  const pending = takeSnapshot(store, record?.snapshot);
   const parsing = import('../report/read.ts').then(({ readReturn }) => readReturn(envelope));
   await Promise.allSettled([pending, parsing]);
   const { gradeReading } = await import('./grade-reading.ts');
-  return gradeReading({
-    ...options,
-    reading: await parsing,
-    now: await pending,
-    store,
-    record: dispatch,
-  });
+  return gradeReading({ ...options, reading: await parsing, now: await pending, store, record });
 }
 
-async function worktreeOf({ id, root }: Dispatch, here: Repository): Promise<Repository> {
-  if (root === here.root) return here;
-  if (existsSync(root)) return openRepository(root);
+/** The transcript that the caller names or, for a hook's dispatch, the one that the host keeps. */
+async function loadTranscript(
+  named?: string,
+  dispatch?: Dispatch,
+): Promise<Transcript | undefined> {
+  const file = named ?? (dispatch?.host && transcriptOf(dispatch.host.session, dispatch.id));
+  if (file === undefined) return undefined;
+  const transcript = await (await import('../host/transcript.ts')).readTranscript(file);
+  if (transcript || named === undefined) return transcript;
   throw new ReturnslipError(
-    'dispatch',
-    `the worktree of dispatch ${id}, ${root}, is gone. Grade with --base instead.`,
+    'input',
+    `there is no transcript at ${named}. Name the agent's .jsonl file.`,
   );
 }

@@ -1,18 +1,20 @@
 // From a parsed return and a snapshot to a grade: set the scene, observe, judge, record.
 import type { Config } from '../contract/config.ts';
-import type { Dispatch } from '../contract/dispatch.ts';
+import type { Attempt, FileState } from '../contract/dispatch.ts';
 import { CONFIG_PATH } from '../contract/fence.ts';
 import type { Grade } from '../contract/grade.ts';
 import type { Snapshot } from '../contract/snapshot.ts';
 import type { ObjectStore } from '../git/objects.ts';
 import { mainCheckout } from '../git/repository.ts';
 import { askGit } from '../git/run.ts';
+import type { Transcript } from '../host/transcript.ts';
+import type { Facts, Owner } from '../observe/facts.ts';
 import { observe } from '../observe/observe.ts';
 import { insideRoot } from '../observe/paths.ts';
 import { setScene, type Scene } from '../observe/scene.ts';
 import type { Reading } from '../report/read.ts';
 import { loadConfig, parseConfig } from '../settings/config.ts';
-import { lastAttempt, saveAttempt } from '../store/dispatches.ts';
+import type { Dispatch } from '../store/dispatch.ts';
 import type { CheckOptions } from './check.ts';
 import { judge } from './judge.ts';
 
@@ -21,10 +23,11 @@ export interface Grading extends CheckOptions {
   store: ObjectStore;
   now: Snapshot;
   record?: Dispatch;
+  witness?: Transcript;
 }
 
 export async function gradeReading(grading: Grading): Promise<Grade> {
-  const { reading, store, now, record, base, returnFile, signal, onCheck } = grading;
+  const { reading, store, now, record, witness, base, returnFile, signal, onCheck } = grading;
   const { block, envelope, signals } = reading;
   const report = block.kind === 'report' ? block.report : undefined;
   const truncated = signals.truncated || envelope.cutOff !== undefined;
@@ -38,24 +41,51 @@ export async function gradeReading(grading: Grading): Promise<Grade> {
     claimedWorktree: report?.worktree,
     hostWorktree: envelope.worktree,
   });
-  const brief = record?.brief ?? {};
-  const config = record?.config ?? (await configAtBaseline(scene));
-  const checkOutput = (record && lastAttempt(store.repository, record.id)?.check_output) ?? [];
+  const { brief = {}, agent } = record?.terms ?? {};
+  const config = record
+    ? (record.config ?? loadConfig(mainCheckout(store.repository)))
+    : await configAtBaseline(scene);
   const exempt = [(returnFile && insideRoot(store.repository.root, returnFile)) ?? []].flat();
 
   const terms = { brief, config, report, truncated };
-  const facts = await observe({ ...terms, scene, checkOutput, exempt, signal, onCheck });
+  const facts = await observe({
+    ...terms,
+    scene,
+    dispatch: record,
+    transcript: witness,
+    exempt,
+    signal,
+    onCheck,
+  });
   const lenient = grading.lenient === true || config.structure === 'lenient';
-  const grade = judge({ ...terms, reading, lenient, facts }, record?.id ?? null);
+  const extensions = [...(brief.extensions ?? []), ...(agent?.extensions ?? [])];
+  const grade = judge({ ...terms, reading, lenient, extensions, facts }, record?.id ?? null);
+  if (witness) grade.usage = { total_tokens: witness.totalTokens, ...grade.usage };
 
-  if (record) {
-    const output = new Map(
-      [...checkOutput, ...facts.checks.output].map((file) => [file.path, file]),
-    );
-    const attempt = { graded_at: Date.now(), grade, check_output: [...output.values()] };
-    saveAttempt(store.repository, record.id, { version: 1, ...attempt });
-  }
+  record?.log.append('attempt', attemptOf(grade, facts, scene, record.lastAttempt));
   return grade;
+}
+
+function attemptOf(
+  grade: Grade,
+  facts: Facts,
+  { root, now }: Scene,
+  last?: Attempt,
+): Omit<Attempt, 'version'> {
+  const statesOf = (wanted: Owner): FileState[] =>
+    facts.changes
+      .filter(({ owner }) => owner === wanted)
+      .map(({ path, after }) => ({ path, entry: after }));
+  const output = [...(last?.check_output ?? []), ...facts.checks.output];
+  return {
+    grade,
+    root,
+    snapshot: now,
+    changes: statesOf('agent'),
+    commits: facts.commits.own,
+    doubtful: statesOf('unknown'),
+    check_output: [...new Map(output.map((file) => [file.path, file])).values()],
+  };
 }
 
 /** With no record to freeze it, the config is the committed one that the agent started from. */

@@ -7,27 +7,46 @@ import { readBlobs } from '../git/objects.ts';
 import { refsContaining } from '../git/refs.ts';
 import { askGit } from '../git/run.ts';
 import type { ClaimedCommit, CommitFacts, LocationFacts, OwnedChange } from './facts.ts';
+import type { Attribution } from './owners.ts';
 import type { Scene } from './scene.ts';
 
 export async function observeCommits(
   scene: Scene,
   typed: string | undefined,
   history: History,
-  changes: OwnedChange[],
+  { changes, ownCommits, doubtfulCommits }: Attribution,
 ): Promise<CommitFacts> {
   const leftOut = await partlyCommitted(scene, history);
-  const touched = new Set(history.made.flatMap(({ paths }) => paths));
-  const swept = scene.before.top.dirty
+  const own = ownCommits.map(({ id }) => id);
+  const unreported = await madeAfter(scene, own, scene.legs?.settledHead);
+  const touched = new Set(
+    ownCommits.filter(({ id }) => unreported.includes(id)).flatMap(({ paths }) => paths),
+  );
+  const swept = scene.uncommitted
     .map(({ path }) => path)
     .filter((path) => touched.has(path) && !leftOut.has(path));
   const claimed: ClaimedCommit = scene.commit
     ? await describeCommit(scene, scene.commit, history, changes, leftOut)
     : { kind: typed === undefined || typed === 'none' ? 'none' : 'unknown' };
-  // With an inferred baseline, commits after the claimed one may be anybody's.
-  const made = history.made.map(({ id }) => id);
-  const own =
-    scene.baseline.source === 'commit-parent' ? made.filter((id) => id === scene.commit) : made;
-  return { claimed, own, swept };
+  const inLastLeg = (await madeAfter(scene, own, scene.legs?.lastHead)).length;
+  return {
+    claimed,
+    own,
+    unreported,
+    inLastLeg,
+    doubtful: doubtfulCommits.map(({ id }) => id),
+    swept,
+  };
+}
+
+async function madeAfter(
+  { root }: Scene,
+  commits: string[],
+  head?: string | null,
+): Promise<string[]> {
+  if (!head || !commits[0]) return commits;
+  const later = await newSince(root, commits[0], [head]);
+  return commits.filter((id) => later.has(id));
 }
 
 async function describeCommit(
@@ -56,7 +75,7 @@ async function describeCommit(
     now.nested.flatMap((tree) => tree.dirty.map(({ path }) => tree.prefix + path)),
   );
   const lacks = changes
-    .filter(({ listed }) => listed)
+    .filter(({ listed, path }) => listed && !scene.legs?.overwritten.has(path))
     .filter((change) => (change.inside ? dirtyInside.has(change.path) : isLacking(change)))
     .map(({ path }) => path);
 
@@ -75,6 +94,7 @@ async function ageOf(
   id: string,
   history: History,
 ): Promise<'new' | 'arrived' | 'old'> {
+  if (scene.legs?.commitsOfOthers.has(id)) return 'old';
   if (history.made.some((commit) => commit.id === id)) return 'new';
   const stayedOnBranch = scene.before.branch === scene.now.branch;
   if (history.arrived.some((commit) => commit.id === id)) return stayedOnBranch ? 'arrived' : 'old';
@@ -88,7 +108,7 @@ async function ageOf(
  */
 async function partlyCommitted(scene: Scene, history: History): Promise<Set<string>> {
   if (!history.made.length) return new Set();
-  const before = new Map(scene.before.top.dirty.map((file) => [file.path, file]));
+  const before = new Map(scene.uncommitted.map((file) => [file.path, file]));
   const isText = (entry: Entry): boolean =>
     entry !== null && entry.mode !== MODE.gitlink && !isStatOnly(entry);
   const pairs = scene.now.top.dirty.flatMap((now) => {

@@ -7,6 +7,10 @@ import type { LineStats } from '../git/line-stats.ts';
 
 export type Owner =
   | 'agent'
+  /** A sibling's or the parent's. */
+  | 'other'
+  /** The report says that it is someone else's, and nothing shows otherwise. */
+  | 'disowned'
   /** Nothing shows whose it is. */
   | 'unknown'
   /** It came unaltered with a merge, pull or checkout. */
@@ -18,6 +22,8 @@ export interface OwnedChange extends Change {
   owner: Owner;
   /** Whether a file list of the report covers it. */
   listed: boolean;
+  /** An earlier leg made it and reported it usably, so this report need not. */
+  settled: boolean;
 }
 
 export type FileList = 'files_created' | 'files_edited' | 'files_deleted';
@@ -30,6 +36,8 @@ export interface ListedPath {
   changes: Change[];
   state:
     | 'changed'
+    /** Changed by one leg of the agent's, and then changed back. */
+    | 'changed-back'
     | 'unchanged'
     | 'absent'
     | 'outside'
@@ -61,6 +69,12 @@ export interface CommitFacts {
   claimed: ClaimedCommit;
   /** The agent's commits, newest first. */
   own: string[];
+  /** Those that no usable report has told of yet. */
+  unreported: string[];
+  /** How many of them the last leg made. */
+  inLastLeg: number;
+  /** Commits that may be the agent's. */
+  doubtful: string[];
   /** Files whose uncommitted content from before the dispatch is now in one of those commits. */
   swept: string[];
 }
@@ -106,16 +120,28 @@ export interface LocationFacts {
   pushed?: 'yes' | 'no' | 'unknown';
 }
 
+export interface PreloadFacts {
+  /** Any one of these tokens will do. None, if none is owed. */
+  owed: string[];
+  /** The tokens that the transcript shows reaching the agent, by route. */
+  seen?: { fired: string[]; fallback: string[] };
+}
+
 export interface Facts {
   baseline: Baseline;
   location: LocationFacts;
   history: History;
   changes: OwnedChange[];
   listed: ListedPath[];
+  /** The changes that `not_mine` covers. */
+  disowned: OwnedChange[];
   /** New paths that only a new ignore rule keeps out of sight. Folders end with a slash. */
   hidden: string[];
   stats: LineStats;
+  /** For a resumed agent, whose claims may cover just this. */
+  lastLeg?: { changes: Change[]; stats: LineStats };
   commits: CommitFacts;
   checks: CheckFacts;
   counters: Map<string, CounterResult>;
+  preload: PreloadFacts;
 }

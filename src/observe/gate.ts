@@ -17,7 +17,9 @@ export async function observeGate(
   const untracked = new Set(
     scene.now.top.dirty.filter((file) => !file.committed).map((file) => file.path),
   );
-  const candidates = changes.filter((change) => !change.listed && untracked.has(change.path));
+  const candidates = changes.filter(
+    (change) => !change.listed && change.owner !== 'other' && untracked.has(change.path),
+  );
   const writtenAt = (change: OwnedChange): number | undefined =>
     lookAt(path.join(scene.root, change.path))?.mtimeMs;
   const times = candidates.map(writtenAt);

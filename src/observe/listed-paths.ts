@@ -1,5 +1,6 @@
 // Looks up each path of the report's file lists.
 import path from 'node:path';
+import type { PathTest } from '../contract/fence.ts';
 import type { Report } from '../contract/report.ts';
 import type { Change } from '../git/changes.ts';
 import { MODE, covers, foldersAbove, lookAt } from '../git/entry.ts';
@@ -35,8 +36,17 @@ export async function observeListedPaths(
   return listed;
 }
 
+/** Whether `not_mine` names a path, or a folder above it. */
+export function disownedTest(root: string, report: Report | undefined): PathTest {
+  const names = (report?.not_mine ?? [])
+    .flatMap(spellingsOf)
+    .flatMap((name) => insideRoot(root, name) ?? []);
+  const paths = new Set(names.flatMap((name) => [name, `${name}/`]));
+  return (file) => covers(paths, file);
+}
+
 /** What a typed path may mean, the most literal first. */
-export function spellingsOf(typed: string): string[] {
+function spellingsOf(typed: string): string[] {
   const bare = typed
     .slice(0, 4096)
     .replace(/ \([^()]*\)$/, '')
@@ -70,6 +80,9 @@ function pathLookUp(
     if (change || isRepository) {
       const all = [...(change ? [change] : []), ...(isRepository ? below : [])];
       return { list, path: change?.path ?? name, changes: all, state: 'changed' };
+    }
+    if (scene.legs?.last.has(name) || scene.legs?.overwritten.has(name)) {
+      return { list, path: name, changes: [], state: 'changed-back' };
     }
     const stat = lookAt(path.join(scene.root, name));
     if (below.length || name === '') {

@@ -1,46 +1,59 @@
 // Gathers the facts, and no more of them than the report gives reason for.
 import type { Brief } from '../contract/brief.ts';
 import type { Config } from '../contract/config.ts';
+import { matcher } from '../contract/fence.ts';
 import type { Report } from '../contract/report.ts';
 import { changesBetween, type Change } from '../git/changes.ts';
-import { sameEntry } from '../git/entry.ts';
-import { readHistory, type History } from '../git/history.ts';
+import { readHistory } from '../git/history.ts';
 import { measureChanges, type LineStats } from '../git/line-stats.ts';
+import type { Transcript } from '../host/transcript.ts';
+import type { Dispatch } from '../store/dispatch.ts';
 import { configuredChecks, selectChecks, type RunControl } from './checks.ts';
 import { observeCommits, observePushed } from './commits.ts';
+import { observeCompany } from './company.ts';
 import { observeCounters } from './counters.ts';
 import type { CheckFacts, Facts, OwnedChange } from './facts.ts';
 import { observeGate } from './gate.ts';
 import { observeHidden } from './hidden.ts';
-import { observeListedPaths } from './listed-paths.ts';
-import { attribute, type Clues } from './owners.ts';
+import { disownedTest, observeListedPaths } from './listed-paths.ts';
+import { attribute, type Attribution, type Clues } from './owners.ts';
+import { observePreload } from './preload.ts';
 import type { Scene } from './scene.ts';
+import { strayChanges, strayWrites } from './stray.ts';
 
 export interface Inquiry extends RunControl {
   scene: Scene;
+  dispatch?: Dispatch;
+  transcript?: Transcript;
   brief: Brief;
   config: Config;
   report?: Report;
   /** A report that was cut off says nothing of the end state, so no check can contradict it. */
   truncated: boolean;
-  checkOutput: Clues['checkOutput'];
   /** Files that are input to the grading, such as the return itself. */
   exempt: string[];
 }
 
 export async function observe(inquiry: Inquiry): Promise<Facts> {
-  const { scene, report, checkOutput } = inquiry;
-  const [differences, history] = await readScene(scene, inquiry.exempt);
-  const listed = await observeListedPaths(scene, report, differences);
-  const changes = await attribute(scene, differences, { history, listed, checkOutput });
-  const [hidden, stats, commits, stray] = await Promise.all([
-    observeHidden(scene, differences),
+  const { scene, report, dispatch, transcript } = inquiry;
+  const work = await observeWork(scene, inquiry, report);
+  const { changes, history, listed } = work;
+  const lastLeg = scene.legs && [...scene.legs.last.values()];
+  const [hidden, stats, lastLegStats, commits, atHome] = await Promise.all([
+    observeHidden(scene, changes),
     observeLines(inquiry, changes),
-    observeCommits(scene, report?.results.commit, history, changes),
-    observeStray(inquiry, changes),
+    lastLeg && observeLines(inquiry, lastLeg),
+    observeCommits(scene, report?.results.commit, history, work),
+    scene.home && observeWork(scene.home, inquiry),
   ]);
   const pushed =
     report?.pushed === undefined ? undefined : await observePushed(scene, commits.claimed);
+  const stray = [
+    ...new Set([
+      ...strayChanges(atHome?.changes ?? [], changes),
+      ...strayWrites(scene, transcript),
+    ]),
+  ];
 
   const checks = await observeChecks(inquiry, changes);
   const counted = inquiry.truncated ? [] : Object.keys(report?.counts ?? {});
@@ -53,42 +66,54 @@ export async function observe(inquiry: Inquiry): Promise<Facts> {
   );
 
   const { baseline, root, worktreeKnown, now } = scene;
-  const location = { root, branch: now.branch, worktreeKnown, stray, pushed };
-  return { baseline, location, history, changes, listed, hidden, stats, commits, checks, counters };
+  return {
+    baseline,
+    location: { root, branch: now.branch, worktreeKnown, stray, pushed },
+    history,
+    changes,
+    listed,
+    disowned: changes.filter(({ path }) => work.isDisowned(path)),
+    hidden,
+    stats,
+    lastLeg: lastLeg && lastLegStats && { changes: lastLeg, stats: lastLegStats },
+    commits,
+    checks,
+    counters,
+    preload: observePreload(dispatch?.terms, transcript),
+  };
 }
 
-async function readScene(scene: Scene, exempt: string[]): Promise<[Change[], History]> {
-  const { root, before, now, landmarks, commit } = scene;
-  const [changes, history] = await Promise.all([
+/** What changed in one worktree, and whose each change and commit is. */
+async function observeWork(
+  scene: Scene,
+  inquiry: Inquiry,
+  report?: Report,
+): Promise<Attribution & Clues> {
+  const { root, store, before, now, landmarks, commit } = scene;
+  const { dispatch, transcript, brief, exempt } = inquiry;
+  const [all, history] = await Promise.all([
     changesBetween(root, before, now),
     readHistory(root, before.top.head, now.top.head, landmarks, landmarks ? undefined : commit),
   ]);
-  return [changes.filter(({ path }) => !exempt.includes(path)), history];
+  const changes = all.filter(({ path }) => !exempt.includes(path));
+  const clues: Clues = {
+    history,
+    listed: await observeListedPaths(scene, report, changes),
+    company: observeCompany(store.repository, dispatch, transcript),
+    allow: brief.allow && matcher(brief.allow),
+    isDisowned: disownedTest(root, inquiry.report),
+    checkOutput: dispatch?.lastAttempt?.check_output ?? [],
+  };
+  return { ...clues, ...(await attribute(scene, changes, clues)) };
 }
 
-async function observeLines(
-  { scene, report }: Inquiry,
-  changes: OwnedChange[],
-): Promise<LineStats> {
+async function observeLines({ scene, report }: Inquiry, changes: Change[]): Promise<LineStats> {
   const counts = Object.keys(report?.counts ?? {});
   const mayRename = ['created', 'deleted'].every((kind) =>
     changes.some((each) => each.kind === kind),
   );
   const isNeeded = mayRename || counts.some((name) => name.startsWith('lines_'));
   return measureChanges(scene.store, isNeeded ? changes : []);
-}
-
-/** What changed in the dispatch's own tree, other than by taking over the agent's work. */
-async function observeStray(inquiry: Inquiry, work: OwnedChange[]): Promise<string[]> {
-  const { home } = inquiry.scene;
-  if (!home) return [];
-  const [differences, history] = await readScene(home, inquiry.exempt);
-  const changes = await attribute(home, differences, { history, listed: [], checkOutput: [] });
-  const done = new Map(work.map(({ path, after }) => [path, after]));
-  return changes
-    .filter(({ owner }) => owner === 'agent')
-    .filter(({ path, after }) => !(done.has(path) && sameEntry(done.get(path)!, after)))
-    .map(({ path }) => path);
 }
 
 async function observeChecks(inquiry: Inquiry, changes: OwnedChange[]): Promise<CheckFacts> {

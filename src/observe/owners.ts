@@ -1,45 +1,138 @@
-// Whose change is it?
-import { CONFIG_PATH } from '../contract/fence.ts';
-import type { Entry } from '../contract/snapshot.ts';
-import { diffCommits, type Change } from '../git/changes.ts';
-import { lookAt, sameEntry } from '../git/entry.ts';
-import type { History } from '../git/history.ts';
-import { askGit, records } from '../git/run.ts';
+// Whose change is it? docs/shared-trees.md gives these rules in words.
+import type { FileState } from '../contract/dispatch.ts';
+import { CONFIG_PATH, type PathTest } from '../contract/fence.ts';
+import type { Change } from '../git/changes.ts';
+import { sameEntry } from '../git/entry.ts';
+import type { Commit, History } from '../git/history.ts';
+import { arrivalTest } from './arrivals.ts';
+import type { Acts, Company, Sibling } from './company.ts';
 import type { ListedPath, OwnedChange, Owner } from './facts.ts';
 import type { Scene } from './scene.ts';
 
 export interface Clues {
   history: History;
   listed: ListedPath[];
+  company: Company;
+  /** The brief's explicit `allow`. */
+  allow?: PathTest;
+  /** The report's `not_mine`. */
+  isDisowned: PathTest;
   /** What the checks left behind when this dispatch was graded before. */
-  checkOutput: { path: string; entry: Entry }[];
+  checkOutput: FileState[];
+}
+
+export interface Attribution {
+  changes: OwnedChange[];
+  /** Newest first. */
+  ownCommits: Commit[];
+  doubtfulCommits: Commit[];
 }
 
 export async function attribute(
   scene: Scene,
   changes: Change[],
   clues: Clues,
-): Promise<OwnedChange[]> {
+): Promise<Attribution> {
   const isListed = listedTest(clues.listed);
   const hasArrived = await arrivalTest(scene, clues.history);
-  const committed = new Set(clues.history.made.flatMap(({ paths }) => paths));
-  const written = new Map(clues.checkOutput.map(({ path, entry }) => [path, entry]));
-  const claimedPaths = new Set(clues.history.made.find(({ id }) => id === scene.commit)?.paths);
+  const hasDoubt =
+    changes.some((change) => !isListed(change)) ||
+    clues.history.made.some(({ id }) => id !== scene.commit);
+  const others = hasDoubt ? await clues.company.others() : [];
+
+  const listedPaths = new Set(changes.filter(isListed).map(({ path }) => path));
+  const commitOwners = new Map(
+    clues.history.made.map((commit) => [
+      commit,
+      ownerOfCommit(commit, scene, clues, others, listedPaths),
+    ]),
+  );
+  const commitsOf = (owner: Owner): Commit[] =>
+    [...commitOwners].flatMap(([commit, its]) => (its === owner ? commit : []));
+  const pathsOf = (owner: Owner): Set<string> =>
+    new Set(commitsOf(owner).flatMap(({ paths }) => paths));
+  const [inOwnCommit, inOthersCommit] = [pathsOf('agent'), pathsOf('other')];
+  const uncommitted = new Set(scene.now.top.dirty.map(({ path }) => path));
+  const isCheckOutput = stateTest(clues.checkOutput);
+  const circumstances = byCircumstance(scene, clues);
 
   function ownerOf(change: Change): Owner {
-    const path = change.inside ?? change.path;
+    const { path, inside = path } = change;
     if (isListed(change)) return 'agent';
     if (hasArrived(change)) return 'arrived';
-    const output = written.get(change.path);
-    if (output !== undefined && sameEntry(output, change.after) && !committed.has(path))
-      return 'check';
+    if (scene.legs?.overwritten.has(path) && !scene.legs.last.has(path)) return 'other';
+    if (inOwnCommit.has(inside)) return 'agent';
+    if (isCheckOutput(change)) return 'check';
+    if (clues.company.own?.wrote(path)) return 'agent';
+    if (clues.isDisowned(path)) return 'disowned';
+    if (others.some(({ wrote }) => wrote(path))) return 'other';
+    if (inOthersCommit.has(inside) && !uncommitted.has(inside)) return 'other';
     // A config that `init` has just written differs from any base, and is the user's.
-    const isNewConfig = path === CONFIG_PATH && change.kind === 'created' && !scene.landmarks;
-    if (isNewConfig && !committed.has(path)) return 'unknown';
-    if (scene.certain) return 'agent';
-    return (scene.landmarks ? committed : claimedPaths).has(path) ? 'agent' : 'unknown';
+    if (path === CONFIG_PATH && change.kind === 'created' && !scene.landmarks) return 'unknown';
+    return circumstances(change);
   }
-  return changes.map((change) => ({ ...change, owner: ownerOf(change), listed: isListed(change) }));
+
+  return {
+    changes: changes.map((change) => ({
+      ...change,
+      owner: ownerOf(change),
+      listed: isListed(change),
+      settled: scene.legs?.unsettled?.has(change.path) === false,
+    })),
+    ownCommits: commitsOf('agent'),
+    doubtfulCommits: commitsOf('unknown'),
+  };
+}
+
+/** Where nothing direct is known: who could have made the change? */
+function byCircumstance(scene: Scene, { company, allow }: Clues): (change: Change) => Owner {
+  const siblings = company.siblings.map((sibling) => ({
+    ...sibling,
+    made: stateTest(sibling.attempt?.changes ?? []),
+    mayHaveMade: stateTest(sibling.attempt?.doubtful ?? []),
+  }));
+  return (change) => {
+    if (siblings.some(({ made }) => made(change))) return 'other';
+    const suspects = siblings.filter(
+      ({ finished, mayHaveMade }) => !finished || mayHaveMade(change),
+    );
+    if (isSiblingsAlone(change.path, suspects, allow)) return 'other';
+    if (company.background || !scene.certain) return 'unknown';
+    const isMineAlone = allow?.(change.path) && !suspects.some((each) => each.allow?.(change.path));
+    return isMineAlone || !suspects.length ? 'agent' : 'unknown';
+  };
+}
+
+function ownerOfCommit(
+  commit: Commit,
+  scene: Scene,
+  clues: Clues,
+  others: Acts[],
+  listed: Set<string>,
+): Owner {
+  const { siblings, background, own } = clues.company;
+  const { id, paths } = commit;
+  if (scene.legs?.commitsOfOthers.has(id)) return 'other';
+  if (id === scene.commit || own?.committed(commit)) return 'agent';
+  if (siblings.some(({ attempt }) => attempt?.commits.includes(id))) return 'other';
+  if (others.some(({ committed }) => committed(commit))) return 'other';
+
+  const atWork = siblings.filter(({ finished }) => !finished);
+  if (paths.length && paths.every(clues.isDisowned)) return 'disowned';
+  if (
+    paths.length &&
+    paths.every((path) => !listed.has(path) && isSiblingsAlone(path, atWork, clues.allow))
+  )
+    return 'other';
+  // With an inferred baseline, a commit after the claimed one may be anybody's.
+  if (scene.baseline.source === 'commit-parent') return 'unknown';
+  if (!background && !atWork.length) return 'agent';
+  if (own && !own.madeCommits) return 'other';
+  return paths.length && paths.every((path) => listed.has(path)) ? 'agent' : 'unknown';
+}
+
+function isSiblingsAlone(path: string, siblings: Sibling[], allow?: PathTest): boolean {
+  return !allow?.(path) && siblings.some((sibling) => sibling.allow?.(path));
 }
 
 function listedTest(listed: ListedPath[]): (change: Change) => boolean {
@@ -51,33 +144,8 @@ function listedTest(listed: ListedPath[]): (change: Change) => boolean {
   return ({ path }) => paths.has(path);
 }
 
-async function arrivalTest(scene: Scene, history: History): Promise<(change: Change) => boolean> {
-  const { before, now } = scene;
-  const touched = new Set(history.made.flatMap(({ paths }) => paths));
-  const dirty = new Set([before, now].flatMap(({ top }) => top.dirty.map(({ path }) => path)));
-  const switched = scene.landmarks !== undefined && before.branch !== now.branch;
-  const headBrought = history.arrived.length > 0 || switched;
-  const merging = await pendingMerge(scene);
-
-  return (change) => {
-    const path = change.inside ?? change.path;
-    const incoming = merging.get(path);
-    if (incoming !== undefined && sameEntry(incoming, change.after)) return true;
-    const isEditedInside = change.inside !== undefined && isDirtyInside(scene, change);
-    return headBrought && !touched.has(path) && !dirty.has(path) && !isEditedInside;
-  };
-}
-
-function isDirtyInside({ now }: Scene, change: Change): boolean {
-  return now.nested.some(({ prefix, dirty }) =>
-    dirty.some(({ path }) => prefix + path === change.path),
-  );
-}
-
-/** What an unfinished merge brings, by path. */
-async function pendingMerge({ store, root, now }: Scene): Promise<Map<string, Entry>> {
-  if (!lookAt(`${store.repository.gitDir}/MERGE_HEAD`)) return new Map();
-  const [base = null] = records(await askGit(root, ['merge-base', 'HEAD', 'MERGE_HEAD']), '\n');
-  const incoming = await diffCommits(root, base ?? now.top.head, 'MERGE_HEAD');
-  return new Map([...incoming].map(([path, { after }]) => [path, after]));
+/** Whether a change left its file exactly as recorded. */
+function stateTest(states: FileState[]): (change: Change) => boolean {
+  const entries = new Map(states.map(({ path, entry }) => [path, entry]));
+  return ({ path, after }) => entries.has(path) && sameEntry(entries.get(path) ?? null, after);
 }

@@ -25,3 +25,12 @@ export function insideRoot(root: string, file: string): string | undefined {
   const parts = path.relative(root, resolved).split(path.sep);
   return parts[0] === '..' || path.isAbsolute(parts.join(path.sep)) ? undefined : parts.join('/');
 }
+
+/** The worktree that a file is in, and its path there. One worktree may lie inside another. */
+export function locate(roots: string[], file: string): { root: string; path: string } | undefined {
+  for (const root of roots.toSorted((a, b) => b.length - a.length)) {
+    const inside = insideRoot(root, file);
+    if (inside !== undefined) return { root, path: inside };
+  }
+  return undefined;
+}

@@ -1,14 +1,15 @@
 // Settles which worktree is graded, and against what.
 import path from 'node:path';
-import type { Dispatch } from '../contract/dispatch.ts';
 import { ReturnslipError } from '../contract/errors.ts';
 import type { Baseline } from '../contract/grade.ts';
-import type { Landmarks, Snapshot } from '../contract/snapshot.ts';
+import type { DirtyFile, Landmarks, Snapshot } from '../contract/snapshot.ts';
 import type { ObjectStore } from '../git/objects.ts';
 import { readReflog, resolveCommit } from '../git/refs.ts';
 import { openRepository, worktreeRoots } from '../git/repository.ts';
 import { snapshotOfCommit, takeSnapshot } from '../git/snapshot.ts';
 import { withoutBackticks } from '../report/block.ts';
+import type { Dispatch } from '../store/dispatch.ts';
+import { carryForward, observeLegs, type Legs } from './legs.ts';
 import { realPath } from './paths.ts';
 
 /** A worktree, then and now. */
@@ -19,6 +20,9 @@ export interface Scene {
   before: Snapshot;
   now: Snapshot;
   landmarks?: Landmarks;
+  /** Work of someone else's that was not committed when the agent came. */
+  uncommitted: DirtyFile[];
+  legs?: Legs;
   /** False where `before` is a guess, so that uncommitted changes may be older than the run. */
   certain: boolean;
   /** The claimed commit's full id, if there is such a commit. */
@@ -62,6 +66,8 @@ export async function setScene(request: SceneRequest): Promise<Scene> {
     baseline: { source: 'dispatch', commit: start },
     before: { ...snapshotOfCommit(start), taken_at: home.before.taken_at },
     now: there,
+    uncommitted: [],
+    legs: undefined,
     landmarks: { ...dispatch.landmarks, reflog: null },
     certain: !known,
     home,
@@ -73,14 +79,29 @@ async function sceneOf(request: SceneRequest, store: ObjectStore, now: Snapshot)
   const commit = await findCommit(root, request.claimedCommit, now.top.head);
   const common = { store, root, now, commit, worktreeKnown: true };
   if (request.dispatch) {
-    const { snapshot: before, landmarks } = request.dispatch;
+    const { snapshot, landmarks, legs } = request.dispatch;
+    const { before, uncommitted } = carryForward(snapshot, legs);
     await requireBaseline(root, before.top.head, now.top.head);
     const baseline = { source: 'dispatch', commit: before.top.head } as const;
-    return { ...common, baseline, before, landmarks, certain: true };
+    return {
+      ...common,
+      baseline,
+      before,
+      uncommitted,
+      landmarks,
+      legs: await observeLegs(root, legs, now),
+      certain: true,
+    };
   }
   const baseline = await inferBaseline(root, request.base, commit, now.top.head);
   const certain = baseline.source === 'base';
-  return { ...common, baseline, before: snapshotOfCommit(baseline.commit), certain };
+  return {
+    ...common,
+    baseline,
+    before: snapshotOfCommit(baseline.commit),
+    uncommitted: [],
+    certain,
+  };
 }
 
 async function inferBaseline(

@@ -12,20 +12,25 @@ type Colour = 'red' | 'green' | 'yellow' | 'cyan' | 'dim';
 type Paint = (colour: Colour, text: string) => string;
 
 const SEVERITY_COLOURS = { error: 'red', warning: 'yellow', note: 'cyan' } as const;
-/** Room for the lines after the findings. */
-const FOOTER_CHARACTERS = 1600;
+/** Room for the verdict line, and for saying what was cut. */
+const FRAME_CHARACTERS = 450;
 
 /** The verdict line, then the findings, cut to a length that fits in a parent's context. */
 export function formatGrade(grade: Grade, { color = false }: FormatOptions = {}): string {
+  return formatWithin(grade, LIMITS.verdictCharacters, color);
+}
+
+export function formatWithin(grade: Grade, characters: number, color = false): string {
   const paint: Paint = (colour, text) =>
     color ? styleText(colour, text, { validateStream: false }) : text;
   const parts = [verdictLine(grade, paint)];
+  const footer = [...uncheckedLines(grade.claims), ...baselineLines(grade.baseline)].join('\n');
 
-  let room = LIMITS.verdictCharacters - FOOTER_CHARACTERS;
+  let room = characters - footer.length - FRAME_CHARACTERS;
   let shown = 0;
   for (const finding of grade.findings) {
     const text = formatFinding(finding, paint);
-    if (shown > 0 && text.length > room) break;
+    if (text.length > room) break;
     parts.push(text);
     room -= text.length;
     shown++;
@@ -33,8 +38,7 @@ export function formatGrade(grade: Grade, { color = false }: FormatOptions = {})
   if (shown < grade.findings.length) {
     parts.push(`… ${grade.findings.length - shown} more findings are cut. --json has them all.`);
   }
-  const footer = [...uncheckedLines(grade.claims), ...baselineLines(grade.baseline)];
-  if (footer.length) parts.push(paint('dim', footer.join('\n')));
+  if (footer) parts.push(paint('dim', footer));
   return `${parts.join('\n\n')}\n`;
 }
 
@@ -52,6 +56,7 @@ function verdictLine(grade: Grade, paint: Paint): string {
     dispatch,
     // The id is read from the return's text, so it must not be able to add a field.
     agent: agent_id?.replace(/[^\w-]/g, '').slice(0, 64),
+    total_tokens: usage.total_tokens,
     subagent_tokens: usage.subagent_tokens,
     tool_uses: usage.tool_uses,
     duration_ms: usage.duration_ms,
@@ -71,7 +76,7 @@ function formatFinding(
   paint: Paint,
 ): string {
   const row = (label: string, text?: string): string[] =>
-    text ? [`  ${paint('dim', `${label}:`.padEnd(8))} ${clip(text, 1000)}`] : [];
+    text ? [`  ${paint('dim', `${label}:`.padEnd(8))} ${clip(text, 700)}`] : [];
   return [
     `${paint(SEVERITY_COLOURS[severity], `${severity} ${code}`)} (${clip(field, 80)})`,
     ...row('claimed', claimed),

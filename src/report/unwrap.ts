@@ -3,7 +3,8 @@ import { ReturnslipError } from '../contract/errors.ts';
 import { normaliseText } from '../text/read-text.ts';
 import { readUsage, splitTrailer, type Trailer } from './trailer.ts';
 
-export type CutOff = 'turn-limit' | 'api-error' | 'killed';
+/** `overtaken` is a report from earlier in the transcript, after which the agent went on. */
+export type CutOff = 'turn-limit' | 'api-error' | 'killed' | 'overtaken';
 
 export interface Envelope extends Trailer {
   /** What the agent itself wrote. */

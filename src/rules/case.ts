@@ -15,6 +15,8 @@ export interface Case {
   truncated: boolean;
   lenient: boolean;
   brief: Brief;
+  /** The keys that the brief and the agent's definition add to the report. */
+  extensions: string[];
   config: Config;
   facts: Facts;
 }

@@ -1,24 +1,25 @@
 // The fair readings of each count that is about the agent's changes.
-import type { Rename } from '../git/line-stats.ts';
-import type { CounterResult, Facts, OwnedChange } from '../observe/facts.ts';
+import type { Change } from '../git/changes.ts';
+import type { LineStats, Rename } from '../git/line-stats.ts';
+import type { CounterResult, Facts } from '../observe/facts.ts';
 import { pathsOf, type Case } from './case.ts';
 import { generatedTest } from './generated.ts';
 
 /** One view of the agent's work: a set of changes, with renames paired or not. */
 interface View {
-  changes: OwnedChange[];
+  changes: Change[];
   renames: Rename[];
-  facts: Facts;
+  stats: LineStats;
 }
 
 const ofKind = ({ changes }: View, kind: string): number =>
   changes.filter((each) => each.kind === kind).length;
 
-function lines({ changes, renames, facts }: View, side: 'added' | 'removed'): number {
+function lines({ changes, renames, stats }: View, side: 'added' | 'removed'): number {
   const paired = new Set(renames.flatMap(({ from, to }) => [from, to]));
   const plain = changes
     .filter(({ path }) => !paired.has(path))
-    .map(({ path }) => facts.stats.lines.get(path));
+    .map(({ path }) => stats.lines.get(path));
   return [...plain, ...renames].reduce((sum, stat) => sum + (stat?.[side] ?? NaN), 0);
 }
 
@@ -42,11 +43,12 @@ export function countChanges(
 ): CounterResult | undefined {
   const { facts } = given;
   if (name === 'commits') {
+    if (facts.commits.doubtful.length) return { problem: 'some commits have no known owner' };
     const isInferred =
       facts.baseline.source === 'head' || facts.baseline.source === 'commit-parent';
     return isInferred
       ? { problem: 'the baseline was inferred' }
-      : { readings: [facts.commits.own.length] };
+      : { readings: [facts.commits.own.length, facts.commits.inLastLeg] };
   }
   const views = viewsOf(given);
   if (name === 'files_renamed') return countRenames(views, claimed);
@@ -70,14 +72,25 @@ function viewsOf({ facts, config }: Case): View[] {
     own.filter(({ listed, path }) => listed || !isGenerated(path)),
     own.filter(({ path }) => !isGenerated(path)),
   ];
-  return sets.flatMap((changes) => {
+  const views = (changes: Change[], stats: LineStats): View[] => {
     const paths = new Set(pathsOf(changes));
-    const renames = facts.stats.renames.filter(({ from, to }) => paths.has(from) && paths.has(to));
+    const renames = stats.renames.filter(({ from, to }) => paths.has(from) && paths.has(to));
     return [
-      { changes, renames: [], facts },
-      { changes, renames, facts },
+      { changes, stats, renames: [] },
+      { changes, stats, renames },
     ];
-  });
+  };
+  const { lastLeg, stats } = facts;
+  const othersFiles = new Set(pathsOf(facts.changes.filter(({ owner }) => owner !== 'agent')));
+  return [
+    ...sets.flatMap((changes) => views(changes, stats)),
+    ...(lastLeg
+      ? views(
+          lastLeg.changes.filter(({ path }) => !othersFiles.has(path)),
+          lastLeg.stats,
+        )
+      : []),
+  ];
 }
 
 /** The length of a true list is fair too, where it holds ignored files or a wrong heading. */

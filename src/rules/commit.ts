@@ -18,6 +18,8 @@ export function* commitRule(given: Case): Rulings {
   if (fault) yield claim('contradicted', FIELD, claimed, fault.found);
   else if (claimed === 'none' && facts.baseline.source === 'head') {
     yield claim('unchecked', FIELD, claimed, 'with HEAD as the baseline, a commit would not show');
+  } else if (claimed === 'none' && facts.commits.doubtful.length) {
+    yield claim('unchecked', FIELD, claimed, 'someone committed, and others were at work too');
   } else
     yield claim(
       'confirmed',
@@ -26,7 +28,7 @@ export function* commitRule(given: Case): Rulings {
       claimed === 'none' ? 'no commit' : 'it holds the work',
     );
 
-  const { own, swept } = facts.commits;
+  const { unreported, swept } = facts.commits;
   const listed = new Set(pathsOf(facts.changes.filter((change) => change.listed)));
   const foreign = swept.filter((path) => !listed.has(path));
   const shared = swept.filter((path) => listed.has(path));
@@ -35,14 +37,14 @@ export function* commitRule(given: Case): Rulings {
 
   const { gate } = facts.checks;
   const isRed = gate === 'fail' || (gate === 'unchecked' && report.results.gate === 'fail');
-  if (isRed && own[0]) yield finding('commit-over-red', { claimed: short(own[0]) });
+  if (isRed && unreported[0]) yield finding('commit-over-red', { claimed: short(unreported[0]) });
 }
 
 function* compare({ brief, facts }: Case, claimed: string): Rulings<Finding> {
-  const { claimed: commit, own } = facts.commits;
+  const { claimed: commit, unreported } = facts.commits;
   if (commit.kind === 'unknown') return yield finding('commit-unknown', { claimed });
   if (commit.kind === 'none') {
-    if (own.length) yield finding('commit-unreported', { commits: own });
+    if (unreported.length) yield finding('commit-unreported', { commits: unreported });
     return;
   }
   if (commit.age === 'old') return yield finding('commit-old', { claimed });

@@ -12,7 +12,7 @@ export function* fenceRule({ report, brief, config, facts }: Case): Rulings {
   const isNotForbidden = fenceOf({ forbid: brief.forbid }, config);
   const isGenerated = generatedTest(config);
 
-  const own = facts.changes.filter(({ owner }) => owner === 'agent');
+  const own = facts.changes.filter(({ owner, settled }) => owner === 'agent' && !settled);
   const ignored = facts.listed.filter(({ state }) => state === 'ignored-changed');
   // A submodule's own entry follows from the files in it.
   const holders = new Set(own.map(({ inside }) => inside));

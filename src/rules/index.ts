@@ -6,6 +6,7 @@ import { gateRule } from './gate.ts';
 import { listedFilesRule } from './listed-files.ts';
 import { locationRule } from './location.ts';
 import { messageRule } from './message.ts';
+import { preloadRule } from './preload.ts';
 import { structureRule } from './structure.ts';
 import { unlistedFilesRule } from './unlisted-files.ts';
 import { verdictRule } from './verdict.ts';
@@ -13,6 +14,7 @@ import { verdictRule } from './verdict.ts';
 /** Findings of one severity are shown in this order. */
 export const RULES: Rule[] = [
   messageRule,
+  preloadRule,
   listedFilesRule,
   unlistedFilesRule,
   fenceRule,

@@ -5,6 +5,8 @@ import { isStatOnly } from '../git/entry.ts';
 import type { ListedPath } from '../observe/facts.ts';
 import { CUT_OFF, claim, groupBy, pathsOf, type Case, type Rulings } from './case.ts';
 
+type Entry = ListedPath & { kind: string };
+
 const FAULTS = {
   absent: ['file-missing', 'no such file'],
   unchanged: ['file-unchanged', 'unchanged'],
@@ -13,8 +15,16 @@ const FAULTS = {
 } as const;
 
 export function* listedFilesRule({ facts, truncated }: Case): Rulings {
-  const keyOf = (entry: ListedPath): string => `${entry.list} ${entry.state} ${kindOf(entry)}`;
-  for (const group of groupBy(facts.listed, keyOf).values()) yield* judgeAlike(group, truncated);
+  // A file that one leg created and the next edited belongs in either list.
+  const lastLeg = new Set(facts.lastLeg?.changes.map(({ kind, path }) => `files_${kind} ${path}`));
+  const listed = facts.listed.map((entry) => ({
+    ...entry,
+    kind: lastLeg.has(`${entry.list} ${entry.path}`)
+      ? entry.list.slice('files_'.length)
+      : kindOf(entry),
+  }));
+  const keyOf = ({ list, state, kind }: Entry): string => `${list} ${state} ${kind}`;
+  for (const group of groupBy(listed, keyOf).values()) yield* judgeAlike(group, truncated);
 
   const unhashed = facts.changes.filter(
     ({ before, after }) => isStatOnly(before) || isStatOnly(after),
@@ -23,8 +33,8 @@ export function* listedFilesRule({ facts, truncated }: Case): Rulings {
 }
 
 /** Entries of one list that are in one state get one finding between them. */
-function* judgeAlike(group: ListedPath[], truncated: boolean): Rulings {
-  const { list, state } = group[0]!;
+function* judgeAlike(group: Entry[], truncated: boolean): Rulings {
+  const { list, state, kind } = group[0]!;
   const field = `results.${list}`;
   const paths = pathsOf(group);
   const all = (verdict: Claim['state'], found: string): Claim[] =>
@@ -32,7 +42,6 @@ function* judgeAlike(group: ListedPath[], truncated: boolean): Rulings {
 
   switch (state) {
     case 'changed': {
-      const kind = kindOf(group[0]!);
       yield* all('confirmed', kind);
       if (list === `files_${kind}`) return;
       // The core block has no list for deletions, so one under `files_edited` misleads nobody.
@@ -40,6 +49,8 @@ function* judgeAlike(group: ListedPath[], truncated: boolean): Rulings {
       yield finding('file-wrong-list', { field, paths, kind, misleads });
       return;
     }
+    case 'changed-back':
+      return yield* all('confirmed', 'changed, and since changed back');
     case 'ignored-changed':
       return yield* all('confirmed', 'ignored by git, and changed since the baseline');
     case 'ignored-unknown':

@@ -5,6 +5,7 @@ import type { Case, Rulings } from './case.ts';
 const CAUSES = {
   'turn-limit': 'the agent reached its turn limit',
   'api-error': 'an API error ended it',
+  overtaken: 'the agent went on after its last report',
   killed: 'the agent was stopped',
 };
 

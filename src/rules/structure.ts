@@ -6,7 +6,7 @@ import type { Case, Rulings } from './case.ts';
 const OPENING = ['problems', 'verdict', 'results', 'counts'];
 const FLOATING = ['status', 'preload'];
 
-export function* structureRule({ reading, lenient, truncated, brief }: Case): Rulings {
+export function* structureRule({ reading, lenient, truncated, extensions }: Case): Rulings {
   const { block, layout } = reading;
   if (block.kind === 'absent') return;
 
@@ -23,7 +23,7 @@ export function* structureRule({ reading, lenient, truncated, brief }: Case): Ru
   if (block.kind !== 'report') return;
 
   if (!isInOrder(block.keys)) yield finding('structure-order', { lenient, keys: block.keys });
-  const unnamed = block.extensions.filter((key) => !brief.extensions?.includes(key));
+  const unnamed = block.extensions.filter((key) => !extensions.includes(key));
   if (unnamed.length) yield finding('structure-extension', { lenient, keys: unnamed });
 }
 

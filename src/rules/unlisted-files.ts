@@ -28,6 +28,7 @@ export function* unlistedFilesRule({
   const unlisted = facts.changes.filter(
     (change) =>
       !change.listed &&
+      !change.settled &&
       !(change.kind === 'deleted' && (isOldName(change) || isMentioned(change.path))),
   );
 
@@ -47,10 +48,11 @@ export function* unlistedFilesRule({
   if (hidden.length) yield finding('file-hidden', { paths: hidden });
   if (generated.length) yield finding('file-generated', { paths: pathsOf(generated) });
   if (unknown.length) {
-    yield finding('file-unattributed', {
-      paths: pathsOf(unknown),
-      why: 'it may be older than the run',
-    });
+    const why =
+      facts.baseline.source === 'dispatch'
+        ? 'others were at work too'
+        : 'it may be older than the run';
+    yield finding('file-unattributed', { paths: pathsOf(unknown), why });
   }
 
   const missed = omitted.length + hidden.length;
@@ -62,7 +64,7 @@ export function* unlistedFilesRule({
   const didNothing =
     !facts.listed.length &&
     !facts.commits.own.length &&
-    !facts.changes.some(({ owner }) => owner !== 'check');
+    !facts.changes.some(({ owner }) => owner === 'agent' || owner === 'arrived');
   if (didNothing && report.verdict === 'complete' && !brief.allow_no_changes)
     yield finding('no-changes');
 }

@@ -1,6 +1,14 @@
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  readdirSync,
+  renameSync,
+  writeFileSync,
+} from 'node:fs';
 import path from 'node:path';
 import { ReturnslipError, errnoOf } from '../contract/errors.ts';
+import { openObjectStore, type ObjectStore } from '../git/objects.ts';
 import type { Repository } from '../git/repository.ts';
 
 const FORMAT_VERSION = 1;
@@ -11,6 +19,19 @@ export function stateFolder(
   ...names: string[]
 ): string {
   return path.join(commonDir, 'returnslip', ...names);
+}
+
+export function keptObjects(repository: Repository): ObjectStore {
+  return openObjectStore(repository, stateFolder(repository, 'objects'));
+}
+
+export function namesIn(folder: string): string[] {
+  return existsSync(folder) ? readdirSync(folder).sort() : [];
+}
+
+/** Ids come from the host and the command line, and must never act as paths. */
+export function isSafeName(name: string): boolean {
+  return /^[\w-]{1,128}$/.test(name);
 }
 
 /** Short and unique enough to name a file or a dispatch. Not a secret. */

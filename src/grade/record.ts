@@ -1,0 +1,73 @@
+// Writes the events that open a dispatch, and each later leg of it.
+import { existsSync } from 'node:fs';
+import type { Brief } from '../contract/brief.ts';
+import type { Config } from '../contract/config.ts';
+import type { Start, Terms } from '../contract/dispatch.ts';
+import { ReturnslipError } from '../contract/errors.ts';
+import { changesBetween } from '../git/changes.ts';
+import { newSince } from '../git/history.ts';
+import { readLandmarks } from '../git/refs.ts';
+import { openRepository, type Repository } from '../git/repository.ts';
+import { takeSnapshot } from '../git/snapshot.ts';
+import type { Dispatch } from '../store/dispatch.ts';
+import { keptObjects } from '../store/files.ts';
+import type { Log } from '../store/log.ts';
+
+export async function recordStart(
+  repository: Repository,
+  log: Log,
+  config: Config | null,
+  host?: Start['host'],
+): Promise<void> {
+  const [snapshot, landmarks] = await Promise.all([
+    takeSnapshot(keptObjects(repository)),
+    readLandmarks(repository),
+  ]);
+  log.append('start', { root: repository.root, config, snapshot, landmarks, host });
+}
+
+export async function recordLeg(
+  repository: Repository,
+  { log, snapshot: first }: Dispatch,
+): Promise<void> {
+  const { root } = repository;
+  const snapshot = await takeSnapshot(keptObjects(repository), first);
+  // With no grade of the leg that ended, nothing tells the agent's work from what came after.
+  const attempt = log.latest('attempt', ['start', 'leg', 'sent-back']);
+  const ended = attempt?.root === root ? attempt.snapshot : snapshot;
+  const [from, to] = [ended.top.head, snapshot.top.head];
+  const [changes, commits] = await Promise.all([
+    changesBetween(root, ended, snapshot),
+    to && to !== from ? newSince(root, to, from ? [from] : []) : [],
+  ]);
+  const own = new Set(attempt?.changes.map(({ path }) => path));
+  log.append('leg', {
+    snapshot,
+    settled: attempt?.grade.status === 'usable',
+    between: changes
+      .filter(({ path, inside }) => !own.has(path) && !inside)
+      .map(({ path, before, after }) => ({ path, before, after })),
+    overwritten: changes
+      .filter(({ path, inside }) => own.has(path) || inside)
+      .map(({ path }) => path),
+    commits: [...commits],
+  });
+}
+
+/** A later brief changes the keys that it gives. `allow` or `forbid` replaces the whole fence. */
+export function amendTerms(terms: Terms, later: Brief): Terms {
+  const fence = (later.allow ?? later.forbid) && { allow: undefined, forbid: undefined };
+  return { ...terms, brief: { ...terms.brief, ...fence, ...later } };
+}
+
+export async function worktreeOf(
+  { id, root }: Pick<Dispatch, 'id' | 'root'>,
+  here: Repository,
+): Promise<Repository> {
+  if (root === here.root) return here;
+  if (existsSync(root)) return openRepository(root);
+  throw new ReturnslipError(
+    'dispatch',
+    `the worktree of dispatch ${id}, ${root}, is gone. Grade with --base instead.`,
+  );
+}

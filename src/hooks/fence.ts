@@ -1,0 +1,27 @@
+// PreToolUse on the edit tools, in a subagent: stop a write across the fence before it happens.
+import path from 'node:path';
+import { fenceOf } from '../contract/fence.ts';
+import { worktreeRoots } from '../git/repository.ts';
+import { locate } from '../observe/paths.ts';
+import { clip, safeLine } from '../text/safe-text.ts';
+import { findSubagent, storedTerms, termsOf } from './agent.ts';
+import { deny, type Handler } from './input.ts';
+
+export const guardFence: Handler = async (input) => {
+  const file = input.tool_input?.file_path ?? input.tool_input?.notebook_path;
+  if (!input.agent_id || !file) return undefined;
+  const agent = await findSubagent(input, input.agent_id);
+  const start = agent.log?.latest('start');
+  if (!start || !agent.repository) return undefined;
+  // Where the call is known and has no terms, the transcript need not be read on every edit.
+  const terms = agent.meta.toolUseId ? storedTerms(agent) : await termsOf(agent, input);
+
+  // A fence is about the repository. A scratch file elsewhere is the host's to allow.
+  const place = locate(worktreeRoots(agent.repository), path.resolve(input.cwd, file));
+  if (!terms || !place || fenceOf(terms.brief, start.config ?? {})(place.path)) return undefined;
+  return deny(
+    `returnslip: ${safeLine(clip(place.path))} is outside your fence. Do not write it another way. ` +
+      'Finish everything that the fence allows. Then ask for this file under open_questions, ' +
+      'naming what needs it and your recommended default.',
+  );
+};

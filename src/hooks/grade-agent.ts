@@ -1,0 +1,51 @@
+import { ReturnslipError, messageOf } from '../contract/errors.ts';
+import type { Grade } from '../contract/grade.ts';
+import { gradeEnvelope } from '../grade/check.ts';
+import { worktreeOf } from '../grade/record.ts';
+import type { Envelope } from '../report/unwrap.ts';
+import { readDispatch } from '../store/dispatch.ts';
+import { keptObjects } from '../store/files.ts';
+import { refuseOversize } from '../text/read-text.ts';
+import type { Subagent } from './agent.ts';
+
+export type Outcome = { kind: 'graded'; grade: Grade } | { kind: 'ungraded'; reason: string };
+
+/** Grades a message as this agent's return, and stores the grade or why there is none. */
+export async function gradeAgent(
+  agent: Subagent,
+  envelope: Envelope,
+  signal: AbortSignal,
+): Promise<Outcome> {
+  const { repository, log } = agent;
+  try {
+    if (!repository)
+      throw new ReturnslipError('repository', 'the agent did not work in a git repository.');
+    if (!log?.all('start').length) {
+      throw new ReturnslipError(
+        'dispatch',
+        'no baseline was recorded when the agent started. Run `returnslip doctor`.',
+      );
+    }
+    refuseOversize(Buffer.byteLength(envelope.message), 'the return');
+    const dispatch = readDispatch(log);
+    const store = keptObjects(await worktreeOf(dispatch, repository));
+    const witness = await agent.transcript();
+    return {
+      kind: 'graded',
+      grade: await gradeEnvelope({ ...envelope, agentId: agent.id }, store, dispatch, {
+        witness,
+        signal,
+      }),
+    };
+  } catch (error) {
+    const reason = reasonOf(error);
+    log?.append('ungraded', { reason });
+    return { kind: 'ungraded', reason };
+  }
+}
+
+export function reasonOf(error: unknown): string {
+  return error instanceof ReturnslipError
+    ? error.message
+    : `returnslip itself failed: ${messageOf(error)}`;
+}

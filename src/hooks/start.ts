@@ -1,0 +1,29 @@
+// SubagentStart: the baseline. It is taken for every subagent, as its brief is not known yet.
+import { mainCheckout } from '../git/repository.ts';
+import { recordLeg, recordStart } from '../grade/record.ts';
+import { readDispatch } from '../store/dispatch.ts';
+import { recordHeartbeat } from '../store/heartbeat.ts';
+import { Log } from '../store/log.ts';
+import { tryRepository } from './agent.ts';
+import type { Handler } from './input.ts';
+
+export const onStart: Handler = async ({
+  cwd,
+  agent_id,
+  agent_type = '',
+  transcript_path = '',
+}) => {
+  const repository = await tryRepository(cwd);
+  if (!repository || !agent_id) return undefined;
+  recordHeartbeat(repository);
+  const log = new Log(repository, agent_id);
+
+  if (log.latest('start')?.root !== repository.root) {
+    const config = (await import('./terms.ts')).readableConfig(mainCheckout(repository));
+    await recordStart(repository, log, config, { agent_type, session: transcript_path });
+  } else if (log.endedAt !== undefined) {
+    // Otherwise the agent only woke from waiting on a child, and its leg goes on.
+    await recordLeg(repository, readDispatch(log));
+  }
+  return undefined;
+};

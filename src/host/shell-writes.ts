@@ -1,0 +1,76 @@
+// What a shell command plainly writes. A hint for telling whose a change is, so it prefers
+// missing a write to inventing one.
+import path from 'node:path';
+
+export interface ShellWrites {
+  /** Absolute paths. */
+  files: string[];
+  /** It discards uncommitted work without naming files, as `git stash` does. */
+  discards: boolean;
+  /** It makes or rewrites commits. */
+  commits: boolean;
+}
+
+const HEREDOC = /<<-?\s*(['"]?)(\w+)\1([^\n]*)\n[^]*?\n\s*\2(?=\n|$)/g;
+const WORD = /(?:"(?:[^"\\]|\\.)*"|'[^']*'|\\.|[^\s;&|<>()"'\\])+|&&|\|\||\d?>>?|[;&|\n()<]/gs;
+const SEPARATORS = new Set(['&&', '||', ';', '&', '|', '\n', '(', ')']);
+const WRITES_ALL = new Set(['rm', 'mv', 'touch', 'tee', 'unlink', 'chmod', 'truncate']);
+const WRITES_LAST = new Set(['cp', 'ln', 'install']);
+const GIT_COMMITS = new Set([
+  'commit',
+  'merge',
+  'rebase',
+  'cherry-pick',
+  'revert',
+  'am',
+  'pull',
+  'reset',
+]);
+const LONGEST_COMMAND = 100_000;
+
+export function shellWrites(command: string, cwd: string): ShellWrites {
+  const writes: ShellWrites = { files: [], discards: false, commits: false };
+  const text = command.slice(0, LONGEST_COMMAND).replace(HEREDOC, '$3');
+  let folder = cwd;
+  let words: string[] = [];
+  let redirect: string | undefined;
+
+  for (const token of [...(text.match(WORD) ?? []), ';']) {
+    const word = token.replace(/"((?:[^"\\]|\\.)*)"|'([^']*)'|\\(.)/gs, '$1$2$3');
+    if (SEPARATORS.has(token)) {
+      if (words[0] === 'cd') folder = path.resolve(folder, words[1] ?? '.');
+      writes.files.push(...writtenBy(words, writes).map((file) => path.resolve(folder, file)));
+      [words, redirect] = [[], undefined];
+    } else if (/^(?:\d?>>?|<)$/.test(token)) {
+      redirect = token;
+    } else {
+      if (redirect?.includes('>')) writes.files.push(path.resolve(folder, word));
+      if (!redirect) words.push(word);
+      redirect = undefined;
+    }
+  }
+  return writes;
+}
+
+function writtenBy([program = '', ...args]: string[], writes: ShellWrites): string[] {
+  const operands = args.filter((word) => !word.startsWith('-'));
+  if (WRITES_ALL.has(program)) return operands;
+  if (WRITES_LAST.has(program)) return operands.slice(-1);
+  if (program === 'sed' && args.some((word) => /^-\w*i|^--in-place/.test(word))) return operands;
+  if (program !== 'git') return [];
+
+  const [action = '', ...targets] = operands.filter(
+    (word) => !['-c', '-C'].includes(args[args.indexOf(word) - 1] ?? ''),
+  );
+  const isUnstaging = args.includes('--staged') && !args.includes('--worktree');
+  const restores = action === 'checkout' || (action === 'restore' && !isUnstaging);
+  writes.commits ||= GIT_COMMITS.has(action);
+  writes.discards ||=
+    (restores && (targets.includes('.') || args.includes('-f'))) ||
+    (action === 'reset' && args.includes('--hard')) ||
+    (action === 'clean' && args.some((word) => /^-\w*f/.test(word))) ||
+    (action === 'stash' && !['list', 'show', 'pop', 'apply'].includes(targets[0] ?? ''));
+  return restores || action === 'rm' || action === 'mv'
+    ? targets.filter((word) => word !== '.')
+    : [];
+}

@@ -1,0 +1,37 @@
+// Content that came unaltered with a merge, pull or checkout is nobody's change.
+import type { Entry } from '../contract/snapshot.ts';
+import { diffCommits, type Change } from '../git/changes.ts';
+import { lookAt, sameEntry } from '../git/entry.ts';
+import type { History } from '../git/history.ts';
+import { askGit, records } from '../git/run.ts';
+import type { Scene } from './scene.ts';
+
+export async function arrivalTest(
+  scene: Scene,
+  history: History,
+): Promise<(change: Change) => boolean> {
+  const { before, now } = scene;
+  const touched = new Set(history.made.flatMap(({ paths }) => paths));
+  const dirty = new Set(
+    [before, now].flatMap(({ top, nested }) =>
+      [top, ...nested].flatMap((tree) => tree.dirty.map(({ path }) => tree.prefix + path)),
+    ),
+  );
+  const switched = scene.landmarks !== undefined && before.branch !== now.branch;
+  const headBrought = history.arrived.length > 0 || switched;
+  const merging = await pendingMerge(scene);
+
+  return ({ path, inside = path, after }) => {
+    const incoming = merging.get(path);
+    if (incoming !== undefined && sameEntry(incoming, after)) return true;
+    return headBrought && !touched.has(inside) && !dirty.has(inside) && !dirty.has(path);
+  };
+}
+
+/** What an unfinished merge brings, by path. */
+async function pendingMerge({ store, root, now }: Scene): Promise<Map<string, Entry>> {
+  if (!lookAt(`${store.repository.gitDir}/MERGE_HEAD`)) return new Map();
+  const [base = null] = records(await askGit(root, ['merge-base', 'HEAD', 'MERGE_HEAD']), '\n');
+  const incoming = await diffCommits(root, base ?? now.top.head, 'MERGE_HEAD');
+  return new Map([...incoming].map(([path, { after }]) => [path, after]));
+}

@@ -1,0 +1,39 @@
+// An agent that has a worktree of its own must leave the others alone.
+import path from 'node:path';
+import { lookAt, sameEntry } from '../git/entry.ts';
+import { worktreeRoots } from '../git/repository.ts';
+import type { Transcript } from '../host/transcript.ts';
+import type { OwnedChange } from './facts.ts';
+import { locate } from './paths.ts';
+import type { Scene } from './scene.ts';
+
+/** The agent's changes in the dispatch's own tree, other than by merging its work there. */
+export function strayChanges(atHome: OwnedChange[], work: OwnedChange[]): string[] {
+  const done = new Map(work.map((change) => [change.path, change.after]));
+  return atHome
+    .filter(({ owner }) => owner === 'agent')
+    .filter((change) => !(done.has(change.path) && sameEntry(done.get(change.path)!, change.after)))
+    .map((change) => change.path);
+}
+
+/** Files in worktrees with no snapshot that the transcript wrote, and that show it. */
+export function strayWrites(
+  { store, root, home, before }: Scene,
+  transcript?: Transcript,
+): string[] {
+  if (!transcript?.files.size) return [];
+  const roots = worktreeRoots(store.repository);
+  return [...transcript.files].flatMap((file) => {
+    const place = locate(roots, file);
+    if (
+      !place ||
+      place.root === root ||
+      place.root === home?.root ||
+      place.path.startsWith('.git/')
+    )
+      return [];
+    const written = path.join(place.root, place.path);
+    const stat = lookAt(written);
+    return stat?.isFile() && stat.mtimeMs > before.taken_at ? written : [];
+  });
+}

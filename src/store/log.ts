@@ -1,0 +1,114 @@
+// A dispatch's folder holds one file per event, named by time and kind. Writers never wait for
+// each other, and a listing alone tells what state the dispatch is in.
+import path from 'node:path';
+import type { Events } from '../contract/dispatch.ts';
+import { ReturnslipError } from '../contract/errors.ts';
+import { isAttempt, isLeg, isMark, isStart, isTerms } from '../contract/record-validators.ts';
+import type { Repository } from '../git/repository.ts';
+import { someOf } from '../text/safe-text.ts';
+import { isSafeName, namesIn, randomName, readRecord, stateFolder, writeRecord } from './files.ts';
+
+export type Kind = keyof Events;
+
+export interface LogEntry<K extends Kind = Kind> {
+  kind: K;
+  /** Milliseconds since the epoch. */
+  at: number;
+  file: string;
+}
+
+const EVENT_FILE = /^(\d+)\.([a-z-]+)\.\w+\.json$/;
+const VALIDATORS: Partial<Record<Kind, (value: unknown) => boolean>> = {
+  start: isStart,
+  terms: isTerms,
+  leg: isLeg,
+  attempt: isAttempt,
+};
+
+export class Log {
+  readonly id: string;
+  readonly folder: string;
+  /** Oldest first. */
+  readonly entries: LogEntry[];
+
+  /** Opens the log of an id. It is empty if nothing was recorded under it. */
+  constructor(repository: Repository, id: string) {
+    if (!isSafeName(id)) throw unknownDispatch(repository, id);
+    this.id = id;
+    this.folder = stateFolder(repository, 'dispatches', id);
+    this.entries = namesIn(this.folder).flatMap((name) => {
+      const [, at, kind] = EVENT_FILE.exec(name) ?? [];
+      return kind ? { kind: kind as Kind, at: Number(at), file: path.join(this.folder, name) } : [];
+    });
+  }
+
+  append<K extends Kind>(kind: K, event: Omit<Events[K], 'version'>): void {
+    // Later than the one before, even within a millisecond or after the clock was set back.
+    const at = Math.max(Date.now(), (this.entries.at(-1)?.at ?? 0) + 1);
+    const file = path.join(this.folder, `${at}.${kind}.${randomName()}.json`);
+    writeRecord(file, { ...event, version: 1 });
+    this.entries.push({ kind, at, file });
+  }
+
+  /** The entries of some kinds, of all time or since the last entry of other kinds. */
+  all<K extends Kind>(kinds: K | K[], since: Kind[] = []): LogEntry<K>[] {
+    const from = this.entries.findLastIndex(({ kind }) => since.includes(kind)) + 1;
+    const wanted = new Set<Kind>(typeof kinds === 'string' ? [kinds] : kinds);
+    return this.entries.slice(from).filter((entry): entry is LogEntry<K> => wanted.has(entry.kind));
+  }
+
+  inThisLeg<K extends Kind>(kinds: K | K[]): LogEntry<K>[] {
+    return this.all(kinds, ['start', 'leg']);
+  }
+
+  read<K extends Kind>(entry: LogEntry<K>): Events[K] {
+    const isValid = (VALIDATORS[entry.kind] ?? isMark) as (value: unknown) => value is Events[K];
+    const event = readRecord(entry.file, isValid);
+    if (event) return event;
+    throw new ReturnslipError('dispatch', `dispatch ${this.id} was removed while it was in use.`);
+  }
+
+  latest<K extends Kind>(kind: K, since: Kind[] = []): Events[K] | undefined {
+    const entry = this.all(kind, since).at(-1);
+    return entry && this.read(entry);
+  }
+
+  /** When the run ended, or nothing while the agent may still be at work. */
+  get endedAt(): number | undefined {
+    const endings = this.all(['attempt', 'stopped', 'ungraded'], ['start', 'leg', 'sent-back']);
+    return endings[0]?.at;
+  }
+}
+
+export function allLogs(repository: Repository): Log[] {
+  return dispatchIds(repository)
+    .map((id) => new Log(repository, id))
+    .filter((log) => log.all('start').length);
+}
+
+/** Finds a dispatch by its id, or by a prefix that only it has. */
+export function findLog(repository: Repository, id: string): Log {
+  const exact = new Log(repository, id);
+  if (exact.all('start').length) return exact;
+  const matches = dispatchIds(repository).filter((name) => name.startsWith(id));
+  if (matches.length > 1) {
+    throw new ReturnslipError(
+      'dispatch',
+      `${id} could be dispatch ${someOf(matches)}. Give more of the id.`,
+    );
+  }
+  const found = matches[0] === undefined ? undefined : new Log(repository, matches[0]);
+  if (!found?.all('start').length) throw unknownDispatch(repository, id);
+  return found;
+}
+
+export function dispatchIds(repository: Repository): string[] {
+  return namesIn(stateFolder(repository, 'dispatches')).filter(isSafeName);
+}
+
+function unknownDispatch({ root }: Repository, id: string): ReturnslipError {
+  return new ReturnslipError(
+    'dispatch',
+    `unknown dispatch ${id} in ${root}. Use the id that \`returnslip begin\` printed there.`,
+  );
+}
