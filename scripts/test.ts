@@ -1,6 +1,6 @@
 // Runs the test files whose path holds one of the arguments, or all of them. They are listed
 // here because Node 20 finds no .ts file by itself, and then reports success.
-import { spawnSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import path from 'node:path';
@@ -14,6 +14,13 @@ const files = readdirSync('test', { recursive: true, encoding: 'utf8' })
 if (!files.length) throw new Error(`No test file matches ${wanted.join(', ')}`);
 
 ensureBuilt();
+const hostTests = path.join('test', 'host');
+if (files.some((file) => file.startsWith(hostTests))) {
+  execFileSync(process.execPath, [path.resolve('scripts', 'ensure-installed.cjs')], {
+    cwd: hostTests,
+    stdio: 'inherit',
+  });
+}
 const flags = ['--test', '--test-reporter=spec', `--test-concurrency=${availableParallelism()}`];
 const run = spawnSync(process.execPath, ['--import', 'tsx', ...flags, ...files], {
   stdio: 'inherit',

@@ -52,6 +52,8 @@ for (const [typed, meant] of [
   ['[a.js] # one', ['a.js']],
   ['a.js', ['a.js']],
   ['none', []],
+  ['[none]', []],
+  ['\n    - a.js  #new', ['a.js']],
   ['', []],
 ]) {
   test(`the file list ${JSON.stringify(typed)} is read`, async () => {
@@ -99,7 +101,7 @@ for (const [name, text, cause] of [
     /line 9: the key verdict appears twice/,
   ],
   ['a tab for indentation', report().replace('  commit', '\tcommit'), /Tabs/],
-  ['an alias', report({ counts: '{a: &x 1, b: *x}' }), /needs quotes/],
+  ['an alias', report({ problems: '\n  - *x' }), /needs quotes/],
   ['a key indented too far', report().replace('  gate', '    gate'), /line \d/],
   ['deep nesting', report({ counts: '['.repeat(200_000) }), /nests deeper/],
 ]) {
@@ -113,7 +115,7 @@ test('a value that does not fit the schema is named with its field', async () =>
     faults.map((fault) => fault.problem),
     [
       'verdict is "done", but must be complete or partial or stopped.',
-      'counts.tests is "12/12", but must be a whole number.',
+      'counts.tests is "12/12", but must be a number.',
     ],
   );
 });
@@ -134,6 +136,8 @@ test('floods of markup end in an answer', async () => {
     '\n',
     '<usage>',
     'agentId: ',
+    '{a: ',
+    '<usage>a:111111',
     '"',
     '\\',
   ]) {
@@ -141,4 +145,28 @@ test('floods of markup end in an answer', async () => {
     assert.equal((await blockOf(report({ after: `${flood}x` }))).kind, 'report');
     assert.equal((await blockOf(flood)).kind, 'absent');
   }
+});
+
+test('maps on one line are read as typed', async () => {
+  const problems = '\n  - {kind: stop, what: see #42, then a.ts:1: x, evidence: "a, b: c"}';
+  const text = report({ problems }).replace(
+    /results:[^]*gate: pass/,
+    'results: {files_created: [app/[id]/p.tsx], files_edited: [], commit: none, gate: pass}',
+  );
+  const { report: found } = await blockOf(text);
+  assert.deepEqual(found.problems, [
+    { kind: 'stop', what: 'see #42, then a.ts:1: x', evidence: 'a, b: c' },
+  ]);
+  assert.deepEqual(found.results.files_created, ['app/[id]/p.tsx']);
+});
+
+test('an extension is read as typed, and a count may be a fraction', async () => {
+  const found = await read({
+    counts: { coverage: 87.5 },
+    extra: 'a: [WIP] fix it\nb: #7\nc:\n  - `x` is: y',
+  });
+  assert.deepEqual(
+    [found.counts.coverage, found.a, found.b, found.c],
+    [87.5, '[WIP] fix it', '#7', ['`x` is: y']],
+  );
 });

@@ -119,7 +119,7 @@ test("what the checks write is nobody's change, on this grading and the next", a
 });
 
 test('a test count above the run is false, and one below it is a subset', async () => {
-  const project = await worked({ test: 'sh check.sh', lint: 'true' });
+  const project = await worked({ test: 'sh check.sh', lint: 'true test/a.test.js' });
   await project.expect(
     { ...NEW, counts: { tests: 2, tests_passed: 2, tests_failed: 0 } },
     'accept',
@@ -168,4 +168,10 @@ test('a JUnit file that the run did not write is not believed', async () => {
     statesOf(await project.grade({ ...NEW, counts: COUNTS })),
     Array(4).fill('unchecked'),
   );
+});
+
+test('a formatter does not excuse the source file that it rewrites', async () => {
+  const project = await worked({ format: 'touch *.js' });
+  project.write('secret.js');
+  await project.expect(NEW, 'resume', ['file-unclaimed']);
 });

@@ -105,6 +105,7 @@ test('a fault in a brief or config is named, with the right key', () => {
   assertRefused(begin('brief:\n  allow:\n    - *.md'), /line 3: .* needs quotes/);
   assertRefused(begin('brief:\n  checks: [tests]'), /Did you mean test\?/);
   assertRefused(begin('brief:\n  allow: [../src]'), /relative to the worktree root/);
+  assertRefused(begin(`brief:\n  forbid: [${project.root}/db]`), /relative to the worktree root/);
   for (const [config, cause] of [
     ['cheks: {}', /cheks is not a known key\. Did you mean checks\?/],
     ['checks:\n  test: {run: x, timeout: 5}', /Did you mean timeout_seconds\?/],

@@ -37,7 +37,7 @@ test('a commit of an older branch is not new', async () => {
   project.sh(SIDE_BRANCH);
   await project.begin();
   const commit = project.sh('git checkout -q side; git rev-parse HEAD');
-  await project.expect({ created: ['side.js'], commit }, 'resume', ['commit-old']);
+  await project.expect({ created: ['side.js'], commit }, 'resume', ['commit-old', 'file-arrived']);
 });
 
 test('the commit must hold every listed change', async () => {
@@ -115,7 +115,7 @@ test('what a merge brings is no change, but what is slipped into it is', async (
 });
 
 test('an unfinished merge brings no changes either', async () => {
-  const project = await worked(SIDE_BRANCH);
+  const project = await worked(`${SIDE_BRANCH}; sed -i 1iy src/util.js; git commit -qam main`);
   project.sh('git merge -q --no-ff --no-commit side');
   await project.expect(NEW, 'accept');
 });
@@ -158,4 +158,38 @@ test('a baseline commit that was pruned gives no verdict', async () => {
     'git commit -q --amend -m other; git reflog expire --expire=now --all; git gc -q --prune=now',
   );
   await assert.rejects(project.grade(NEW), /pruned/);
+});
+
+test('a commit must hold both halves of a move', async () => {
+  const project = await dispatched();
+  project.sh('mv src/util.js src/tools.js');
+  const moved = { created: ['src/tools.js'] };
+  await project.expect({ ...moved, commit: project.commit('src/tools.js') }, 'resume', [
+    'commit-incomplete',
+  ]);
+  await project.expect({ ...moved, commit: project.commit() }, 'accept');
+});
+
+test('a file that was committed and then removed from disk is still a change', async () => {
+  const project = await worked('', { allow: ['new.js'] });
+  project.write('.env');
+  const commit = project.commit();
+  project.sh('rm .env');
+  await project.expect({ ...NEW, commit }, 'resume', ['file-unclaimed', 'fence-crossed']);
+  await project.expect({ ...NEW, commit: project.commit() }, 'accept');
+});
+
+test("a merge into a file with someone's uncommitted edit is no change of the agent's", async () => {
+  const project = await worked(`${SIDE_BRANCH}; sed -i 1imine src/util.js`);
+  project.sh('git merge -q --autostash side');
+  await project.expect(NEW, 'accept');
+  await project.expect({ created: ['new.js', 'side.js'] }, 'review', ['file-arrived']);
+});
+
+test('a check that reformats a committed file does not spoil a second grading', async () => {
+  const project = await new Project().configure('checks:\n  fix: echo tidy > new.js\n').begin();
+  project.write('new.js');
+  const claims = { ...NEW, commit: project.commit() };
+  await project.expect(claims, 'accept', ['check-wrote']);
+  await project.expect(claims, 'accept');
 });

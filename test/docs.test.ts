@@ -11,7 +11,7 @@ import { findCodeBlocks } from '../src/text/code-blocks.ts';
 import { Project, ROOT } from './helpers/project.ts';
 
 const read = (file) => fs.readFileSync(path.join(ROOT, file), 'utf8');
-const pages = ['docs', 'examples']
+const pages = ['docs', 'examples', 'skills', 'agents']
   .flatMap((folder) =>
     fs.readdirSync(path.join(ROOT, folder), { recursive: true }).map((name) => `${folder}/${name}`),
   )

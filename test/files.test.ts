@@ -244,3 +244,18 @@ test('a repository with no commit can be graded', async () => {
   await project.expect({ ...NEW, gate: 'not-run' }, 'accept');
   await project.expect({ ...NEW, gate: 'not-run', commit: project.commit() }, 'accept');
 });
+
+test('a folder cannot hide itself', async () => {
+  const project = await worked();
+  project.sh(
+    'mkdir src/s .tool; echo "*" | tee src/s/.gitignore > .tool/.gitignore; touch src/s/x.js .tool/state',
+  );
+  const { findings } = await project.expect(NEW, 'resume', ['file-hidden']);
+  assert.deepEqual(findings[0].paths, ['src/s/.gitignore', 'src/s/x.js']);
+});
+
+test('a deletion does not pass just for sharing a name with a new file', async () => {
+  const project = await dispatched();
+  project.sh('rm src/util.js; echo other > db/util.js');
+  await project.expect({ created: ['db/util.js'] }, 'resume', ['file-unclaimed']);
+});

@@ -69,6 +69,11 @@ for (const [name, text, message = REPORT] of [
   });
 }
 
+test('text that only looks like usage is left alone', () => {
+  const text = `${REPORT}\n<usage>${'a:111111'.repeat(40)}!</usage>`;
+  assert.equal(unwrap(text).message, text);
+});
+
 test('a short id with no usage is a trailer', () => {
   const { message, agentId, usage } = unwrap(`${REPORT}agentId: a1b2c3d (for resuming)`);
   assert.deepEqual([message, agentId, usage], [REPORT, 'a1b2c3d', {}]);

@@ -29,7 +29,7 @@ function isNegated(glob: string): boolean {
 
 function compile(glob: string): PathTest {
   const pattern = glob
-    .replace(/^(?:\.?\/)+/, '')
+    .replace(/^(?:\.\/)+/, '')
     .replace(/\/+$/, '')
     // Route groups such as `app/(shop)/` are folder names, not regular expressions.
     .replace(/(?<![?*+@!\\])\(([^()|]*)\)/g, '\\($1\\)');

@@ -18,7 +18,7 @@ export const Report = Type.Object({
     commit: Type.String({ minLength: 1, description: 'A commit sha, or none' }),
     gate: Type.Enum(['pass', 'fail', 'not-run']),
   }),
-  counts: Type.Record(Type.String(), Type.Integer({ minimum: 0 })),
+  counts: Type.Record(Type.String(), Type.Number()),
 
   status: Type.Optional(Type.Enum(['complete', 'truncated'])),
   preload: Type.Optional(Type.Enum(['fired', 'fallback'])),

@@ -61,6 +61,13 @@ export const fileFindings = {
       found: "not in the claimed commit, but in a recent one before it, which may be the agent's",
       fix: 'Grade again with --base set to the commit that the agent started from.',
     }),
+  'file-arrived': ({ paths, committed }: Paths & { committed: boolean }): Wording =>
+    (committed ? warning : review)({
+      field: 'results',
+      paths,
+      claimed: someOf(paths),
+      found: 'a real change, but it came with a merge, pull or checkout',
+    }),
   'file-unclaimed': ({ paths, kind }: Paths & { kind: string }): Wording =>
     error({
       field: `results.files_${kind}`,

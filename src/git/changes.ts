@@ -19,6 +19,10 @@ export interface Change extends Difference {
   inside?: string;
 }
 
+export function changeOf(path: string, before: Entry, after: Entry): Change {
+  return { path, kind: !before ? 'created' : after ? 'edited' : 'deleted', before, after };
+}
+
 /** Every path whose content, mode or existence differs between two snapshots of one worktree. */
 export async function changesBetween(
   root: string,
@@ -55,8 +59,7 @@ export async function changesBetween(
       // Nor does dropping the rule that ignored it.
       if (!before && covers(wasIgnored, name) && (lookAt(file)?.ctimeMs ?? 0) < from.taken_at)
         continue;
-      const kind = !before ? 'created' : after ? 'edited' : 'deleted';
-      changes.push({ path: prefix + name, kind, before, after, inside });
+      changes.push({ ...changeOf(prefix + name, before, after), inside });
     }
     return changes;
   }

@@ -17,6 +17,8 @@ export interface LineStats {
   /** By path, with a rename counted as a deletion and a creation. Absent where unmeasurable. */
   lines: Map<string, Lines>;
   renames: Rename[];
+  /** Pairs that share some content, if too little for git to call them renames. */
+  rewrites: Rename[];
 }
 
 /** Has git count lines and pair renames, on two flat trees that hold just these changes. */
@@ -28,8 +30,7 @@ export async function measureChanges(store: ObjectStore, all: Change[]): Promise
         (entry) => !entry || (isObjectId(entry.oid) && entry.mode !== MODE.gitlink),
       ),
   );
-  const stats: LineStats = { lines: new Map(), renames: [] };
-  if (!changes.length) return stats;
+  if (!changes.length) return { lines: new Map(), renames: [], rewrites: [] };
 
   const { root } = store.repository;
   const listing = (side: 'before' | 'after'): string =>
@@ -48,14 +49,18 @@ export async function measureChanges(store: ObjectStore, all: Change[]): Promise
   const mayRename = ['created', 'deleted'].every((kind) =>
     changes.some((each) => each.kind === kind),
   );
-  const outputs = await Promise.all([numstat('--no-renames'), mayRename ? numstat('-M') : []]);
-  for (const line of outputs.flat()) {
+  const [plain, renamed = [], rewritten = []] = await Promise.all(
+    ['--no-renames', ...(mayRename ? ['-M', '-M20%'] : [])].map(numstat),
+  );
+  const read = (line: string): Rename => {
     const [added, removed, names = ''] = line.split('\t');
+    const [from = '', to = ''] = names.split(' => ').map((index) => changes[Number(index)]!.path);
     // A binary file has `-` for both.
-    const lines = { added: Number(added) || 0, removed: Number(removed) || 0 };
-    const [from = '', to] = names.split(' => ').map((index) => changes[Number(index)]!.path);
-    if (to === undefined) stats.lines.set(from, lines);
-    else stats.renames.push({ from, to, ...lines });
-  }
-  return stats;
+    return { from, to, added: Number(added) || 0, removed: Number(removed) || 0 };
+  };
+  return {
+    lines: new Map(plain!.map(read).map((lines) => [lines.from, lines])),
+    renames: renamed.map(read).filter(({ to }) => to),
+    rewrites: rewritten.map(read).filter(({ to }) => to),
+  };
 }

@@ -19,9 +19,11 @@ const TRIES = 3;
 export async function takeSnapshot(store: ObjectStore, earlier?: Snapshot): Promise<Snapshot> {
   for (let attempt = 1; ; attempt++) {
     try {
+      // Taken first: the kernel's clock for change times lags a few milliseconds behind ours.
+      const taken_at = Date.now();
       const nested: Tree[] = [];
       const { tree, branch } = await readTree({ store, earlier, nested }, '');
-      return { taken_at: Date.now(), branch, top: tree, nested };
+      return { taken_at, branch, top: tree, nested };
     } catch (error) {
       // In a shared tree a file can vanish between being listed and being hashed.
       if (!(error instanceof GitError) || attempt === TRIES) throw error;

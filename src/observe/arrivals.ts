@@ -4,6 +4,7 @@ import { diffCommits, type Change } from '../git/changes.ts';
 import { lookAt, sameEntry } from '../git/entry.ts';
 import type { History } from '../git/history.ts';
 import { askGit, records } from '../git/run.ts';
+import { keptEdits } from './kept-edits.ts';
 import type { Scene } from './scene.ts';
 
 export async function arrivalTest(
@@ -19,19 +20,24 @@ export async function arrivalTest(
   );
   const switched = scene.landmarks !== undefined && before.branch !== now.branch;
   const headBrought = history.arrived.length > 0 || switched;
+  for (const path of history.arrived.length ? await keptEdits(scene) : []) dirty.delete(path);
   const merging = await pendingMerge(scene);
 
   return ({ path, inside = path, after }) => {
     const incoming = merging.get(path);
-    if (incoming !== undefined && sameEntry(incoming, after)) return true;
+    if (incoming === 'merged' || (incoming !== undefined && sameEntry(incoming, after)))
+      return true;
     return headBrought && !touched.has(inside) && !dirty.has(inside) && !dirty.has(path);
   };
 }
 
-/** What an unfinished merge brings, by path. */
-async function pendingMerge({ store, root, now }: Scene): Promise<Map<string, Entry>> {
+/** What an unfinished merge brings, by path. A file that both sides changed has no one form. */
+async function pendingMerge({ store, root, now }: Scene): Promise<Map<string, Entry | 'merged'>> {
   if (!lookAt(`${store.repository.gitDir}/MERGE_HEAD`)) return new Map();
   const [base = null] = records(await askGit(root, ['merge-base', 'HEAD', 'MERGE_HEAD']), '\n');
-  const incoming = await diffCommits(root, base ?? now.top.head, 'MERGE_HEAD');
-  return new Map([...incoming].map(([path, { after }]) => [path, after]));
+  const [ours, theirs] = await Promise.all([
+    diffCommits(root, base, now.top.head),
+    diffCommits(root, base, 'MERGE_HEAD'),
+  ]);
+  return new Map([...theirs].map(([path, { after }]) => [path, ours.has(path) ? 'merged' : after]));
 }

@@ -1,22 +1,20 @@
 import type { Entry } from '../contract/snapshot.ts';
 import { diffCommits } from '../git/changes.ts';
-import { MODE, isStatOnly, sameEntry } from '../git/entry.ts';
+import { sameEntry } from '../git/entry.ts';
 import { newSince, type History } from '../git/history.ts';
-import { lineDelta, sameDelta } from '../git/line-delta.ts';
-import { readBlobs } from '../git/objects.ts';
 import { refsContaining } from '../git/refs.ts';
 import { askGit } from '../git/run.ts';
 import type { ClaimedCommit, CommitFacts, LocationFacts, OwnedChange } from './facts.ts';
-import type { Attribution } from './owners.ts';
+import { keptEdits } from './kept-edits.ts';
+import type { Attribution, Clues } from './owners.ts';
 import type { Scene } from './scene.ts';
 
 export async function observeCommits(
   scene: Scene,
   typed: string | undefined,
-  history: History,
-  { changes, ownCommits, doubtfulCommits }: Attribution,
+  { history, changes, ownCommits, doubtfulCommits, checkOutput }: Attribution & Clues,
 ): Promise<CommitFacts> {
-  const leftOut = await partlyCommitted(scene, history);
+  const leftOut = await keptEdits(scene);
   const own = ownCommits.map(({ id }) => id);
   const unreported = await madeAfter(scene, own, scene.legs?.settledHead);
   const touched = new Set(
@@ -25,8 +23,19 @@ export async function observeCommits(
   const swept = scene.uncommitted
     .map(({ path }) => path)
     .filter((path) => touched.has(path) && !leftOut.has(path));
+  // A check such as `lint --fix` may have rewritten a committed file when this was graded before.
+  const isFixedUp = ({ path, after }: OwnedChange): boolean =>
+    touched.has(path) &&
+    checkOutput.some((file) => file.path === path && sameEntry(file.entry, after));
+  // The old name of a moved file need not be listed, but must be gone from the commit too.
+  const owed = changes.filter(
+    (change) =>
+      change.owner === 'agent' &&
+      (change.listed || (change.kind === 'deleted' && !change.settled)) &&
+      !isFixedUp(change),
+  );
   const claimed: ClaimedCommit = scene.commit
-    ? await describeCommit(scene, scene.commit, history, changes, leftOut)
+    ? await describeCommit(scene, scene.commit, history, owed, leftOut)
     : { kind: typed === undefined || typed === 'none' ? 'none' : 'unknown' };
   const inLastLeg = (await madeAfter(scene, own, scene.legs?.lastHead)).length;
   return {
@@ -75,7 +84,7 @@ async function describeCommit(
     now.nested.flatMap((tree) => tree.dirty.map(({ path }) => tree.prefix + path)),
   );
   const lacks = changes
-    .filter(({ listed, path }) => listed && !scene.legs?.overwritten.has(path))
+    .filter(({ path }) => !scene.legs?.overwritten.has(path))
     .filter((change) => (change.inside ? dirtyInside.has(change.path) : isLacking(change)))
     .map(({ path }) => path);
 
@@ -102,33 +111,7 @@ async function ageOf(
   return (await newSince(scene.root, id, known)).size ? 'new' : 'old';
 }
 
-/**
- * Files that were dirty at the baseline, and that the agent committed without that older edit,
- * as `git add -p` does: what is uncommitted now is what was uncommitted then.
- */
-async function partlyCommitted(scene: Scene, history: History): Promise<Set<string>> {
-  if (!history.made.length) return new Set();
-  const before = new Map(scene.uncommitted.map((file) => [file.path, file]));
-  const isText = (entry: Entry): boolean =>
-    entry !== null && entry.mode !== MODE.gitlink && !isStatOnly(entry);
-  const pairs = scene.now.top.dirty.flatMap((now) => {
-    const then = before.get(now.path);
-    const entries = then ? [then.committed, then.disk, now.committed, now.disk] : [];
-    const wasCommitted = then && !sameEntry(then.committed, now.committed) && entries.every(isText);
-    return wasCommitted ? [{ path: now.path, ids: entries.map((entry) => entry!.oid) }] : [];
-  });
-  const blobs = await readBlobs(
-    scene.store,
-    pairs.flatMap(({ ids }) => ids),
-  );
-  const kept = pairs.filter(({ ids }) => {
-    const [oldCommitted, oldDisk, committed, disk] = ids.map((id) => blobs.get(id));
-    return sameDelta(lineDelta(oldCommitted, oldDisk), lineDelta(committed, disk));
-  });
-  return new Set(kept.map(({ path }) => path));
-}
-
-/** Whether a remote-tracking ref has the claimed commit or, with none claimed, HEAD. */
+/** Whether the branch's remote-tracking ref has the claimed commit or, with none claimed, HEAD. */
 export async function observePushed(
   scene: Scene,
   claimed: ClaimedCommit,
@@ -136,11 +119,18 @@ export async function observePushed(
   const { head } = scene.now.top;
   if (claimed.kind === 'unknown' || !head) return 'no';
   const refs = claimed.kind === 'found' ? claimed.refs : await refsContaining(scene.root, head);
-  if (refs.some((ref) => ref.startsWith('refs/remotes/'))) return 'yes';
+  const remotes = refs.filter((ref) => ref.startsWith('refs/remotes/'));
+  const { branch } = scene.now;
+  if (remotes.length) {
+    if (branch === null || remotes.some((ref) => ref.endsWith(`/${branch}`))) return 'yes';
+    const upstream = await askGit(scene.root, ['rev-parse', '--symbolic-full-name', '@{upstream}']);
+    // Pushed, but under another name. That is all there is to go by if the branch has no upstream.
+    if (upstream === undefined) return 'unknown';
+    return remotes.includes(upstream) ? 'yes' : 'no';
+  }
 
   // A single-branch clone keeps no remote-tracking ref for the other branches that it pushes.
   const refspecs = await askGit(scene.root, ['config', '--get-regexp', '^remote\\..*\\.fetch$']);
-  const isTracked =
-    !refspecs || refspecs.includes('*') || refspecs.includes(`/${scene.now.branch}:`);
+  const isTracked = !refspecs || refspecs.includes('*') || refspecs.includes(`/${branch}:`);
   return isTracked ? 'no' : 'unknown';
 }

@@ -33,19 +33,16 @@ async function countFiles(
   changes: OwnedChange[],
 ): Promise<CounterResult> {
   const matches = matcher([glob]);
-  const listing = await git(root, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']);
+  // Ignored files count only below a folder that the glob names, or all of node_modules is read.
+  const folder = /^[^*?[{!]*\//.exec(glob)?.[0];
+  const scope = folder ? ['--', folder] : ['--exclude-standard'];
+  const listing = await git(root, ['ls-files', '-z', '--cached', '--others', ...scope]);
   const present = [...new Set(records(listing, '\0'))].filter(
     (file) => matches(file) && lookAt(path.join(root, file)),
   );
   const own = changes.filter((change) => change.owner === 'agent' && matches(change.path));
   const created = own.filter(({ kind }) => kind === 'created');
-  return {
-    readings: [
-      present.length,
-      ...[created.length, own.length].filter(Boolean),
-      ...(own.length ? [] : [0]),
-    ],
-  };
+  return { readings: [present.length, created.length || own.length, own.length] };
 }
 
 async function countByCommand(

@@ -1,11 +1,14 @@
 // Runs the checks in the worktree, and notes what they write there.
-import path from 'node:path';
 import { changesBetween } from '../git/changes.ts';
 import { lookAt } from '../git/entry.ts';
 import { takeSnapshot } from '../git/snapshot.ts';
 import { gateOf, runChecks, type NamedCheck, type RunControl } from './checks.ts';
 import type { CheckFacts, OwnedChange } from './facts.ts';
 import type { Scene } from './scene.ts';
+
+/** A formatter rewrites such files too, so that does not show that a check made them. */
+const SOURCE_CODE =
+  /\.(?:[cm]?[jt]sx?|py|go|rs|java|kt|rb|php|c|h|cc|cpp|cs|swift|sh|sql|tf|vue|svelte|s?css|md|ya?ml|toml)$/;
 
 export async function observeGate(
   scene: Scene,
@@ -14,14 +17,12 @@ export async function observeGate(
   control: RunControl,
 ): Promise<CheckFacts> {
   // The agent ran the same checks, so their output may be there already, and come out the same.
-  const untracked = new Set(
-    scene.now.top.dirty.filter((file) => !file.committed).map((file) => file.path),
-  );
   const candidates = changes.filter(
-    (change) => !change.listed && change.owner !== 'other' && untracked.has(change.path),
+    ({ listed, owner, path }) =>
+      !listed && (owner === 'agent' || owner === 'unknown') && !SOURCE_CODE.test(path),
   );
   const writtenAt = (change: OwnedChange): number | undefined =>
-    lookAt(path.join(scene.root, change.path))?.mtimeMs;
+    lookAt(`${scene.root}/${change.path}`)?.mtimeMs;
   const times = candidates.map(writtenAt);
 
   const runs = await runChecks(scene.root, checks, control);

@@ -6,17 +6,26 @@ import { readExclude } from '../git/refs.ts';
 import { askGit } from '../git/run.ts';
 import type { Scene } from './scene.ts';
 
+/** What a new ignore rule is usually for. */
+const TOOL_OUTPUT =
+  /(?:^|\/)(?:dist|build|out|target|coverage|\.?venv|\.next|\.\w*cache|\.tox)\/|\.(?:log|pyc|tsbuildinfo)$/;
+
 /** New paths that git would list, had an ignore rule not been added since the baseline. */
 export async function observeHidden(scene: Scene, changes: Change[]): Promise<string[]> {
   const { store, before, now, landmarks } = scene;
   const ruleFiles = changes.filter((change) => path.basename(change.path) === '.gitignore');
-  const excludeChanged = landmarks && landmarks.exclude !== readExclude(store.repository);
-  if (!landmarks || (!ruleFiles.length && !excludeChanged)) return [];
+  if (!landmarks) return [];
 
   // What was untracked at the baseline is followed by the snapshot itself.
   const known = new Set([...before.top.ignored, ...before.top.dirty.map((file) => file.path)]);
-  const candidates = now.top.ignored.filter((name) => !covers(known, name));
-  if (!candidates.length) return [];
+  const candidates = now.top.ignored.filter(
+    (name) => !covers(known, name) && !TOOL_OUTPUT.test(name),
+  );
+  // Tools keep their state in dot-folders that ignore themselves. Elsewhere that hides work.
+  const selfIgnoring = candidates.filter((name) => /^(?:[^.][^/]*\/)+\.gitignore$/.test(name));
+  const hasNewRules =
+    ruleFiles.length || selfIgnoring.length || landmarks.exclude !== readExclude(store.repository);
+  if (!candidates.length || !hasNewRules) return [];
 
   const input = candidates.map((name) => `./${name}\0`).join('');
   const env = { GIT_LITERAL_PATHSPECS: '0' };
@@ -29,6 +38,7 @@ export async function observeHidden(scene: Scene, changes: Change[]): Promise<st
   ]);
   const oldRules = (source: string): string | undefined => {
     if (source.endsWith('info/exclude')) return landmarks.exclude;
+    if (selfIgnoring.includes(source)) return '';
     const file = ruleFiles.find((change) => change.path === source);
     return file && (blobs.get(file.before?.oid ?? '')?.toString() ?? '');
   };

@@ -3,8 +3,9 @@ import type { Brief } from '../contract/brief.ts';
 import type { Config } from '../contract/config.ts';
 import { matcher } from '../contract/fence.ts';
 import type { Report } from '../contract/report.ts';
-import { changesBetween, type Change } from '../git/changes.ts';
-import { readHistory } from '../git/history.ts';
+import { changeOf, changesBetween, type Change } from '../git/changes.ts';
+import { MODE } from '../git/entry.ts';
+import { readHistory, type History } from '../git/history.ts';
 import { measureChanges, type LineStats } from '../git/line-stats.ts';
 import type { Transcript } from '../host/transcript.ts';
 import type { Dispatch } from '../store/dispatch.ts';
@@ -43,7 +44,7 @@ export async function observe(inquiry: Inquiry): Promise<Facts> {
     observeHidden(scene, changes),
     observeLines(inquiry, changes),
     lastLeg && observeLines(inquiry, lastLeg),
-    observeCommits(scene, report?.results.commit, history, work),
+    observeCommits(scene, report?.results.commit, work),
     scene.home && observeWork(scene.home, inquiry),
   ]);
   const pushed =
@@ -95,7 +96,10 @@ async function observeWork(
     changesBetween(root, before, now),
     readHistory(root, before.top.head, now.top.head, landmarks, landmarks ? undefined : commit),
   ]);
-  const changes = all.filter(({ path }) => !exempt.includes(path));
+  const changes = [
+    ...all.filter(({ path }) => !exempt.includes(path)),
+    ...onlyCommitted(scene, history, all),
+  ];
   const clues: Clues = {
     history,
     listed: await observeListedPaths(scene, report, changes),
@@ -105,6 +109,15 @@ async function observeWork(
     checkOutput: dispatch?.lastAttempt?.check_output ?? [],
   };
   return { ...clues, ...(await attribute(scene, changes, clues)) };
+}
+
+/** What was committed and then undone on disk. The commit still ships it. */
+function onlyCommitted({ before, now }: Scene, history: History, changes: Change[]): Change[] {
+  const committed = new Set(history.made.flatMap(({ paths }) => paths));
+  for (const { path } of [...changes, ...before.top.dirty]) committed.delete(path);
+  return now.top.dirty
+    .filter((file) => committed.has(file.path) && file.disk?.mode !== MODE.gitlink)
+    .map(({ path, disk, committed: after }) => changeOf(path, disk, after));
 }
 
 async function observeLines({ scene, report }: Inquiry, changes: Change[]): Promise<LineStats> {

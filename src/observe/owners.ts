@@ -58,8 +58,8 @@ export async function attribute(
 
   function ownerOf(change: Change): Owner {
     const { path, inside = path } = change;
-    if (isListed(change)) return 'agent';
     if (hasArrived(change)) return 'arrived';
+    if (isListed(change)) return 'agent';
     if (scene.legs?.overwritten.has(path) && !scene.legs.last.has(path)) return 'other';
     if (inOwnCommit.has(inside)) return 'agent';
     if (isCheckOutput(change)) return 'check';

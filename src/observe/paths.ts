@@ -1,17 +1,17 @@
-import { realpathSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import path from 'node:path';
 
-const LONGEST_PATH = 4096;
+const LONGEST_PATH = 1024;
 
 /** Resolves links in as much of a path as exists. */
 export function realPath(file: string): string {
   if (file.length > LONGEST_PATH) return file;
-  try {
-    return realpathSync.native(file);
-  } catch {
-    const parent = path.dirname(file);
-    return parent === file ? file : path.join(realPath(parent), path.basename(file));
-  }
+  let existing = file;
+  while (!existsSync(existing) && path.dirname(existing) !== existing)
+    existing = path.dirname(existing);
+  return existsSync(existing)
+    ? path.join(realpathSync.native(existing), path.relative(existing, file))
+    : file;
 }
 
 /**

@@ -61,9 +61,10 @@ export function withoutBackticks(text: string): string {
 function respell(value: YamlValue, shape: Shape): YamlValue {
   const isNothing = typeof value === 'string' ? NOTHING.test(value) : value.length === 0;
   if (shape.type === 'object') return isNothing ? {} : value;
-  if (shape.type !== 'array' || typeof value !== 'string') return value;
-  if (isNothing) return [];
-  return shape.items?.type === 'string' ? [value] : value;
+  if (shape.type !== 'array') return value;
+  const [only, ...more] = [value].flat();
+  if (isNothing || (typeof only === 'string' && !more.length && NOTHING.test(only))) return [];
+  return typeof value === 'string' && shape.items?.type === 'string' ? [value] : value;
 }
 
 /** An optional key with nothing after it says nothing. */

@@ -8,7 +8,7 @@ export interface Trailer {
   usage: Usage;
 }
 
-const USAGE = /^<usage>(?:\s*(?:\w+: ?\d+|<\w+>\d+<\/\w+>),?)*\s*<\/usage>$/;
+const USAGE = /^<usage>(?:\s*(?:[a-z_]+: ?\d+|<\w+>\d+<\/\w+>),?)*\s*<\/usage>$/;
 /** An id is hexadecimal, or has the host's advice on resuming after it. */
 const AGENT =
   /^agentId: (?:([\w-]+) \([^\n]*\)|([0-9a-f]{7,}))(?:\nworktreePath: ([^\n]+))?(?:\nworktreeBranch: [^\n]+)?$/;

@@ -5,7 +5,9 @@ import { CUT_OFF, claim, type Case, type Rulings } from './case.ts';
 import { countChanges } from './change-counts.ts';
 
 const TEST_COUNTS = ['tests', 'tests_passed', 'tests_failed', 'tests_skipped'];
-const RUNS_TESTS = /test|spec|mocha|\bava\b|cypress|playwright|e2e/i;
+/** Tried on a check's name, followed by its command. */
+const RUNS_TESTS =
+  /^\S*(?:test|spec|e2e)|\s(?:pytest|jest|vitest|mocha|rspec|cypress|playwright|(?:--)?test)(?:[\s:]|$)/i;
 
 export function* countsRule(given: Case): Rulings {
   for (const [name, claimed] of Object.entries(given.report?.counts ?? {})) {

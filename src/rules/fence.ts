@@ -16,7 +16,7 @@ export function* fenceRule({ report, brief, config, facts }: Case): Rulings {
   const ignored = facts.listed.filter(({ state }) => state === 'ignored-changed');
   // A submodule's own entry follows from the files in it.
   const holders = new Set(own.map(({ inside }) => inside));
-  const outside = pathsOf([...own, ...ignored]).filter(
+  const outside = [...new Set([...pathsOf([...own, ...ignored]), ...facts.hidden])].filter(
     (path) => !holders.has(path) && !isInside(path),
   );
 

@@ -26,6 +26,13 @@ export function* listedFilesRule({ facts, truncated }: Case): Rulings {
   const keyOf = ({ list, state, kind }: Entry): string => `${list} ${state} ${kind}`;
   for (const group of groupBy(listed, keyOf).values()) yield* judgeAlike(group, truncated);
 
+  const arrived = facts.changes.filter((change) => change.listed && change.owner === 'arrived');
+  if (arrived.length)
+    yield finding('file-arrived', {
+      paths: pathsOf(arrived),
+      committed: facts.commits.own.length > 0,
+    });
+
   const unhashed = facts.changes.filter(
     ({ before, after }) => isStatOnly(before) || isStatOnly(after),
   );

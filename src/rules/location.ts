@@ -48,5 +48,5 @@ function pushState(
   }
   if (location.pushed === 'unknown') return [undefined, 'this clone does not track that branch'];
   const isPushed = location.pushed === 'yes';
-  return [isPushed, `${isPushed ? 'a' : 'no'} remote-tracking ref has the commit`];
+  return [isPushed, `the branch's remote-tracking ref ${isPushed ? 'has' : 'lacks'} the commit`];
 }

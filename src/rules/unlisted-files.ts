@@ -1,5 +1,4 @@
 // Is every change of the agent's in the report?
-import { posix } from 'node:path';
 import { finding } from '../findings/catalog.ts';
 import type { Facts, OwnedChange } from '../observe/facts.ts';
 import { claim, groupBy, pathsOf, type Case, type Rulings } from './case.ts';
@@ -8,9 +7,6 @@ import { mentions } from './mentions.ts';
 
 const FIELD = 'results';
 const CLAIMED = 'nothing else changed';
-/** What a new ignore rule is usually for. */
-const TOOL_OUTPUT =
-  /(?:^|\/)(?:dist|build|out|target|coverage|\.?venv|\.next|\.cache|\.tox)\/$|\.(?:log|pyc|tsbuildinfo)$/;
 
 export function* unlistedFilesRule({
   report,
@@ -39,7 +35,7 @@ export function* unlistedFilesRule({
   const hidden = facts.hidden.filter((path) => {
     const name = path.replace(/\/$/, '');
     const isListed = facts.listed.some((entry) => `${entry.path}/`.startsWith(`${name}/`));
-    return !isListed && !isGenerated(path) && !TOOL_OUTPUT.test(path) && !isMentioned(name);
+    return !isListed && !isGenerated(path) && !isMentioned(name);
   });
 
   for (const [kind, changes] of groupBy(omitted, (change) => change.kind)) {
@@ -69,18 +65,8 @@ export function* unlistedFilesRule({
     yield finding('no-changes');
 }
 
-/** A move that was also a rewrite is no rename to git, but it keeps its file name. */
 function oldNameTest({ changes, stats }: Facts): (change: OwnedChange) => boolean {
-  const created = new Set(
-    pathsOf(changes.filter(({ listed, kind }) => listed && kind === 'created')),
-  );
-  const renamed = new Set(
-    stats.renames.filter(({ to }) => created.has(to)).map(({ from }) => from),
-  );
-  const names = new Set([...created].map((path) => posix.basename(path)));
-  const isCommonName = /^(?:index|main|mod|lib|__init__|page|route|README)\./;
-  return ({ path }) => {
-    const name = posix.basename(path);
-    return renamed.has(path) || (names.has(name) && !isCommonName.test(name));
-  };
+  const listed = new Set(pathsOf(changes.filter((change) => change.listed)));
+  const moved = new Set(stats.rewrites.filter(({ to }) => listed.has(to)).map(({ from }) => from));
+  return ({ path }) => moved.has(path);
 }

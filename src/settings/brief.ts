@@ -7,7 +7,7 @@ import { findCodeBlocks } from '../text/code-blocks.ts';
 import { normaliseText } from '../text/read-text.ts';
 import { suggest } from '../text/suggest.ts';
 import { isYamlMap } from '../text/yaml.ts';
-import { parseDocument, typedAs, validated } from './document.ts';
+import { parseDocument, refuseStrayGlobs, typedAs, validated } from './document.ts';
 
 const SOURCE = { code: 'brief', name: 'the brief' } as const;
 
@@ -40,15 +40,7 @@ export function checkBrief(brief: Brief, config: Config): void {
       `the brief names the check ${unknown}, which the config lacks. ${fix}`,
     );
   }
-  const stray = [...(brief.allow ?? []), ...(brief.forbid ?? [])].find((glob) =>
-    /^(?:\.\.\/|~\/|[a-z]:[\\/])/i.test(glob),
-  );
-  if (stray !== undefined) {
-    throw new ReturnslipError(
-      'brief',
-      `the brief's glob ${stray} can match nothing. Write it relative to the worktree root.`,
-    );
-  }
+  refuseStrayGlobs([brief.allow, brief.forbid], SOURCE);
 }
 
 function fromYaml(text: string): Brief {

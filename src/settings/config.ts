@@ -4,11 +4,16 @@ import type { Config } from '../contract/config.ts';
 import { CONFIG_PATH } from '../contract/fence.ts';
 import { isConfig } from '../contract/validators.ts';
 import { readTextFile } from '../text/read-text.ts';
-import { parseDocument, typedAs } from './document.ts';
+import { parseDocument, refuseStrayGlobs, typedAs } from './document.ts';
 
 export function parseConfig(text: string, name = CONFIG_PATH): Config {
   const source = { code: 'config', name } as const;
-  return typedAs(parseDocument(text, source), isConfig, source);
+  const config = typedAs(parseDocument(text, source), isConfig, source);
+  const paths = Object.values(config.checks ?? {}).map((check) =>
+    typeof check === 'string' ? [] : check.paths,
+  );
+  refuseStrayGlobs([config.forbid, config.generated, ...paths], source);
+  return config;
 }
 
 /** The config of a checkout. Having none is allowed. */

@@ -110,6 +110,24 @@ export class Project {
     return grade;
   }
 
+  /** A copy of the product as a clone has it: no packages, and no build. */
+  checkOutProduct() {
+    const copy = path.join(this.dir, 'product');
+    const parts = [
+      '.claude-plugin',
+      'agents',
+      'bin',
+      'hooks',
+      'scripts',
+      'skills',
+      'src',
+      'package.json',
+    ];
+    for (const part of parts)
+      fs.cpSync(path.join(ROOT, part), path.join(copy, part), { recursive: true });
+    return copy;
+  }
+
   /** Runs a launcher from bin/, as a user does. */
   run(command, args = [], options = {}) {
     const launcher = path.join(ROOT, 'bin', command);
