@@ -9,7 +9,7 @@ const LAYERS = [
   ['grade', 'render'],
   ['rules'],
   ['observe', 'findings'],
-  ['store', 'settings', 'host'],
+  ['store', 'settings', 'host', 'artifact'],
   ['report', 'git'],
   ['text'],
   ['contract'],

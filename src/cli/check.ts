@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { lookAt } from '../git/entry.ts';
 import { check } from '../grade/check.ts';
 import { formatGrade } from '../render/grade.ts';
 import { readTextFile, readTextStream } from '../text/read-text.ts';
@@ -10,6 +11,7 @@ const help = `Deterministic acceptance gate: grades a subagent's return against 
 
 Usage: check-dispatch-artifact [RETURN | -] [options]
        returnslip check [RETURN | -] [options]
+       check-dispatch-artifact DIR --index-name NAME.md [folder options]
 
   RETURN          The agent's final message, with or without the host's wrapper.
                   Standard input if it is - or left out.
@@ -22,12 +24,26 @@ Usage: check-dispatch-artifact [RETURN | -] [options]
   -h, --help      Print this help.
   --version       Print the version.
 
+The last form checks a discovery index and its sidecars, and needs no repository:
+
+  --newer-than FILE     The index must be newer than this file.
+  --expect-index PATH   This path must be the index.
+  --expect-sidecars N   The index must name this many sidecars.
+
 Exit status: 0 usable, 1 unusable, 2 could not grade.
 
 Examples:
   id=$(returnslip begin --brief brief.yaml)      # before the agent runs
   check-dispatch-artifact return.md --dispatch "$id"
-  check-dispatch-artifact --base main --json < return.md`;
+  check-dispatch-artifact --base main --json < return.md
+  check-dispatch-artifact .work/login --index-name EXPLORE.md`;
+
+const FOLDER_FLAGS = {
+  'index-name': 'string',
+  'newer-than': 'string',
+  'expect-index': 'string',
+  'expect-sidecars': 'string',
+} as const;
 
 export const command = defineCommand({
   help,
@@ -37,9 +53,15 @@ export const command = defineCommand({
     transcript: 'string',
     lenient: 'boolean',
     json: 'boolean',
+    ...FOLDER_FLAGS,
   },
   operands: 1,
-  async run({ json, ...options }, [file]) {
+  async run(flags, [file]) {
+    const isFolder = file !== undefined && lookAt(`${file}/`)?.isDirectory();
+    if (isFolder || Object.keys(flags).some((name) => name in FOLDER_FLAGS)) {
+      return (await import('./check-folder.ts')).checkFolder(file, flags);
+    }
+    const { json, ...options } = flags;
     if (file === undefined && process.stdin.isTTY)
       throw usageError('name the file that holds the return, or pipe it in.');
     const isFile = file !== undefined && file !== '-';

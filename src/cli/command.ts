@@ -62,6 +62,11 @@ export function print(text: string): 0 {
   return 0;
 }
 
+export function requireId(id: string | undefined): string {
+  if (id) return id;
+  throw usageError('name a dispatch by its id.');
+}
+
 export function usageError(problem: string): ReturnslipError {
   return new ReturnslipError('usage', `${problem} See --help.`);
 }

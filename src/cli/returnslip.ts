@@ -8,6 +8,7 @@ const COMMANDS = new Map<string, Listing>([
   ['init', ["Write a config with the project's checks", () => import('./init.ts')]],
   ['begin', ['Record a dispatch, and print its id', () => import('./begin.ts')]],
   ['check', ['Grade a return, as check-dispatch-artifact does', () => import('./check.ts')]],
+  ['stamp', ["Copy a verifier's verdict into its artifact", () => import('./stamp.ts')]],
   ['lint', ['Check agent and skill files', () => import('./lint.ts')]],
   ['doctor', ['Check the installation and the config', () => import('./doctor.ts')]],
 ]);

@@ -3,7 +3,7 @@ import { Type, type Static } from 'typebox';
 import { Brief } from './brief.ts';
 import { Config } from './config.ts';
 import { Grade, Usage } from './grade.ts';
-import { Entry, Landmarks, type Snapshot } from './snapshot.ts';
+import { DirtyFile, Entry, Landmarks, type Snapshot } from './snapshot.ts';
 
 const version = Type.Literal(1);
 const Strings = Type.Array(Type.String());
@@ -34,6 +34,8 @@ export const Terms = Type.Object({
   agent: Type.Optional(Type.Object({ name: Type.String(), tokens: Strings, extensions: Strings })),
   /** The name under which the parent can message the agent. */
   nickname: Type.Optional(Type.String()),
+  /** The artifact's files at the dispatch. A hook takes the baseline before it knows of them. */
+  watched: Type.Optional(Type.Object({ root: Type.String(), files: Type.Array(DirtyFile) })),
 });
 export type Terms = Static<typeof Terms>;
 
@@ -71,6 +73,7 @@ export const Mark = Type.Object({
   version,
   reason: Type.Optional(Type.String()),
   usage: Type.Optional(Usage),
+  snapshot: Type.Optional(SnapshotRef),
 });
 export type Mark = Static<typeof Mark>;
 
@@ -87,4 +90,6 @@ export interface Events {
   ungraded: Mark;
   /** The run ended, with the usage that the host gave. */
   stopped: Mark;
+  /** The verdict was written into the artifact, which left the worktree as in the snapshot. */
+  stamped: Mark;
 }

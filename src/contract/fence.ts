@@ -1,6 +1,7 @@
 import picomatch from 'picomatch';
 import type { Brief } from './brief.ts';
 import type { Config } from './config.ts';
+import { artifactPrefix } from './roles.ts';
 
 export const CONFIG_PATH = '.claude/returnslip.yaml';
 
@@ -15,9 +16,18 @@ export function matcher(globs: readonly string[]): PathTest {
     (onlyExcludes || included.some((test) => test(path))) && !excluded.some((test) => test(path));
 }
 
+/** The paths that a brief sets aside for its agent, if it sets any aside. */
+export function territoryOf(brief: Brief): PathTest | undefined {
+  if (brief.role === 'verifier') return () => false;
+  const prefix = artifactPrefix(brief);
+  return prefix === undefined
+    ? brief.allow && matcher(brief.allow)
+    : (path) => path.startsWith(prefix);
+}
+
 /** Whether a dispatch may change a path. */
 export function fenceOf(brief: Brief, config: Config): PathTest {
-  const allowed = brief.allow ? matcher(brief.allow) : () => true;
+  const allowed = territoryOf(brief) ?? (() => true);
   // Kept apart, so that a `!` in the brief cannot lift what the config forbids.
   const forbidden = [matcher(brief.forbid ?? []), matcher(config.forbid ?? [])];
   return (path) => path !== CONFIG_PATH && allowed(path) && !forbidden.some((test) => test(path));

@@ -12,6 +12,8 @@ export const LIMITS = {
   mendings: 2,
   /** A larger file is tracked by size and time, and its content is not kept. */
   keptFileBytes: 16 * MIB,
+  /** A discovery index or sidecar. */
+  artifactBytes: 4 * MIB,
   junitBytes: 32 * MIB,
   checkSeconds: 300,
   /** After this long with no sign of life, a dispatch no longer counts as sharing the tree. */

@@ -11,7 +11,7 @@ export const Entry = Type.Union([
 ]);
 export type Entry = Static<typeof Entry>;
 
-const DirtyFile = Type.Object({ path: Type.String(), committed: Entry, disk: Entry });
+export const DirtyFile = Type.Object({ path: Type.String(), committed: Entry, disk: Entry });
 export type DirtyFile = Static<typeof DirtyFile>;
 
 const Commit = Type.Union([Type.String(), Type.Null()]);

@@ -5,6 +5,7 @@ import { commitFindings } from './commits.ts';
 import { fileFindings } from './files.ts';
 import { outcomeFindings } from './outcome.ts';
 import { readingFindings } from './reading.ts';
+import { roleFindings } from './roles.ts';
 import type { Wording } from './wording.ts';
 
 export const catalog = {
@@ -12,6 +13,7 @@ export const catalog = {
   ...fileFindings,
   ...commitFindings,
   ...outcomeFindings,
+  ...roleFindings,
 };
 
 type Catalog = typeof catalog;

@@ -85,7 +85,10 @@ export const outcomeFindings = {
         field: 'verdict',
         claimed: 'partial',
         found: problems.length
-          ? `the report names: ${someOf(problems.map((what) => `"${what}"`), 3)}`
+          ? `the report names: ${someOf(
+              problems.map((what) => `"${what}"`),
+              3,
+            )}`
           : 'the report names no problem',
         fix: 'Read its problems and open questions, and decide how the rest gets done.',
       },

@@ -1,8 +1,9 @@
 // Reads the state of a worktree without writing to its index: ask git what differs from HEAD,
 // then hash and keep only that.
-import { accessSync, constants, readlinkSync, type Stats } from 'node:fs';
+import { accessSync, constants, readdirSync, readlinkSync, type Stats } from 'node:fs';
 import path from 'node:path';
 import { LIMITS } from '../contract/limits.ts';
+import { folderOf } from '../contract/roles.ts';
 import type { DirtyFile, Entry, Snapshot, Tree } from '../contract/snapshot.ts';
 import { MODE, covers, lookAt, sameEntry, statId } from './entry.ts';
 import { keepContents, keepFiles, type ObjectStore } from './objects.ts';
@@ -12,17 +13,23 @@ import { readStatus, type Status, type Suspect } from './status.ts';
 
 const TRIES = 3;
 
-/**
- * Files that were dirty in `earlier` are followed even if git has since been told to ignore
- * them, or they would look deleted.
- */
-export async function takeSnapshot(store: ObjectStore, earlier?: Snapshot): Promise<Snapshot> {
+export interface SnapshotOptions {
+  /** Its dirty files are followed even if git now ignores them, or they would look deleted. */
+  earlier?: Snapshot;
+  /** Ignored files whose paths start with one of these are read like any other. */
+  watch?: string[];
+}
+
+export async function takeSnapshot(
+  store: ObjectStore,
+  options: SnapshotOptions = {},
+): Promise<Snapshot> {
   for (let attempt = 1; ; attempt++) {
     try {
       // Taken first: the kernel's clock for change times lags a few milliseconds behind ours.
       const taken_at = Date.now();
       const nested: Tree[] = [];
-      const { tree, branch } = await readTree({ store, earlier, nested }, '');
+      const { tree, branch } = await readTree({ ...options, store, nested }, '');
       return { taken_at, branch, top: tree, nested };
     } catch (error) {
       // In a shared tree a file can vanish between being listed and being hashed.
@@ -44,9 +51,8 @@ export function treeAt(snapshot: Snapshot | undefined, prefix: string): Tree | u
   return prefix ? snapshot?.nested.find((tree) => tree.prefix === prefix) : snapshot?.top;
 }
 
-interface Walk {
+interface Walk extends SnapshotOptions {
   store: ObjectStore;
-  earlier?: Snapshot;
   nested: Tree[];
 }
 
@@ -57,7 +63,11 @@ async function readTree(
   const { store } = walk;
   const root = path.join(store.repository.root, prefix);
   const status = await readStatus(root);
-  followNewlyIgnored(status, treeAt(walk.earlier, prefix));
+  const followed = treeAt(walk.earlier, prefix)?.dirty.map((file) => file.path) ?? [];
+  const watched = prefix
+    ? []
+    : (walk.watch ?? []).flatMap((start) => filesStartingWith(root, start));
+  followIgnored(status, [...followed, ...watched]);
 
   const files: DirtyFile[] = [];
   const toHash: { entry: NonNullable<Entry>; file: string }[] = [];
@@ -102,9 +112,20 @@ async function readTree(
   return { tree: { prefix, head, dirty, ignored }, branch };
 }
 
-function followNewlyIgnored(status: Status, earlier: Tree | undefined): void {
+/** Links are listed, and not followed. */
+function filesStartingWith(root: string, start: string): string[] {
+  const folder = folderOf(start);
+  if (!lookAt(path.join(root, folder, '.'))?.isDirectory()) return [];
+  return readdirSync(path.join(root, folder), { withFileTypes: true }).flatMap((entry) => {
+    const name = folder + entry.name;
+    if (!name.startsWith(start) || entry.name === '.git') return [];
+    return entry.isDirectory() ? filesStartingWith(root, `${name}/`) : name;
+  });
+}
+
+function followIgnored(status: Status, names: string[]): void {
   const ignored = new Set(status.ignored);
-  for (const { path: name } of earlier?.dirty ?? []) {
+  for (const name of names) {
     if (!status.suspects.has(name) && covers(ignored, name)) {
       status.suspects.set(name, { committed: null });
     }

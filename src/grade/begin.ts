@@ -1,14 +1,14 @@
 import type { Brief } from '../contract/brief.ts';
-import type { Terms } from '../contract/dispatch.ts';
 import { ReturnslipError } from '../contract/errors.ts';
 import { mainCheckout, openRepository, type Repository } from '../git/repository.ts';
-import { checkBrief, parseBrief } from '../settings/brief.ts';
+import type { AgentTerms } from '../host/agent-terms.ts';
+import { parseBrief, settleBrief } from '../settings/brief.ts';
 import { loadConfig } from '../settings/config.ts';
 import { readDispatch } from '../store/dispatch.ts';
 import { randomName } from '../store/files.ts';
 import { Log, findLog } from '../store/log.ts';
 import { refuseOversize } from '../text/read-text.ts';
-import { amendTerms, recordLeg, recordStart, worktreeOf } from './record.ts';
+import { amendTerms, recordLeg, recordStart, watchArtifact, worktreeOf } from './record.ts';
 
 export interface BeginOptions {
   /** Any folder of the worktree that the agent will work in. Default: the current one. */
@@ -25,32 +25,32 @@ export interface BeginOptions {
 export async function begin(options: BeginOptions = {}): Promise<{ id: string }> {
   const { cwd = process.cwd(), brief: given = {} } = options;
   if (typeof given === 'string') refuseOversize(Buffer.byteLength(given), 'the brief');
-  const brief = typeof given === 'string' ? parseBrief(given) : given;
+  const typed = typeof given === 'string' ? parseBrief(given) : given;
   const repository = await openRepository(cwd);
-  const agent =
-    options.agent === undefined ? undefined : await readAgentTerms(options.agent, repository);
+  const { agent, role } =
+    options.agent === undefined ? {} : await readAgentTerms(options.agent, repository);
 
   if (options.resume !== undefined) {
     const dispatch = readDispatch(findLog(repository, options.resume));
     const terms = amendTerms(
       { version: 1, brief: {}, ...dispatch.terms, ...(agent && { agent }) },
-      brief,
+      typed,
     );
-    checkBrief(terms.brief, dispatch.config ?? {});
+    terms.brief = settleBrief(terms.brief, dispatch.root, dispatch.config);
     await recordLeg(await worktreeOf(dispatch, repository), dispatch);
     dispatch.log.append('terms', terms);
     return { id: dispatch.id };
   }
 
   const config = loadConfig(mainCheckout(repository));
-  checkBrief(brief, config);
+  const brief = settleBrief({ role, ...typed }, repository.root, config);
   const log = new Log(repository, randomName());
-  log.append('terms', { brief, agent });
+  log.append('terms', { brief, agent, watched: await watchArtifact(repository, brief) });
   await recordStart(repository, log, config);
   return { id: log.id };
 }
 
-async function readAgentTerms(file: string, repository: Repository): Promise<Terms['agent']> {
+async function readAgentTerms(file: string, repository: Repository): Promise<Partial<AgentTerms>> {
   const { knownHomes, readAgent } = await import('../host/definitions.ts');
   const { termsOfAgent } = await import('../host/agent-terms.ts');
   const definition = readAgent(file);
@@ -60,5 +60,5 @@ async function readAgentTerms(file: string, repository: Repository): Promise<Ter
       `the front matter of ${file} is not valid YAML: ${definition.problem}.`,
     );
   }
-  return termsOfAgent(definition, knownHomes(mainCheckout(repository), definition.home)).agent;
+  return termsOfAgent(definition, knownHomes(mainCheckout(repository), definition.home));
 }

@@ -5,7 +5,6 @@ import { ReturnslipError } from '../contract/errors.ts';
 import type { Grade } from '../contract/grade.ts';
 import type { ObjectStore } from '../git/objects.ts';
 import { openRepository } from '../git/repository.ts';
-import { takeSnapshot } from '../git/snapshot.ts';
 import { transcriptOf } from '../host/session.ts';
 import type { Transcript } from '../host/transcript.ts';
 import type { RunControl } from '../observe/checks.ts';
@@ -15,7 +14,7 @@ import { keptObjects } from '../store/files.ts';
 import { findLog } from '../store/log.ts';
 import { refuseOversize } from '../text/read-text.ts';
 import type { Grading } from './grade-reading.ts';
-import { worktreeOf } from './record.ts';
+import { snapshotFor, worktreeOf } from './record.ts';
 
 export interface CheckOptions extends RunControl {
   /** Any folder of the worktree. Default: the current one. */
@@ -75,7 +74,7 @@ export async function gradeEnvelope(
   options: Pick<Grading, 'base' | 'lenient' | 'returnFile' | 'witness' | keyof RunControl>,
 ): Promise<Grade> {
   // Git reads the worktree while the parsers load and run.
-  const pending = takeSnapshot(store, record?.snapshot);
+  const pending = snapshotFor(store, record);
   const parsing = import('../report/read.ts').then(({ readReturn }) => readReturn(envelope));
   await Promise.allSettled([pending, parsing]);
   const { gradeReading } = await import('./grade-reading.ts');

@@ -10,7 +10,7 @@ import { askGit } from '../git/run.ts';
 import type { Transcript } from '../host/transcript.ts';
 import type { Facts, Owner } from '../observe/facts.ts';
 import { observe } from '../observe/observe.ts';
-import { insideRoot } from '../observe/paths.ts';
+import { insideRoot } from '../git/paths.ts';
 import { setScene, type Scene } from '../observe/scene.ts';
 import type { Reading } from '../report/read.ts';
 import { loadConfig, parseConfig } from '../settings/config.ts';

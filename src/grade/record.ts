@@ -4,8 +4,11 @@ import type { Brief } from '../contract/brief.ts';
 import type { Config } from '../contract/config.ts';
 import type { Start, Terms } from '../contract/dispatch.ts';
 import { ReturnslipError } from '../contract/errors.ts';
+import { artifactPrefix } from '../contract/roles.ts';
+import type { Snapshot } from '../contract/snapshot.ts';
 import { changesBetween } from '../git/changes.ts';
 import { newSince } from '../git/history.ts';
+import type { ObjectStore } from '../git/objects.ts';
 import { readLandmarks } from '../git/refs.ts';
 import { openRepository, type Repository } from '../git/repository.ts';
 import { takeSnapshot } from '../git/snapshot.ts';
@@ -26,12 +29,29 @@ export async function recordStart(
   log.append('start', { root: repository.root, config, snapshot, landmarks, host });
 }
 
-export async function recordLeg(
+/** The worktree now, read so that it can be compared with a dispatch's baseline. */
+export function snapshotFor(store: ObjectStore, dispatch?: Dispatch): Promise<Snapshot> {
+  const prefix = artifactPrefix(dispatch?.terms?.brief ?? {});
+  return takeSnapshot(store, {
+    earlier: dispatch?.snapshot,
+    watch: prefix === undefined ? [] : [prefix],
+  });
+}
+
+export async function watchArtifact(
   repository: Repository,
-  { log, snapshot: first }: Dispatch,
-): Promise<void> {
+  brief: Brief,
+): Promise<Terms['watched']> {
+  const prefix = artifactPrefix(brief);
+  if (prefix === undefined) return undefined;
+  const { top } = await takeSnapshot(keptObjects(repository), { watch: [prefix] });
+  return { root: repository.root, files: top.dirty.filter(({ path }) => path.startsWith(prefix)) };
+}
+
+export async function recordLeg(repository: Repository, dispatch: Dispatch): Promise<void> {
+  const { log } = dispatch;
   const { root } = repository;
-  const snapshot = await takeSnapshot(keptObjects(repository), first);
+  const snapshot = await snapshotFor(keptObjects(repository), dispatch);
   // With no grade of the leg that ended, nothing tells the agent's work from what came after.
   const attempt = log.latest('attempt', ['start', 'leg', 'sent-back']);
   const ended = attempt?.root === root ? attempt.snapshot : snapshot;

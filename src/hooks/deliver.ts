@@ -97,7 +97,7 @@ async function gradeNow(
 /** The agent's files that are no longer as they were graded. */
 async function movedSince({ root, snapshot, changes, check_output }: Attempt): Promise<string[]> {
   if (!changes.length || !existsSync(root)) return [];
-  const now = await takeSnapshot(keptObjects(await openRepository(root)), snapshot);
+  const now = await takeSnapshot(keptObjects(await openRepository(root)), { earlier: snapshot });
   const own = new Set(changes.map(({ path }) => path));
   for (const { path } of check_output) own.delete(path);
   return (await changesBetween(root, snapshot, now))

@@ -1,8 +1,11 @@
 // PreToolUse on Agent and SendMessage: check the brief before any tokens are spent, and keep it.
+import path from 'node:path';
+import type { Brief } from '../contract/brief.ts';
 import { ReturnslipError } from '../contract/errors.ts';
-import { amendTerms } from '../grade/record.ts';
+import { folderOf } from '../contract/roles.ts';
+import { amendTerms, watchArtifact } from '../grade/record.ts';
 import { savePending } from '../store/pending.ts';
-import { isSafeName } from '../store/files.ts';
+import { isSafeName, namesIn } from '../store/files.ts';
 import { allLogs } from '../store/log.ts';
 import { safeLine } from '../text/safe-text.ts';
 import { findSubagent, termsOf, tryRepository } from './agent.ts';
@@ -17,8 +20,11 @@ export const onDispatch: Handler = (input) =>
     ]);
     const holding = holdingOf({ type, prompt }, input.cwd, repository);
     if (!holding) return undefined;
-    if (repository && input.tool_use_id)
-      savePending(repository, input.tool_use_id, { ...holding.terms, nickname: name });
+    if (repository && input.tool_use_id) {
+      const watched = await watchArtifact(repository, holding.terms.brief);
+      refuseTakenFolder(repository.root, holding.terms.brief);
+      savePending(repository, input.tool_use_id, { ...holding.terms, nickname: name, watched });
+    }
     return holding.preloadsContract ? undefined : rewrite(input, { prompt: withContract(prompt) });
   });
 
@@ -28,23 +34,38 @@ export const onMessage: Handler = (input) =>
     const { to = '', message } = input.tool_input ?? {};
     if (typeof message !== 'string' || !message.includes('brief:') || to === 'main')
       return undefined;
-    const { checkBrief, findBrief } = await import('../settings/brief.ts');
+    const { findBrief, settleBrief } = await import('../settings/brief.ts');
     const brief = findBrief(message);
     const id = brief && (await recipientOf(input, to));
     // An agent cannot widen its own fence.
     if (!brief || !id || id === input.agent_id) return undefined;
 
     const agent = await findSubagent(input, id);
-    const config = agent.log?.latest('start')?.config;
-    if (config === undefined) return undefined;
+    const start = agent.log?.latest('start');
+    if (!start) return undefined;
     const terms = await termsOf(agent, input);
     const amended = amendTerms(terms ?? { version: 1, brief: {} }, brief);
-    if (config) checkBrief(amended.brief, config);
-    agent.log?.append('terms', amended);
+    agent.log?.append('terms', {
+      ...amended,
+      brief: settleBrief(amended.brief, start.root, start.config),
+    });
     return terms
       ? undefined
       : rewrite(input, { message: (await import('./terms.ts')).withContract(message) });
   });
+
+function refuseTakenFolder(root: string, { role, artifact }: Brief): void {
+  if (role !== 'discovery' || !artifact) return;
+  const stem = path.basename(artifact, '.md');
+  const taken = namesIn(path.join(root, folderOf(artifact))).find(
+    (name) => name === `${stem}.md` || name.startsWith(`${stem}-`),
+  );
+  if (!taken) return;
+  throw new ReturnslipError(
+    'brief',
+    `${folderOf(artifact)}${taken} is an earlier run's. Choose a new folder for the artifact.`,
+  );
+}
 
 async function recipientOf(input: HookInput, to: string): Promise<string | undefined> {
   const repository = await tryRepository(input.cwd);

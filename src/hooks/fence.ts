@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { fenceOf } from '../contract/fence.ts';
 import { worktreeRoots } from '../git/repository.ts';
-import { locate } from '../observe/paths.ts';
+import { locate } from '../git/paths.ts';
 import { clip, safeLine } from '../text/safe-text.ts';
 import { findSubagent, storedTerms, termsOf } from './agent.ts';
 import { deny, type Handler } from './input.ts';
@@ -19,6 +19,8 @@ export const guardFence: Handler = async (input) => {
   // A fence is about the repository. A scratch file elsewhere is the host's to allow.
   const place = locate(worktreeRoots(agent.repository), path.resolve(input.cwd, file));
   if (!terms || !place || fenceOf(terms.brief, start.config ?? {})(place.path)) return undefined;
+  if (terms.brief.role === 'verifier')
+    return deny('returnslip: a verifier writes nothing. Report what is wrong as a FAIL.');
   return deny(
     `returnslip: ${safeLine(clip(place.path))} is outside your fence. Do not write it another way. ` +
       'Finish everything that the fence allows. Then ask for this file under open_questions, ' +

@@ -7,7 +7,7 @@ import { mainCheckout, type Repository } from '../git/repository.ts';
 import { termsOfAgent } from '../host/agent-terms.ts';
 import { findAgent, knownHomes } from '../host/definitions.ts';
 import { PLUGIN_ROOT } from '../host/plugin-root.ts';
-import { checkBrief, findBrief } from '../settings/brief.ts';
+import { findBrief, settleBrief } from '../settings/brief.ts';
 import { loadConfig } from '../settings/config.ts';
 import { splitFrontMatter } from '../text/front-matter.ts';
 import { readTextFile } from '../text/read-text.ts';
@@ -33,14 +33,14 @@ export function holdingOf(
   const project = repository ? mainCheckout(repository) : cwd;
   const brief = findBrief(call.prompt);
   const config = readableConfig(project);
-  if (brief && config) checkBrief(brief, config);
 
   const homes = knownHomes(process.env.CLAUDE_PROJECT_DIR ?? project);
   const definition = findAgent(call.type, homes);
   const defined = definition && termsOfAgent(definition, homes);
   const preloadsContract = call.preloaded === true || defined?.preloadsContract === true;
   if (!brief && !preloadsContract && !config?.agents?.includes(call.type)) return undefined;
-  return { terms: { version: 1, brief: brief ?? {}, agent: defined?.agent }, preloadsContract };
+  const settled = settleBrief({ role: defined?.role, ...brief }, repository?.root ?? cwd, config);
+  return { terms: { version: 1, brief: settled, agent: defined?.agent }, preloadsContract };
 }
 
 /** A broken config is reported with the verdict that it prevents, and stops nothing before. */

@@ -1,3 +1,4 @@
+import type { Brief } from '../contract/brief.ts';
 import type { Terms } from '../contract/dispatch.ts';
 import { findSkill, listOf, type Definition, type Home } from './definitions.ts';
 import { owedTokens } from './token.ts';
@@ -5,6 +6,8 @@ import { owedTokens } from './token.ts';
 export interface AgentTerms {
   agent: NonNullable<Terms['agent']>;
   preloadsContract: boolean;
+  /** The role that a brief need not repeat. */
+  role?: Brief['role'];
 }
 
 /** What an agent's definition commits it to. */
@@ -17,6 +20,7 @@ export function termsOfAgent(definition: Definition, homes: Home[]): AgentTerms 
       tokens: owedTokens(skills),
       extensions: listOf(fields['return-extensions']),
     },
+    role: (['discovery', 'verifier'] as const).find((role) => role === fields['return-role']),
     preloadsContract: skills.some(({ isContract }) => isContract),
   };
 }

@@ -34,7 +34,15 @@ type Fault = Omit<LintFinding, 'file'>;
 
 const AGENT_KEYS = [
   ...['name', 'description', 'tools', 'disallowedTools', 'model', 'effort', 'maxTurns', 'skills'],
-  ...['isolation', 'background', 'memory', 'color', 'initialPrompt', 'return-extensions'],
+  ...[
+    'isolation',
+    'background',
+    'memory',
+    'color',
+    'initialPrompt',
+    'return-extensions',
+    'return-role',
+  ],
 ];
 const NOT_IN_PLUGINS = ['hooks', 'permissionMode', 'mcpServers'];
 
@@ -90,7 +98,7 @@ function* lintAgent(agent: Definition, homes: Home[], known: Skill[]): Iterable<
       );
     }
   }
-  if (/verif/i.test(agent.name)) {
+  if (/verif/i.test(agent.name) || fields['return-role'] === 'verifier') {
     const [granted, denied] = [listOf(fields.tools), listOf(fields.disallowedTools)];
     const inherited = EDIT_TOOLS.filter((tool) => tool !== 'MultiEdit');
     const editing = (granted.length && !granted.includes('*') ? granted : inherited)

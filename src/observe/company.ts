@@ -2,7 +2,7 @@
 import path from 'node:path';
 import type { Attempt } from '../contract/dispatch.ts';
 import { ReturnslipError } from '../contract/errors.ts';
-import { matcher, type PathTest } from '../contract/fence.ts';
+import { territoryOf, type PathTest } from '../contract/fence.ts';
 import { LIMITS } from '../contract/limits.ts';
 import { foldersAbove } from '../git/entry.ts';
 import type { Commit } from '../git/history.ts';
@@ -11,7 +11,8 @@ import { readMeta, transcriptOf } from '../host/session.ts';
 import type { Transcript } from '../host/transcript.ts';
 import type { Dispatch } from '../store/dispatch.ts';
 import { allLogs, type Log } from '../store/log.ts';
-import { insideRoot } from './paths.ts';
+import { escapeRegExp } from '../text/safe-text.ts';
+import { insideRoot } from '../git/paths.ts';
 
 /** What a transcript shows, in one worktree. */
 export interface Acts {
@@ -24,6 +25,8 @@ export interface Acts {
 export interface Sibling {
   /** Its explicit `allow`, if it has one. */
   allow?: PathTest;
+  /** Its role keeps it from changing anything but that. */
+  confined: boolean;
   /** What it was last graded to have done. */
   attempt?: Attempt;
   /** True if it can have done nothing but what `attempt` shows. */
@@ -89,10 +92,11 @@ function siblingOf(log: Log, root: string, since: number): Sibling | undefined {
   try {
     const { root: theirs, host } = log.latest('start')!;
     if (theirs !== root || READ_ONLY_AGENTS.includes(host?.agent_type ?? '')) return undefined;
-    const { allow } = log.latest('terms')?.brief ?? {};
+    const brief = log.latest('terms')?.brief ?? {};
     const attempt = log.latest('attempt', ['start']);
     return {
-      allow: allow && matcher(allow),
+      allow: territoryOf(brief),
+      confined: brief.role === 'discovery' || brief.role === 'verifier',
       attempt,
       // Outside the hooks, nothing tells when an agent is resumed to mend its return.
       finished:
@@ -134,8 +138,4 @@ function actsOf({ files, commitCommands, discards }: Transcript, root: string): 
     madeCommits: commitCommands.length > 0,
     discards,
   };
-}
-
-function escapeRegExp(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 }

@@ -127,6 +127,21 @@ export interface PreloadFacts {
   seen?: { fired: string[]; fallback: string[] };
 }
 
+export interface ArtifactPart {
+  path: string;
+  state: 'present' | 'absent' | 'empty' | 'link-out';
+}
+
+export interface ArtifactFacts {
+  index: ArtifactPart;
+  sidecars: ArtifactPart[];
+  inProgress: boolean;
+  verification?: string;
+  pointsAtIndex: boolean;
+  /** Each `path:line` that leads nowhere. */
+  deadCitations: string[];
+}
+
 export interface Facts {
   baseline: Baseline;
   location: LocationFacts;
@@ -144,4 +159,6 @@ export interface Facts {
   checks: CheckFacts;
   counters: Map<string, CounterResult>;
   preload: PreloadFacts;
+  /** For a discovery agent. */
+  artifact?: ArtifactFacts;
 }

@@ -30,7 +30,7 @@ export async function observeGate(
   const altered = await changesBetween(
     scene.root,
     scene.now,
-    await takeSnapshot(scene.store, scene.now),
+    await takeSnapshot(scene.store, { earlier: scene.now }),
   );
   const rewritten = candidates.filter((change, index) => writtenAt(change) !== times[index]);
   const output = new Map([...rewritten, ...altered].map((change) => [change.path, change.after]));

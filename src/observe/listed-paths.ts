@@ -8,7 +8,7 @@ import { logCommits } from '../git/history.ts';
 import { askGit, records } from '../git/run.ts';
 import { withoutBackticks } from '../report/block.ts';
 import type { FileList, ListedPath } from './facts.ts';
-import { insideRoot } from './paths.ts';
+import { insideRoot } from '../git/paths.ts';
 import type { Scene } from './scene.ts';
 
 /** How far back an agent's earlier commits are looked for, when the baseline is inferred. */
@@ -46,7 +46,7 @@ export function disownedTest(root: string, report: Report | undefined): PathTest
 }
 
 /** What a typed path may mean, the most literal first. */
-function spellingsOf(typed: string): string[] {
+export function spellingsOf(typed: string): string[] {
   const bare = typed
     .slice(0, 4096)
     .replace(/ \([^()]*\)$/, '')

@@ -1,8 +1,9 @@
 // Gathers the facts, and no more of them than the report gives reason for.
 import type { Brief } from '../contract/brief.ts';
 import type { Config } from '../contract/config.ts';
-import { matcher } from '../contract/fence.ts';
+import { territoryOf } from '../contract/fence.ts';
 import type { Report } from '../contract/report.ts';
+import { isWorker } from '../contract/roles.ts';
 import { changeOf, changesBetween, type Change } from '../git/changes.ts';
 import { MODE } from '../git/entry.ts';
 import { readHistory, type History } from '../git/history.ts';
@@ -36,7 +37,7 @@ export interface Inquiry extends RunControl {
 }
 
 export async function observe(inquiry: Inquiry): Promise<Facts> {
-  const { scene, report, dispatch, transcript } = inquiry;
+  const { scene, report, dispatch, transcript, brief } = inquiry;
   const work = await observeWork(scene, inquiry, report);
   const { changes, history, listed } = work;
   const lastLeg = scene.legs && [...scene.legs.last.values()];
@@ -55,6 +56,11 @@ export async function observe(inquiry: Inquiry): Promise<Facts> {
       ...strayWrites(scene, transcript),
     ]),
   ];
+
+  const index = brief.role === 'discovery' ? brief.artifact : undefined;
+  const artifact = index
+    ? await (await import('./discovery.ts')).observeArtifact(scene.root, index, report?.artifact)
+    : undefined;
 
   const checks = await observeChecks(inquiry, changes);
   const counted = inquiry.truncated ? [] : Object.keys(report?.counts ?? {});
@@ -80,6 +86,7 @@ export async function observe(inquiry: Inquiry): Promise<Facts> {
     commits,
     checks,
     counters,
+    artifact,
     preload: observePreload(dispatch?.terms, transcript),
   };
 }
@@ -104,7 +111,7 @@ async function observeWork(
     history,
     listed: await observeListedPaths(scene, report, changes),
     company: observeCompany(store.repository, dispatch, transcript),
-    allow: brief.allow && matcher(brief.allow),
+    allow: territoryOf(brief),
     isDisowned: disownedTest(root, inquiry.report),
     checkOutput: dispatch?.lastAttempt?.check_output ?? [],
   };
@@ -140,7 +147,7 @@ async function observeChecks(inquiry: Inquiry, changes: OwnedChange[]): Promise<
   if (!configuredChecks(config).length) return skip('not-configured');
 
   const saysResult = report?.results.gate !== 'not-run';
-  const changedFiles = changes.some(({ owner }) => owner === 'agent');
+  const changedFiles = isWorker(brief) && changes.some(({ owner }) => owner === 'agent');
   if (!report || inquiry.truncated || !(saysResult || changedFiles)) return skip('not-needed');
 
   const checks = selectChecks(

@@ -93,8 +93,8 @@ function byCircumstance(scene: Scene, { company, allow }: Clues): (change: Chang
   }));
   return (change) => {
     if (siblings.some(({ made }) => made(change))) return 'other';
-    const suspects = siblings.filter(
-      ({ finished, mayHaveMade }) => !finished || mayHaveMade(change),
+    const suspects = siblings.filter(({ finished, confined, allow, mayHaveMade }) =>
+      finished ? mayHaveMade(change) : !confined || allow?.(change.path),
     );
     if (isSiblingsAlone(change.path, suspects, allow)) return 'other';
     if (company.background || !scene.certain) return 'unknown';
@@ -117,7 +117,7 @@ function ownerOfCommit(
   if (siblings.some(({ attempt }) => attempt?.commits.includes(id))) return 'other';
   if (others.some(({ committed }) => committed(commit))) return 'other';
 
-  const atWork = siblings.filter(({ finished }) => !finished);
+  const atWork = siblings.filter(({ finished, confined }) => !finished && !confined);
   if (paths.length && paths.every(clues.isDisowned)) return 'disowned';
   if (
     paths.length &&

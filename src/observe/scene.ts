@@ -2,6 +2,7 @@
 import path from 'node:path';
 import { ReturnslipError } from '../contract/errors.ts';
 import type { Baseline } from '../contract/grade.ts';
+import { artifactPrefix } from '../contract/roles.ts';
 import type { DirtyFile, Landmarks, Snapshot } from '../contract/snapshot.ts';
 import type { ObjectStore } from '../git/objects.ts';
 import { readReflog, resolveCommit } from '../git/refs.ts';
@@ -10,7 +11,7 @@ import { snapshotOfCommit, takeSnapshot } from '../git/snapshot.ts';
 import { withoutBackticks } from '../report/block.ts';
 import type { Dispatch } from '../store/dispatch.ts';
 import { carryForward, observeLegs, type Legs } from './legs.ts';
-import { realPath } from './paths.ts';
+import { realPath } from '../git/paths.ts';
 
 /** A worktree, then and now. */
 export interface Scene {
@@ -52,7 +53,9 @@ export async function setScene(request: SceneRequest): Promise<Scene> {
   }
 
   const elsewhere = { ...store, repository: await openRepository(root) };
-  const there = await takeSnapshot(elsewhere);
+  const there = await takeSnapshot(elsewhere, {
+    watch: [artifactPrefix(dispatch?.terms?.brief ?? {}) ?? []].flat(),
+  });
   if (!dispatch) return sceneOf(request, elsewhere, there);
 
   const home = await sceneOf(request, store, now);

@@ -4,7 +4,7 @@ import { lookAt, sameEntry } from '../git/entry.ts';
 import { worktreeRoots } from '../git/repository.ts';
 import type { Transcript } from '../host/transcript.ts';
 import type { OwnedChange } from './facts.ts';
-import { locate } from './paths.ts';
+import { locate } from '../git/paths.ts';
 import type { Scene } from './scene.ts';
 
 /** The agent's changes in the dispatch's own tree, other than by merging its work there. */

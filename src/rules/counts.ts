@@ -1,6 +1,6 @@
 // Does each count agree with a counter?
 import { finding } from '../findings/catalog.ts';
-import type { CheckRun, TestCounts } from '../observe/facts.ts';
+import type { CheckRun, CounterResult, TestCounts } from '../observe/facts.ts';
 import { CUT_OFF, claim, type Case, type Rulings } from './case.ts';
 import { countChanges } from './change-counts.ts';
 
@@ -21,6 +21,7 @@ export function* countsRule(given: Case): Rulings {
 function* judgeCount(name: string, claimed: number, given: Case): Rulings {
   const field = `counts.${name}`;
   const result = given.facts.counters.get(name) ??
+    countSidecars(name, given) ??
     countChanges(name, claimed, given) ?? { problem: 'no counter has this name' };
   if ('problem' in result) return yield claim('unchecked', field, claimed, result.problem);
   if (result.readings.includes(claimed))
@@ -57,4 +58,10 @@ function* judgeTestCount(name: keyof TestCounts, claimed: number, runs: CheckRun
   }
   yield claim('contradicted', field, claimed, found);
   yield finding('count-mismatch', { name, claimed, found });
+}
+
+function countSidecars(name: string, { facts }: Case): CounterResult | undefined {
+  return name === 'sidecars' && facts.artifact
+    ? { readings: [facts.artifact.sidecars.length] }
+    : undefined;
 }

@@ -8,6 +8,7 @@ const ASKS_FOR_MORE =
   /\bwiden|\b(?:outside|beyond|across|crosse?[sd]?) (?:of )?(?:the|my) fence|\bfence\b.*\bforbid|\bforbid.*\bfence\b/i;
 
 export function* fenceRule({ report, brief, config, facts }: Case): Rulings {
+  if (brief.role === 'verifier') return;
   const isInside = fenceOf(brief, config);
   const isNotForbidden = fenceOf({ forbid: brief.forbid }, config);
   const isGenerated = generatedTest(config);

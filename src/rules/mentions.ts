@@ -1,5 +1,5 @@
 /** Whether a text names a whole path: `src/a.js`, and not just `lib/src/a.js` or `src/a.json`. */
-export function mentions(text: string, path: string, root: string): boolean {
+export function mentions(text: string, path: string, root = '.'): boolean {
   for (let at = text.indexOf(path); at >= 0; at = text.indexOf(path, at + 1)) {
     const before = text.slice(Math.max(0, at - root.length - 2), at);
     const after = text.slice(at + path.length, at + path.length + 2);

@@ -1,4 +1,5 @@
 // Is every change of the agent's in the report?
+import { isWorker } from '../contract/roles.ts';
 import { finding } from '../findings/catalog.ts';
 import type { Facts, OwnedChange } from '../observe/facts.ts';
 import { claim, groupBy, pathsOf, type Case, type Rulings } from './case.ts';
@@ -17,6 +18,10 @@ export function* unlistedFilesRule({
   facts,
 }: Case): Rulings {
   if (!report || truncated) return;
+  // The index and its sidecars are claimed by the `artifact` field.
+  const pointedAt = new Set(
+    facts.artifact ? pathsOf([facts.artifact.index, ...facts.artifact.sidecars]) : [],
+  );
   const isGenerated = generatedTest(config);
   const isMentioned = (path: string): boolean =>
     mentions(reading.envelope.message, path, facts.location.root);
@@ -25,6 +30,7 @@ export function* unlistedFilesRule({
     (change) =>
       !change.listed &&
       !change.settled &&
+      !pointedAt.has(change.path) &&
       !(change.kind === 'deleted' && (isOldName(change) || isMentioned(change.path))),
   );
 
@@ -38,7 +44,11 @@ export function* unlistedFilesRule({
     return !isListed && !isGenerated(path) && !isMentioned(name);
   });
 
-  for (const [kind, changes] of groupBy(omitted, (change) => change.kind)) {
+  // A verifier's writes have a graver finding of their own.
+  for (const [kind, changes] of groupBy(
+    brief.role === 'verifier' ? [] : omitted,
+    (change) => change.kind,
+  )) {
     yield finding('file-unclaimed', { kind, paths: pathsOf(changes) });
   }
   if (hidden.length) yield finding('file-hidden', { paths: hidden });
@@ -61,7 +71,7 @@ export function* unlistedFilesRule({
     !facts.listed.length &&
     !facts.commits.own.length &&
     !facts.changes.some(({ owner }) => owner === 'agent' || owner === 'arrived');
-  if (didNothing && report.verdict === 'complete' && !brief.allow_no_changes)
+  if (didNothing && isWorker(brief) && report.verdict === 'complete' && !brief.allow_no_changes)
     yield finding('no-changes');
 }
 

@@ -6,8 +6,13 @@ export function* verdictRule({ report, truncated, facts }: Case): Rulings {
   if (!report || truncated || report.verdict === 'stopped') return;
   const { verdict, problems, results } = report;
   if (verdict === 'partial') {
+    const failed = (report.criteria ?? []).flatMap(({ id, result }) =>
+      result === 'FAIL' ? `${id} fails` : [],
+    );
     yield claim('confirmed', 'verdict', verdict, 'it fits the report');
-    return yield finding('work-partial', { problems: problems.map(({ what }) => what) });
+    return yield finding('work-partial', {
+      problems: [...failed, ...problems.map(({ what }) => what)],
+    });
   }
 
   const blocking = new Set(problems.map(({ kind }) => kind).filter((kind) => kind !== 'deviation'));

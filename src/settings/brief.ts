@@ -3,6 +3,7 @@ import type { Config } from '../contract/config.ts';
 import { ReturnslipError } from '../contract/errors.ts';
 import { CONFIG_PATH } from '../contract/fence.ts';
 import { isBriefFile } from '../contract/validators.ts';
+import { insideRoot } from '../git/paths.ts';
 import { findCodeBlocks } from '../text/code-blocks.ts';
 import { normaliseText } from '../text/read-text.ts';
 import { suggest } from '../text/suggest.ts';
@@ -27,20 +28,49 @@ export function parseBrief(text: string): Brief {
   return findBrief(text) ?? fromYaml(text);
 }
 
-/** Checks a brief's shape, and that it fits the config and the repository. */
-export function checkBrief(brief: Brief, config: Config): void {
+/**
+ * Checks that a brief is whole and fits the config, and gives it with its artifact's path in the
+ * form that git uses. A config that could not be read is `null`.
+ */
+export function settleBrief(brief: Brief, root: string, config: Config | null): Brief {
   validated({ brief }, isBriefFile, SOURCE);
+  refuseStrayGlobs([brief.allow, brief.forbid], SOURCE);
 
-  const names = Object.keys(config.checks ?? {});
-  const unknown = brief.checks?.find((name) => !names.includes(name));
-  if (unknown !== undefined) {
+  const names = Object.keys(config?.checks ?? {});
+  const unknown = config && brief.checks?.find((name) => !names.includes(name));
+  if (unknown) {
     const fix = names.length ? suggest(unknown, names) : `Define it in ${CONFIG_PATH}.`;
-    throw new ReturnslipError(
-      'brief',
-      `the brief names the check ${unknown}, which the config lacks. ${fix}`,
+    throw fault(`names the check ${unknown}, which the config lacks. ${fix}`);
+  }
+  checkRole(brief);
+  if (brief.artifact === undefined) return brief;
+  const artifact = insideRoot(root, brief.artifact);
+  if (artifact === undefined)
+    throw fault(`has the artifact ${brief.artifact}, outside the worktree. Choose a path in it.`);
+  // The root stands for no one artifact, and is all compared anyway.
+  return { ...brief, artifact: artifact || undefined };
+}
+
+function checkRole({ role = 'worker', artifact, scope, topic, criteria }: Brief): void {
+  if (scope !== undefined && topic !== undefined)
+    throw fault('has both scope and topic. Keep one.');
+  if (role === 'discovery' && !artifact?.endsWith('.md')) {
+    throw fault(
+      'of a discovery agent needs the index to write, as in artifact: .work/login/EXPLORE.md.',
     );
   }
-  refuseStrayGlobs([brief.allow, brief.forbid], SOURCE);
+  if (role === 'verifier' && !Object.keys(criteria ?? {}).length) {
+    throw fault('of a verifier needs criteria, as in criteria: {C1: "Logout clears the cookie"}.');
+  }
+  if (role === 'worker' && (artifact ?? criteria)) {
+    throw fault(
+      `has keys that a worker does not use. Add role: ${criteria ? 'verifier' : 'discovery'}.`,
+    );
+  }
+}
+
+function fault(problem: string): ReturnslipError {
+  return new ReturnslipError('brief', `the brief ${problem}`);
 }
 
 function fromYaml(text: string): Brief {

@@ -11,11 +11,16 @@ export interface Dispatch extends Start {
 }
 
 export function readDispatch(log: Log): Dispatch {
+  const start = log.latest('start')!;
+  const terms = log.latest('terms');
+  const watched = terms?.watched?.root === start.root ? terms.watched.files : [];
+  const dirty = new Map([...watched, ...start.snapshot.top.dirty].map((file) => [file.path, file]));
   return {
-    ...log.latest('start')!,
+    ...start,
+    snapshot: { ...start.snapshot, top: { ...start.snapshot.top, dirty: [...dirty.values()] } },
     id: log.id,
     log,
-    terms: log.latest('terms'),
+    terms,
     // An agent that is resumed in another worktree starts again there.
     legs: log.all('leg', ['start']).map((entry) => log.read(entry)),
     lastAttempt: log.latest('attempt', ['start']),

@@ -30,6 +30,10 @@ export function someOf(items: readonly string[], most = 8): string {
   return shown.join(', ') + (rest > 0 ? ` and ${rest} more` : '');
 }
 
+export function escapeRegExp(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+}
+
 function unicodeEscape(character: string): string {
   return character
     .split('')

@@ -1,0 +1,33 @@
+import { normaliseText } from '../text/read-text.ts';
+import { proseLines } from './index-text.ts';
+
+export interface Citation {
+  path: string;
+  /** The last line that it names. */
+  line: number;
+  typed: string;
+}
+
+const CITATION = /^(.*?[\p{L}\p{N}_\])]):(\d{1,9})(?:[-–](\d{1,9}))?(?![\p{L}\p{N}_])/u;
+/** With no slash, only a familiar ending tells `cart.js:4` from `example.com:443`. */
+const FILE_NAME =
+  /\.(?:[cm]?[jt]sx?|py|go|rs|java|kt|rb|php|c|h|cc|cpp|cs|swift|sh|sql|md|json|ya?ml|toml|html|s?css|vue)$/;
+const HOST = /^[\w-]+(?:\.[\w-]+)+\//;
+
+/** Each `path:line` in the prose of a Markdown text. Fenced code is quoted output, not a citation. */
+export function citationsIn(markdown: string): Citation[] {
+  const words = proseLines(normaliseText(markdown)).flatMap((line) =>
+    line.split(/[\s`"'<>|,;*]+|\]\(/),
+  );
+  return words.flatMap((word) => {
+    if (word.length > 500 || word.includes('://')) return [];
+    const [, path = '', first, last] =
+      CITATION.exec(word.replace(/^[([]+(?![^/]*[)\]][/.])/, '')) ?? [];
+    const isPath = path.includes('/')
+      ? /\.\w+$|file$/.test(path) && !HOST.test(path)
+      : FILE_NAME.test(path);
+    return isPath
+      ? { path, line: Number(last ?? first), typed: `${path}:${first}${last ? `-${last}` : ''}` }
+      : [];
+  });
+}

@@ -1,0 +1,90 @@
+// The artifact form of the gate: eight checks on a folder, with no repository or report.
+// Its output is fixed by the shell script that it stands in for. docs/discovery.md has the table.
+import { statSync } from 'node:fs';
+import path from 'node:path';
+import { readArtifactFile, readFollowingLinks } from './files.ts';
+import { readIndexText, sidecarMentions } from './index-text.ts';
+
+export interface FolderRequest {
+  folder: string;
+  indexName: string;
+  newerThan?: string;
+  expectIndex?: string;
+  expectSidecars?: number;
+}
+
+export interface FolderVerdict {
+  index?: string;
+  sidecars: number;
+  missing: number;
+  freshness: 'newer' | 'stale' | 'unchecked';
+  pointer: 'matches' | 'mismatch' | 'unchecked';
+  verification?: string;
+  /** Empty if the artifact is usable. */
+  reasons: string[];
+}
+
+const SIDECAR_FAULTS = {
+  absent: 'is missing',
+  empty: 'is empty',
+  'link-out': 'is a link out of its folder',
+};
+
+export function gradeFolder(request: FolderRequest): FolderVerdict {
+  const { folder, indexName, newerThan, expectIndex, expectSidecars } = request;
+  const index = `${folder}/${indexName}`;
+  const verdict: FolderVerdict = {
+    index,
+    sidecars: 0,
+    missing: 0,
+    freshness: 'unchecked',
+    pointer: 'unchecked',
+    reasons: [],
+  };
+  const endWith = (reason: string): FolderVerdict => ({ ...verdict, reasons: [reason] });
+
+  const file = readFollowingLinks(index);
+  if (file.state === 'absent')
+    return { ...endWith(`there is no index at ${index}`), index: undefined };
+  if (file.state !== 'present') return endWith(`${index} is empty`);
+  const { inProgress, verification } = readIndexText(file.text);
+  if (inProgress) return endWith(`${index} is still marked Run status: in progress`);
+  const names = new Set(sidecarMentions(file.text, indexName).map(({ name }) => name));
+  if (!names.size) return endWith(`${index} names no sidecar`);
+
+  const { reasons } = verdict;
+  for (const name of names) {
+    const { state } = readArtifactFile(`${folder}/${name}`);
+    if (state !== 'present') reasons.push(`the sidecar ${name} ${SIDECAR_FAULTS[state]}`);
+  }
+  Object.assign(verdict, { sidecars: names.size, missing: reasons.length, verification });
+  if (newerThan !== undefined) {
+    verdict.freshness = modified(index) > modified(newerThan) ? 'newer' : 'stale';
+    if (verdict.freshness === 'stale') reasons.push(`${index} is not newer than ${newerThan}`);
+  }
+  if (expectIndex !== undefined) {
+    verdict.pointer = isSameFile(index, expectIndex) ? 'matches' : 'mismatch';
+    if (verdict.pointer === 'mismatch') reasons.push(`the pointer ${expectIndex} is not ${index}`);
+  }
+  if (expectSidecars !== undefined && expectSidecars !== names.size) {
+    reasons.push(`${expectSidecars} sidecars were expected, and the index names ${names.size}`);
+  }
+  return verdict;
+}
+
+function modified(file: string): bigint {
+  return statSync(file, { bigint: true }).mtimeNs;
+}
+
+function isSameFile(a: string, b: string): boolean {
+  try {
+    const [first, second] = [a, b].map((file) => statSync(path.dirname(file), { bigint: true }));
+    return (
+      path.basename(a) === path.basename(b) &&
+      first!.dev === second!.dev &&
+      first!.ino === second!.ino
+    );
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,70 @@
+// What the text of a discovery index says: whether it is finished, and which sidecars it has.
+import { mendYaml } from '../report/mend.ts';
+import { findCodeBlocks } from '../text/code-blocks.ts';
+import { splitFrontMatter } from '../text/front-matter.ts';
+import { escapeRegExp } from '../text/safe-text.ts';
+
+export interface IndexText {
+  inProgress: boolean;
+  /** The front matter's `verification`. */
+  verification?: string;
+}
+
+export interface SidecarMention {
+  name: string;
+  /** What stands directly before the name, such as `../billing/`. */
+  lead: string;
+}
+
+const IN_PROGRESS = /^run[\s_-]*status\s*:\s*in[\s_-]*progress$/i;
+
+export function readIndexText(text: string): IndexText {
+  const { fields, body } = splitFrontMatter(text, mendYaml);
+  const lines = proseLines(body).filter((line) => line.trim());
+  const title = lines.findIndex((line) => /^ {0,3}#[ \t]/.test(line));
+  const { verification } = fields;
+  return {
+    inProgress: title >= 0 && IN_PROGRESS.test(lines[title + 1]?.trim() ?? ''),
+    verification: typeof verification === 'string' && verification ? verification : undefined,
+  };
+}
+
+/** The lines that are not fenced code. */
+export function proseLines(markdown: string): string[] {
+  const lines = markdown.split('\n');
+  for (const { start, end } of findCodeBlocks(lines)) lines.fill('', start, end);
+  return lines;
+}
+
+/** Every `NAME-<section>.md` in the text of the index `NAME.md`. */
+export function sidecarMentions(text: string, indexName: string): SidecarMention[] {
+  const pattern = new RegExp(
+    `${escapeRegExp(indexName.replace(/\.md$/, ''))}-[\\w.-]{1,240}\\.md`,
+    'g',
+  );
+  return [...text.matchAll(pattern)].map(({ 0: name, index }) => ({
+    name,
+    lead: text
+      .slice(Math.max(0, index - 300), index)
+      .split(/[^\p{L}\p{N}_./-]/u)
+      .at(-1)!,
+  }));
+}
+
+/** The sidecars that are an index's own, and not a link to another folder's. */
+export function ownSidecars(text: string, index: string, root: string): string[] {
+  const folder = index.slice(0, index.lastIndexOf('/') + 1);
+  const leads = [
+    '',
+    './',
+    folder,
+    `./${folder}`,
+    `/${folder}`,
+    `${root}/${folder}`,
+    `../${folder.split('/').at(-2)}/`,
+  ];
+  const own = sidecarMentions(text, index.slice(folder.length)).filter(({ lead }) =>
+    leads.includes(lead),
+  );
+  return [...new Set(own.map(({ name }) => folder + name))];
+}

@@ -1,0 +1,21 @@
+// What a brief's role implies for the paths that an agent may change, and that are watched.
+import type { Brief } from './brief.ts';
+
+export function isWorker({ role = 'worker' }: Brief): boolean {
+  return role === 'worker';
+}
+
+/** With its closing slash, or empty for a file at the root. */
+export function folderOf(file: string): string {
+  return file.slice(0, file.lastIndexOf('/') + 1);
+}
+
+/**
+ * The start of the paths that make up the artifact. They are compared by content even where git
+ * ignores them.
+ */
+export function artifactPrefix({ role = 'worker', artifact }: Brief): string | undefined {
+  if (role === 'worker' || artifact === undefined) return undefined;
+  // At the root, the folder would be the whole repository.
+  return (/\.\w+$/.test(artifact) && folderOf(artifact)) || artifact.replace(/\.\w+$/, '');
+}

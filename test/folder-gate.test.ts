@@ -1,0 +1,90 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { readIndexText } from '../src/artifact/index-text.ts';
+import { INDEX, SIDECAR, writeArtifact } from './helpers/artifact.ts';
+import { Project, ROOT, assertRefused } from './helpers/project.ts';
+
+function artifact(script = '') {
+  const project = writeArtifact(new Project(null));
+  project.sh(`rm -rf .git; ${script}`);
+  return project;
+}
+const NAMED = ['.work/app//', '--index-name', 'EXPLORE.md'];
+const gate = (project, ...args) => project.run('check-dispatch-artifact', args);
+const ENDED = 'sidecars=0 missing=0 freshness=unchecked pointer=unchecked';
+
+test('the shell script prints both lines, with every flag and no repository', () => {
+  const project = artifact('touch -d 2001-01-01 old; ln -s .work alias');
+  const flags = '--expect-sidecars 01 --newer-than old --expect-index alias/app/EXPLORE.md';
+  assert.equal(
+    project.sh(`"${ROOT}/scripts/check-dispatch-artifact.sh" ${flags} ${NAMED.join(' ')}`),
+    `index=${INDEX} sidecars=1 missing=0 freshness=newer pointer=matches status=usable\nverification=pending`,
+  );
+});
+
+for (const [script, flags, line, reason] of [
+  [`rm ${INDEX}`, [], `<none> ${ENDED}`, /no index/],
+  [`: > ${INDEX}`, [], `${INDEX} ${ENDED}`, /is empty/],
+  [
+    `sed -i '/^# /a Run status: in progress' ${INDEX}`,
+    [],
+    `${INDEX} ${ENDED}`,
+    /still marked Run status: in progress/,
+  ],
+  [`echo explore-flow.md > ${INDEX}`, [], `${INDEX} ${ENDED}`, /names no sidecar/],
+  [
+    `: > ${SIDECAR}; echo EXPLORE-b.md EXPLORE-b.md >> ${INDEX}`,
+    [],
+    `${INDEX} sidecars=2 missing=2 freshness=unchecked pointer=unchecked`,
+    /is empty\nunusable: .*is missing/,
+  ],
+  [
+    '',
+    ['--newer-than', INDEX, '--expect-index', SIDECAR],
+    `${INDEX} sidecars=1 missing=0 freshness=stale pointer=mismatch`,
+    /not newer/,
+  ],
+  [
+    '',
+    ['--expect-sidecars', '2'],
+    `${INDEX} sidecars=1 missing=0 freshness=unchecked pointer=unchecked`,
+    /names 1/,
+  ],
+]) {
+  test(`a folder is unusable when it gives ${reason}`, () => {
+    const { status, stdout, stderr } = gate(artifact(script), ...NAMED, ...flags);
+    assert.deepEqual([status, stdout], [1, `index=${line} status=unusable\n`]);
+    assert.match(stderr, /^unusable: /);
+    assert.match(stderr, reason);
+  });
+}
+
+test('only a plain marker straight after the title means in progress', () => {
+  const marked = [
+    '\uFEFF# T\r\n\r\n RUN-STATUS :in_progress',
+    '---\n# c\na: b\n---\n```\n# no\n```\n# T\nRun status: in progress',
+  ];
+  const unmarked = [
+    'Run status: in progress',
+    '# T\n**Run status: in progress**',
+    '# T\nText\nRun status: in progress',
+    '# T\n```\nRun status: in progress\n```',
+  ];
+  assert.deepEqual(
+    [...marked, ...unmarked].filter((text) => readIndexText(text).inProgress),
+    marked,
+  );
+});
+
+test('bad usage of the folder form exits 2, and -h is a probe', () => {
+  const project = artifact();
+  assertRefused(gate(project, '.work/app'), /--index-name/);
+  assertRefused(gate(project, '.work/app', '--index-name', 'a b.md'), /--index-name/);
+  assertRefused(gate(project, INDEX, '--index-name', 'EXPLORE.md'), /not a directory/);
+  assertRefused(gate(project, ...NAMED, '.work'), /unexpected argument/);
+  assertRefused(gate(project, ...NAMED, '--expect-sidecars', '1.0'), /whole number/);
+  assertRefused(gate(project, ...NAMED, '--expect-index', ''), /needs a value/);
+  assertRefused(gate(project, ...NAMED, '--newer-than', 'gone'), /does not exist/);
+  assertRefused(gate(project, ...NAMED, '--json'), /not a folder/);
+  assert.match(gate(project, '-h').stdout, /Deterministic acceptance gate/);
+});
