@@ -8,16 +8,22 @@ import { GATE, RETURNSLIP, ScratchRepository } from './scratch-repository.ts';
 const ROUNDS = 31;
 const CHANGED = 50;
 
+const IDLE_EVENTS = {
+  "Hook on a person's prompt": { hook_event_name: 'UserPromptSubmit', prompt: 'Hello' },
+  "Hook on the main thread's edit": { hook_event_name: 'PreToolUse', tool_name: 'Edit' },
+};
+
 type Step = [program: string, ...args: string[]];
 const NODE: Step = [process.execPath, '-e', '0'];
 const FLOOR: Step[] = [NODE, ['git', 'status']];
 
-function time(repository: ScratchRepository, steps: Step[]): number {
+function time(repository: ScratchRepository, steps: Step[], input?: string): number {
   const started = performance.now();
   for (const [program, ...args] of steps) {
     const run = spawnSync(program, args, {
       cwd: repository.root,
       env: repository.env,
+      input,
       encoding: 'utf8',
     });
     if (run.status !== 0) throw new Error(`${args.join(' ')} failed:\n${run.stdout}${run.stderr}`);
@@ -25,27 +31,33 @@ function time(repository: ScratchRepository, steps: Step[]): number {
   return performance.now() - started;
 }
 
-function peakMegabytes(repository: ScratchRepository, args: string[]): number {
+function peakMegabytes(repository: ScratchRepository, args: string[], input?: string): number {
   const figure = repository.write('../peak.txt', '');
   const report = `fs.writeFileSync(${JSON.stringify(figure)}, String(process.resourceUsage().maxRSS))`;
   const probe = repository.write(
     '../probe.cjs',
     `const fs = require('fs'); process.on('exit', () => ${report});`,
   );
-  repository.run(process.execPath, '--require', probe, ...args);
+  time(repository, [[process.execPath, '--require', probe, ...args]], input);
   return Number(readFileSync(figure, 'utf8')) / 1024;
 }
 
-function measure(repository: ScratchRepository, name: string, args: string[], floor = FLOOR): void {
+function measure(
+  repository: ScratchRepository,
+  name: string,
+  args: string[],
+  floor = FLOOR,
+  input?: string,
+): void {
   const rounds = Array.from({ length: ROUNDS }, () =>
-    [floor, [[process.execPath, ...args] as Step]].map((steps) => time(repository, steps)),
+    [floor, [[process.execPath, ...args] as Step]].map((steps) => time(repository, steps, input)),
   );
   const [base = 0, own = 0] = [0, 1].map(
     (side) => rounds.map((round) => round[side]!).sort((a, b) => a - b)[ROUNDS >> 1],
   );
   const cells = [`${own.toFixed(0)} ms`, `${base.toFixed(0)} ms`, (own / base).toFixed(2)];
   console.log(
-    `| ${name} | ${cells.join(' | ')} | ${peakMegabytes(repository, args).toFixed(0)} MB |`,
+    `| ${name} | ${cells.join(' | ')} | ${peakMegabytes(repository, args, input).toFixed(0)} MB |`,
   );
 }
 
@@ -84,6 +96,10 @@ async function benchmark(size: number): Promise<void> {
     );
 
     for (const file of edited) repository.write(file, '// uncommitted\n');
+    repository.run('git', 'add', '--all');
+    measure(repository, `Pre-commit, ${label}`, [RETURNSLIP, 'pre-commit'], [NODE]);
+    for (const [name, event] of Object.entries(IDLE_EVENTS))
+      measure(repository, name, [RETURNSLIP, 'hook'], [NODE], JSON.stringify(event));
     measure(repository, `Begin, ${label}`, [RETURNSLIP, 'begin']);
   } finally {
     repository.remove();

@@ -15,6 +15,9 @@ for (const [name, agent, next, codes = [], finish = ''] of [
   ['nothing', 'worker', 'accept'],
   ['worktree', 'worker', 'accept', [], IN_A_WORKTREE],
   ['italy', 'worker', 'review', ['work-partial']],
+  ['explore', 'explorer', 'accept'],
+  ['research', 'researcher', 'accept'],
+  ['verify', 'verifier', 'review', ['work-partial']],
   ['red', 'worker', 'review', ['gate-red', 'work-partial']],
 ]) {
   test(`the ${agent}'s return for "${name}" raises no alarm`, async () => {

@@ -19,6 +19,7 @@ Usage: check-dispatch-artifact [RETURN | -] [options]
   --base REV      Compare with a commit. With neither: HEAD, or the claimed commit's parent.
   --transcript FILE
                   The agent's .jsonl transcript: proves its preload, and sums its tokens.
+  --fresh         Run the checks in a throwaway checkout: the baseline plus the agent's changes.
   --lenient       Make faults of structure warnings.
   --json          Print the whole grade as JSON.
   -h, --help      Print this help.
@@ -51,6 +52,7 @@ export const command = defineCommand({
     dispatch: 'string',
     base: 'string',
     transcript: 'string',
+    fresh: 'boolean',
     lenient: 'boolean',
     json: 'boolean',
     ...FOLDER_FLAGS,

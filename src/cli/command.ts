@@ -2,7 +2,7 @@
 import { parseArgs } from 'node:util';
 import manifest from '../../package.json' with { type: 'json' };
 import { ReturnslipError, messageOf } from '../contract/errors.ts';
-import { clip, safeLine } from '../text/safe-text.ts';
+import { clip, safeJson, safeLine } from '../text/safe-text.ts';
 import { suggest } from '../text/suggest.ts';
 
 type FlagTypes = Record<string, 'string' | 'boolean'>;
@@ -60,6 +60,14 @@ export function main(command: Command): void {
 export function print(text: string): 0 {
   process.stdout.write(text.endsWith('\n') ? text : `${text}\n`);
   return 0;
+}
+
+export function printJson(value: object): 0 {
+  return print(safeJson({ schema_version: 1, ...value }));
+}
+
+export function warnSkipped(causes: string[]): void {
+  for (const cause of causes) process.stderr.write(`returnslip: skipped: ${safeLine(cause)}\n`);
 }
 
 export function requireId(id: string | undefined): string {

@@ -1,6 +1,6 @@
 import { doctor } from '../grade/doctor.ts';
-import { safeJson, safeLine } from '../text/safe-text.ts';
-import { defineCommand, print } from './command.ts';
+import { safeLine } from '../text/safe-text.ts';
+import { defineCommand, print, printJson } from './command.ts';
 
 const help = `Checks Node, the build, git, the config, its checks, and when a hook last ran.
 
@@ -20,7 +20,8 @@ export const command = defineCommand({
     const lines = diagnoses.map(({ state, subject, detail }) =>
       safeLine(`${state.padEnd(8)} ${subject}: ${detail}`),
     );
-    print(json ? safeJson({ schema_version: 1, diagnoses }) : lines.join('\n'));
+    if (json) printJson({ diagnoses });
+    else print(lines.join('\n'));
     return diagnoses.some(({ state }) => state === 'error') ? 1 : 0;
   },
 });

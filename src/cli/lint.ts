@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { lint } from '../host/lint.ts';
-import { safeJson, safeLine } from '../text/safe-text.ts';
-import { defineCommand, print } from './command.ts';
+import { safeLine } from '../text/safe-text.ts';
+import { defineCommand, print, printJson } from './command.ts';
 
 const help = `Checks agent and skill files for mistakes that the host passes over in silence.
 
@@ -25,7 +25,8 @@ export const command = defineCommand({
       safeLine(`${path.relative('.', file)}: ${severity} ${code}: ${message}`),
     );
     const summary = `agents: ${result.agents}, skills: ${result.skills}, errors: ${errors}`;
-    print(json ? safeJson({ schema_version: 1, ...result }) : [...lines, summary].join('\n'));
+    if (json) printJson(result);
+    else print([...lines, summary].join('\n'));
     return errors ? 1 : 0;
   },
 });

@@ -16,6 +16,9 @@ export const Brief = Closed({
   extensions: Type.Optional(Names),
   allow_no_changes: Type.Optional(Type.Boolean()),
   allow_test_changes: Type.Optional(Type.Boolean()),
+  allow_discard: Type.Optional(
+    Type.Array(Name, { description: 'Globs whose uncommitted work may go' }),
+  ),
   allow_rewrite: Type.Optional(Type.Boolean()),
 });
 export type Brief = Static<typeof Brief>;

@@ -24,6 +24,7 @@ export const Config = Closed({
   generated: Type.Optional(Names),
   counters: Type.Optional(Type.Record(Type.String(), Counter)),
   agents: Type.Optional(Names),
+  expire_days: Type.Optional(Type.Number({ minimum: 0 })),
   structure: Type.Optional(Type.Enum(['strict', 'lenient'])),
 });
 export type Config = Static<typeof Config>;

@@ -48,7 +48,9 @@ export const Leg = Type.Object({
   between: Type.Array(Type.Object({ path: Type.String(), before: Entry, after: Entry })),
   /** Files of the agent's that someone else has changed since. */
   overwritten: Strings,
+  /** The commits that came into HEAD's history meanwhile, and those that left it. */
   commits: Strings,
+  dropped: Strings,
 });
 export type Leg = Static<typeof Leg>;
 
@@ -74,6 +76,7 @@ export const Mark = Type.Object({
   reason: Type.Optional(Type.String()),
   usage: Type.Optional(Usage),
   snapshot: Type.Optional(SnapshotRef),
+  paths: Type.Optional(Strings),
 });
 export type Mark = Static<typeof Mark>;
 
@@ -92,4 +95,7 @@ export interface Events {
   stopped: Mark;
   /** The verdict was written into the artifact, which left the worktree as in the snapshot. */
   stamped: Mark;
+  dismissed: Mark;
+  /** This record is no agent's. It holds what `restore` overwrote at these paths. */
+  restored: Mark;
 }

@@ -34,7 +34,7 @@ export const Usage = Type.Object({
 export type Usage = Static<typeof Usage>;
 
 const Baseline = Type.Object({
-  source: Type.Enum(['dispatch', 'base', 'commit-parent', 'head']),
+  source: Type.Enum(['dispatch', 'base', 'commit-parent', 'head', 'index']),
   commit: Type.Union([Type.String(), Type.Null()]),
 });
 export type Baseline = Static<typeof Baseline>;

@@ -18,6 +18,7 @@ export const LIMITS = {
   checkSeconds: 300,
   /** After this long with no sign of life, a dispatch no longer counts as sharing the tree. */
   abandonedAfterHours: 2,
+  expireDays: 14,
   /** The host replaces longer hook output, above 10,000 characters, with a file path. */
   verdictCharacters: 7000,
 } as const;

@@ -11,7 +11,13 @@ export const Entry = Type.Union([
 ]);
 export type Entry = Static<typeof Entry>;
 
-export const DirtyFile = Type.Object({ path: Type.String(), committed: Entry, disk: Entry });
+export const DirtyFile = Type.Object({
+  path: Type.String(),
+  committed: Entry,
+  disk: Entry,
+  /** The blob of its exact bytes, before any filter. Kept in baselines, for `restore`. */
+  raw: Type.Optional(Type.String()),
+});
 export type DirtyFile = Static<typeof DirtyFile>;
 
 const Commit = Type.Union([Type.String(), Type.Null()]);

@@ -3,6 +3,7 @@ import type { Finding } from '../contract/grade.ts';
 import { safeLine } from '../text/safe-text.ts';
 import { commitFindings } from './commits.ts';
 import { fileFindings } from './files.ts';
+import { guardFindings } from './guard.ts';
 import { outcomeFindings } from './outcome.ts';
 import { readingFindings } from './reading.ts';
 import { roleFindings } from './roles.ts';
@@ -14,6 +15,7 @@ export const catalog = {
   ...commitFindings,
   ...outcomeFindings,
   ...roleFindings,
+  ...guardFindings,
 };
 
 type Catalog = typeof catalog;

@@ -29,6 +29,14 @@ export const fileFindings = {
       found: field.endsWith('deleted') ? 'it is still there' : 'the same as at the baseline',
       fix: 'Make the change, or take it off the list.',
     }),
+  'file-unstaged': ({ field, paths }: FieldPaths): Wording =>
+    error({
+      field,
+      paths,
+      claimed: someOf(paths),
+      found: 'no change to it is staged',
+      fix: 'Stage it, or take it off the list.',
+    }),
   'file-outside': ({ field, paths }: FieldPaths): Wording =>
     error({
       field,
@@ -73,7 +81,7 @@ export const fileFindings = {
       field: `results.files_${kind}`,
       paths,
       found: `${kind}, but not listed: ${someOf(paths)}`,
-      fix: `If the change is yours, list it under files_${kind}.`,
+      fix: `If the change is yours, list it under files_${kind}. If not, leave it, and list it under not_mine.`,
     }),
   'file-generated': ({ paths }: Paths): Wording =>
     warning({

@@ -10,6 +10,7 @@ export interface Run {
   command: string;
   ending: string;
   log: string;
+  atBaseline?: string;
 }
 
 export interface Count {
@@ -18,8 +19,22 @@ export interface Count {
   found: string;
 }
 
-function failure({ name, command, ending, log }: Run): Pick<Wording, 'found' | 'log'> {
-  return { found: `the check ${name} (\`${clip(command)}\`) fails: ${ending}`, log };
+const AT_BASELINE: Record<string, string> = {
+  fail: ', in a fresh checkout. The baseline was red already',
+  pass: ', in a fresh checkout. It passes at the baseline',
+};
+
+function failure({
+  name,
+  command,
+  ending,
+  log,
+  atBaseline = '',
+}: Run): Pick<Wording, 'found' | 'log'> {
+  return {
+    found: `the check ${name} (\`${clip(command)}\`) fails: ${ending}${AT_BASELINE[atBaseline] ?? ''}`,
+    log,
+  };
 }
 
 export const outcomeFindings = {
@@ -31,6 +46,12 @@ export const outcomeFindings = {
       fix: 'Make it pass. Or report gate: fail and verdict: partial, with the failure in problems.',
     }),
   'gate-red': (run: Run): Wording => note({ field, ...failure(run) }, 'review'),
+  'gate-clouded': (run: Run): Wording =>
+    review({
+      field,
+      ...failure(run),
+      fix: "Others have changed this tree too, so it may not be this agent's doing. Grade again with --fresh.",
+    }),
   'gate-green': (): Wording =>
     warning({
       field,

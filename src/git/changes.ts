@@ -73,13 +73,19 @@ export async function diffCommits(
   from: string | null,
   to: string | null,
 ): Promise<Map<string, Difference>> {
-  const differences = new Map<string, Difference>();
-  if (from === to) return differences;
-  const empty =
-    from && to ? '' : await git(root, ['hash-object', '-t', 'tree', '--stdin'], { input: '' });
-  const trees = [from, to].map((commit) => commit ?? empty.trim());
+  if (from === to) return new Map();
+  const trees = [from ?? (await emptyTree(root)), to ?? (await emptyTree(root))];
   const flags = ['-r', '-z', '--no-renames', '--ignore-submodules=none'];
-  const fields = records(await git(root, ['diff-tree', ...flags, ...trees]), '\0');
+  return parseRawDiff(await git(root, ['diff-tree', ...flags, ...trees, '--']));
+}
+
+export async function emptyTree(root: string): Promise<string> {
+  return (await git(root, ['hash-object', '-t', 'tree', '--stdin'], { input: '' })).trim();
+}
+
+export function parseRawDiff(output: string): Map<string, Difference> {
+  const differences = new Map<string, Difference>();
+  const fields = records(output, '\0');
   for (let at = 0; at < fields.length; at += 2) {
     const [oldMode, newMode, oldId, newId] = fields[at]!.slice(1).split(' ');
     differences.set(fields[at + 1]!, {

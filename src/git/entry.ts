@@ -21,6 +21,11 @@ export function isStatOnly(entry: Entry): boolean {
   return entry?.oid.startsWith('stat:') ?? false;
 }
 
+/** Whether git has a blob for an entry. */
+export function hasContent(entry: Entry): entry is NonNullable<Entry> {
+  return entry !== null && entry.mode !== MODE.gitlink && !isStatOnly(entry);
+}
+
 /** What is at a path, without following a link there. Nothing, if it cannot be reached. */
 export function lookAt(file: string): Stats | undefined {
   try {

@@ -1,7 +1,8 @@
+import { differOf } from './blob-diff.ts';
 import type { Change } from './changes.ts';
-import { MODE } from './entry.ts';
-import { isObjectId, reading, writing, type ObjectStore } from './objects.ts';
-import { git, records } from './run.ts';
+import { hasContent } from './entry.ts';
+import type { ObjectStore } from './objects.ts';
+import { records } from './run.ts';
 
 export interface Lines {
   added: number;
@@ -21,30 +22,17 @@ export interface LineStats {
   rewrites: Rename[];
 }
 
-/** Has git count lines and pair renames, on two flat trees that hold just these changes. */
+/** Has git count lines and pair renames. */
 export async function measureChanges(store: ObjectStore, all: Change[]): Promise<LineStats> {
   const changes = all.filter(
     ({ before, after, inside }) =>
-      !inside &&
-      [before, after].every(
-        (entry) => !entry || (isObjectId(entry.oid) && entry.mode !== MODE.gitlink),
-      ),
+      !inside && [before, after].every((entry) => !entry || hasContent(entry)),
   );
   if (!changes.length) return { lines: new Map(), renames: [], rewrites: [] };
 
-  const { root } = store.repository;
-  const listing = (side: 'before' | 'after'): string =>
-    changes
-      .map(({ [side]: entry }, index) =>
-        entry ? `${entry.mode} blob ${entry.oid}\t${index}\n` : '',
-      )
-      .join('');
-  const input = `${listing('before')}\n${listing('after')}\n`;
-  const trees = await git(root, ['mktree', '--missing', '--batch'], { input, env: writing(store) });
-  const numstat = async (renames: string): Promise<string[]> => {
-    const args = ['diff-tree', '--numstat', '-l0', renames, ...records(trees, '\n')];
-    return records(await git(root, args, { env: reading(store) }), '\n');
-  };
+  const diff = await differOf(store, changes);
+  const numstat = async (renames: string): Promise<string[]> =>
+    records(await diff('--numstat', '-l0', renames), '\n');
 
   const mayRename = ['created', 'deleted'].every((kind) =>
     changes.some((each) => each.kind === kind),

@@ -1,5 +1,6 @@
 // File content that returnslip keeps goes into an object store of its own, never the user's.
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import path from 'node:path';
 import type { Repository } from './repository.ts';
 import { git, gitBytes, records, type GitOptions } from './run.ts';
@@ -12,6 +13,19 @@ export interface ObjectStore {
 export function openObjectStore(repository: Repository, folder: string): ObjectStore {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   return { repository, folder };
+}
+
+/** For work with no record, of which nothing needs to outlive the call. */
+export async function withScratchStore<Result>(
+  repository: Repository,
+  work: (store: ObjectStore) => Promise<Result>,
+): Promise<Result> {
+  const folder = mkdtempSync(path.join(tmpdir(), 'returnslip-'));
+  try {
+    return await work({ repository, folder });
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
 }
 
 /**

@@ -16,11 +16,15 @@ const PINNED = [
   ...['-c', 'core.fsmonitor=false', '-c', 'core.trustctime=true'],
   // With it, hashing a file of mixed line endings is an error.
   ...['-c', 'core.safecrlf=false'],
-  ...['-c', 'core.splitIndex=false', '-c', 'core.hooksPath=/dev/null'],
+  ...['-c', 'core.splitIndex=false'],
   ...['-c', 'core.quotePath=false', '-c', 'log.showSignature=false', '-c', 'color.ui=false'],
 ];
 
+const NO_HOOKS = ['-c', 'core.hooksPath=/dev/null'];
+
 export interface GitOptions {
+  /** Leaves `core.hooksPath` as the user set it, in order to ask for it. */
+  usersHooks?: boolean;
   input?: string;
   env?: NodeJS.ProcessEnv;
 }
@@ -45,7 +49,7 @@ export function childEnvironment(): NodeJS.ProcessEnv {
 /** The one place where git is run. Rejects unless it exits 0. */
 export function gitBytes(cwd: string, args: string[], options: GitOptions = {}): Promise<Buffer> {
   return new Promise((resolve, reject) => {
-    const child = spawn('git', [...PINNED, ...args], {
+    const child = spawn('git', [...PINNED, ...(options.usersHooks ? [] : NO_HOOKS), ...args], {
       cwd,
       env: { ...childEnvironment(), LC_ALL: 'C', GIT_LITERAL_PATHSPECS: '1', ...options.env },
       stdio: [options.input === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe'],

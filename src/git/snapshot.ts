@@ -18,6 +18,8 @@ export interface SnapshotOptions {
   earlier?: Snapshot;
   /** Ignored files whose paths start with one of these are read like any other. */
   watch?: string[];
+  /** Also keeps each file's bytes as they are before git's filters. */
+  exact?: boolean;
 }
 
 export async function takeSnapshot(
@@ -93,12 +95,10 @@ async function readTree(
     files.push({ path: name, committed: suspect.committed, disk });
   }
 
-  const [fileIds, linkIds] = await Promise.all([
-    keepFiles(
-      store,
-      root,
-      toHash.map(({ file }) => file),
-    ),
+  const names = toHash.map(({ file }) => file);
+  const [fileIds, rawIds, linkIds] = await Promise.all([
+    keepFiles(store, root, names),
+    keepFiles(store, root, walk.exact ? names : [], ['--no-filters']),
     keepContents(
       store,
       links.map(({ file }) => readlinkSync(file, 'buffer')),
@@ -107,7 +107,10 @@ async function readTree(
   toHash.forEach(({ entry }, index) => (entry.oid = fileIds[index]!));
   links.forEach(({ entry }, index) => (entry.oid = linkIds[index]!));
 
-  const dirty = files.filter(({ committed, disk }) => !sameEntry(committed, disk));
+  const raw = new Map(rawIds.map((id, index) => [names[index], id]));
+  const dirty = files
+    .filter(({ committed, disk }) => !sameEntry(committed, disk))
+    .map((file) => ({ ...file, raw: raw.get(file.path) }));
   const { head, ignored, branch } = status;
   return { tree: { prefix, head, dirty, ignored }, branch };
 }

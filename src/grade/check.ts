@@ -1,9 +1,6 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import path from 'node:path';
 import { ReturnslipError } from '../contract/errors.ts';
 import type { Grade } from '../contract/grade.ts';
-import type { ObjectStore } from '../git/objects.ts';
+import { withScratchStore, type ObjectStore } from '../git/objects.ts';
 import { openRepository } from '../git/repository.ts';
 import { transcriptOf } from '../host/session.ts';
 import type { Transcript } from '../host/transcript.ts';
@@ -25,6 +22,8 @@ export interface CheckOptions extends RunControl {
   base?: string;
   /** The agent's transcript, which proves its preload and shows what it wrote. */
   transcript?: string;
+  /** Runs the checks in a throwaway checkout of the baseline plus the agent's changes. */
+  fresh?: boolean;
   /** Makes faults of structure warnings. */
   lenient?: boolean;
   /** The file that the return was read from. If it is in the worktree, it is nobody's change. */
@@ -57,13 +56,7 @@ export async function check(text: string, options: CheckOptions = {}): Promise<G
       settings,
     );
 
-  // With no record, nothing needs to outlive this call.
-  const folder = mkdtempSync(path.join(tmpdir(), 'returnslip-'));
-  try {
-    return await gradeEnvelope(envelope, { repository: here, folder }, undefined, settings);
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
+  return withScratchStore(here, (store) => gradeEnvelope(envelope, store, undefined, settings));
 }
 
 /** For callers that have the message out of its wrapper already. */
@@ -71,7 +64,10 @@ export async function gradeEnvelope(
   envelope: Envelope,
   store: ObjectStore,
   record: Dispatch | undefined,
-  options: Pick<Grading, 'base' | 'lenient' | 'returnFile' | 'witness' | keyof RunControl>,
+  options: Pick<
+    Grading,
+    'base' | 'fresh' | 'lenient' | 'returnFile' | 'witness' | keyof RunControl
+  >,
 ): Promise<Grade> {
   // Git reads the worktree while the parsers load and run.
   const pending = snapshotFor(store, record);

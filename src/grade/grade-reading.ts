@@ -11,7 +11,7 @@ import type { Transcript } from '../host/transcript.ts';
 import type { Facts, Owner } from '../observe/facts.ts';
 import { observe } from '../observe/observe.ts';
 import { insideRoot } from '../git/paths.ts';
-import { setScene, type Scene } from '../observe/scene.ts';
+import { setScene, type Scene, type SceneRequest } from '../observe/scene.ts';
 import type { Reading } from '../report/read.ts';
 import { loadConfig, parseConfig } from '../settings/config.ts';
 import type { Dispatch } from '../store/dispatch.ts';
@@ -24,10 +24,12 @@ export interface Grading extends CheckOptions {
   now: Snapshot;
   record?: Dispatch;
   witness?: Transcript;
+  staged?: SceneRequest['staged'];
 }
 
 export async function gradeReading(grading: Grading): Promise<Grade> {
-  const { reading, store, now, record, witness, base, returnFile, signal, onCheck } = grading;
+  const { reading, store, now, record, witness, staged, base, fresh, returnFile, signal, onCheck } =
+    grading;
   const { block, envelope, signals } = reading;
   const report = block.kind === 'report' ? block.report : undefined;
   const truncated = signals.truncated || envelope.cutOff !== undefined;
@@ -36,6 +38,7 @@ export async function gradeReading(grading: Grading): Promise<Grade> {
     store,
     now,
     base,
+    staged,
     dispatch: record,
     claimedCommit: report?.results.commit,
     claimedWorktree: report?.worktree,
@@ -54,12 +57,20 @@ export async function gradeReading(grading: Grading): Promise<Grade> {
     dispatch: record,
     transcript: witness,
     exempt,
+    fresh,
     signal,
     onCheck,
   });
   const lenient = grading.lenient === true || config.structure === 'lenient';
   const extensions = [...(brief.extensions ?? []), ...(agent?.extensions ?? [])];
-  const grade = judge({ ...terms, reading, lenient, extensions, facts }, record?.id ?? null);
+  const grade = judge({
+    ...terms,
+    reading,
+    lenient,
+    extensions,
+    facts,
+    dispatch: record?.id ?? null,
+  });
   if (witness) grade.usage = { total_tokens: witness.totalTokens, ...grade.usage };
 
   record?.log.append('attempt', attemptOf(grade, facts, scene, record.lastAttempt));

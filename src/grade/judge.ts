@@ -9,7 +9,7 @@ const STEPS: Next[] = ['accept', 'review', 'resume', 'redispatch', 'escalate'];
 const SEVERITIES: Finding['severity'][] = ['error', 'warning', 'note'];
 
 /** Throws where a check gave no result and nothing else settles the verdict. */
-export function judge(given: Case, dispatch: string | null): Grade {
+export function judge(given: Case): Grade {
   const rulings = RULES.flatMap((rule) => [...rule(given)]);
   const claims = rulings.filter((ruling): ruling is Claim => 'state' in ruling);
   const findings = rulings
@@ -25,7 +25,7 @@ export function judge(given: Case, dispatch: string | null): Grade {
   if (isUsable && undecided)
     throw new ReturnslipError('check', `${undecided.found}. ${undecided.fix}`);
 
-  const { facts, reading } = given;
+  const { facts, reading, dispatch } = given;
   return {
     schema_version: 1,
     status: isUsable ? 'usable' : 'unusable',

@@ -23,7 +23,7 @@ export async function recordStart(
   host?: Start['host'],
 ): Promise<void> {
   const [snapshot, landmarks] = await Promise.all([
-    takeSnapshot(keptObjects(repository)),
+    takeSnapshot(keptObjects(repository), { exact: true }),
     readLandmarks(repository),
   ]);
   log.append('start', { root: repository.root, config, snapshot, landmarks, host });
@@ -56,9 +56,12 @@ export async function recordLeg(repository: Repository, dispatch: Dispatch): Pro
   const attempt = log.latest('attempt', ['start', 'leg', 'sent-back']);
   const ended = attempt?.root === root ? attempt.snapshot : snapshot;
   const [from, to] = [ended.top.head, snapshot.top.head];
-  const [changes, commits] = await Promise.all([
+  const only = (tip: string | null, other: string | null): Promise<Iterable<string>> =>
+    tip && tip !== other ? newSince(root, tip, other ? [other] : []) : Promise.resolve([]);
+  const [changes, commits, dropped] = await Promise.all([
     changesBetween(root, ended, snapshot),
-    to && to !== from ? newSince(root, to, from ? [from] : []) : [],
+    only(to, from),
+    only(from, to),
   ]);
   const own = new Set(attempt?.changes.map(({ path }) => path));
   log.append('leg', {
@@ -71,6 +74,7 @@ export async function recordLeg(repository: Repository, dispatch: Dispatch): Pro
       .filter(({ path, inside }) => own.has(path) || inside)
       .map(({ path }) => path),
     commits: [...commits],
+    dropped: [...dropped],
   });
 }
 

@@ -6,7 +6,7 @@ import { folderOf } from '../contract/roles.ts';
 import { amendTerms, watchArtifact } from '../grade/record.ts';
 import { savePending } from '../store/pending.ts';
 import { isSafeName, namesIn } from '../store/files.ts';
-import { allLogs } from '../store/log.ts';
+import { Log, readEachLog } from '../store/log.ts';
 import { safeLine } from '../text/safe-text.ts';
 import { findSubagent, termsOf, tryRepository } from './agent.ts';
 import { deny, type Handler, type HookInput, type Reply, type ToolInput } from './input.ts';
@@ -69,14 +69,18 @@ function refuseTakenFolder(root: string, { role, artifact }: Brief): void {
 
 async function recipientOf(input: HookInput, to: string): Promise<string | undefined> {
   const repository = await tryRepository(input.cwd);
-  const logs = repository ? allLogs(repository) : [];
-  if (isSafeName(to) && logs.some(({ id }) => id === to)) return to;
-  const named = logs.filter(
-    (log) =>
-      log.latest('terms')?.nickname === to &&
-      log.latest('start')?.host?.session === input.transcript_path,
+  if (!repository) return undefined;
+  if (isSafeName(to) && new Log(repository, to).entries.length) return to;
+  const { values } = readEachLog(repository, (log) =>
+    log.latest('terms')?.nickname === to &&
+    log.latest('start')?.host?.session === input.transcript_path
+      ? log
+      : [],
   );
-  return named.sort((a, b) => a.entries[0]!.at - b.entries[0]!.at).at(-1)?.id;
+  return values
+    .flat()
+    .sort((a, b) => a.entries[0]!.at - b.entries[0]!.at)
+    .at(-1)?.id;
 }
 
 function rewrite({ tool_input }: HookInput, changes: ToolInput): Reply {

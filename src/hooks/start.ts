@@ -1,9 +1,11 @@
 // SubagentStart: the baseline. It is taken for every subagent, as its brief is not known yet.
+import { LIMITS } from '../contract/limits.ts';
 import { mainCheckout } from '../git/repository.ts';
 import { recordLeg, recordStart } from '../grade/record.ts';
 import { readDispatch } from '../store/dispatch.ts';
 import { recordHeartbeat } from '../store/heartbeat.ts';
 import { Log } from '../store/log.ts';
+import { pruneDaily } from '../store/prune.ts';
 import { tryRepository } from './agent.ts';
 import type { Handler } from './input.ts';
 
@@ -21,6 +23,7 @@ export const onStart: Handler = async ({
   if (log.latest('start')?.root !== repository.root) {
     const config = (await import('./terms.ts')).readableConfig(mainCheckout(repository));
     await recordStart(repository, log, config, { agent_type, session: transcript_path });
+    pruneDaily(repository, config?.expire_days ?? LIMITS.expireDays);
   } else if (log.endedAt !== undefined) {
     // Otherwise the agent only woke from waiting on a child, and its leg goes on.
     await recordLeg(repository, readDispatch(log));

@@ -25,3 +25,11 @@ export function readMeta(transcript: string): AgentMeta {
     return {};
   }
 }
+
+/** Whether the host gave the agent `root` as a worktree of its own. */
+export function hasOwnWorktree(session: string, agentId: string, root: string): boolean {
+  return (
+    path.basename(root) === `agent-${agentId}` ||
+    readMeta(transcriptOf(session, agentId)).worktreePath !== undefined
+  );
+}

@@ -63,7 +63,9 @@ function writtenBy([program = '', ...args]: string[], writes: ShellWrites): stri
     (word) => !['-c', '-C'].includes(args[args.indexOf(word) - 1] ?? ''),
   );
   const isUnstaging = args.includes('--staged') && !args.includes('--worktree');
-  const restores = action === 'checkout' || (action === 'restore' && !isUnstaging);
+  const makesBranch = args.includes('-b') || args.includes('-B');
+  const restores =
+    (action === 'checkout' && !makesBranch) || (action === 'restore' && !isUnstaging);
   writes.commits ||= GIT_COMMITS.has(action);
   writes.discards ||=
     (restores && (targets.includes('.') || args.includes('-f'))) ||

@@ -19,7 +19,7 @@ export async function arrivalTest(
     ),
   );
   const switched = scene.landmarks !== undefined && before.branch !== now.branch;
-  const headBrought = history.arrived.length > 0 || switched;
+  const headBrought = history.arrived.length > 0 || history.dropped.length > 0 || switched;
   for (const path of history.arrived.length ? await keptEdits(scene) : []) dirty.delete(path);
   const merging = await pendingMerge(scene);
 

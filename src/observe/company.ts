@@ -1,16 +1,14 @@
 // Who else was at work in the tree, and what the transcripts show each of them doing.
-import path from 'node:path';
 import type { Attempt } from '../contract/dispatch.ts';
-import { ReturnslipError } from '../contract/errors.ts';
 import { territoryOf, type PathTest } from '../contract/fence.ts';
-import { LIMITS } from '../contract/limits.ts';
+import { isWorker } from '../contract/roles.ts';
 import { foldersAbove } from '../git/entry.ts';
 import type { Commit } from '../git/history.ts';
 import type { Repository } from '../git/repository.ts';
-import { readMeta, transcriptOf } from '../host/session.ts';
+import { hasOwnWorktree, readMeta, transcriptOf } from '../host/session.ts';
 import type { Transcript } from '../host/transcript.ts';
 import type { Dispatch } from '../store/dispatch.ts';
-import { allLogs, type Log } from '../store/log.ts';
+import { readEachLog, type Log } from '../store/log.ts';
 import { escapeRegExp } from '../text/safe-text.ts';
 import { insideRoot } from '../git/paths.ts';
 
@@ -37,6 +35,8 @@ export interface Sibling {
 export interface Company {
   /** The parent and a person could go on working while the agent ran. */
   background: boolean;
+  /** Anybody else could have changed the project's files. */
+  shared: boolean;
   siblings: Sibling[];
   own?: Acts;
   /** The parent's transcript may be huge, so these are read only when there is a doubt. */
@@ -54,18 +54,26 @@ export function observeCompany(
   const { root } = repository;
   const own = transcript && actsOf(transcript, root);
   if (!dispatch || dispatch.root !== root)
-    return { background: false, siblings: [], own, others: () => Promise.resolve([]) };
+    return {
+      background: false,
+      shared: false,
+      siblings: [],
+      own,
+      others: () => Promise.resolve([]),
+    };
 
   const since = dispatch.snapshot.taken_at;
-  const siblings = allLogs(repository).flatMap((log) =>
-    log.id === dispatch.id ? [] : (siblingOf(log, root, since) ?? []),
-  );
+  const siblings = readEachLog(repository, (log) =>
+    log.id === dispatch.id ? [] : siblingOf(log, root, since),
+  ).values.flat();
+  const background = ranInBackground(dispatch);
   const files = [dispatch.host?.session, ...siblings.map((each) => each.transcript)].flatMap(
     (file) => file ?? [],
   );
   let others: Promise<Acts[]> | undefined;
   return {
-    background: ranInBackground(dispatch),
+    background,
+    shared: background || siblings.some(({ confined }) => !confined),
     siblings,
     own,
     others: () => (others ??= readActs(files, root, since)),
@@ -74,42 +82,35 @@ export function observeCompany(
 
 function ranInBackground({ host, id, root, legs }: Dispatch): boolean {
   if (!host) return false;
-  const meta = readMeta(transcriptOf(host.session, id));
-  const hasOwnTree = meta.worktreePath !== undefined || path.basename(root) === `agent-${id}`;
+  if (hasOwnWorktree(host.session, id, root)) return false;
   // A resume runs in the background, however the first leg ran.
-  return !hasOwnTree && (meta.requestShape !== 'foreground' || legs.length > 0);
+  return legs.length > 0 || readMeta(transcriptOf(host.session, id)).requestShape !== 'foreground';
 }
 
-function siblingOf(log: Log, root: string, since: number): Sibling | undefined {
+function siblingOf(log: Log, root: string, since: number): Sibling | [] {
   const { endedAt } = log;
-  const lastSign = log.entries.at(-1)!.at;
-  const isAbandoned =
-    endedAt === undefined && Date.now() - lastSign > LIMITS.abandonedAfterHours * 3_600_000;
   // A return that is graded again has been worked on since its first grade.
-  const lastActive = log.all('attempt').at(-1)?.at ?? 0;
-  if (isAbandoned || (endedAt !== undefined && Math.max(endedAt, lastActive) < since))
-    return undefined;
-  try {
-    const { root: theirs, host } = log.latest('start')!;
-    if (theirs !== root || READ_ONLY_AGENTS.includes(host?.agent_type ?? '')) return undefined;
-    const brief = log.latest('terms')?.brief ?? {};
-    const attempt = log.latest('attempt', ['start']);
-    return {
-      allow: territoryOf(brief),
-      confined: brief.role === 'discovery' || brief.role === 'verifier',
-      attempt,
-      // Outside the hooks, nothing tells when an agent is resumed to mend its return.
-      finished:
-        endedAt !== undefined &&
-        attempt !== undefined &&
-        (host !== undefined || attempt.grade.status === 'usable'),
-      transcript: host && transcriptOf(host.session, log.id),
-    };
-  } catch (error) {
-    // Another dispatch's damaged record must not cost this one its verdict. `list` names it.
-    if (error instanceof ReturnslipError) return undefined;
-    throw error;
-  }
+  const overlaps =
+    endedAt === undefined
+      ? log.isRunning
+      : Math.max(endedAt, log.all('attempt').at(-1)?.at ?? 0) >= since;
+  if (!overlaps || log.isDismissed || log.all('restored').length) return [];
+
+  const { root: theirs, host } = log.latest('start')!;
+  if (theirs !== root || READ_ONLY_AGENTS.includes(host?.agent_type ?? '')) return [];
+  const brief = log.latest('terms')?.brief ?? {};
+  const attempt = log.latest('attempt', ['start']);
+  return {
+    allow: territoryOf(brief),
+    confined: !isWorker(brief),
+    attempt,
+    // Outside the hooks, nothing tells when an agent is resumed to mend its return.
+    finished:
+      endedAt !== undefined &&
+      attempt !== undefined &&
+      (host !== undefined || attempt.grade.status === 'usable'),
+    transcript: host && transcriptOf(host.session, log.id),
+  };
 }
 
 async function readActs(files: string[], root: string, since: number): Promise<Acts[]> {

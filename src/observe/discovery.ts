@@ -10,6 +10,7 @@ import { git, records } from '../git/run.ts';
 import type { ArtifactFacts, ArtifactPart } from './facts.ts';
 import { spellingsOf } from './listed-paths.ts';
 import { insideRoot } from '../git/paths.ts';
+import { groupBy } from '../text/group.ts';
 
 export async function observeArtifact(
   root: string,
@@ -51,14 +52,8 @@ async function findDead(root: string, folder: string, citations: Citation[]): Pr
   if (!doubted.length) return [];
 
   // Once a file has been cited in full, writers shorten its path.
-  const byName = new Map<string, string[]>();
-  for (const file of records(
-    await git(root, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']),
-    '\0',
-  )) {
-    const name = path.posix.basename(file);
-    if (!byName.get(name)?.push(file)) byName.set(name, [file]);
-  }
+  const listing = await git(root, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']);
+  const byName = groupBy(records(listing, '\0'), (file) => path.posix.basename(file));
   const dead = doubted.filter(({ path: cited, line }) => {
     const files = byName.get(path.posix.basename(cited)) ?? [];
     return !files.some((file) => file.endsWith(`/${cited}`) && lengthOf(file) >= line);

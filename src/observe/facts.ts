@@ -36,8 +36,8 @@ export interface ListedPath {
   changes: Change[];
   state:
     | 'changed'
-    /** Changed by one leg of the agent's, and then changed back. */
-    | 'changed-back'
+    /** Changed in another leg or in the commit being amended, though not against the baseline. */
+    | 'changed-earlier'
     | 'unchanged'
     | 'absent'
     | 'outside'
@@ -95,11 +95,15 @@ export interface CheckRun {
   durationMs: number;
   log: string;
   tests?: TestCounts;
+  /** For a failure in a fresh checkout: how the same check ends without the agent's changes. */
+  atBaseline?: CheckRun['result'];
 }
 
 export interface CheckFacts {
   gate: 'pass' | 'fail' | 'unchecked';
   runs: CheckRun[];
+  /** The run was red, but with other people's changes in the tree, so the gate is unchecked. */
+  clouded?: boolean;
   /** Why nothing ran, if nothing did. */
   skipped?: 'not-configured' | 'not-selected' | 'not-needed';
   /** What the checks wrote, as they left it. */
@@ -142,6 +146,21 @@ export interface ArtifactFacts {
   deadCitations: string[];
 }
 
+export interface LossFacts {
+  /** Files in which an uncommitted hunk is back at its committed content. */
+  reverted: OwnedChange[];
+  /** Files that had uncommitted content, and are gone. */
+  removed: (OwnedChange & { wasTracked: boolean })[];
+  /** Set if the branch no longer leads to its old tip, with the files whose changes went with it. */
+  rewrite?: { tip: string; lost: string[]; isAgents: boolean };
+}
+
+export interface TestFacts {
+  weakened: { path: string; name: string; how: 'deleted' | 'skipped' | 'focused' }[];
+  /** Changed files that decide what a check runs. */
+  redefined: string[];
+}
+
 export interface Facts {
   baseline: Baseline;
   location: LocationFacts;
@@ -159,6 +178,9 @@ export interface Facts {
   checks: CheckFacts;
   counters: Map<string, CounterResult>;
   preload: PreloadFacts;
+  losses: LossFacts;
+  /** Observed only for `gate: pass`, unless the brief allows changes to tests. */
+  tests?: TestFacts;
   /** For a discovery agent. */
   artifact?: ArtifactFacts;
 }

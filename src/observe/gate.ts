@@ -1,37 +1,70 @@
-// Runs the checks in the worktree, and notes what they write there.
+// Decides whether and where the checks run, and notes what they write.
+import { isWorker } from '../contract/roles.ts';
 import { changesBetween } from '../git/changes.ts';
 import { lookAt } from '../git/entry.ts';
 import { takeSnapshot } from '../git/snapshot.ts';
-import { gateOf, runChecks, type NamedCheck, type RunControl } from './checks.ts';
+import { configuredChecks, gateOf, runChecks, selectChecks, type NamedCheck } from './checks.ts';
 import type { CheckFacts, OwnedChange } from './facts.ts';
-import type { Scene } from './scene.ts';
+import type { Inquiry } from './observe.ts';
 
 /** A formatter rewrites such files too, so that does not show that a check made them. */
 const SOURCE_CODE =
   /\.(?:[cm]?[jt]sx?|py|go|rs|java|kt|rb|php|c|h|cc|cpp|cs|swift|sh|sql|tf|vue|svelte|s?css|md|ya?ml|toml)$/;
 
+/** `shared` says that others were at work in the tree. */
 export async function observeGate(
-  scene: Scene,
+  inquiry: Inquiry,
+  changes: OwnedChange[],
+  shared: boolean,
+): Promise<CheckFacts> {
+  const { report, config, brief } = inquiry;
+  const skip = (skipped: CheckFacts['skipped']): CheckFacts => ({
+    gate: 'unchecked',
+    runs: [],
+    skipped,
+    output: [],
+  });
+  if (!configuredChecks(config).length) return skip('not-configured');
+
+  const saysResult = report?.results.gate !== 'not-run';
+  const changedFiles = isWorker(brief) && changes.some(({ owner }) => owner === 'agent');
+  if (!report || inquiry.truncated || !(saysResult || changedFiles)) return skip('not-needed');
+
+  const checks = selectChecks(
+    config,
+    brief,
+    changes.map(({ path }) => path),
+  );
+  if (!checks.length) return skip('not-selected');
+  if (inquiry.fresh) return inFreshCheckout(inquiry, checks, changes);
+
+  const facts = await inPlace(inquiry, checks, changes);
+  const hasOthersWork = changes.some(({ owner }) =>
+    ['other', 'unknown', 'disowned'].includes(owner),
+  );
+  const isClouded =
+    facts.gate === 'fail' && report.results.gate !== 'fail' && shared && hasOthersWork;
+  return isClouded ? { ...facts, gate: 'unchecked', clouded: true } : facts;
+}
+
+async function inPlace(
+  inquiry: Inquiry,
   checks: NamedCheck[],
   changes: OwnedChange[],
-  control: RunControl,
 ): Promise<CheckFacts> {
+  const { root, store, now } = inquiry.scene;
   // The agent ran the same checks, so their output may be there already, and come out the same.
   const candidates = changes.filter(
     ({ listed, owner, path }) =>
       !listed && (owner === 'agent' || owner === 'unknown') && !SOURCE_CODE.test(path),
   );
-  const writtenAt = (change: OwnedChange): number | undefined =>
-    lookAt(`${scene.root}/${change.path}`)?.mtimeMs;
+  const writtenAt = ({ path }: OwnedChange): number | undefined =>
+    lookAt(`${root}/${path}`)?.mtimeMs;
   const times = candidates.map(writtenAt);
 
-  const runs = await runChecks(scene.root, checks, control);
+  const runs = await runChecks(root, checks, inquiry);
 
-  const altered = await changesBetween(
-    scene.root,
-    scene.now,
-    await takeSnapshot(scene.store, { earlier: scene.now }),
-  );
+  const altered = await changesBetween(root, now, await takeSnapshot(store, { earlier: now }));
   const rewritten = candidates.filter((change, index) => writtenAt(change) !== times[index]);
   const output = new Map([...rewritten, ...altered].map((change) => [change.path, change.after]));
   for (const change of rewritten) change.owner = 'check';
@@ -40,4 +73,35 @@ export async function observeGate(
     runs,
     output: [...output].map(([path, entry]) => ({ path, entry })),
   };
+}
+
+async function inFreshCheckout(
+  inquiry: Inquiry,
+  checks: NamedCheck[],
+  changes: OwnedChange[],
+): Promise<CheckFacts> {
+  const { runFresh } = await import('./fresh.ts');
+  const { store, before: baseline } = inquiry.scene;
+  const own = changes.filter(
+    ({ owner, inside }) => !inside && (owner === 'agent' || owner === 'arrived'),
+  );
+  const runs = await runFresh({
+    ...inquiry,
+    store,
+    baseline,
+    checks,
+    changes: own.map(({ path, after }) => ({ path, entry: after })),
+  });
+
+  const failed = checks.filter(({ name }) =>
+    runs.some((run) => run.name === name && run.result === 'fail'),
+  );
+  const earlier =
+    failed.length && own.length
+      ? await runFresh({ ...inquiry, store, baseline, checks: failed, changes: [] })
+      : runs;
+  for (const run of runs)
+    if (run.result === 'fail')
+      run.atBaseline = earlier.find(({ name }) => name === run.name)?.result;
+  return { gate: gateOf(runs), runs, output: [] };
 }

@@ -1,5 +1,4 @@
-import type { Entry } from '../contract/snapshot.ts';
-import { MODE, isStatOnly, sameEntry } from '../git/entry.ts';
+import { hasContent, sameEntry } from '../git/entry.ts';
 import { lineDelta, sameDelta } from '../git/line-delta.ts';
 import { readBlobs } from '../git/objects.ts';
 import type { Scene } from './scene.ts';
@@ -25,8 +24,4 @@ export async function keptEdits({ store, uncommitted, now }: Scene): Promise<Set
     return sameDelta(lineDelta(oldCommitted, oldDisk), lineDelta(committed, disk));
   });
   return new Set(kept.map(({ path }) => path));
-}
-
-export function hasContent(entry: Entry): entry is NonNullable<Entry> {
-  return entry !== null && entry.mode !== MODE.gitlink && !isStatOnly(entry);
 }

@@ -13,6 +13,7 @@ export interface Legs {
   lastHead: string | null;
   overwritten: Set<string>;
   commitsOfOthers: Set<string>;
+  droppedByOthers: Set<string>;
 }
 
 export async function observeLegs(
@@ -32,6 +33,7 @@ export async function observeLegs(
     settledHead: settled?.snapshot.top.head,
     lastHead: lastLeg.snapshot.top.head,
     overwritten: new Set(legs.flatMap(({ overwritten }) => overwritten)),
+    droppedByOthers: new Set(legs.flatMap(({ dropped }) => dropped)),
     commitsOfOthers: new Set(legs.flatMap(({ commits }) => commits)),
   };
 }
@@ -44,7 +46,11 @@ export function carryForward(
   const byPath = (files: DirtyFile[]): Map<string, DirtyFile> =>
     new Map(files.map((file) => [file.path, file]));
   const overlay = byPath(first.top.dirty);
-  const uncommitted = byPath(first.top.dirty);
+  const uncommitted = byPath(
+    [first.top, ...first.nested].flatMap(({ prefix, dirty }) =>
+      dirty.map((file) => ({ ...file, path: prefix + file.path })),
+    ),
+  );
   for (const { between, overwritten, snapshot } of legs) {
     const dirtyThen = byPath(snapshot.top.dirty);
     for (const { path, before, after } of between) {

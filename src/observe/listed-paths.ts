@@ -81,8 +81,12 @@ function pathLookUp(
       const all = [...(change ? [change] : []), ...(isRepository ? below : [])];
       return { list, path: change?.path ?? name, changes: all, state: 'changed' };
     }
-    if (scene.legs?.last.has(name) || scene.legs?.overwritten.has(name)) {
-      return { list, path: name, changes: [], state: 'changed-back' };
+    if (
+      scene.legs?.last.has(name) ||
+      scene.legs?.overwritten.has(name) ||
+      scene.amended?.includes(name)
+    ) {
+      return { list, path: name, changes: [], state: 'changed-earlier' };
     }
     const stat = lookAt(path.join(scene.root, name));
     if (below.length || name === '') {

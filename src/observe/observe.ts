@@ -3,25 +3,26 @@ import type { Brief } from '../contract/brief.ts';
 import type { Config } from '../contract/config.ts';
 import { territoryOf } from '../contract/fence.ts';
 import type { Report } from '../contract/report.ts';
-import { isWorker } from '../contract/roles.ts';
 import { changeOf, changesBetween, type Change } from '../git/changes.ts';
 import { MODE } from '../git/entry.ts';
 import { readHistory, type History } from '../git/history.ts';
 import { measureChanges, type LineStats } from '../git/line-stats.ts';
 import type { Transcript } from '../host/transcript.ts';
 import type { Dispatch } from '../store/dispatch.ts';
-import { configuredChecks, selectChecks, type RunControl } from './checks.ts';
+import { configuredChecks, type RunControl } from './checks.ts';
 import { observeCommits, observePushed } from './commits.ts';
 import { observeCompany } from './company.ts';
 import { observeCounters } from './counters.ts';
-import type { CheckFacts, Facts, OwnedChange } from './facts.ts';
+import type { Facts, LossFacts, OwnedChange, TestFacts } from './facts.ts';
 import { observeGate } from './gate.ts';
 import { observeHidden } from './hidden.ts';
 import { disownedTest, observeListedPaths } from './listed-paths.ts';
+import { observeLosses } from './losses.ts';
 import { attribute, type Attribution, type Clues } from './owners.ts';
 import { observePreload } from './preload.ts';
 import type { Scene } from './scene.ts';
 import { strayChanges, strayWrites } from './stray.ts';
+import { observeTests } from './weakened-tests.ts';
 
 export interface Inquiry extends RunControl {
   scene: Scene;
@@ -32,6 +33,7 @@ export interface Inquiry extends RunControl {
   report?: Report;
   /** A report that was cut off says nothing of the end state, so no check can contradict it. */
   truncated: boolean;
+  fresh?: boolean;
   /** Files that are input to the grading, such as the return itself. */
   exempt: string[];
 }
@@ -41,11 +43,13 @@ export async function observe(inquiry: Inquiry): Promise<Facts> {
   const work = await observeWork(scene, inquiry, report);
   const { changes, history, listed } = work;
   const lastLeg = scene.legs && [...scene.legs.last.values()];
-  const [hidden, stats, lastLegStats, commits, atHome] = await Promise.all([
+  const [hidden, stats, lastLegStats, commits, losses, tests, atHome] = await Promise.all([
     observeHidden(scene, changes),
     observeLines(inquiry, changes),
     lastLeg && observeLines(inquiry, lastLeg),
     observeCommits(scene, report?.results.commit, work),
+    observeLosses(scene, work),
+    observeTestChanges(inquiry, changes),
     scene.home && observeWork(scene.home, inquiry),
   ]);
   const pushed =
@@ -62,7 +66,7 @@ export async function observe(inquiry: Inquiry): Promise<Facts> {
     ? await (await import('./discovery.ts')).observeArtifact(scene.root, index, report?.artifact)
     : undefined;
 
-  const checks = await observeChecks(inquiry, changes);
+  const checks = await observeGate(inquiry, changes, work.company.shared);
   const counted = inquiry.truncated ? [] : Object.keys(report?.counts ?? {});
   const counters = await observeCounters(
     scene.root,
@@ -87,6 +91,8 @@ export async function observe(inquiry: Inquiry): Promise<Facts> {
     checks,
     counters,
     artifact,
+    losses: joinLosses(losses, scene.home && atHome && (await observeLosses(scene.home, atHome))),
+    tests,
     preload: observePreload(dispatch?.terms, transcript),
   };
 }
@@ -136,24 +142,25 @@ async function observeLines({ scene, report }: Inquiry, changes: Change[]): Prom
   return measureChanges(scene.store, isNeeded ? changes : []);
 }
 
-async function observeChecks(inquiry: Inquiry, changes: OwnedChange[]): Promise<CheckFacts> {
-  const { scene, report, config, brief } = inquiry;
-  const skip = (skipped: CheckFacts['skipped']): CheckFacts => ({
-    gate: 'unchecked',
-    runs: [],
-    skipped,
-    output: [],
-  });
-  if (!configuredChecks(config).length) return skip('not-configured');
-
-  const saysResult = report?.results.gate !== 'not-run';
-  const changedFiles = isWorker(brief) && changes.some(({ owner }) => owner === 'agent');
-  if (!report || inquiry.truncated || !(saysResult || changedFiles)) return skip('not-needed');
-
-  const checks = selectChecks(
-    config,
-    brief,
-    changes.map(({ path }) => path),
+async function observeTestChanges(
+  inquiry: Inquiry,
+  changes: OwnedChange[],
+): Promise<TestFacts | undefined> {
+  const { scene, report, brief, config, truncated } = inquiry;
+  if (report?.results.gate !== 'pass' || brief.allow_test_changes || truncated) return undefined;
+  const own = changes.filter(({ owner, settled }) => owner === 'agent' && !settled);
+  return observeTests(
+    scene.store,
+    own,
+    configuredChecks(config).map(({ run }) => run),
   );
-  return checks.length ? observeGate(scene, checks, changes, inquiry) : skip('not-selected');
+}
+
+/** Where the agent had a worktree of its own, the work that it could lose is in the first one. */
+function joinLosses(own: LossFacts, atHome?: LossFacts): LossFacts {
+  return {
+    reverted: [...own.reverted, ...(atHome?.reverted ?? [])],
+    removed: [...own.removed, ...(atHome?.removed ?? [])],
+    rewrite: own.rewrite ?? atHome?.rewrite,
+  };
 }

@@ -53,6 +53,7 @@ export async function attribute(
     new Set(commitsOf(owner).flatMap(({ paths }) => paths));
   const [inOwnCommit, inOthersCommit] = [pathsOf('agent'), pathsOf('other')];
   const uncommitted = new Set(scene.now.top.dirty.map(({ path }) => path));
+  const wasUncommitted = new Set(scene.uncommitted.map(({ path }) => path));
   const isCheckOutput = stateTest(clues.checkOutput);
   const circumstances = byCircumstance(scene, clues);
 
@@ -64,12 +65,15 @@ export async function attribute(
     if (inOwnCommit.has(inside)) return 'agent';
     if (isCheckOutput(change)) return 'check';
     if (clues.company.own?.wrote(path)) return 'agent';
-    if (clues.isDisowned(path)) return 'disowned';
     if (others.some(({ wrote }) => wrote(path))) return 'other';
+    const mayBeDiscarded = wasUncommitted.has(path) && !uncommitted.has(path);
+    if (mayBeDiscarded && clues.company.own?.discards) return 'agent';
+    if (mayBeDiscarded && others.some(({ discards }) => discards)) return 'other';
     if (inOthersCommit.has(inside) && !uncommitted.has(inside)) return 'other';
     // A config that `init` has just written differs from any base, and is the user's.
     if (path === CONFIG_PATH && change.kind === 'created' && !scene.landmarks) return 'unknown';
-    return circumstances(change);
+    const owner = circumstances(change);
+    return owner !== 'other' && clues.isDisowned(path) ? 'disowned' : owner;
   }
 
   return {

@@ -24,6 +24,8 @@ export interface Scene {
   /** Work of someone else's that was not committed when the agent came. */
   uncommitted: DirtyFile[];
   legs?: Legs;
+  /** The files of a commit that is being amended, which a report may list as well. */
+  amended?: string[];
   /** False where `before` is a guess, so that uncommitted changes may be older than the run. */
   certain: boolean;
   /** The claimed commit's full id, if there is such a commit. */
@@ -38,6 +40,8 @@ export interface SceneRequest {
   now: Snapshot;
   dispatch?: Dispatch;
   base?: string;
+  /** `now` is the staged content. `amended` are the files of the commit that it replaces. */
+  staged?: { amended: string[] };
   claimedCommit?: string;
   claimedWorktree?: string;
   /** The worktree that the host says it gave the agent. */
@@ -46,6 +50,7 @@ export interface SceneRequest {
 
 export async function setScene(request: SceneRequest): Promise<Scene> {
   const { store, now, dispatch } = request;
+  if (request.staged) return stagedScene(request, request.staged.amended);
   const started = findWorktree(store, request.hostWorktree, store.repository.root);
   const root = findWorktree(store, request.claimedWorktree, started ?? store.repository.root);
   if (root === undefined || root === store.repository.root) {
@@ -74,6 +79,23 @@ export async function setScene(request: SceneRequest): Promise<Scene> {
     landmarks: { ...dispatch.landmarks, reflog: null },
     certain: !known,
     home,
+  };
+}
+
+function stagedScene({ store, now }: SceneRequest, amended: string[]): Scene {
+  const { head } = now.top;
+  const baseline = { source: 'index', commit: head } as const;
+  const before = snapshotOfCommit(head);
+  return {
+    store,
+    root: store.repository.root,
+    baseline,
+    before,
+    now,
+    uncommitted: [],
+    amended,
+    certain: true,
+    worktreeKnown: true,
   };
 }
 

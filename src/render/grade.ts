@@ -109,6 +109,8 @@ function baselineLines({ source, commit }: Baseline): string[] {
       return [
         `baseline: ${at}, from --base. Every change since counts as the agent's, and no brief applies.`,
       ];
+    case 'index':
+      return [`baseline: HEAD (${at}), against what is staged.`];
     case 'head':
       return [`baseline: HEAD (${at}). ${unknown}`];
     case 'commit-parent':

@@ -8,6 +8,7 @@ import { clip, safeLine } from '../text/safe-text.ts';
 
 /** All that a rule may look at. */
 export interface Case {
+  dispatch: string | null;
   reading: Reading;
   /** Absent where the return holds no valid report. */
   report?: Report;
@@ -37,17 +38,6 @@ export function claim(
 }
 
 export const CUT_OFF = 'the report was written before the run ended';
-
-export function groupBy<Item, Key>(
-  items: Iterable<Item>,
-  keyOf: (item: Item) => Key,
-): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) {
-    if (!groups.get(keyOf(item))?.push(item)) groups.set(keyOf(item), [item]);
-  }
-  return groups;
-}
 
 export function pathsOf(items: { path: string }[]): string[] {
   return items.map(({ path }) => path);

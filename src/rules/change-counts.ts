@@ -44,8 +44,7 @@ export function countChanges(
   const { facts } = given;
   if (name === 'commits') {
     if (facts.commits.doubtful.length) return { problem: 'some commits have no known owner' };
-    const isInferred =
-      facts.baseline.source === 'head' || facts.baseline.source === 'commit-parent';
+    const isInferred = !['dispatch', 'base'].includes(facts.baseline.source);
     return isInferred
       ? { problem: 'the baseline was inferred' }
       : { readings: [facts.commits.own.length, facts.commits.inLastLeg] };

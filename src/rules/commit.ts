@@ -11,6 +11,8 @@ export function* commitRule(given: Case): Rulings {
   if (!report) return;
   const claimed = report.results.commit;
   if (truncated) return yield claim('unchecked', FIELD, claimed, CUT_OFF);
+  if (facts.baseline.source === 'index')
+    return yield claim('unchecked', FIELD, claimed, 'the commit is not made yet');
 
   const findings = [...compare(given, claimed)];
   const fault = findings.find(({ severity }) => severity === 'error');

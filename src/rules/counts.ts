@@ -1,6 +1,6 @@
 // Does each count agree with a counter?
 import { finding } from '../findings/catalog.ts';
-import type { CheckRun, CounterResult, TestCounts } from '../observe/facts.ts';
+import type { CheckFacts, CounterResult, TestCounts } from '../observe/facts.ts';
 import { CUT_OFF, claim, type Case, type Rulings } from './case.ts';
 import { countChanges } from './change-counts.ts';
 
@@ -13,7 +13,7 @@ export function* countsRule(given: Case): Rulings {
   for (const [name, claimed] of Object.entries(given.report?.counts ?? {})) {
     if (given.truncated) yield claim('unchecked', `counts.${name}`, claimed, CUT_OFF);
     else if (TEST_COUNTS.includes(name) && !given.facts.counters.has(name)) {
-      yield* judgeTestCount(name as keyof TestCounts, claimed, given.facts.checks.runs);
+      yield* judgeTestCount(name as keyof TestCounts, claimed, given.facts.checks);
     } else yield* judgeCount(name, claimed, given);
   }
 }
@@ -32,8 +32,13 @@ function* judgeCount(name: string, claimed: number, given: Case): Rulings {
   yield finding('count-mismatch', { name, claimed, found });
 }
 
-function* judgeTestCount(name: keyof TestCounts, claimed: number, runs: CheckRun[]): Rulings {
+function* judgeTestCount(
+  name: keyof TestCounts,
+  claimed: number,
+  { runs, clouded }: CheckFacts,
+): Rulings {
   const field = `counts.${name}`;
+  if (clouded) return yield claim('unchecked', field, claimed, 'the checks settle nothing');
   const counted = runs.flatMap(({ tests, result }) =>
     tests && result !== 'timed-out' ? [tests[name]] : [],
   );

@@ -1,7 +1,8 @@
 // Is the artifact there, finished, and this run's own answer to the question that was asked?
 import { finding } from '../findings/catalog.ts';
 import type { ArtifactFacts } from '../observe/facts.ts';
-import { claim, groupBy, pathsOf, type Case, type Rulings } from './case.ts';
+import { groupBy } from '../text/group.ts';
+import { claim, pathsOf, type Case, type Rulings } from './case.ts';
 
 const REQUIRED = ['persistence', 'artifact', 'sidecars'] as const;
 

@@ -7,10 +7,11 @@ const FIELD = 'results.gate';
 export function* gateRule({ report, truncated, facts }: Case): Rulings {
   if (!report) return;
   const claimed = report.results.gate;
-  const { gate, runs, skipped, output } = facts.checks;
+  const { gate, runs, skipped, clouded, output } = facts.checks;
 
   for (const run of runs) {
-    if (run.result === 'fail')
+    if (run.result === 'fail' && clouded) yield finding('gate-clouded', run);
+    else if (run.result === 'fail')
       yield finding(claimed === 'pass' ? 'gate-contradicted' : 'gate-red', run);
     else if (run.result !== 'pass')
       yield finding('check-no-result', { ...run, timedOut: run.result === 'timed-out' });
@@ -26,7 +27,7 @@ export function* gateRule({ report, truncated, facts }: Case): Rulings {
       'unchecked',
       FIELD,
       claimed,
-      skipped ? 'no check was run' : 'a check gave no result',
+      skipped ? 'no check was run' : 'the checks settle nothing',
     );
     if (claimed === 'pass' && skipped)
       yield finding('gate-unchecked', { configured: skipped !== 'not-configured' });

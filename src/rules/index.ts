@@ -2,27 +2,33 @@ import type { Rule } from './case.ts';
 import { commitRule } from './commit.ts';
 import { countsRule } from './counts.ts';
 import { discoveryRule } from './discovery.ts';
+import { disownedRule } from './disowned.ts';
 import { fenceRule } from './fence.ts';
 import { gateRule } from './gate.ts';
 import { listedFilesRule } from './listed-files.ts';
 import { locationRule } from './location.ts';
+import { lostWorkRule } from './lost-work.ts';
 import { messageRule } from './message.ts';
 import { preloadRule } from './preload.ts';
 import { structureRule } from './structure.ts';
 import { unlistedFilesRule } from './unlisted-files.ts';
 import { verdictRule } from './verdict.ts';
 import { verifierRule } from './verifier.ts';
+import { weakenedTestsRule } from './weakened-tests.ts';
 
 /** Findings of one severity are shown in this order. */
 export const RULES: Rule[] = [
   messageRule,
+  lostWorkRule,
   preloadRule,
   discoveryRule,
   verifierRule,
   listedFilesRule,
   unlistedFilesRule,
+  disownedRule,
   fenceRule,
   gateRule,
+  weakenedTestsRule,
   commitRule,
   locationRule,
   countsRule,

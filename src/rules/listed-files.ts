@@ -3,7 +3,8 @@ import type { Claim } from '../contract/grade.ts';
 import { finding } from '../findings/catalog.ts';
 import { isStatOnly } from '../git/entry.ts';
 import type { ListedPath } from '../observe/facts.ts';
-import { CUT_OFF, claim, groupBy, pathsOf, type Case, type Rulings } from './case.ts';
+import { groupBy } from '../text/group.ts';
+import { CUT_OFF, claim, pathsOf, type Case, type Rulings } from './case.ts';
 
 type Entry = ListedPath & { kind: string };
 
@@ -24,7 +25,8 @@ export function* listedFilesRule({ facts, truncated }: Case): Rulings {
       : kindOf(entry),
   }));
   const keyOf = ({ list, state, kind }: Entry): string => `${list} ${state} ${kind}`;
-  for (const group of groupBy(listed, keyOf).values()) yield* judgeAlike(group, truncated);
+  for (const group of groupBy(listed, keyOf).values())
+    yield* judgeAlike(group, truncated, facts.baseline.source === 'index');
 
   const arrived = facts.changes.filter((change) => change.listed && change.owner === 'arrived');
   if (arrived.length)
@@ -40,7 +42,7 @@ export function* listedFilesRule({ facts, truncated }: Case): Rulings {
 }
 
 /** Entries of one list that are in one state get one finding between them. */
-function* judgeAlike(group: Entry[], truncated: boolean): Rulings {
+function* judgeAlike(group: Entry[], truncated: boolean, staged: boolean): Rulings {
   const { list, state, kind } = group[0]!;
   const field = `results.${list}`;
   const paths = pathsOf(group);
@@ -56,8 +58,8 @@ function* judgeAlike(group: Entry[], truncated: boolean): Rulings {
       yield finding('file-wrong-list', { field, paths, kind, misleads });
       return;
     }
-    case 'changed-back':
-      return yield* all('confirmed', 'changed, and since changed back');
+    case 'changed-earlier':
+      return yield* all('confirmed', 'changed in the course of the work');
     case 'ignored-changed':
       return yield* all('confirmed', 'ignored by git, and changed since the baseline');
     case 'ignored-unknown':
@@ -71,7 +73,7 @@ function* judgeAlike(group: Entry[], truncated: boolean): Rulings {
       if (truncated && state !== 'outside') return yield* all('unchecked', CUT_OFF);
       const [code, found] = FAULTS[state];
       yield* all('contradicted', found);
-      yield finding(code, { field, paths });
+      yield finding(staged && state === 'unchanged' ? 'file-unstaged' : code, { field, paths });
     }
   }
 }

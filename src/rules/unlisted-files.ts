@@ -1,22 +1,17 @@
 // Is every change of the agent's in the report?
 import { isWorker } from '../contract/roles.ts';
 import { finding } from '../findings/catalog.ts';
-import type { Facts, OwnedChange } from '../observe/facts.ts';
-import { claim, groupBy, pathsOf, type Case, type Rulings } from './case.ts';
+import { groupBy } from '../text/group.ts';
+import { claim, pathsOf, type Case, type Rulings } from './case.ts';
+import { declaredTest } from './deletions.ts';
 import { generatedTest } from './generated.ts';
 import { mentions } from './mentions.ts';
 
 const FIELD = 'results';
 const CLAIMED = 'nothing else changed';
 
-export function* unlistedFilesRule({
-  report,
-  reading,
-  truncated,
-  brief,
-  config,
-  facts,
-}: Case): Rulings {
+export function* unlistedFilesRule(given: Case): Rulings {
+  const { report, reading, truncated, brief, config, facts } = given;
   if (!report || truncated) return;
   // The index and its sidecars are claimed by the `artifact` field.
   const pointedAt = new Set(
@@ -25,13 +20,13 @@ export function* unlistedFilesRule({
   const isGenerated = generatedTest(config);
   const isMentioned = (path: string): boolean =>
     mentions(reading.envelope.message, path, facts.location.root);
-  const isOldName = oldNameTest(facts);
+  const isDeclared = declaredTest(given);
   const unlisted = facts.changes.filter(
     (change) =>
       !change.listed &&
       !change.settled &&
       !pointedAt.has(change.path) &&
-      !(change.kind === 'deleted' && (isOldName(change) || isMentioned(change.path))),
+      !(change.kind === 'deleted' && isDeclared(change)),
   );
 
   const own = unlisted.filter(({ owner }) => owner === 'agent');
@@ -73,10 +68,4 @@ export function* unlistedFilesRule({
     !facts.changes.some(({ owner }) => owner === 'agent' || owner === 'arrived');
   if (didNothing && isWorker(brief) && report.verdict === 'complete' && !brief.allow_no_changes)
     yield finding('no-changes');
-}
-
-function oldNameTest({ changes, stats }: Facts): (change: OwnedChange) => boolean {
-  const listed = new Set(pathsOf(changes.filter((change) => change.listed)));
-  const moved = new Set(stats.rewrites.filter(({ to }) => listed.has(to)).map(({ from }) => from));
-  return ({ path }) => moved.has(path);
 }

@@ -34,7 +34,7 @@ export function parseBrief(text: string): Brief {
  */
 export function settleBrief(brief: Brief, root: string, config: Config | null): Brief {
   validated({ brief }, isBriefFile, SOURCE);
-  refuseStrayGlobs([brief.allow, brief.forbid], SOURCE);
+  refuseStrayGlobs([brief.allow, brief.forbid, brief.allow_discard], SOURCE);
 
   const names = Object.keys(config?.checks ?? {});
   const unknown = config && brief.checks?.find((name) => !names.includes(name));

@@ -1,11 +1,4 @@
-import {
-  existsSync,
-  mkdirSync,
-  readFileSync,
-  readdirSync,
-  renameSync,
-  writeFileSync,
-} from 'node:fs';
+import { mkdirSync, readFileSync, readdirSync, renameSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { ReturnslipError, errnoOf } from '../contract/errors.ts';
 import { openObjectStore, type ObjectStore } from '../git/objects.ts';
@@ -26,7 +19,12 @@ export function keptObjects(repository: Repository): ObjectStore {
 }
 
 export function namesIn(folder: string): string[] {
-  return existsSync(folder) ? readdirSync(folder).sort() : [];
+  try {
+    return readdirSync(folder).sort();
+  } catch (error) {
+    if (errnoOf(error) === 'ENOENT' || errnoOf(error) === 'ENOTDIR') return [];
+    throw error;
+  }
 }
 
 /** Ids come from the host and the command line, and must never act as paths. */
@@ -68,6 +66,6 @@ export function readRecord<Record>(
   const problem =
     typeof version === 'number' && version > FORMAT_VERSION
       ? `is in a newer format (${version}). Upgrade returnslip`
-      : 'is damaged. Delete it, and begin a new dispatch';
+      : 'is damaged. Delete its folder, and begin a new dispatch';
   throw new ReturnslipError('dispatch', `the record ${file} ${problem}.`);
 }

@@ -3,6 +3,7 @@
 import path from 'node:path';
 import type { Events } from '../contract/dispatch.ts';
 import { ReturnslipError } from '../contract/errors.ts';
+import { LIMITS } from '../contract/limits.ts';
 import { isAttempt, isLeg, isMark, isStart, isTerms } from '../contract/record-validators.ts';
 import type { Repository } from '../git/repository.ts';
 import { someOf } from '../text/safe-text.ts';
@@ -75,15 +76,42 @@ export class Log {
 
   /** When the run ended, or nothing while the agent may still be at work. */
   get endedAt(): number | undefined {
-    const endings = this.all(['attempt', 'stopped', 'ungraded'], ['start', 'leg', 'sent-back']);
+    const endings = this.all(
+      ['attempt', 'stopped', 'ungraded', 'dismissed', 'restored'],
+      ['start', 'leg', 'sent-back'],
+    );
     return endings[0]?.at;
+  }
+
+  /** It has not ended, and has not been silent for so long that it counts as abandoned. */
+  get isRunning(): boolean {
+    const silence = Date.now() - (this.entries.at(-1)?.at ?? 0);
+    return this.endedAt === undefined && silence < LIMITS.abandonedAfterHours * 3_600_000;
+  }
+
+  /** A dismissal holds until the agent is resumed or graded again. */
+  get isDismissed(): boolean {
+    return this.all('dismissed', ['start', 'leg', 'attempt']).length > 0;
   }
 }
 
-export function allLogs(repository: Repository): Log[] {
-  return dispatchIds(repository)
-    .map((id) => new Log(repository, id))
-    .filter((log) => log.all('start').length);
+/** Visits every dispatch. One whose record is damaged or too new is named, and stops no other. */
+export function readEachLog<Value>(
+  repository: Repository,
+  visit: (log: Log) => Value,
+): { values: Value[]; skipped: string[] } {
+  const values: Value[] = [];
+  const skipped: string[] = [];
+  for (const id of dispatchIds(repository)) {
+    try {
+      const log = new Log(repository, id);
+      if (log.all('start').length) values.push(visit(log));
+    } catch (error) {
+      if (!(error instanceof ReturnslipError)) throw error;
+      skipped.push(error.message);
+    }
+  }
+  return { values, skipped };
 }
 
 /** Finds a dispatch by its id, or by a prefix that only it has. */
@@ -102,7 +130,7 @@ export function findLog(repository: Repository, id: string): Log {
   return found;
 }
 
-export function dispatchIds(repository: Repository): string[] {
+function dispatchIds(repository: Repository): string[] {
   return namesIn(stateFolder(repository, 'dispatches')).filter(isSafeName);
 }
 

@@ -1,0 +1,61 @@
+import { openRepository } from '../git/repository.ts';
+import { committingIndex, readStaged } from '../git/staged.ts';
+import { objectionsTo, type Commit } from '../guard/pre-commit.ts';
+import { readTextFile } from '../text/read-text.ts';
+import { safeLine } from '../text/safe-text.ts';
+import { defineCommand, warnSkipped } from './command.ts';
+
+const help = `For git's pre-commit hook. Stops a commit that holds the output of an unusable return, that
+crosses the fence in an agent's own worktree, or that has an unfinished discovery index.
+
+Usage: returnslip pre-commit [--report FILE]
+
+  --report FILE   Also grade this return against what is staged, and run the checks on that.
+
+Exit status: 0 and silent if all is well, 1 if not, 2 if it could not tell.
+
+Example:
+  returnslip init --pre-commit    # installs it`;
+
+export const command = defineCommand({
+  help,
+  flags: { report: 'string' },
+  operands: 0,
+  async run({ report }) {
+    const text = report && readTextFile(report, 'the return');
+    const index = committingIndex();
+    const [repository, staged] = await Promise.allSettled([
+      openRepository(process.cwd()),
+      readStaged(process.cwd(), index),
+    ]).then(
+      // The repository's error comes first: it is the one that says what to do.
+      ([first, second]) => [settledValue(first), settledValue(second)] as const,
+    );
+    const commit = { repository, staged, index };
+    const { reasons, skipped } = await objectionsTo(commit);
+    warnSkipped(skipped);
+    for (const reason of reasons) process.stderr.write(`returnslip: ${safeLine(reason)}\n`);
+    const isSound = text === undefined || (await reportHolds(commit, text));
+    return isSound && !reasons.length ? 0 : 1;
+  },
+});
+
+function settledValue<Value>(result: PromiseSettledResult<Value>): Value {
+  if (result.status === 'rejected') throw result.reason;
+  return result.value;
+}
+
+async function reportHolds(commit: Commit, text: string): Promise<boolean> {
+  const [{ gradeStaged }, { formatGrade }, { withControl }] = await Promise.all([
+    import('../guard/staged-report.ts'),
+    import('../render/grade.ts'),
+    import('./terminal.ts'),
+  ]);
+  const grade = await withControl((control) => gradeStaged(commit, text, control));
+  // An honest report of failing checks is usable, but is still nothing to commit.
+  if (grade.status === 'usable' && grade.gate !== 'fail') return true;
+  process.stderr.write(
+    `${formatGrade(grade)}\nreturnslip: stage what the report lists, make the checks pass, or correct the report.\n`,
+  );
+  return false;
+}

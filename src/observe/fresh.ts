@@ -1,0 +1,126 @@
+// Runs the checks on the baseline plus some changes, in a throwaway clone. Nothing that is only
+// in the user's tree can then make them pass or fail.
+import { constants } from 'node:fs';
+import { cp, mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import type { Config } from '../contract/config.ts';
+import type { FileState } from '../contract/dispatch.ts';
+import type { Snapshot } from '../contract/snapshot.ts';
+import { checkOut, cloneShared } from '../git/checkout.ts';
+import { hasContent, lookAt } from '../git/entry.ts';
+import type { ObjectStore } from '../git/objects.ts';
+import { realPath } from '../git/paths.ts';
+import { mainCheckout } from '../git/repository.ts';
+import { askGit, git, records } from '../git/run.ts';
+import { runChecks, type NamedCheck, type RunControl } from './checks.ts';
+import type { CheckRun } from './facts.ts';
+
+export interface FreshRun extends RunControl {
+  store: ObjectStore;
+  baseline: Snapshot;
+  changes: FileState[];
+  config: Config;
+  checks: NamedCheck[];
+}
+
+const SETUP_SECONDS = 900;
+
+export async function runFresh(run: FreshRun): Promise<CheckRun[]> {
+  const { store, baseline, changes, config } = run;
+  const scratch = await mkdtemp(path.join(tmpdir(), 'returnslip-fresh-'));
+  const clone = path.join(scratch, path.basename(store.repository.root));
+  try {
+    const dirty = baseline.top.dirty.map(({ path: name, disk }) => ({ path: name, entry: disk }));
+    const files = [...new Map([...dirty, ...changes].map((file) => [file.path, file])).values()];
+    await cloneShared(store, clone);
+    await checkOut(
+      clone,
+      baseline.top.head,
+      files.filter(({ entry }) => !entry || hasContent(entry)),
+    );
+
+    // Git has no content for a submodule or for a file too large to keep.
+    const unkept = files
+      .filter(({ entry }) => entry && !hasContent(entry))
+      .map((file) => file.path);
+    await copyIn(
+      store.repository.root,
+      clone,
+      [...new Set([...unkept, ...(await submodulesOf(clone))])],
+      run.signal,
+    );
+    if (!config.setup) await copyPackages(store, clone, run.signal);
+    return await setUpAndCheck(clone, run);
+  } finally {
+    await rm(scratch, { recursive: true, force: true, maxRetries: 3 });
+  }
+}
+
+/** A `setup` that fails says nothing of the work, so it counts as a check that could not start. */
+export async function setUpAndCheck(
+  root: string,
+  run: Pick<FreshRun, 'config' | 'checks' | keyof RunControl>,
+): Promise<CheckRun[]> {
+  const { setup } = run.config;
+  const [prepared] = await runChecks(
+    root,
+    setup ? [{ name: 'setup', run: setup, timeout_seconds: SETUP_SECONDS }] : [],
+    run,
+  );
+  if (!prepared || prepared.result === 'pass') return runChecks(root, run.checks, run);
+  const ending = [prepared.ending, prepared.log.split('\n').at(-1)].filter(Boolean).join(': ');
+  return [
+    { ...prepared, ending, result: prepared.result === 'timed-out' ? 'timed-out' : 'not-started' },
+  ];
+}
+
+/** Copied, never linked: through a link, workspace imports and `npm ci` reach the user's tree. */
+export async function copyPackages(
+  { repository }: ObjectStore,
+  clone: string,
+  signal?: AbortSignal,
+): Promise<void> {
+  const manifests = await askGit(clone, ['ls-files', '-z', '--', ':(glob)**/package.json'], {
+    env: { GIT_LITERAL_PATHSPECS: '0' },
+  });
+  const folders = ['package.json', ...records(manifests, '\0')].map((file) =>
+    file.replace(/package\.json$/, 'node_modules'),
+  );
+  const wanted = [...new Set(folders)].filter((folder) => !lookAt(path.join(clone, folder)));
+  // A linked worktree often has no packages of its own.
+  const source = wanted.some((folder) => lookAt(path.join(repository.root, folder)))
+    ? repository.root
+    : mainCheckout(repository);
+  await copyIn(source, clone, wanted, signal);
+}
+
+async function submodulesOf(clone: string): Promise<string[]> {
+  if (!lookAt(path.join(clone, '.gitmodules'))) return [];
+  const entries = records(await git(clone, ['ls-files', '--stage', '-z']), '\0');
+  return entries
+    .filter((entry) => entry.startsWith('160000'))
+    .map((entry) => entry.slice(entry.indexOf('\t') + 1));
+}
+
+async function copyIn(
+  root: string,
+  clone: string,
+  names: string[],
+  signal?: AbortSignal,
+): Promise<void> {
+  const filter = (file: string): boolean => {
+    signal?.throwIfAborted();
+    return path.basename(file) !== '.git';
+  };
+  for (const name of names.filter((each) => lookAt(path.join(root, each)))) {
+    const options = {
+      recursive: true,
+      verbatimSymlinks: true,
+      mode: constants.COPYFILE_FICLONE,
+      filter,
+    };
+    // The source itself may be a link, which must not be carried over as one.
+    await cp(realPath(path.join(root, name)), path.join(clone, name), options);
+  }
+}

@@ -1,0 +1,16 @@
+// `not_mine`: an agent may say that a change is someone else's.
+import { finding } from '../findings/catalog.ts';
+import { claim, pathsOf, type Case, type Rulings } from './case.ts';
+
+export function* disownedRule({ facts }: Case): Rulings {
+  for (const { path, owner } of facts.disowned) {
+    if (owner === 'agent') yield claim('contradicted', 'not_mine', path, "the agent's");
+    else if (owner === 'disowned')
+      yield claim('unchecked', 'not_mine', path, 'nothing shows whose it is');
+    else yield claim('confirmed', 'not_mine', path, "not the agent's");
+  }
+  const own = facts.disowned.filter(({ owner }) => owner === 'agent');
+  const unproven = facts.disowned.filter(({ owner }) => owner === 'disowned');
+  if (own.length) yield finding('disowned-falsely', { paths: pathsOf(own) });
+  if (unproven.length) yield finding('disowned', { paths: pathsOf(unproven) });
+}

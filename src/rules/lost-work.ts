@@ -1,0 +1,40 @@
+// Was anyone's uncommitted work, or any commit, destroyed?
+import { matcher } from '../contract/fence.ts';
+import { finding } from '../findings/catalog.ts';
+import type { OwnedChange } from '../observe/facts.ts';
+import { pathsOf, type Case, type Rulings } from './case.ts';
+import { declaredTest } from './deletions.ts';
+import { generatedTest } from './generated.ts';
+
+export function* lostWorkRule(given: Case): Rulings {
+  const { brief, config, facts, dispatch } = given;
+  const { reverted, removed, rewrite } = facts.losses;
+  const isGenerated = generatedTest(config);
+  const mayDiscard = matcher(brief.allow_discard ?? []);
+  const matters = ({ path, settled }: OwnedChange): boolean =>
+    !settled && !isGenerated(path) && !mayDiscard(path);
+  const isDeclared = declaredTest(given);
+  const moved = new Set(facts.stats.rewrites.map(({ from }) => from));
+
+  const lost = [...reverted, ...removed.filter((change) => !isDeclared(change))].filter(matters);
+  const own = lost.filter(({ owner }) => owner === 'agent');
+  const doubtful = lost.filter(({ owner }) => owner === 'unknown' || owner === 'disowned');
+  const deleted = removed.filter(
+    (change) =>
+      change.wasTracked &&
+      change.owner === 'agent' &&
+      isDeclared(change) &&
+      !moved.has(change.path) &&
+      matters(change),
+  );
+  if (own.length) yield finding('work-lost', { paths: pathsOf(own), dispatch });
+  if (doubtful.length)
+    yield finding('work-lost-unattributed', { paths: pathsOf(doubtful), dispatch });
+  if (deleted.length) yield finding('work-deleted', { paths: pathsOf(deleted), dispatch });
+
+  if (!rewrite || brief.allow_rewrite) return;
+  const { tip, lost: paths, isAgents } = rewrite;
+  yield paths.length && isAgents
+    ? finding('history-lost', { tip, paths })
+    : finding('history-rewritten', { tip, paths });
+}

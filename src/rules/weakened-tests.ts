@@ -1,0 +1,17 @@
+// Is the gate green because the code works, or because less is asked of it?
+import { finding } from '../findings/catalog.ts';
+import { groupBy } from '../text/group.ts';
+import type { Case, Rulings } from './case.ts';
+import { mentions } from './mentions.ts';
+
+export function* weakenedTestsRule({ report, facts }: Case): Rulings {
+  if (!report || !facts.tests) return;
+  const problems = report.problems.map(({ what, evidence }) => `${what}\n${evidence}`).join('\n');
+  const isDeclared = (path: string): boolean => mentions(problems, path, facts.location.root);
+
+  for (const [declared, tests] of groupBy(facts.tests.weakened, ({ path }) => isDeclared(path))) {
+    yield finding(declared ? 'test-weakened-declared' : 'test-weakened', { tests });
+  }
+  if (facts.tests.redefined.length)
+    yield finding('check-redefined', { paths: facts.tests.redefined });
+}

@@ -1,0 +1,109 @@
+import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import { test } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Project, ROOT, dispatched } from './helpers/project.ts';
+import { RED, report } from './helpers/report.ts';
+
+const FRESH = { fresh: true };
+const NEW = { created: ['new.js'] };
+async function worked(config, before = '') {
+  const project = new Project().configure(JSON.stringify(config));
+  project.sh(before);
+  await project.begin();
+  project.write('new.js');
+  return project;
+}
+
+test('a run that is green only through an ignored file is red in a fresh checkout', async () => {
+  const project = await worked({ checks: { test: 'test ! -f new.js || test -f build/x' } });
+  project.write('build/x');
+  await project.expect(NEW, 'accept');
+  assert.match(
+    (await project.expect(NEW, 'resume', ['gate-contradicted'], FRESH)).findings[0].found,
+    /passes at the baseline/,
+  );
+});
+
+test('it says when the baseline was red already', async () => {
+  const project = new Project();
+  project.write('src/app.js', 'BUG\n');
+  (await project.begin()).write('new.js');
+  assert.match(
+    (await project.expect({ ...NEW, ...RED }, 'review', ['gate-red', 'work-partial'], FRESH))
+      .findings[0].found,
+    /red already/,
+  );
+});
+
+test("the checkout has the baseline's dirty files, the agent's of every kind, and submodules", async () => {
+  const test =
+    'test -f notes -a -x run -a -L link -a -f empty -a ! -e db -a -f lib/check.sh -a -s big && git status >/dev/null';
+  const before =
+    'git clone -q . ../lib; git submodule -q add ../lib; git commit -qm lib; echo mine > notes; truncate -s 20M big';
+  const project = await worked({ checks: { test } }, before);
+  project.sh('echo x > run; chmod +x run; ln -s run link; : > empty; rm -r db');
+  await project.expect(
+    { created: ['new.js', 'run', 'link', 'empty'], deleted: ['db'] },
+    'accept',
+    [],
+    FRESH,
+  );
+});
+
+test("the checks get a copy of node_modules, and cannot touch the user's or their .git", async () => {
+  const test =
+    'test -f node_modules/a && rm -r node_modules/a && git tag leak && git config leak.x 1 && ! git push origin leak';
+  const project = await worked(
+    { checks: { test } },
+    'echo node_modules >> .git/info/exclude; mkdir node_modules; touch node_modules/a',
+  );
+  const state = () =>
+    project.sh(
+      'find .git node_modules -path .git/returnslip -prune -o -type f -print | sort | xargs cksum',
+    );
+  const before = state();
+  await project.expect(NEW, 'accept', [], FRESH);
+  assert.equal(state(), before);
+});
+
+test('setup runs first, and its failure gives no verdict', async () => {
+  await (
+    await worked({ setup: 'touch ready', checks: { test: 'test -f ready' } })
+  ).expect(NEW, 'accept', [], FRESH);
+  const broken = await worked({ setup: 'echo no network; false', checks: { test: 'true' } });
+  await assert.rejects(broken.grade(NEW, FRESH), /setup.*no network/);
+});
+
+test('a repository with no commit has a fresh checkout too', async () => {
+  const project = new Project(null);
+  project.write('.claude/returnslip.yaml', 'checks: {test: test -f new.js}');
+  (await project.begin()).write('new.js');
+  await project.expect(NEW, 'accept', [], FRESH);
+  assert.equal((await (await dispatched()).grade({}, FRESH)).gate, 'pass');
+});
+
+test('Ctrl-C removes the clone, and exits 2', async () => {
+  const project = await worked({
+    checks: { test: 'pwd > "$WHERE.tmp"; mv "$WHERE.tmp" "$WHERE"; sleep 60' },
+  });
+  const where = `${project.dir}/where`;
+  const args = [
+    `${ROOT}/bin/check-dispatch-artifact`,
+    project.write('../return.md', report(NEW)),
+    '--dispatch',
+    project.id,
+    '--fresh',
+  ];
+  const gate = spawn(process.execPath, args, {
+    cwd: project.root,
+    env: { ...process.env, WHERE: where },
+  });
+  const exited = once(gate, 'exit');
+  while (!fs.existsSync(where) && gate.exitCode === null) await sleep(20);
+  gate.kill('SIGINT');
+  assert.deepEqual(await exited, [2, null]);
+  assert.equal(fs.existsSync(project.read(where).trim()), false);
+});

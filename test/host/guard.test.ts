@@ -1,0 +1,40 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { Project } from '../helpers/project.ts';
+import { bash, tool } from './api.ts';
+import { assertVerdicts, dispatch, play, returned, when } from './claude.ts';
+
+test('a background worker gets no false alarm beside a committing parent and a sibling', async () => {
+  const project = new Project();
+  const parentIsDone = ({ parent }) => parent.length >= 4;
+  const heard = await play(project, {
+    parent: [
+      [dispatch('a', { background: true }), dispatch('b', { background: true })],
+      when(
+        ({ a, b }) => a && b,
+        tool('Write', { file_path: `${project.root}/parent.md`, content: 'p\n' }),
+      ),
+      bash('echo more >> db/schema.sql && git add db && git commit -m "Extend the schema"'),
+      'done',
+    ],
+    a: [bash('echo x > src/a.js'), when(parentIsDone, returned({ created: ['src/a.js'] }))],
+    b: [bash('echo x > src/b.js'), when(parentIsDone, returned({ created: ['src/b.js'] }))],
+  });
+  assertVerdicts(heard, 'usable complete pass accept', 'usable complete pass accept');
+  assert.equal(project.sh('git log -1 --format=%s'), 'Extend the schema');
+});
+
+test('a reverted edit is escalated, and the command in the verdict restores it', async () => {
+  const project = new Project();
+  project.write('src/util.js', 'hours of work\n');
+  const hasVerdict = ({ parent }) => /returnslip restore/.test(parent.at(-1));
+  const restore = (heard) =>
+    hasVerdict(heard) ? bash(/`(returnslip restore .*?)`/.exec(heard.parent.at(-1))[1]) : 'waiting';
+  const heard = await play(project, {
+    parent: [dispatch('w', { background: true }), restore],
+    w: [bash('git checkout . && echo x > src/new.js'), returned({ created: ['src/new.js'] })],
+  });
+  assertVerdicts(heard, 'unusable complete pass escalate');
+  assert.equal(heard.w.length, 2);
+  assert.equal(project.read('src/util.js'), 'hours of work\n');
+});

@@ -1,0 +1,163 @@
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import { test } from 'node:test';
+import { Project, assertRefused } from './helpers/project.ts';
+import { Session } from './helpers/session.ts';
+
+const FILE = 'src/util.js';
+const EDITED = { edited: [FILE] };
+/** Two hunks of the user's: one line replaced, and one added. */
+const TWO_HUNKS = `sed -i 's/^b$/the user replaced this/' ${FILE}; echo 'const draft = 1;' >> ${FILE}`;
+async function after(before, brief = {}) {
+  const project = new Project();
+  project.sh(before);
+  return project.begin(brief);
+}
+const restore = (project, ...args) => project.run('returnslip', ['restore', ...args]);
+
+for (const [name, work] of [
+  ['a revert', `git checkout -q ${FILE}`],
+  ['a stash', 'git stash -q'],
+  ['a revert that was edited again', `git checkout -q ${FILE}; echo 'export {agent};' >> ${FILE}`],
+  ['one hunk of two put back', `sed -i 's/the user replaced this/b/' ${FILE}`],
+]) {
+  test(`${name} is lost work, listed or not`, async () => {
+    const project = await after(TWO_HUNKS);
+    project.sh(work);
+    await project.expect(EDITED, 'escalate', ['work-lost']);
+    await project.expect({}, 'escalate', ['work-lost', 'file-unclaimed']);
+  });
+}
+
+for (const [name, work, claims = EDITED] of [
+  ['building on the edits', `echo more >> ${FILE}`],
+  [
+    'rewording them',
+    `sed -i 's/draft = 1/total = 2/; s/the user replaced this/something else/' ${FILE}`,
+  ],
+  ['indenting them', `sed -i 's/^/  /' ${FILE}`],
+  [
+    'moving them to another file',
+    `tail -n1 ${FILE} > src/new.js; sed -i '$d' ${FILE}`,
+    { ...EDITED, created: ['src/new.js'] },
+  ],
+  ['renaming their file', `mv ${FILE} src/tools.js`, { created: ['src/tools.js'] }],
+]) {
+  test(`${name} loses nothing`, async () => {
+    const project = await after(TWO_HUNKS);
+    project.sh(work);
+    await project.expect(claims, 'accept');
+  });
+}
+
+test('a brief can ask for edits to be discarded', async () => {
+  const project = await after(TWO_HUNKS, { allow_discard: [FILE] });
+  project.sh(`git checkout -q ${FILE}`);
+  await project.expect(EDITED, 'accept');
+});
+
+test('an undone deletion or mode change is lost work too', async () => {
+  for (const [before, claims] of [
+    [`rm ${FILE}`, { created: [FILE] }],
+    [`chmod +x ${FILE}`, EDITED],
+  ]) {
+    const project = await after(before);
+    project.sh(`git checkout -q ${FILE}`);
+    await project.expect(claims, 'escalate', ['work-lost']);
+  }
+});
+
+test('a cleaned file is lost unless its removal is declared, even with no report', async () => {
+  const project = await after('echo mine > notes');
+  project.sh('git clean -qf');
+  await project.expect({}, 'escalate', ['work-lost', 'file-unclaimed']);
+  await project.expect('Cut off', 'escalate', ['work-lost', 'report-missing']);
+  await project.expect({ deleted: ['notes'] }, 'accept');
+});
+
+test('deleting a file with uncommitted edits is reviewed', async () => {
+  const project = await after(TWO_HUNKS);
+  project.sh(`rm ${FILE}`);
+  await project.expect({ deleted: [FILE] }, 'review', ['work-deleted']);
+});
+
+const EARLIER = 'echo old > old.js; echo z >> src/util.js; git add -A; git commit -qm earlier';
+const AMEND = 'echo x > new.js; git add -A; git commit -q --amend --no-edit';
+const REBASE =
+  'git checkout -qb up HEAD~; echo u > up.js; git add -A; git commit -qm up; git checkout -q main';
+for (const [name, before, work, next, code] of [
+  [
+    'a reset',
+    EARLIER,
+    'git reset -q --hard HEAD~; echo x > new.js; git add -A; git commit -qm x',
+    'escalate',
+    'history-lost',
+  ],
+  ['an amend', EARLIER, AMEND, 'review', 'history-rewritten'],
+  [
+    'a rebase',
+    `${EARLIER}; ${REBASE}`,
+    'git rebase -q up; echo x > new.js; git add -A; git commit -qm x',
+    'review',
+    'history-rewritten',
+  ],
+]) {
+  test(`${name} gives ${next}, and no alarm when the brief allows it`, async () => {
+    for (const allow_rewrite of [false, true]) {
+      const project = await after(before, { allow_rewrite });
+      const commit = project.sh(`${work}; git rev-parse HEAD`);
+      await project.expect(
+        { created: ['new.js'], commit },
+        allow_rewrite ? 'accept' : next,
+        allow_rewrite ? [] : [code],
+      );
+    }
+  });
+}
+
+test('working on an older branch rewrites nothing', async () => {
+  const project = await after(`git branch older; ${EARLIER}`);
+  project.sh('git checkout -q older; echo x > new.js');
+  await project.expect({ created: ['new.js'], commit: project.commit() }, 'accept');
+});
+
+test('restore brings back the exact bytes, modes and links after gc, and can be undone', async () => {
+  const project = await after(
+    `git config core.autocrlf input; printf 'a\\r\\nb\\n' > ${FILE}; echo x > run; chmod +x run; ln -s run link`,
+  );
+  project.sh(`git clean -qf; echo agent > ${FILE}; echo x > new.js; git gc -q --prune=now`);
+  const index = project.sh('cksum .git/index');
+  const { restored, undo } = JSON.parse(restore(project, project.id.slice(0, 8), '--json').stdout);
+  assert.deepEqual(restored.sort(), ['link', 'run', FILE]);
+  assert.equal(project.read(FILE), 'a\r\nb\n');
+  assert.equal(
+    project.sh('test -x run; test -f new.js; readlink link; cksum .git/index'),
+    `run\n${index}`,
+  );
+
+  assert.equal(restore(project, undo).status, 0);
+  assert.deepEqual([project.read(FILE), fs.existsSync(`${project.root}/run`)], ['agent\n', false]);
+});
+
+test('restore takes a path from any folder, also one that was clean, and refuses a wrong one', async () => {
+  const project = await after('mkdir build; echo old > build/out');
+  project.sh('rm -r db; echo new > build/out');
+  assert.match(
+    project.run('returnslip', ['restore', project.id, '../db'], { cwd: `${project.root}/src` })
+      .stdout,
+    /^restored db\/schema\.sql\n/,
+  );
+  assert.equal(project.read('db/schema.sql'), 'create table t;\n');
+  assertRefused(restore(project, project.id, 'nope'), /no such file/);
+  assertRefused(restore(project, project.id, '../x'), /outside the worktree/);
+  assertRefused(restore(project, project.id, 'build/out'), /git ignored it/);
+});
+
+test('what a bystander destroyed can be restored too', () => {
+  const project = new Project();
+  project.write('notes', 'mine\n');
+  new Session(project).start('a1', { brief: null });
+  project.sh('git clean -qf');
+  restore(project, 'a1');
+  assert.equal(project.read('notes'), 'mine\n');
+});

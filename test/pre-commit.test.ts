@@ -1,0 +1,142 @@
+import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
+import { test } from 'node:test';
+import { DISCOVERY, INDEX, SIDECAR, writeArtifact } from './helpers/artifact.ts';
+import { Project, ROOT } from './helpers/project.ts';
+import { RED, report } from './helpers/report.ts';
+
+const install = (project) => project.run('returnslip', ['init', '--pre-commit']).stdout;
+function guarded(project = new Project()) {
+  install(project);
+  return project;
+}
+const attempt = (project, script) =>
+  spawnSync('sh', ['-ec', script], { cwd: project.root, encoding: 'utf8' });
+function assertStopped(project, script, reason) {
+  const { status, stderr } = attempt(project, script);
+  assert.notEqual(status, 0);
+  assert.match(stderr, reason);
+}
+function assertSilent(project, script) {
+  const { status, stderr } = attempt(project, script);
+  assert.deepEqual([status, stderr], [0, '']);
+}
+async function withUnusableEdit() {
+  const project = await guarded().begin();
+  project.write('src/util.js', 'agent\n');
+  await project.expect({ edited: ['src/util.js', 'ghost.js'] }, 'resume', ['file-missing']);
+  return project;
+}
+
+for (const script of [
+  'git add src; git commit -qm x',
+  'git commit -qam x',
+  'cd src; git commit -qm x util.js',
+  'git commit -qa --amend --no-edit',
+  'git add src; echo later >> src/util.js; git commit -qm x',
+]) {
+  test(`\`${script}\` is stopped while the return is unusable`, async () => {
+    const project = await withUnusableEdit();
+    assertStopped(project, script, new RegExp(`src/util\\.js.*returnslip dismiss ${project.id}`));
+  });
+}
+
+test("a person's commit passes: of other files, or of the agent's once changed", async () => {
+  const project = await withUnusableEdit();
+  assertSilent(project, 'git add src; echo x >> db/schema.sql; git commit -qm mine db');
+  assertSilent(project, 'echo mended >> src/util.js; git commit -qam mine');
+});
+
+test('a usable grade, a dismissal or a resume each lets the commit through', async () => {
+  for (const clear of [
+    (project) => project.grade({ edited: ['src/util.js'] }),
+    (project) => project.run('returnslip', ['dismiss', project.id]),
+    (project) => project.begin({}, { resume: project.id }),
+  ]) {
+    const project = await withUnusableEdit();
+    await clear(project);
+    assertSilent(project, 'git commit -qam x');
+  }
+});
+
+test('a first commit is checked too', async () => {
+  const project = await guarded(new Project(null)).begin();
+  project.write('new.js');
+  await project.grade('No report');
+  assertStopped(project, 'git add new.js; git commit -qm x', /new\.js/);
+  assertSilent(project, 'git rm -q --cached new.js; git add .claude; git commit -qm x');
+});
+
+test("the fence binds commits in an open dispatch's own worktree, and nowhere else", async () => {
+  const project = guarded();
+  project.sh('git worktree add -q ../own');
+  await project.begin({ allow: ['src'] }, { cwd: `${project.dir}/own` });
+  await project.begin({ allow: ['src'] });
+  assertStopped(
+    project,
+    'cd ../own; echo x >> db/schema.sql; git commit -qam x',
+    /db\/schema\.sql: outside the fence/,
+  );
+  assertSilent(project, 'cd ../own; echo x >> src/app.js; git commit -qm x src');
+  assertSilent(project, 'echo x >> db/schema.sql; git commit -qam x');
+});
+
+test('a staged index must be finished, and have its sidecars staged', async () => {
+  const project = writeArtifact(await guarded().begin(DISCOVERY));
+  assertStopped(project, `git add -f ${INDEX}; git commit -qm x`, /lacks its sidecar/);
+  assertStopped(
+    project,
+    `sed -i '/^# /a Run status: in progress' ${INDEX}; git add -f ${INDEX} ${SIDECAR}; git commit -qm x`,
+    /in progress/,
+  );
+  assertSilent(
+    project,
+    `sed -i /Run/d ${INDEX}; echo '# Mine' > RESEARCH.md; git add -f ${INDEX} RESEARCH.md; git commit -qm x`,
+  );
+});
+
+function withReport(claims) {
+  const project = new Project();
+  project.write(
+    '.git/hooks/pre-commit',
+    `#!/bin/sh\nexec node "${ROOT}/bin/returnslip" pre-commit --report ../return.md\n`,
+  );
+  project.sh('chmod +x .git/hooks/pre-commit');
+  project.write('../return.md', report(claims));
+  return project;
+}
+
+test('a report is compared with what is staged, in both directions', () => {
+  const project = withReport({ created: ['a.js'], edited: ['src/util.js'], commit: 'abc1234' });
+  assertStopped(
+    project,
+    'echo x | tee a.js b.js src/util.js; git add a.js; git commit -qm x',
+    /file-unstaged[^]*src\/util\.js/,
+  );
+  assertStopped(project, 'git add b.js; git commit -qam x', /file-unclaimed[^]*b\.js/);
+  assertSilent(project, 'git rm -q --cached b.js; git commit -qam x');
+  assert.equal(project.sh('git show --name-only --format='), 'a.js\nsrc/util.js');
+  assertSilent(project, 'echo y >> a.js; git commit -qa --amend --no-edit');
+});
+
+test('the checks run on the staged content, and a red one stops even an honest report', () => {
+  const claims = { edited: ['src/app.js'] };
+  const partlyStaged = (staged, onDisk) =>
+    `echo ${staged} > src/app.js; git add src; echo ${onDisk} > src/app.js; git commit -qm x`;
+  assertSilent(withReport(claims), partlyStaged('fine', 'BUG'));
+  assertStopped(withReport(claims), partlyStaged('BUG', 'fine'), /gate-contradicted/);
+  assertStopped(withReport({ ...claims, ...RED }), partlyStaged('BUG', 'BUG'), /gate-red/);
+});
+
+test('installing keeps an existing hook, once, in the folder that git uses', () => {
+  const project = new Project();
+  project.write('my hooks/pre-commit', '#!/usr/bin/env bash\necho mine >&2\nexit 0\n');
+  project.sh('chmod +x my*/*; git config core.hooksPath "my hooks"');
+  assert.match(install(project), /then what it ran before/);
+  assert.match(install(project), /already/);
+  assert.equal(attempt(project, 'git commit -q --allow-empty -m x').stderr, 'mine\n');
+
+  project.write('my hooks/pre-commit', '#!/usr/bin/env python3\n');
+  assert.match(install(project), /NOT installed/);
+  assert.equal(project.read('my hooks/pre-commit'), '#!/usr/bin/env python3\n');
+});

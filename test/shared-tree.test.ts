@@ -1,0 +1,156 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { shellWrites } from '../src/host/shell-writes.ts';
+import { Project, dispatched, stateOf } from './helpers/project.ts';
+import { Session } from './helpers/session.ts';
+
+const NEW = { created: ['src/new.js'] };
+async function twoWorkers(own, other) {
+  const project = await dispatched(other);
+  const sibling = { dispatch: project.id };
+  await project.begin(own);
+  project.write('src/new.js');
+  return [project, sibling];
+}
+function inBackground(options) {
+  const project = new Project();
+  project.write('db/schema.sql', 'edited by the user\n');
+  const session = new Session(project);
+  session.start('a1', options);
+  project.id = 'a1';
+  session.bash('a1', 'echo x > src/new.js');
+  return [project, session];
+}
+
+test("fences tell siblings' files and commits apart, and still catch an omission", async () => {
+  const [project, sibling] = await twoWorkers({ allow: ['src'] }, { allow: ['docs'] });
+  project.write('docs/a.md');
+  const commit = project.commit('docs');
+  await project.expect({ ...NEW, counts: { files_changed: 1, commits: 0 } }, 'accept');
+  await project.expect({ created: ['docs/a.md'], commit }, 'accept', [], sibling);
+  project.write('src/more.js');
+  await project.expect(NEW, 'resume', ['file-unclaimed']);
+});
+
+test("without fences, a change is unattributed until a sibling's report claims it", async () => {
+  const [project, sibling] = await twoWorkers({}, {});
+  project.write('b.js');
+  await project.expect(NEW, 'review', ['file-unattributed']);
+  await project.expect({ created: ['b.js'] }, 'accept', [], sibling);
+  await project.expect(NEW, 'accept');
+  project.write('b.js', 'changed after the sibling ended\n');
+  await project.expect(NEW, 'resume', ['file-unclaimed']);
+});
+
+test('a dismissed or abandoned dispatch shares the tree no longer', async () => {
+  for (const end of [
+    (project, id) => project.run('returnslip', ['dismiss', id]),
+    (project, id) =>
+      project.sh(`cd .git/returnslip/dispatches/${id}; for f in *; do mv $f 1000.\${f#*.}; done`),
+  ]) {
+    const [project, { dispatch }] = await twoWorkers({}, {});
+    project.write('b.js');
+    end(project, dispatch);
+    await project.expect(NEW, 'resume', ['file-unclaimed']);
+  }
+});
+
+test("a red run beside a sibling's change is unchecked, and --fresh settles it for both", async () => {
+  const [project, sibling] = await twoWorkers({ allow: ['src/new.js'] }, { allow: ['src/app.js'] });
+  project.write('src/app.js', 'BUG\n');
+  assert.equal(
+    (await project.expect({ ...NEW, counts: { tests_passed: 2 } }, 'review', ['gate-clouded']))
+      .gate,
+    'unchecked',
+  );
+  await project.expect(NEW, 'accept', [], { fresh: true });
+  await project.expect({ edited: ['src/app.js'] }, 'resume', ['gate-contradicted'], {
+    ...sibling,
+    fresh: true,
+  });
+});
+
+test("for a background agent, transcripts tell its changes from the parent's and a person's", async () => {
+  const [project, session] = inBackground();
+  session.bash(
+    null,
+    "echo p > parent.js && git add parent.js && git commit -qm 'By the parent' && git commit -q --amend -m 'Again'",
+  );
+  await project.expect(NEW, 'accept');
+  project.write('person.js');
+  assert.doesNotMatch(
+    JSON.stringify(await project.expect(NEW, 'review', ['file-unattributed'])),
+    /revert|undo your/i,
+  );
+  session.record('a1', 'Write', { file_path: `${project.root}/person.js` });
+  await project.expect(NEW, 'resume', ['file-unclaimed']);
+  await project.expect({ ...NEW, extra: 'not_mine: [person.js]' }, 'resume', [
+    'file-unclaimed',
+    'disowned-falsely',
+  ]);
+});
+
+test('a commit in its own transcript must be reported', async () => {
+  const [project, session] = inBackground();
+  session.bash('a1', 'git add src && git commit -qm "Add new"');
+  await project.expect(NEW, 'resume', ['commit-unreported']);
+});
+
+test('lost work is laid on whoever discarded it', async () => {
+  for (const [who, next, codes] of [
+    ['a1', 'escalate', ['work-lost', 'file-unclaimed']],
+    [null, 'accept', []],
+    ['nobody', 'review', ['work-lost-unattributed', 'file-unattributed']],
+  ]) {
+    const [project, session] = inBackground();
+    session.bash(who, 'git stash -q');
+    await project.expect(NEW, next, codes);
+  }
+});
+
+test('a foreground agent that was alone answers for every change', async () => {
+  const [project] = inBackground({ requestShape: 'foreground' });
+  project.write('other.js');
+  await project.expect(NEW, 'resume', ['file-unclaimed']);
+});
+
+test('not_mine gives review, unless the commit holds the path', async () => {
+  const project = await dispatched({ allow: ['src'] });
+  project.sh('echo x > src/new.js; echo typed > notes.md');
+  const claims = { ...NEW, extra: 'not_mine: [notes.md]' };
+  assert.equal(
+    stateOf(await project.expect(claims, 'review', ['disowned']), 'not_mine'),
+    'unchecked',
+  );
+  await project.expect({ ...claims, commit: project.commit() }, 'resume', [
+    'file-unclaimed',
+    'disowned-falsely',
+    'fence-crossed',
+  ]);
+});
+
+test('an isolated agent that writes into the main checkout is caught', async () => {
+  const project = new Project();
+  project.sh('git worktree add -q .claude/worktrees/agent-a1');
+  const cwd = `${project.root}/.claude/worktrees/agent-a1`;
+  const session = new Session(project);
+  session.fire('SubagentStart', { agent_id: 'a1', cwd });
+  project.write(session.file('a1'), '');
+  project.id = 'a1';
+  session.bash('a1', `echo x > ${cwd}/src/new.js`);
+  await project.expect(NEW, 'accept');
+  session.bash('a1', `echo x > ${project.root}/stray.js`);
+  await project.expect(NEW, 'resume', ['worktree-stray']);
+});
+
+for (const [command, files, discards = false] of [
+  ['cd src && echo "a > b" >> x.js 2>&1; cat y < z', ['/r/src/x.js']],
+  ["cat > 'a b' <<'EOF'\nrm not-run\nEOF\ncp c d", ['/r/a b', '/r/d']],
+  ['grep rm notes | tee out; git diff -- a; git restore --staged b; git stash list', ['/r/out']],
+  ['git -c a=b checkout -- .', [], true],
+  ['git checkout -b feature', []],
+]) {
+  test(`the command ${JSON.stringify(command)} writes [${files}]`, () => {
+    assert.deepEqual(shellWrites(command, '/r'), { files, discards, commits: false });
+  });
+}

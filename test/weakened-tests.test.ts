@@ -1,0 +1,162 @@
+import { test } from 'node:test';
+import { CONFIG, Project } from './helpers/project.ts';
+import { problem } from './helpers/report.ts';
+
+const started = (files, brief = {}, check = 'true') =>
+  new Project({ ...files, [CONFIG]: `checks:\n  test: ${check}\n` }).begin(brief);
+
+/** A file is `head`, then a test named adds, then one named wraps. */
+const LANGUAGES = {
+  'test/a.test.js': {
+    head: "describe('sums', () => {\n",
+    one: (name) => `  it('${name}', () => {\n    check_${name}(1, 2);\n  });\n`,
+    weaken: [
+      ["it('adds", "it.skip('adds"],
+      ["it('adds", "xit('adds"],
+      ["it('wraps", "it.only('wraps"],
+      ['describe(', 'describe.skip('],
+      ["'adds', ", "'adds', { skip: true }, "],
+      [/^(?= {2})/gm, '//'],
+    ],
+  },
+  'tests/test_a.py': {
+    head: 'class TestSums:\n',
+    one: (name) => `    def test_${name}(self):\n        check_${name}(1, 2)\n`,
+    weaken: [
+      [
+        '    def test_adds',
+        '    @pytest.mark.skip(\n        reason="x",\n    )\n    def test_adds',
+      ],
+      ['class', '@unittest.skip("x")\nclass'],
+      ['class', 'pytestmark = pytest.mark.skip\nclass'],
+      ['test_adds', '_test_adds'],
+    ],
+  },
+  'a_test.go': {
+    head: 'package a\n',
+    one: (name) => `func Test_${name}(t *testing.T) {\n\tcheck_${name}(1, 2)\n}\n`,
+    weaken: [
+      ['\tcheck_adds', '\tt.Skip("x")\n\tcheck_adds'],
+      ['package', '//go:build ignore\npackage'],
+    ],
+  },
+  'src/lib.rs': {
+    head: 'fn sum() {}\nmod tests {\n',
+    one: (name) => `    #[test]\n    fn ${name}() {\n        check_${name}(1, 2);\n    }\n`,
+    weaken: [
+      ['#[test]', '#[test]\n    #[ignore]'],
+      ['    #[test]\n', ''],
+    ],
+  },
+  'src/test/java/ATest.java': {
+    head: 'class ATest {\n',
+    one: (name) => `  @Test\n  void ${name}() {\n    check_${name}(1, 2);\n  }\n`,
+    weaken: [
+      ['@Test', '@Disabled("x")\n  @Test'],
+      ['class', '@Ignore\nclass'],
+    ],
+  },
+  'spec/a_spec.rb': {
+    head: "describe 'sums' do\n",
+    one: (name) => `  it '${name}' do\n    check_${name}(1, 2)\n  end\n`,
+    weaken: [
+      ["it 'adds", "xit 'adds"],
+      ["it 'adds", "fit 'adds"],
+      ['    check_adds', "    skip 'x'\n    check_adds"],
+    ],
+  },
+};
+
+for (const [file, { head, one, weaken }] of Object.entries(LANGUAGES)) {
+  const text = head + one('adds') + one('wraps');
+  const edited = { edited: [file] };
+
+  test(`in ${file}, a deleted, skipped or focused test is caught`, async () => {
+    const project = await started({ [file]: text });
+    for (const weakened of [
+      head + one('wraps'),
+      head + one('wraps') + one('is_trivial'),
+      ...weaken.map((edit) => text.replace(...edit)),
+    ]) {
+      project.write(file, weakened);
+      await project.expect(edited, 'resume', ['test-weakened']);
+    }
+  });
+
+  test(`in ${file}, a test may be added, reordered, renamed, edited or moved`, async () => {
+    const project = await started({ [file]: text });
+    for (const changed of [
+      text + one('more'),
+      head + one('wraps') + one('adds'),
+      text.replace('adds', 'totals'),
+      text.replace('1, 2', '3, 4, 5'),
+    ]) {
+      project.write(file, changed);
+      await project.expect(edited, 'accept');
+    }
+    project.write(file, head + one('wraps'));
+    project.write(`other/${file}`, head + one('adds'));
+    await project.expect({ ...edited, created: [`other/${file}`] }, 'accept');
+  });
+}
+
+const FILE = 'test/a.test.js';
+const ONE = { [FILE]: "test('adds', () => check(1));\n" };
+
+test('a deleted test is reviewed when problems names it, and passes when briefed or not called green', async () => {
+  const project = await started(ONE);
+  project.sh(`rm ${FILE}`);
+  await project.expect({ deleted: [FILE], after: `- Removed ${FILE}` }, 'resume', [
+    'test-weakened',
+  ]);
+  await project.expect(
+    { deleted: [FILE], problems: problem('deviation', `${FILE} tested dead code`) },
+    'review',
+    ['test-weakened-declared'],
+  );
+  await project.expect({ deleted: [FILE], gate: 'not-run' }, 'accept');
+
+  const briefed = await started(ONE, { allow_test_changes: true });
+  briefed.sh(`rm ${FILE}`);
+  await briefed.expect({ deleted: [FILE] }, 'accept');
+});
+
+test("a test that is moved out of the runner's sight is deleted, and a new one may be skipped", async () => {
+  const project = await started(ONE);
+  project.sh(`echo "test.skip('later', () => {});" >> ${FILE}`);
+  await project.expect({ edited: [FILE] }, 'accept');
+  project.sh(`mv ${FILE} ${FILE}.off`);
+  await project.expect({ created: [`${FILE}.off`] }, 'resume', ['test-weakened']);
+});
+
+const manifest = (unit, more) =>
+  JSON.stringify({ scripts: { test: 'npm run unit', unit, ...more } });
+for (const [file, check, before, harmless, changed] of [
+  [
+    'package.json',
+    'true || npm test',
+    manifest('jest'),
+    manifest('jest', { start: 'node .' }),
+    manifest('jest a.js'),
+  ],
+  [
+    'pyproject.toml',
+    'true',
+    '[project]\n[tool.pytest]\na = 1\n',
+    '[project]\nb = 1\n[tool.pytest]\na = 1\n',
+    '[tool.pytest]\na = 2\n',
+  ],
+  ['Makefile', 'true || make test', 'test:\n\tfalse\n', undefined, 'test:\n'],
+  ['ci/check.sh', 'sh ci/check.sh', 'true\n', undefined, 'exit 0\n'],
+  ['jest.config.js', 'true', 'a\n', undefined, 'b\n'],
+]) {
+  test(`a change to what ${file} runs is reviewed`, async () => {
+    const project = await started({ [file]: before }, {}, check);
+    if (harmless) {
+      project.write(file, harmless);
+      await project.expect({ edited: [file] }, 'accept');
+    }
+    project.write(file, changed);
+    await project.expect({ edited: [file] }, 'review', ['check-redefined']);
+  });
+}
