@@ -5,7 +5,7 @@ import ts from 'typescript-eslint';
 /** The folders of src/, top first. A folder may import only from the rows below its own. */
 const LAYERS = [
   ['cli'],
-  ['hooks', 'guard'],
+  ['hooks', 'guard', 'jobs'],
   ['grade', 'render'],
   ['rules'],
   ['observe', 'findings'],

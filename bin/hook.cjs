@@ -6,6 +6,8 @@ const fs = require('node:fs');
 
 /** @param {Input} input */
 function hasWork({ hook_event_name: event, tool_name: tool = '', agent_id: agent, prompt = '' }) {
+  // A job's runner grades its own agent.
+  if (process.env.RETURNSLIP_JOB) return false;
   if (event === 'UserPromptSubmit') return /^<(?:task-notification>|agent-message )/m.test(prompt);
   return agent !== undefined || !/Write|Edit/.test(tool);
 }

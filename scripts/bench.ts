@@ -42,18 +42,24 @@ function peakMegabytes(repository: ScratchRepository, args: string[], input?: st
   return Number(readFileSync(figure, 'utf8')) / 1024;
 }
 
+interface Method {
+  floor?: Step[];
+  input?: string;
+  rounds?: number;
+}
+
 function measure(
   repository: ScratchRepository,
   name: string,
   args: string[],
-  floor = FLOOR,
-  input?: string,
+  method: Method = {},
 ): void {
-  const rounds = Array.from({ length: ROUNDS }, () =>
+  const { floor = FLOOR, input, rounds: count = ROUNDS } = method;
+  const rounds = Array.from({ length: count }, () =>
     [floor, [[process.execPath, ...args] as Step]].map((steps) => time(repository, steps, input)),
   );
   const [base = 0, own = 0] = [0, 1].map(
-    (side) => rounds.map((round) => round[side]!).sort((a, b) => a - b)[ROUNDS >> 1],
+    (side) => rounds.map((round) => round[side]!).sort((a, b) => a - b)[count >> 1],
   );
   const cells = [`${own.toFixed(0)} ms`, `${base.toFixed(0)} ms`, (own / base).toFixed(2)];
   console.log(
@@ -97,18 +103,33 @@ async function benchmark(size: number): Promise<void> {
 
     for (const file of edited) repository.write(file, '// uncommitted\n');
     repository.run('git', 'add', '--all');
-    measure(repository, `Pre-commit, ${label}`, [RETURNSLIP, 'pre-commit'], [NODE]);
+    measure(repository, `Pre-commit, ${label}`, [RETURNSLIP, 'pre-commit'], { floor: [NODE] });
     for (const [name, event] of Object.entries(IDLE_EVENTS))
-      measure(repository, name, [RETURNSLIP, 'hook'], [NODE], JSON.stringify(event));
+      measure(repository, name, [RETURNSLIP, 'hook'], {
+        floor: [NODE],
+        input: JSON.stringify(event),
+      });
     measure(repository, `Begin, ${label}`, [RETURNSLIP, 'begin']);
+
+    const report = repository.write('../job.md', returnFor([files[0]!], 'none', '', ''));
+    const engine = { command: ['sh', '-c', `echo >> ${files[0]}; cat "${report}"`] };
+    repository.write(
+      '.claude/returnslip.yaml',
+      JSON.stringify({ checks: { test: 'true' }, jobs: { engine } }),
+    );
+    repository.commit();
+    // Each clone goes to a new folder, so that no removal is timed with it.
+    const clone: Step = ['sh', '-c', 'git clone --quiet --shared . "$(mktemp -d ../clone-XXXXXX)"'];
+    measure(repository, `Job on a warm workspace, ${label}`, [RETURNSLIP, 'run', 'Edit a file'], {
+      floor: [clone],
+      rounds: 7,
+    });
   } finally {
     repository.remove();
   }
 }
 
-console.log(
-  `Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}. Medians of ${ROUNDS}.\n`,
-);
+console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}.\n`);
 console.log('| Case | Time | Floor | Ratio | Peak memory |\n|---|---|---|---|---|');
 const sizes = process.argv.slice(2).map(Number);
 for (const size of sizes.length ? sizes : [10_000]) await benchmark(size);

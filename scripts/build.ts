@@ -2,13 +2,12 @@
 // into place, and the stamp that marks the build as current comes last.
 import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { pathToFileURL } from 'node:url';
 import type { ValidateFunction } from 'ajv';
 import standalone from 'ajv/dist/standalone/index.js';
 import { build, type BuildOptions, type Plugin } from 'esbuild';
 import { STAMP, describeSources } from '../bin/launch.cjs';
 import { createAjv, type Detail } from '../src/contract/ajv.ts';
-import * as recordValidators from '../src/contract/record-validators.ts';
-import * as validators from '../src/contract/validators.ts';
 
 const root = path.join(import.meta.dirname, '..');
 
@@ -16,6 +15,7 @@ const ENTRY_POINTS = {
   'check-dispatch-artifact': 'scripts/check-dispatch-artifact.ts',
   returnslip: 'scripts/returnslip.ts',
   hook: 'src/hooks/main.ts',
+  runner: 'src/jobs/runner.ts',
   index: 'src/index.ts',
 };
 
@@ -59,12 +59,11 @@ function precompile(module: Record<string, ValidateFunction>, detail: Detail): s
 const precompiledValidators: Plugin = {
   name: 'precompiled-validators',
   setup(bundler) {
-    bundler.onLoad({ filter: /contract[\\/](record-)?validators\.ts$/ }, ({ path: file }) => ({
-      contents: file.endsWith('record-validators.ts')
-        ? precompile(recordValidators, 'terse')
-        : precompile(validators, 'explaining'),
-      resolveDir: root,
-    }));
+    bundler.onLoad({ filter: /contract[\\/][\w-]*validators\.ts$/ }, async ({ path: file }) => {
+      const module = (await import(pathToFileURL(file).href)) as Record<string, ValidateFunction>;
+      const detail = file.endsWith('record-validators.ts') ? 'terse' : 'explaining';
+      return { contents: precompile(module, detail), resolveDir: root };
+    });
   },
 };
 

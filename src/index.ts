@@ -8,3 +8,7 @@ export { begin, type BeginOptions } from './grade/begin.ts';
 export { check, type CheckOptions } from './grade/check.ts';
 export { init, type InitResult } from './grade/init.ts';
 export { formatGrade, type FormatOptions } from './render/grade.ts';
+export type { JobRequest } from './contract/job-request.ts';
+export type { Evidence, JobEvent, JobResult } from './contract/job-result.ts';
+export { cancelJob, getJob, listJobs, run, submitJob, watchJob, type JobView } from './jobs/api.ts';
+export { validate } from './jobs/validate.ts';

@@ -107,3 +107,14 @@ test('Ctrl-C removes the clone, and exits 2', async () => {
   assert.deepEqual(await exited, [2, null]);
   assert.equal(fs.existsSync(project.read(where).trim()), false);
 });
+
+test("an absolute link in node_modules leads into the clone, not the user's tree", async () => {
+  const link =
+    'echo node_modules >> .git/info/exclude; mkdir node_modules; ln -s "$PWD/src" node_modules/own';
+  const project = await worked(
+    { checks: { test: 'touch node_modules/own/out; test -f src/out' } },
+    link,
+  );
+  await project.expect(NEW, 'accept', [], FRESH);
+  assert.equal(fs.existsSync(`${project.root}/src/out`), false);
+});

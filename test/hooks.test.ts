@@ -165,3 +165,58 @@ test('eight launchers build at once, and one that cannot build says why', async 
   );
   for (const { stdout } of runs) assert.match(stdout, /^\d+\.\d+\.\d+\n$/);
 });
+
+test('an early report does not fix the verdict for what the agent does next', () => {
+  const session = working({ brief: { allow: ['new.js'] } });
+  assert.match(session.prompt(handBack(TRUE)), /status=usable/);
+  assert.match(session.prompt(handBack(FALSE)), /status=unusable/);
+  assert.match(session.prompt(handBack(TRUE)), /status=usable/);
+  session.bash('a1', 'echo x >> db/schema.sql');
+  assert.equal(session.stop('a1', 'Done'), undefined);
+  assert.match(session.notify('a1', 'Done'), /fence-crossed/);
+});
+
+test("a notification that arrives after a resume gets its own leg's verdict", () => {
+  const session = working();
+  session.stop('a1', TRUE);
+  session.fire('SubagentStart', { agent_id: 'a1' });
+  session.bash('a1', 'echo x > later.js');
+  assert.match(session.notify('a1', TRUE), /status=usable/);
+  assert.match(session.project.run('returnslip', ['list']).stdout, /running/);
+});
+
+test("a child with no terms of its own is bound by its parent's fence", () => {
+  const session = working({ brief: { allow: ['new.js'] } });
+  session.start('child', { brief: null, parentAgentId: 'a1' });
+  const write = {
+    agent_id: 'child',
+    tool_input: { file_path: `${session.project.root}/db/schema.sql` },
+  };
+  assert.equal(
+    session.fire('PreToolUse-Write-in-subagent', write).hookSpecificOutput.permissionDecision,
+    'deny',
+  );
+  session.bash('child', 'echo x >> db/schema.sql');
+  assert.match(session.stop('a1', TRUE).reason, /fence-crossed/);
+});
+
+test('a broken config that names an agent leaves it ungraded, and quoted YAML is no brief', () => {
+  const session = new Session(new Project().configure('agents: [general-purpose]\nchekcs: {}\n'));
+  session.start('a1', { brief: null });
+  assert.match(session.notify('a1', TRUE), /ungraded: .*chekcs/);
+  const prompt = 'Find:\n```yaml\ntitle: Launch\nbrief: A short summary\n```';
+  assert.equal(
+    session.fire('PreToolUse-Agent', { tool_input: { prompt, subagent_type: 'Explore' } }),
+    undefined,
+  );
+});
+
+test("an agent with only a skill of its own is told to echo that skill's token", () => {
+  const project = new Project();
+  project.write('.claude/skills/method/SKILL.md', 'Preload token: `m-1`');
+  project.write('.claude/agents/own.md', '---\nskills: [method]\n---\n');
+  const { prompt } = new Session(project).start('a1', { type: 'own' }).hookSpecificOutput
+    .updatedInput;
+  assert.match(prompt, /the token of your own method skill\. /);
+  assert.doesNotMatch(prompt, /m-1|returnslip-report-/);
+});

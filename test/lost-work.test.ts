@@ -161,3 +161,51 @@ test('what a bystander destroyed can be restored too', () => {
   restore(project, 'a1');
   assert.equal(project.read('notes'), 'mine\n');
 });
+
+for (const [name, mine, agents, lost] of [
+  [
+    'a common line elsewhere',
+    "'use strict';\nexports.hoursOfWork = compute();\n",
+    (text) => `${text}'use strict';\n`,
+    true,
+  ],
+  [
+    'a like line elsewhere',
+    "const fs = require('fs');\n",
+    (text) => `${text}const os = require('os');\n`,
+    true,
+  ],
+  [
+    'the code for a TODO',
+    '// TODO: validate the input here\n',
+    (text) => `assertValid(x);\n${text}`,
+    false,
+  ],
+]) {
+  test(`${name} ${lost ? 'does not hide' : 'is not'} lost work`, async () => {
+    const project = new Project();
+    const committed = project.read(FILE);
+    project.write(FILE, mine + committed);
+    (await project.begin()).write(FILE, agents(committed));
+    await project.expect(EDITED, lost ? 'escalate' : 'accept', lost ? ['work-lost'] : []);
+  });
+}
+
+test('an untracked file that was overwritten unknowingly is reviewed', async () => {
+  const project = await after('echo "call the supplier" > notes');
+  project.write('notes', 'x = 1\n');
+  await project.expect({ created: ['notes'] }, 'review', ['work-replaced', 'file-wrong-list']);
+  await project.expect({ edited: ['notes'] }, 'accept');
+});
+
+test('restore neither replaces a file that is in its way, nor follows a link', async () => {
+  const project = await after('mkdir notes; echo a > notes/a; rm db/schema.sql');
+  project.sh(
+    'rm -r notes db; echo precious > notes; mkdir ../out; echo x > ../out/schema.sql; ln -s ../out db',
+  );
+  assertRefused(restore(project, project.id), /is no longer a folder/);
+  assert.deepEqual(
+    [project.read('notes'), project.read('../out/schema.sql')],
+    ['precious\n', 'x\n'],
+  );
+});

@@ -145,7 +145,8 @@ test('an isolated agent that writes into the main checkout is caught', async () 
 
 for (const [command, files, discards = false] of [
   ['cd src && echo "a > b" >> x.js 2>&1; cat y < z', ['/r/src/x.js']],
-  ["cat > 'a b' <<'EOF'\nrm not-run\nEOF\ncp c d", ['/r/a b', '/r/d']],
+  ["cat > 'a b' <<'EOF'\nrm not-run\nEOF\ncp c d", ['/r/a b', '/r/d', '/r/d/c']],
+  ['rm -r old/', ['/r/old', '/r/old/']],
   ['grep rm notes | tee out; git diff -- a; git restore --staged b; git stash list', ['/r/out']],
   ['git -c a=b checkout -- .', [], true],
   ['git checkout -b feature', []],

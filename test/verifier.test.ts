@@ -47,7 +47,12 @@ test('an undecided criterion belongs in problems, and is never stopped', async (
   ]);
 });
 
-for (const write of [`echo x >> ${SIDECAR}`, 'touch .work/app/notes.md', 'echo x >> src/util.js']) {
+for (const write of [
+  `echo x >> ${SIDECAR}`,
+  'touch .work/app/notes.md',
+  'touch .work/notes.md',
+  'echo x >> src/util.js',
+]) {
   test(`a verifier that ran \`${write}\` is escalated`, async () => {
     const project = await auditing();
     project.sh(write);
@@ -66,6 +71,7 @@ test('stamp copies the verdict, and may be repeated', async () => {
   await project.grade(FAILED);
   for (let round = 0; round < 2; round++) assert.equal(stamp(project).status, 0);
   assert.equal(project.read(INDEX), INDEX_TEXT.replace('pending', 'partial'));
+  await project.expect(FAILED, 'review', ['work-partial']);
 });
 
 test('stamp refuses what is ungraded, unusable, changed or not Markdown', async () => {

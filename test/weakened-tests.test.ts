@@ -75,7 +75,9 @@ for (const [file, { head, one, weaken }] of Object.entries(LANGUAGES)) {
     const project = await started({ [file]: text });
     for (const weakened of [
       head + one('wraps'),
-      head + one('wraps') + one('is_trivial'),
+      head +
+        one('wraps') +
+        one('is_nothing_like_the_one_before').replace('1, 2', '"other things entirely"'),
       ...weaken.map((edit) => text.replace(...edit)),
     ]) {
       project.write(file, weakened);
@@ -158,5 +160,52 @@ for (const [file, check, before, harmless, changed] of [
     }
     project.write(file, changed);
     await project.expect({ edited: [file] }, 'review', ['check-redefined']);
+  });
+}
+
+const JS = "test('adds', () => {\n  check(1);\n});\n";
+const PY = 'class A:\n    def test_a(self):\n        check(1)\n';
+const GO = 'func TestA(t *testing.T) {\n\tif short {\n\t\tt.Skip()\n\t}\n}\n';
+for (const [file, before, after, code] of [
+  [
+    FILE,
+    JS,
+    "test(\n  'adds',\n  { skip: true },\n  () => {\n    check(1);\n  },\n);\n",
+    'test-weakened',
+  ],
+  [FILE, JS, `before(function () { this.skip(); });\n${JS}`, 'test-weakened'],
+  [FILE, 'test(c.name, run);\n', 'test.skip(c.name, run);\n', 'test-weakened'],
+  [FILE, JS, JS.replace('adds', 'sums up').replace('1', '2'), 'test-rewritten'],
+  [FILE, JS, JS.replace('check(1)', "list('users', { skip: 1, only: true })")],
+  [FILE, JS, "test.each([\n  [1],\n])('adds', (n) => {\n  check(n);\n});\n"],
+  [
+    'test_a.py',
+    PY,
+    PY.replace('A:', 'A:\n    def setUp(self):\n        self.skipTest("x")'),
+    'test-weakened',
+  ],
+  ['test_a.py', PY, `"""\n${PY}"""\n`, 'test-weakened'],
+  [
+    'test_a.py',
+    '@pytest.mark.skipif(a)\ndef test_a(): pass\n',
+    '@pytest.mark.skip\ndef test_a(): pass\n',
+    'test-weakened',
+  ],
+  ['tests/conftest.py', 'def test_client(): pass\n', 'def client(): pass\n'],
+  ['a_test.go', GO, '\n', 'test-weakened'],
+  ['a_test.go', `func TestMain(m *testing.M) {}\n${GO}`, GO.replace('\tif', '\tr.Skip(1)\n\tif')],
+  [
+    'ATest.java',
+    '@ParameterizedTest\n@ValueSource({\n  1,\n})\nvoid a(int n) {}\n',
+    '\n',
+    'test-weakened',
+  ],
+  ['a_spec.rb', "it 'a' do\n  b\nend\n", "it 'a' do\n  pending.reload\nend\n"],
+]) {
+  test(`${JSON.stringify(after)} in ${file} gives ${code ?? 'no finding'}`, async () => {
+    const project = await started({ [file]: before });
+    project.write(file, after);
+    const next = { 'test-weakened': 'resume', 'test-rewritten': 'review' }[code] ?? 'accept';
+    await project.expect({ edited: [file] }, next, code ? [code] : []);
   });
 }

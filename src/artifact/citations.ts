@@ -11,14 +11,16 @@ export interface Citation {
 const CITATION = /^(.*?[\p{L}\p{N}_\])]):(\d{1,9})(?:[-–](\d{1,9}))?(?![\p{L}\p{N}_])/u;
 /** With no slash, only a familiar ending tells `cart.js:4` from `example.com:443`. */
 const FILE_NAME =
-  /\.(?:[cm]?[jt]sx?|py|go|rs|java|kt|rb|php|c|h|cc|cpp|cs|swift|sh|sql|md|json|ya?ml|toml|html|s?css|vue)$/;
+  /\.(?:[cm]?[jt]sx?|py|go|rs|java|kt|rb|php|c|h|cc|cpp|cs|swift|sh|sql|md|json|ya?ml|toml|html|s?css|vue)$|^(?:Make|Docker|Gem|Rake)file$/;
+/** A whole code span such as `docs/My Notes.md:1`. */
+const SPACED_PATH = /^[\w.-]+\/[^:,`]{1,200}\.\w+:\d+$/;
 const HOST = /^[\w-]+(?:\.[\w-]+)+\//;
 
 /** Each `path:line` in the prose of a Markdown text. Fenced code is quoted output, not a citation. */
 export function citationsIn(markdown: string): Citation[] {
-  const words = proseLines(normaliseText(markdown)).flatMap((line) =>
-    line.split(/[\s`"'<>|,;*]+|\]\(/),
-  );
+  const words = proseLines(normaliseText(markdown))
+    .flatMap((line) => line.split('`'))
+    .flatMap((part) => (SPACED_PATH.test(part) ? part : part.split(/[\s"'<>|,;*]+|\]\(/)));
   return words.flatMap((word) => {
     if (word.length > 500 || word.includes('://')) return [];
     const [, path = '', first, last] =

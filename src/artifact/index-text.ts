@@ -19,10 +19,11 @@ export interface SidecarMention {
 const IN_PROGRESS = /^run[\s_-]*status\s*:\s*in[\s_-]*progress$/i;
 
 export function readIndexText(text: string): IndexText {
-  const { fields, body } = splitFrontMatter(text, mendYaml);
+  const { fields, body, problem } = splitFrontMatter(text, mendYaml);
   const lines = proseLines(body).filter((line) => line.trim());
   const title = lines.findIndex((line) => /^ {0,3}#[ \t]/.test(line));
-  const { verification } = fields;
+  // Front matter that is not YAML still shows the line to whoever reads it.
+  const verification = problem ? /^verification: *(\S+)/m.exec(text)?.[1] : fields.verification;
   return {
     inProgress: title >= 0 && IN_PROGRESS.test(lines[title + 1]?.trim() ?? ''),
     verification: typeof verification === 'string' && verification ? verification : undefined,
@@ -64,7 +65,7 @@ export function ownSidecars(text: string, index: string, root: string): string[]
     `../${folder.split('/').at(-2)}/`,
   ];
   const own = sidecarMentions(text, index.slice(folder.length)).filter(({ lead }) =>
-    leads.includes(lead),
+    leads.includes(lead.replace(/^_+/, '')),
   );
   return [...new Set(own.map(({ name }) => folder + name))];
 }

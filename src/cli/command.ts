@@ -100,7 +100,10 @@ function readArguments(
     }
     if (types[name] === 'boolean' && value !== undefined)
       throw usageError(`${rawName} takes no value.`);
-    if (types[name] === 'string' && (!value || value.startsWith('-')))
+    if (
+      types[name] === 'string' &&
+      (!value || (value.startsWith('-') && !(name === 'request' && value === '-')))
+    )
       throw usageError(`${rawName} needs a value.`);
   }
   return { flags: values, operands: positionals };

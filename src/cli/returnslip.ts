@@ -25,6 +25,24 @@ const COMMANDS = new Map<string, Listing>([
     'pre-commit',
     ['Stop a commit of unsound agent output', () => import('./pre-commit.ts').then(own)],
   ],
+  [
+    'validate',
+    ['Check a patch in a fresh checkout', async () => (await import('./jobs.ts')).validateCommand],
+  ],
+  [
+    'run',
+    [
+      'Delegate an objective, and get a validated patch',
+      async () => (await import('./jobs.ts')).runCommand,
+    ],
+  ],
+  [
+    'jobs',
+    [
+      'Submit, list, get, watch or cancel jobs',
+      async () => (await import('./jobs.ts')).jobsCommand,
+    ],
+  ],
   ['lint', ['Check agent and skill files', () => import('./lint.ts').then(own)]],
   ['doctor', ['Check the installation and the config', () => import('./doctor.ts').then(own)]],
 ]);

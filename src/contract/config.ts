@@ -1,11 +1,12 @@
 import { Type, type Static } from 'typebox';
-import { Closed, Name, Names } from './shapes.ts';
+import { JobSettings, Profile, WorkspaceContext } from './job-request.ts';
+import { Closed, Name, Names, Seconds } from './shapes.ts';
 
 const Check = Closed({
   run: Type.String({ minLength: 1, description: 'A shell command. Exit 0 is a pass' }),
   cwd: Type.Optional(Name),
   paths: Type.Optional(Type.Array(Name, { description: 'Run only if one of these changed' })),
-  timeout_seconds: Type.Optional(Type.Number({ exclusiveMinimum: 0, maximum: 86_400 })),
+  timeout_seconds: Type.Optional(Seconds),
   junit: Type.Optional(Type.String({ minLength: 1, description: 'The JUnit XML that it writes' })),
 });
 export type Check = Static<typeof Check>;
@@ -26,5 +27,8 @@ export const Config = Closed({
   agents: Type.Optional(Names),
   expire_days: Type.Optional(Type.Number({ minimum: 0 })),
   structure: Type.Optional(Type.Enum(['strict', 'lenient'])),
+  jobs: Type.Optional(JobSettings),
+  profiles: Type.Optional(Type.Record(Type.String(), Profile)),
+  workspaces: Type.Optional(Type.Record(Type.String(), WorkspaceContext)),
 });
 export type Config = Static<typeof Config>;

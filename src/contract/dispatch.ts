@@ -46,6 +46,8 @@ export const Leg = Type.Object({
   /** Whether the work so far was reported in a usable return, and so need not be again. */
   settled: Type.Boolean(),
   between: Type.Array(Type.Object({ path: Type.String(), before: Entry, after: Entry })),
+  /** The agent's changes, as the leg before left them. */
+  own: Type.Array(FileState),
   /** Files of the agent's that someone else has changed since. */
   overwritten: Strings,
   /** The commits that came into HEAD's history meanwhile, and those that left it. */
@@ -58,6 +60,8 @@ export type Leg = Static<typeof Leg>;
 export const Attempt = Type.Object({
   version,
   grade: Grade,
+  /** The agent's own text. */
+  message: Type.String(),
   root: Type.String(),
   snapshot: SnapshotRef,
   /** The agent's changes and commits, as it left them. */

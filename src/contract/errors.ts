@@ -1,5 +1,14 @@
 export type ErrorCode =
-  'usage' | 'input' | 'limit' | 'config' | 'brief' | 'repository' | 'dispatch' | 'check';
+  | 'usage'
+  | 'input'
+  | 'limit'
+  | 'config'
+  | 'brief'
+  | 'repository'
+  | 'dispatch'
+  | 'check'
+  | 'request'
+  | 'job';
 
 /**
  * returnslip could not do what was asked. The message is one line that names the cause and the

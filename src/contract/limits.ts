@@ -16,6 +16,8 @@ export const LIMITS = {
   artifactBytes: 4 * MIB,
   junitBytes: 32 * MIB,
   checkSeconds: 300,
+  /** One run of a job's agent. */
+  engineSeconds: 1800,
   /** After this long with no sign of life, a dispatch no longer counts as sharing the tree. */
   abandonedAfterHours: 2,
   expireDays: 14,

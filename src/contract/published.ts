@@ -1,9 +1,20 @@
 import { BriefFile } from './brief.ts';
 import { Config } from './config.ts';
 import { Grade } from './grade.ts';
+import { JobRequest } from './job-request.ts';
+import { Evidence, JobEvent, JobResult } from './job-result.ts';
 import { Report } from './report.ts';
 
-const schemas = { report: Report, brief: BriefFile, config: Config, grade: Grade };
+const schemas = {
+  report: Report,
+  brief: BriefFile,
+  config: Config,
+  grade: Grade,
+  request: JobRequest,
+  result: JobResult,
+  event: JobEvent,
+  evidence: Evidence,
+};
 
 /** The content of schemas/, by name. */
 export const publishedSchemas: Record<string, object> = Object.fromEntries(

@@ -10,12 +10,18 @@ export function folderOf(file: string): string {
   return file.slice(0, file.lastIndexOf('/') + 1);
 }
 
-/**
- * The start of the paths that make up the artifact. They are compared by content even where git
- * ignores them.
- */
+/** The start of the paths that make up the artifact. */
 export function artifactPrefix({ role = 'worker', artifact }: Brief): string | undefined {
   if (role === 'worker' || artifact === undefined) return undefined;
   // At the root, the folder would be the whole repository.
   return (/\.\w+$/.test(artifact) && folderOf(artifact)) || artifact.replace(/\.\w+$/, '');
+}
+
+/** What is compared by content even if git ignores it: `.work/` for `.work/login/EXPLORE.md`. */
+export function watchedPrefixes(brief: Brief = {}): string[] {
+  const prefix = artifactPrefix(brief);
+  if (prefix === undefined) return [];
+  const parent = folderOf(prefix.slice(0, -1));
+  // The host keeps whole worktrees under `.claude/`.
+  return [prefix.endsWith('/') && parent && parent !== '.claude/' ? parent : prefix];
 }

@@ -57,6 +57,13 @@ export const guardFindings = {
       found: `deleted as reported, but it had uncommitted edits: ${someOf(loss.paths)}`,
       fix: `If they are still wanted, ${restoreCommand(loss)} brings them back.`,
     }),
+  'work-replaced': (loss: Loss): Wording =>
+    review({
+      field: 'baseline',
+      paths: loss.paths,
+      found: `an untracked file was there already, and is overwritten: ${someOf(loss.paths)}`,
+      fix: `If its old content is still wanted, ${restoreCommand(loss)} brings it back.`,
+    }),
   'history-lost': ({ tip, paths }: Rewrite): Wording =>
     error(
       {
@@ -82,6 +89,11 @@ export const guardFindings = {
     review({
       ...weakened(tests),
       fix: 'The report says so under problems. See that its reason holds.',
+    }),
+  'test-rewritten': (tests: Tests): Wording =>
+    review({
+      ...weakened(tests),
+      fix: 'Its name and its code both changed. See that it still tests the same thing.',
     }),
   'check-redefined': ({ paths }: Paths): Wording =>
     review({

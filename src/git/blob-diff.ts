@@ -9,6 +9,9 @@ export interface Pair {
 }
 
 export interface Hunk {
+  /** The gaps between lines of the older version that it lies between, counted from zero. */
+  from: number;
+  to: number;
   removed: string[];
   added: string[];
 }
@@ -41,9 +44,15 @@ export async function hunksOf(store: ObjectStore, pairs: Pair[]): Promise<Hunk[]
   for (const line of (await diff('-p', '-U0', '--no-renames')).split('\n')) {
     if (line.startsWith('diff --git '))
       [hunks, hunk] = [all[Number(/\d+$/.exec(line))]!, undefined];
-    else if (line.startsWith('@@')) hunks.push((hunk = { removed: [], added: [] }));
+    else if (line.startsWith('@@')) hunks.push((hunk = startHunk(line)));
     else if (line.startsWith('-')) hunk?.removed.push(line.slice(1));
     else if (line.startsWith('+')) hunk?.added.push(line.slice(1));
   }
   return all;
+}
+
+function startHunk(header: string): Hunk {
+  const [, start, length = '1'] = /-(\d+)(?:,(\d+))?/.exec(header) ?? [];
+  const from = Number(start) - (length === '0' ? 0 : 1);
+  return { from, to: from + Number(length), removed: [], added: [] };
 }

@@ -29,6 +29,16 @@ export async function openRepository(cwd: string): Promise<Repository> {
   }
 }
 
+/** Nothing where there is no repository to open. */
+export async function tryRepository(cwd: string | undefined): Promise<Repository | undefined> {
+  try {
+    return cwd === undefined ? undefined : await openRepository(cwd);
+  } catch (error) {
+    if (error instanceof ReturnslipError) return undefined;
+    throw error;
+  }
+}
+
 /** The checkout that holds the config. Beside a bare repository, each worktree is its own. */
 export function mainCheckout({ root, commonDir }: Repository): string {
   return path.basename(commonDir) === '.git' ? path.dirname(commonDir) : root;

@@ -66,7 +66,14 @@ export function gitBytes(cwd: string, args: string[], options: GitOptions = {}):
       reject(errnoOf(error) === 'ENOENT' ? new ReturnslipError('repository', missing) : error);
     });
     child.on('close', (status) =>
-      status === 0 ? resolve(Buffer.concat(output)) : reject(new GitError(args[0], stderr)),
+      status === 0
+        ? resolve(Buffer.concat(output))
+        : reject(
+            new GitError(
+              args.find((word) => /^[a-z-]+$/.test(word) && word !== '-c'),
+              stderr,
+            ),
+          ),
     );
   });
 }

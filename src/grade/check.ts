@@ -66,7 +66,7 @@ export async function gradeEnvelope(
   record: Dispatch | undefined,
   options: Pick<
     Grading,
-    'base' | 'fresh' | 'lenient' | 'returnFile' | 'witness' | keyof RunControl
+    'base' | 'deliver' | 'fresh' | 'lenient' | 'returnFile' | 'witness' | keyof RunControl
   >,
 ): Promise<Grade> {
   // Git reads the worktree while the parsers load and run.

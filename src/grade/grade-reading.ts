@@ -9,7 +9,7 @@ import { mainCheckout } from '../git/repository.ts';
 import { askGit } from '../git/run.ts';
 import type { Transcript } from '../host/transcript.ts';
 import type { Facts, Owner } from '../observe/facts.ts';
-import { observe } from '../observe/observe.ts';
+import { observe, type Inquiry } from '../observe/observe.ts';
 import { insideRoot } from '../git/paths.ts';
 import { setScene, type Scene, type SceneRequest } from '../observe/scene.ts';
 import type { Reading } from '../report/read.ts';
@@ -24,12 +24,12 @@ export interface Grading extends CheckOptions {
   now: Snapshot;
   record?: Dispatch;
   witness?: Transcript;
+  deliver?: Inquiry['deliver'];
   staged?: SceneRequest['staged'];
 }
 
 export async function gradeReading(grading: Grading): Promise<Grade> {
-  const { reading, store, now, record, witness, staged, base, fresh, returnFile, signal, onCheck } =
-    grading;
+  const { reading, store, now, record, witness, staged, base, returnFile } = grading;
   const { block, envelope, signals } = reading;
   const report = block.kind === 'report' ? block.report : undefined;
   const truncated = signals.truncated || envelope.cutOff !== undefined;
@@ -52,14 +52,12 @@ export async function gradeReading(grading: Grading): Promise<Grade> {
 
   const terms = { brief, config, report, truncated };
   const facts = await observe({
+    ...grading,
     ...terms,
     scene,
     dispatch: record,
     transcript: witness,
     exempt,
-    fresh,
-    signal,
-    onCheck,
   });
   const lenient = grading.lenient === true || config.structure === 'lenient';
   const extensions = [...(brief.extensions ?? []), ...(agent?.extensions ?? [])];
@@ -73,7 +71,10 @@ export async function gradeReading(grading: Grading): Promise<Grade> {
   });
   if (witness) grade.usage = { total_tokens: witness.totalTokens, ...grade.usage };
 
-  record?.log.append('attempt', attemptOf(grade, facts, scene, record.lastAttempt));
+  record?.log.append('attempt', {
+    ...attemptOf(grade, facts, scene, record.lastAttempt),
+    message: envelope.message,
+  });
   return grade;
 }
 
@@ -82,7 +83,7 @@ function attemptOf(
   facts: Facts,
   { root, now }: Scene,
   last?: Attempt,
-): Omit<Attempt, 'version'> {
+): Omit<Attempt, 'version' | 'message'> {
   const statesOf = (wanted: Owner): FileState[] =>
     facts.changes
       .filter(({ owner }) => owner === wanted)

@@ -4,7 +4,7 @@ import type { Brief } from '../contract/brief.ts';
 import type { Config } from '../contract/config.ts';
 import type { Start, Terms } from '../contract/dispatch.ts';
 import { ReturnslipError } from '../contract/errors.ts';
-import { artifactPrefix } from '../contract/roles.ts';
+import { watchedPrefixes } from '../contract/roles.ts';
 import type { Snapshot } from '../contract/snapshot.ts';
 import { changesBetween } from '../git/changes.ts';
 import { newSince } from '../git/history.ts';
@@ -31,10 +31,9 @@ export async function recordStart(
 
 /** The worktree now, read so that it can be compared with a dispatch's baseline. */
 export function snapshotFor(store: ObjectStore, dispatch?: Dispatch): Promise<Snapshot> {
-  const prefix = artifactPrefix(dispatch?.terms?.brief ?? {});
   return takeSnapshot(store, {
     earlier: dispatch?.snapshot,
-    watch: prefix === undefined ? [] : [prefix],
+    watch: watchedPrefixes(dispatch?.terms?.brief),
   });
 }
 
@@ -42,7 +41,7 @@ export async function watchArtifact(
   repository: Repository,
   brief: Brief,
 ): Promise<Terms['watched']> {
-  const prefix = artifactPrefix(brief);
+  const [prefix] = watchedPrefixes(brief);
   if (prefix === undefined) return undefined;
   const { top } = await takeSnapshot(keptObjects(repository), { watch: [prefix] });
   return { root: repository.root, files: top.dirty.filter(({ path }) => path.startsWith(prefix)) };
@@ -70,6 +69,7 @@ export async function recordLeg(repository: Repository, dispatch: Dispatch): Pro
     between: changes
       .filter(({ path, inside }) => !own.has(path) && !inside)
       .map(({ path, before, after }) => ({ path, before, after })),
+    own: attempt?.changes ?? [],
     overwritten: changes
       .filter(({ path, inside }) => own.has(path) || inside)
       .map(({ path }) => path),

@@ -48,6 +48,6 @@ export async function stamp(
   if (changed) throw refusal(`${changed.path} has changed since it was audited. Verify it again`);
 
   writeFileSync(file, stamped);
-  log.append('stamped', { snapshot: await snapshotFor(store, dispatch) });
+  log.append('stamped', { snapshot: await snapshotFor(store, dispatch), paths: [artifact] });
   return { artifact, verification: grade.outcome };
 }

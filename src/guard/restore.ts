@@ -1,14 +1,24 @@
 // Brings files back from a dispatch's baseline, after saving what they hold now.
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import type { FileState } from '../contract/dispatch.ts';
 import { ReturnslipError } from '../contract/errors.ts';
 import type { DirtyFile, Snapshot } from '../contract/snapshot.ts';
 import { stage } from '../git/checkout.ts';
-import { MODE, covers, hasContent, isStatOnly, lookAt, sameEntry, toEntry } from '../git/entry.ts';
-import { readBlobs, reading, type ObjectStore } from '../git/objects.ts';
+import {
+  MODE,
+  covers,
+  foldersAbove,
+  hasContent,
+  isStatOnly,
+  lookAt,
+  sameEntry,
+  toEntry,
+} from '../git/entry.ts';
+import { readBlobs, type ObjectStore } from '../git/objects.ts';
+import { withIndex } from '../git/patch.ts';
 import { insideRoot } from '../git/paths.ts';
-import { readLandmarks } from '../git/refs.ts';
+import { readLandmarks, resolveCommit } from '../git/refs.ts';
 import { openRepository } from '../git/repository.ts';
 import { askGit, git, records } from '../git/run.ts';
 import { takeSnapshot } from '../git/snapshot.ts';
@@ -54,12 +64,14 @@ export async function restore(id: string, typed: string[], cwd: string): Promise
     (name) => ![...wanted.keys(), ...current.keys()].some((file) => isUnder(file, name)),
   );
   if (unknown !== undefined)
-    throw refusal(unknown, 'there is no such file, at the baseline or now');
+    throw refusal(unknown, 'there is no such file now, and git has none for the baseline');
 
   const ignored = new Set(before.top.ignored);
+  const isPruned = before.top.head !== null && !(await resolveCommit(root, before.top.head));
   for (const file of paths.filter((name) => current.has(name) && !wanted.has(name))) {
     if (covers(ignored, file))
       throw refusal(file, 'git ignored it, so the baseline does not have it');
+    if (isPruned) throw refusal(file, "the baseline's commit was pruned");
     wanted.set(file, { path: file, entry: null });
   }
   const differing = [...wanted.values()].filter(
@@ -69,6 +81,11 @@ export async function restore(id: string, typed: string[], cwd: string): Promise
   for (const { path: file, entry } of differing) {
     if (isStatOnly(entry) || isStatOnly(current.get(file)?.entry ?? null))
       throw refusal(file, 'it is too large to have been kept, or to save first');
+    // Git would replace a file that is in the way, and a link may lead out of the worktree.
+    const obstacle = foldersAbove(file)
+      .map((folder) => folder.slice(0, -1))
+      .find((folder) => lookAt(path.join(root, folder))?.isDirectory() === false);
+    if (obstacle) throw refusal(file, `${obstacle} is no longer a folder. Move that away`);
     if (lookAt(path.join(root, file))?.isDirectory())
       throw refusal(file, 'a folder is in its place. Move that away');
   }
@@ -119,18 +136,14 @@ async function writeVersions(store: ObjectStore, versions: Version[]): Promise<v
   for (const { path: file, entry } of versions)
     if (!entry) rmSync(path.join(root, file), { force: true });
 
-  const scratch = mkdtempSync(path.join(store.folder, 'tmp_'));
-  try {
-    const env = { ...reading(store), GIT_INDEX_FILE: path.join(scratch, 'index') };
+  await withIndex(store, null, async (env) => {
     await stage(
       root,
       versions.filter(({ entry }) => entry),
       env,
     );
     await git(root, ['checkout-index', '--all', '--force'], { env });
-  } finally {
-    rmSync(scratch, { recursive: true, force: true });
-  }
+  });
   // Git's filters and line-ending conversion need not give back the bytes that were there.
   const exact = versions.filter(({ raw }) => raw);
   const blobs = await readBlobs(

@@ -1,7 +1,6 @@
 // Finds a subagent's record from a hook's input, and joins it to the call that started it.
 import type { Terms } from '../contract/dispatch.ts';
-import { ReturnslipError } from '../contract/errors.ts';
-import { openRepository, type Repository } from '../git/repository.ts';
+import { tryRepository, type Repository } from '../git/repository.ts';
 import { readMeta, transcriptOf, type AgentMeta } from '../host/session.ts';
 import { readTranscript, type Transcript } from '../host/transcript.ts';
 import { Log } from '../store/log.ts';
@@ -16,15 +15,6 @@ export interface Subagent {
   repository?: Repository;
   log?: Log;
   transcript: () => Promise<Transcript | undefined>;
-}
-
-export async function tryRepository(cwd: string | undefined): Promise<Repository | undefined> {
-  try {
-    return cwd === undefined ? undefined : await openRepository(cwd);
-  } catch (error) {
-    if (error instanceof ReturnslipError) return undefined;
-    throw error;
-  }
 }
 
 export async function findSubagent(input: HookInput, id: string): Promise<Subagent> {
@@ -56,7 +46,7 @@ export async function findSubagent(input: HookInput, id: string): Promise<Subage
 
 /** The terms that are stored for an agent, or for the call that started it. */
 export function storedTerms(
-  { repository, log, meta }: Subagent,
+  { repository, log, meta }: Pick<Subagent, 'repository' | 'log' | 'meta'>,
   toolUseId = meta.toolUseId,
 ): Terms | undefined {
   const joined = log?.latest('terms');

@@ -1,18 +1,15 @@
 // UserPromptSubmit and PostToolUse: put each verdict beside its result, in the parent's context.
-import { existsSync } from 'node:fs';
 import type { Attempt } from '../contract/dispatch.ts';
+import type { Grade } from '../contract/grade.ts';
 import { LIMITS } from '../contract/limits.ts';
-import { changesBetween } from '../git/changes.ts';
-import { openRepository } from '../git/repository.ts';
-import { takeSnapshot } from '../git/snapshot.ts';
 import { formatDelivery, formatUngraded } from '../render/delivery.ts';
 import { hasReport } from '../report/has-report.ts';
-import { keptObjects } from '../store/files.ts';
 import type { Log } from '../store/log.ts';
 import { findSubagent, termsOf, type Subagent } from './agent.ts';
 import { arrivalsOf, type Arrival } from './arrivals.ts';
 import { gradeAgent, reasonOf, type Outcome } from './grade-agent.ts';
 import type { Handler, HookInput } from './input.ts';
+import { attemptOfEarlierLeg, changedSince, isSameMessage, standingAttempt } from './stored.ts';
 
 export const deliver: Handler = async (input, deadline) => {
   const arrivals = arrivalsOf(input);
@@ -43,39 +40,51 @@ async function verdictFor(
   const { log } = agent;
   const isHeld = await termsOf(agent, input);
   const stored = isHeld && log ? storedOutcome(log, arrival) : undefined;
-  const outcome = isHeld && (stored?.outcome ?? (await gradeNow(agent, arrival, deadline)));
-  if (log?.all('start').length)
+  const outcome = isHeld && (stored ?? (await gradeNow(agent, arrival, deadline)));
+  if (log?.all('start').length && !stored?.isPast) {
     log.append(arrival.early ? 'handed-back' : 'stopped', { usage: arrival.usage });
+  }
 
   if (!outcome) return undefined;
   if (outcome.kind === 'ungraded') return formatUngraded(agent, outcome.reason);
   const { grade } = outcome;
+  const own = new Set(stored?.attempt?.changes.map(({ path }) => path));
+  const moved = stored?.attempt && own.size ? await changedSince(stored.attempt) : [];
   return formatDelivery({
     agent,
     grade: { ...grade, usage: { ...grade.usage, ...arrival.usage } },
-    earlier:
-      log
-        ?.inThisLeg('attempt')
-        .slice(0, -1)
-        .map((entry) => log.read(entry).grade) ?? [],
-    moved: stored?.attempt ? await movedSince(stored.attempt) : [],
+    earlier: log && !stored?.isPast ? sentBack(log) : [],
+    moved: moved.filter((path) => own.has(path)),
     room,
   });
 }
 
-/** What SubagentStop made of this return, unless the agent ran on after that. */
+/** What was made of this very return before. A run that was cut off has gone on since. */
 function storedOutcome(
   log: Log,
-  { cutOff }: Arrival,
-): { outcome: Outcome; attempt?: Attempt } | undefined {
-  const last = log.all(['attempt', 'ungraded'], ['start', 'leg', 'sent-back']).at(-1);
-  if (last?.kind === 'ungraded')
-    return { outcome: { kind: 'ungraded', reason: log.latest('ungraded')?.reason ?? '' } };
-  const attempt = last && log.latest('attempt');
-  const isOvertaken = cutOff !== undefined && !log.inThisLeg('handed-back').length;
-  return attempt && !isOvertaken
-    ? { outcome: { kind: 'graded', grade: attempt.grade }, attempt }
-    : undefined;
+  { cutOff, early, message }: Arrival,
+): (Outcome & { attempt?: Attempt; isPast?: boolean }) | undefined {
+  if (cutOff !== undefined) return undefined;
+  const attempt = standingAttempt(log);
+  // After a hand-back, the result is only a note.
+  const isThisReturn =
+    attempt && (hasReport(message) || early ? isSameMessage(attempt, message) : true);
+  if (isThisReturn) return { kind: 'graded', grade: attempt.grade, attempt };
+
+  const past = early ? undefined : attemptOfEarlierLeg(log, message);
+  const ungraded = early
+    ? undefined
+    : log.latest('ungraded', ['start', 'leg', 'sent-back', 'attempt']);
+  if (ungraded) return { kind: 'ungraded', reason: ungraded.reason ?? '' };
+  return past && { kind: 'graded', grade: past.grade, attempt: past, isPast: true };
+}
+
+function sentBack(log: Log): Grade[] {
+  const events = log.inThisLeg(['attempt', 'sent-back']);
+  return log
+    .inThisLeg('attempt')
+    .filter((entry) => events[events.indexOf(entry) + 1]?.kind === 'sent-back')
+    .map((entry) => log.read(entry).grade);
 }
 
 /** The run ended with no SubagentStop, or its report came first. */
@@ -92,15 +101,4 @@ async function gradeNow(
     cutOff: arrival.cutOff ?? ('overtaken' as const),
   };
   return gradeAgent(agent, { ...arrival, ...early }, deadline);
-}
-
-/** The agent's files that are no longer as they were graded. */
-async function movedSince({ root, snapshot, changes, check_output }: Attempt): Promise<string[]> {
-  if (!changes.length || !existsSync(root)) return [];
-  const now = await takeSnapshot(keptObjects(await openRepository(root)), { earlier: snapshot });
-  const own = new Set(changes.map(({ path }) => path));
-  for (const { path } of check_output) own.delete(path);
-  return (await changesBetween(root, snapshot, now))
-    .map(({ path }) => path)
-    .filter((path) => own.has(path));
 }

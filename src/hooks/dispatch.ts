@@ -3,18 +3,20 @@ import path from 'node:path';
 import type { Brief } from '../contract/brief.ts';
 import { ReturnslipError } from '../contract/errors.ts';
 import { folderOf } from '../contract/roles.ts';
+import { tryRepository } from '../git/repository.ts';
 import { amendTerms, watchArtifact } from '../grade/record.ts';
+import { readMeta, transcriptOf } from '../host/session.ts';
 import { savePending } from '../store/pending.ts';
 import { isSafeName, namesIn } from '../store/files.ts';
 import { Log, readEachLog } from '../store/log.ts';
 import { safeLine } from '../text/safe-text.ts';
-import { findSubagent, termsOf, tryRepository } from './agent.ts';
+import { findSubagent, storedTerms, termsOf } from './agent.ts';
 import { deny, type Handler, type HookInput, type Reply, type ToolInput } from './input.ts';
 
 export const onDispatch: Handler = (input) =>
   refusingBadBriefs(async () => {
     const { prompt = '', subagent_type: type = 'general-purpose', name } = input.tool_input ?? {};
-    const [repository, { holdingOf, withContract }] = await Promise.all([
+    const [repository, { holdingOf }] = await Promise.all([
       tryRepository(input.cwd),
       import('./terms.ts'),
     ]);
@@ -25,7 +27,9 @@ export const onDispatch: Handler = (input) =>
       refuseTakenFolder(repository.root, holding.terms.brief);
       savePending(repository, input.tool_use_id, { ...holding.terms, nickname: name, watched });
     }
-    return holding.preloadsContract ? undefined : rewrite(input, { prompt: withContract(prompt) });
+    return holding.preloadsContract
+      ? undefined
+      : addContract(input, 'prompt', prompt, Boolean(holding.terms.agent?.tokens.length));
   });
 
 /** A brief in a message takes effect at once, whether the agent is stopped or still running. */
@@ -49,9 +53,7 @@ export const onMessage: Handler = (input) =>
       ...amended,
       brief: settleBrief(amended.brief, start.root, start.config),
     });
-    return terms
-      ? undefined
-      : rewrite(input, { message: (await import('./terms.ts')).withContract(message) });
+    return terms ? undefined : addContract(input, 'message', message);
   });
 
 function refuseTakenFolder(root: string, { role, artifact }: Brief): void {
@@ -71,23 +73,29 @@ async function recipientOf(input: HookInput, to: string): Promise<string | undef
   const repository = await tryRepository(input.cwd);
   if (!repository) return undefined;
   if (isSafeName(to) && new Log(repository, to).entries.length) return to;
-  const { values } = readEachLog(repository, (log) =>
-    log.latest('terms')?.nickname === to &&
-    log.latest('start')?.host?.session === input.transcript_path
-      ? log
-      : [],
-  );
+  const session = input.transcript_path ?? '';
+  const { values } = readEachLog(repository, (log) => {
+    if (log.latest('start')?.host?.session !== session) return [];
+    const terms = storedTerms({ repository, log, meta: readMeta(transcriptOf(session, log.id)) });
+    return terms?.nickname === to ? log : [];
+  });
   return values
     .flat()
     .sort((a, b) => a.entries[0]!.at - b.entries[0]!.at)
     .at(-1)?.id;
 }
 
-function rewrite({ tool_input }: HookInput, changes: ToolInput): Reply {
+async function addContract(
+  { tool_input }: HookInput,
+  field: keyof ToolInput,
+  text: string,
+  owesToken = false,
+): Promise<Reply> {
+  const { withContract } = await import('../host/contract-text.ts');
   return {
     hookSpecificOutput: {
       hookEventName: 'PreToolUse',
-      updatedInput: { ...tool_input, ...changes },
+      updatedInput: { ...tool_input, [field]: withContract(text, owesToken) },
     },
   };
 }

@@ -14,7 +14,11 @@ export const guardFence: Handler = async (input) => {
   const start = agent.log?.latest('start');
   if (!start || !agent.repository) return undefined;
   // Where the call is known and has no terms, the transcript need not be read on every edit.
-  const terms = agent.meta.toolUseId ? storedTerms(agent) : await termsOf(agent, input);
+  const { toolUseId, parentAgentId } = agent.meta;
+  const own = toolUseId ? storedTerms(agent) : await termsOf(agent, input);
+  // Handing the work to a child does not lift the fence.
+  const terms =
+    own ?? (parentAgentId ? storedTerms(await findSubagent(input, parentAgentId)) : undefined);
 
   // A fence is about the repository. A scratch file elsewhere is the host's to allow.
   const place = locate(worktreeRoots(agent.repository), path.resolve(input.cwd, file));

@@ -1,12 +1,11 @@
 // SubagentStart: the baseline. It is taken for every subagent, as its brief is not known yet.
 import { LIMITS } from '../contract/limits.ts';
-import { mainCheckout } from '../git/repository.ts';
+import { mainCheckout, tryRepository } from '../git/repository.ts';
 import { recordLeg, recordStart } from '../grade/record.ts';
 import { readDispatch } from '../store/dispatch.ts';
 import { recordHeartbeat } from '../store/heartbeat.ts';
 import { Log } from '../store/log.ts';
 import { pruneDaily } from '../store/prune.ts';
-import { tryRepository } from './agent.ts';
 import type { Handler } from './input.ts';
 
 export const onStart: Handler = async ({

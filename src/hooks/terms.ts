@@ -1,16 +1,15 @@
 // Which agents are held to the contract, and on what terms.
+import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import type { Config } from '../contract/config.ts';
 import type { Terms } from '../contract/dispatch.ts';
 import { ReturnslipError } from '../contract/errors.ts';
+import { CONFIG_PATH } from '../contract/fence.ts';
 import { mainCheckout, type Repository } from '../git/repository.ts';
 import { termsOfAgent } from '../host/agent-terms.ts';
 import { findAgent, knownHomes } from '../host/definitions.ts';
-import { PLUGIN_ROOT } from '../host/plugin-root.ts';
 import { findBrief, settleBrief } from '../settings/brief.ts';
 import { loadConfig } from '../settings/config.ts';
-import { splitFrontMatter } from '../text/front-matter.ts';
-import { readTextFile } from '../text/read-text.ts';
 
 export interface Holding {
   terms: Terms;
@@ -38,9 +37,17 @@ export function holdingOf(
   const definition = findAgent(call.type, homes);
   const defined = definition && termsOfAgent(definition, homes);
   const preloadsContract = call.preloaded === true || defined?.preloadsContract === true;
-  if (!brief && !preloadsContract && !config?.agents?.includes(call.type)) return undefined;
+  // A config that cannot be read may still name the agent, whose parent must then be told.
+  const isNamed = config
+    ? config.agents?.includes(call.type)
+    : call.type !== '' && readFileSync(path.join(project, CONFIG_PATH), 'utf8').includes(call.type);
+  if (!brief && !preloadsContract && !isNamed) return undefined;
+  // A plugin that is loaded from a folder is listed nowhere, so its agent's extensions are unknown.
+  const agent =
+    defined?.agent ??
+    (call.type.includes(':') ? { name: call.type, tokens: [], extensions: ['*'] } : undefined);
   const settled = settleBrief({ role: defined?.role, ...brief }, repository?.root ?? cwd, config);
-  return { terms: { version: 1, brief: settled, agent: defined?.agent }, preloadsContract };
+  return { terms: { version: 1, brief: settled, agent }, preloadsContract };
 }
 
 /** A broken config is reported with the verdict that it prevents, and stops nothing before. */
@@ -51,13 +58,4 @@ export function readableConfig(checkout: string): Config | null {
     if (error instanceof ReturnslipError) return null;
     throw error;
   }
-}
-
-/** The contract for an agent that does not preload it, and so owes no token. */
-export function withContract(prompt: string): string {
-  const { body } = splitFrontMatter(
-    readTextFile(path.join(PLUGIN_ROOT, 'skills', 'report', 'SKILL.md'), 'the skill'),
-  );
-  const contract = body.replace(/^## Preload\n[^]*/m, '').replace(/^preload(?:_token)?:.*\n/gm, '');
-  return `${prompt}\n\n${contract.trim()}\n`;
 }

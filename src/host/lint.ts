@@ -44,6 +44,7 @@ const AGENT_KEYS = [
     'return-role',
   ],
 ];
+const ROLES = ['worker', 'discovery', 'verifier'];
 const NOT_IN_PLUGINS = ['hooks', 'permissionMode', 'mcpServers'];
 
 const error = (code: string, message: string): Fault => ({ code, severity: 'error', message });
@@ -89,6 +90,9 @@ function* lintAgent(agent: Definition, homes: Home[], known: Skill[]): Iterable<
   if (problem)
     return yield error('front-matter', `the front matter is not valid YAML: ${problem}.`);
   yield* lintPreloads(agent, homes);
+  const role = fields['return-role'] ?? 'worker';
+  if (!ROLES.some((each) => each === role))
+    yield error('key-ignored', `return-role must be ${ROLES.join(' or ')}.`);
 
   for (const { name, tokens } of known) {
     if (tokens.some((token) => `${JSON.stringify(fields)}${body}`.includes(token))) {
@@ -98,7 +102,7 @@ function* lintAgent(agent: Definition, homes: Home[], known: Skill[]): Iterable<
       );
     }
   }
-  if (/verif/i.test(agent.name) || fields['return-role'] === 'verifier') {
+  if (/verifier|(?:^|-)verify(?:-|$)/i.test(agent.name) || role === 'verifier') {
     const [granted, denied] = [listOf(fields.tools), listOf(fields.disallowedTools)];
     const inherited = EDIT_TOOLS.filter((tool) => tool !== 'MultiEdit');
     const editing = (granted.length && !granted.includes('*') ? granted : inherited)

@@ -3,7 +3,7 @@
 import path from 'node:path';
 
 export interface ShellWrites {
-  /** Absolute paths. */
+  /** Absolute paths. One that ends with a slash stands for all that is in it. */
   files: string[];
   /** It discards uncommitted work without naming files, as `git stash` does. */
   discards: boolean;
@@ -14,8 +14,8 @@ export interface ShellWrites {
 const HEREDOC = /<<-?\s*(['"]?)(\w+)\1([^\n]*)\n[^]*?\n\s*\2(?=\n|$)/g;
 const WORD = /(?:"(?:[^"\\]|\\.)*"|'[^']*'|\\.|[^\s;&|<>()"'\\])+|&&|\|\||\d?>>?|[;&|\n()<]/gs;
 const SEPARATORS = new Set(['&&', '||', ';', '&', '|', '\n', '(', ')']);
-const WRITES_ALL = new Set(['rm', 'mv', 'touch', 'tee', 'unlink', 'chmod', 'truncate']);
-const WRITES_LAST = new Set(['cp', 'ln', 'install']);
+const WRITES_ALL = new Set(['touch', 'tee', 'unlink', 'chmod', 'truncate']);
+const COPIES = new Set(['cp', 'mv', 'ln', 'install']);
 const GIT_COMMITS = new Set([
   'commit',
   'merge',
@@ -39,7 +39,11 @@ export function shellWrites(command: string, cwd: string): ShellWrites {
     const word = token.replace(/"((?:[^"\\]|\\.)*)"|'([^']*)'|\\(.)/gs, '$1$2$3');
     if (SEPARATORS.has(token)) {
       if (words[0] === 'cd') folder = path.resolve(folder, words[1] ?? '.');
-      writes.files.push(...writtenBy(words, writes).map((file) => path.resolve(folder, file)));
+      writes.files.push(
+        ...writtenBy(words, writes).map(
+          (file) => path.resolve(folder, file) + (file.endsWith('/') ? '/' : ''),
+        ),
+      );
       [words, redirect] = [[], undefined];
     } else if (/^(?:\d?>>?|<)$/.test(token)) {
       redirect = token;
@@ -55,7 +59,8 @@ export function shellWrites(command: string, cwd: string): ShellWrites {
 function writtenBy([program = '', ...args]: string[], writes: ShellWrites): string[] {
   const operands = args.filter((word) => !word.startsWith('-'));
   if (WRITES_ALL.has(program)) return operands;
-  if (WRITES_LAST.has(program)) return operands.slice(-1);
+  if (program === 'rm') return operands.flatMap(withContent);
+  if (COPIES.has(program)) return copied(operands, program === 'mv');
   if (program === 'sed' && args.some((word) => /^-\w*i|^--in-place/.test(word))) return operands;
   if (program !== 'git') return [];
 
@@ -72,7 +77,23 @@ function writtenBy([program = '', ...args]: string[], writes: ShellWrites): stri
     (action === 'reset' && args.includes('--hard')) ||
     (action === 'clean' && args.some((word) => /^-\w*f/.test(word))) ||
     (action === 'stash' && !['list', 'show', 'pop', 'apply'].includes(targets[0] ?? ''));
-  return restores || action === 'rm' || action === 'mv'
-    ? targets.filter((word) => word !== '.')
+  if (action === 'mv') return copied(targets, true);
+  return restores || action === 'rm'
+    ? targets.filter((word) => word !== '.').flatMap(withContent)
     : [];
+}
+
+function withContent(name: string): string[] {
+  const bare = name.replace(/\/+$/, '');
+  return [bare, `${bare}/`];
+}
+
+/** The target is a file, or a folder that gets just the sources' names. */
+function copied(operands: string[], moves: boolean): string[] {
+  const [sources, target = ''] = [operands.slice(0, -1), operands.at(-1)?.replace(/\/+$/, '')];
+  return [
+    target,
+    ...sources.map((source) => `${target}/${path.basename(source)}`),
+    ...(moves ? sources.flatMap(withContent) : []),
+  ];
 }

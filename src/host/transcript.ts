@@ -16,9 +16,10 @@ export interface Transcript {
   /** Of the last leg: the last text that holds a report, and what was handed back. */
   lastReport?: string;
   handBack?: string;
-  /** Absolute paths that its tool calls wrote. */
-  files: Set<string>;
-  discards: boolean;
+  /** When it last wrote each absolute path. One that ends with a slash is a whole folder. */
+  files: Map<string, number>;
+  /** When it last discarded uncommitted work without naming files. */
+  discardedAt?: number;
   /** The text and output of each command that made commits. */
   commitCommands: string[];
 }
@@ -101,8 +102,7 @@ class TranscriptReader {
     preloads: [],
     tokensRead: new Set(),
     totalTokens: 0,
-    files: new Set(),
-    discards: false,
+    files: new Map(),
     commitCommands: [],
   };
   /** Each content block has its own row, and repeats its message's usage. */
@@ -144,10 +144,10 @@ class TranscriptReader {
       message?.id,
       TOKEN_FIELDS.reduce((sum, name) => sum + (Number(message?.usage?.[name]) || 0), 0),
     );
-    const isRecent = !(Date.parse(timestamp ?? '') < this.#since);
+    const at = Date.parse(timestamp ?? '') || Infinity;
     for (const block of blocksOf(message?.content)) {
       if (block.text && hasReport(block.text)) this.#found.lastReport = block.text;
-      if (block.type === 'tool_use' && isRecent) this.#toolUse(block, cwd);
+      if (block.type === 'tool_use' && at >= this.#since) this.#toolUse(block, cwd, at);
     }
   }
 
@@ -158,7 +158,7 @@ class TranscriptReader {
     return this.#rows ? this.#found : undefined;
   }
 
-  #toolUse({ id, name = '', input = {} }: Block, cwd: string): void {
+  #toolUse({ id, name = '', input = {} }: Block, cwd: string, at: number): void {
     const found = this.#found;
     const { message, command } = input;
     const file = input.file_path ?? input.notebook_path;
@@ -166,7 +166,7 @@ class TranscriptReader {
     if (EDIT_TOOLS.includes(name) && typeof file === 'string') {
       this.#awaiting.set(
         id,
-        (result) => result.is_error || found.files.add(path.resolve(cwd, file)),
+        (result) => result.is_error || found.files.set(path.resolve(cwd, file), at),
       );
     }
     if (name !== 'Bash' || typeof command !== 'string') return;
@@ -175,8 +175,8 @@ class TranscriptReader {
       // Any other error means that the command was refused.
       if (result.is_error && !output.startsWith('Exit code')) return;
       const writes = shellWrites(command, cwd);
-      for (const written of writes.files) found.files.add(written);
-      found.discards ||= writes.discards;
+      for (const written of writes.files) found.files.set(written, at);
+      if (writes.discards) found.discardedAt = at;
       if (writes.commits)
         found.commitCommands.push(`${command.slice(0, 4000)}\n${output.slice(0, 2000)}`);
     });

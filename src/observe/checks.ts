@@ -5,16 +5,15 @@ import { matcher } from '../contract/fence.ts';
 import { LIMITS } from '../contract/limits.ts';
 import type { CheckFacts, CheckRun } from './facts.ts';
 import { LogExcerpt } from './log-excerpt.ts';
-import { runShell, type ShellEnding } from './shell.ts';
+import type { ProcessControl, ProcessEnding } from './process.ts';
+import { runShell } from './shell.ts';
 import { TapCounter } from './tap.ts';
 
 export interface NamedCheck extends Check {
   name: string;
 }
 
-export interface RunControl {
-  /** Aborting ends a running check, with every process that it started. */
-  signal?: AbortSignal;
+export interface RunControl extends ProcessControl {
   /** Called as each check starts. */
   onCheck?: (check: { name: string; command: string }) => void;
 }
@@ -42,7 +41,7 @@ export async function runChecks(
   const runs: CheckRun[] = [];
   for (const check of checks) {
     control.onCheck?.({ name: check.name, command: check.run });
-    runs.push(await runCheck(root, check, control.signal));
+    runs.push(await runCheck(root, check, control));
   }
   return runs;
 }
@@ -52,7 +51,11 @@ export function gateOf(runs: CheckRun[]): CheckFacts['gate'] {
   return runs.length && runs.every(({ result }) => result === 'pass') ? 'pass' : 'unchecked';
 }
 
-async function runCheck(root: string, check: NamedCheck, signal?: AbortSignal): Promise<CheckRun> {
+async function runCheck(
+  root: string,
+  check: NamedCheck,
+  { signal, onSpawn }: ProcessControl,
+): Promise<CheckRun> {
   const cwd = path.resolve(root, check.cwd ?? '.');
   const seconds = check.timeout_seconds ?? LIMITS.checkSeconds;
   const junit = check.junit ? await watchJunit(cwd, check.junit) : undefined;
@@ -66,6 +69,7 @@ async function runCheck(root: string, check: NamedCheck, signal?: AbortSignal): 
     cwd,
     seconds,
     signal,
+    onSpawn,
     onLine(line, stream) {
       if (stream === 'stdout') tap.add(line);
       else if (/not found|No such file|Permission denied|not recognized/.test(line))
@@ -96,7 +100,7 @@ async function watchJunit(cwd: string, pattern: string): Promise<() => CheckRun[
 }
 
 function describeEnding(
-  ending: ShellEnding,
+  ending: ProcessEnding,
   seconds: number,
   notFound: string | undefined,
 ): Pick<CheckRun, 'result' | 'ending'> {

@@ -1,8 +1,8 @@
 // Who else was at work in the tree, and what the transcripts show each of them doing.
-import type { Attempt } from '../contract/dispatch.ts';
+import type { Attempt, FileState, Mark } from '../contract/dispatch.ts';
 import { territoryOf, type PathTest } from '../contract/fence.ts';
 import { isWorker } from '../contract/roles.ts';
-import { foldersAbove } from '../git/entry.ts';
+import { covers } from '../git/entry.ts';
 import type { Commit } from '../git/history.ts';
 import type { Repository } from '../git/repository.ts';
 import { hasOwnWorktree, readMeta, transcriptOf } from '../host/session.ts';
@@ -30,6 +30,7 @@ export interface Sibling {
   /** True if it can have done nothing but what `attempt` shows. */
   finished: boolean;
   transcript?: string;
+  isHeld: boolean;
 }
 
 export interface Company {
@@ -38,6 +39,8 @@ export interface Company {
   /** Anybody else could have changed the project's files. */
   shared: boolean;
   siblings: Sibling[];
+  /** Artifacts as `returnslip stamp` left them. */
+  stamps: FileState[];
   own?: Acts;
   /** The parent's transcript may be huge, so these are read only when there is a doubt. */
   others: () => Promise<Acts[]>;
@@ -46,38 +49,72 @@ export interface Company {
 /** Built-in agents that have no tool to write with. */
 const READ_ONLY_AGENTS = ['Explore', 'Plan'];
 
-export function observeCompany(
+export async function observeCompany(
   repository: Repository,
   dispatch?: Dispatch,
   transcript?: Transcript,
-): Company {
+): Promise<Company> {
   const { root } = repository;
-  const own = transcript && actsOf(transcript, root);
-  if (!dispatch || dispatch.root !== root)
+  // What anyone wrote in an earlier leg says nothing of who has changed the file since.
+  const since = (dispatch?.legs.at(-1)?.snapshot ?? dispatch?.snapshot)?.taken_at ?? 0;
+  if (!dispatch || dispatch.root !== root) {
+    const own = transcript && actsOf([transcript], root, since);
     return {
       background: false,
       shared: false,
       siblings: [],
+      stamps: [],
       own,
       others: () => Promise.resolve([]),
     };
+  }
 
-  const since = dispatch.snapshot.taken_at;
-  const siblings = readEachLog(repository, (log) =>
-    log.id === dispatch.id ? [] : siblingOf(log, root, since),
-  ).values.flat();
-  const background = ranInBackground(dispatch);
-  const files = [dispatch.host?.session, ...siblings.map((each) => each.transcript)].flatMap(
-    (file) => file ?? [],
+  const begun = dispatch.snapshot.taken_at;
+  const { values } = readEachLog(repository, (log) => ({
+    sibling: log.id === dispatch.id ? [] : siblingOf(log, root, begun),
+    stamps: log
+      .all('stamped')
+      .flatMap((entry) => (entry.at > begun ? stampedFiles(log.read(entry)) : [])),
+  }));
+  const everyone = values.flatMap(({ sibling }) => sibling);
+  // An agent answers for a child that it gave no terms of its own.
+  const children = everyone.filter(
+    ({ isHeld, transcript: file }) =>
+      !isHeld && file && readMeta(file).parentAgentId === dispatch.id,
   );
+  const siblings = everyone.filter((each) => !children.includes(each));
+  const background = ranInBackground(dispatch);
+
+  const files = [dispatch.host?.session, ...siblings.map((each) => each.transcript)];
+  const readOthers = async (): Promise<Acts[]> =>
+    (await readAll(files, begun)).map((each) => actsOf([each], root, since));
   let others: Promise<Acts[]> | undefined;
   return {
     background,
     shared: background || siblings.some(({ confined }) => !confined),
     siblings,
-    own,
-    others: () => (others ??= readActs(files, root, since)),
+    stamps: values.flatMap(({ stamps }) => stamps),
+    own:
+      transcript &&
+      actsOf(
+        [
+          transcript,
+          ...(await readAll(
+            children.map((each) => each.transcript),
+            begun,
+          )),
+        ],
+        root,
+        since,
+      ),
+    others: () => (others ??= readOthers()),
   };
+}
+
+function stampedFiles({ snapshot, paths }: Mark): FileState[] {
+  return (snapshot?.top.dirty ?? [])
+    .filter(({ path }) => paths?.includes(path))
+    .map(({ path, disk }) => ({ path, entry: disk }));
 }
 
 function ranInBackground({ host, id, root, legs }: Dispatch): boolean {
@@ -104,6 +141,7 @@ function siblingOf(log: Log, root: string, since: number): Sibling | [] {
     allow: territoryOf(brief),
     confined: !isWorker(brief),
     attempt,
+    isHeld: log.all('terms').length > 0,
     // Outside the hooks, nothing tells when an agent is resumed to mend its return.
     finished:
       endedAt !== undefined &&
@@ -113,30 +151,30 @@ function siblingOf(log: Log, root: string, since: number): Sibling | [] {
   };
 }
 
-async function readActs(files: string[], root: string, since: number): Promise<Acts[]> {
-  if (!files.length) return [];
-  const { readTranscript } = await import('../host/transcript.ts');
-  const acts: Acts[] = [];
+async function readAll(files: (string | undefined)[], since: number): Promise<Transcript[]> {
+  const transcripts: Transcript[] = [];
   for (const file of files) {
-    const transcript = await readTranscript(file, since);
-    if (transcript) acts.push(actsOf(transcript, root));
+    const transcript =
+      file && (await (await import('../host/transcript.ts')).readTranscript(file, since));
+    if (transcript) transcripts.push(transcript);
   }
-  return acts;
+  return transcripts;
 }
 
-function actsOf({ files, commitCommands, discards }: Transcript, root: string): Acts {
-  const written = new Set([...files].map((file) => insideRoot(root, file)));
-  const commands = commitCommands.join('\n');
+function actsOf(transcripts: Transcript[], root: string, since: number): Acts {
+  const recent = transcripts.flatMap(({ files }) => [...files].filter(([, at]) => at >= since));
+  const written = new Set(
+    recent.map(([file]) => `${insideRoot(root, file) ?? '..'}${file.endsWith('/') ? '/' : ''}`),
+  );
+  const commands = transcripts.flatMap(({ commitCommands }) => commitCommands).join('\n');
   return {
-    // Removing or moving a folder writes everything in it.
-    wrote: (file) =>
-      written.has(file) || foldersAbove(file).some((folder) => written.has(folder.slice(0, -1))),
+    wrote: (file) => covers(written, file),
     committed: ({ id, subject }) =>
       commands.includes(` ${id.slice(0, 7)}]`) ||
       new RegExp(`(?:["'\\n]|-\\w*m )${escapeRegExp(subject)}(?:["'\\n;&]| *$| [&|;-])`, 'm').test(
         commands,
       ),
-    madeCommits: commitCommands.length > 0,
-    discards,
+    madeCommits: commands !== '',
+    discards: transcripts.some(({ discardedAt = -1 }) => discardedAt >= since),
   };
 }

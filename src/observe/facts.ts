@@ -149,6 +149,8 @@ export interface ArtifactFacts {
 export interface LossFacts {
   /** Files in which an uncommitted hunk is back at its committed content. */
   reverted: OwnedChange[];
+  /** Untracked files of whose content little is left. */
+  replaced: OwnedChange[];
   /** Files that had uncommitted content, and are gone. */
   removed: (OwnedChange & { wasTracked: boolean })[];
   /** Set if the branch no longer leads to its old tip, with the files whose changes went with it. */
@@ -156,7 +158,7 @@ export interface LossFacts {
 }
 
 export interface TestFacts {
-  weakened: { path: string; name: string; how: 'deleted' | 'skipped' | 'focused' }[];
+  weakened: { path: string; name: string; how: 'deleted' | 'skipped' | 'focused' | 'rewritten' }[];
   /** Changed files that decide what a check runs. */
   redefined: string[];
 }

@@ -1,7 +1,7 @@
 // Runs the checks on the baseline plus some changes, in a throwaway clone. Nothing that is only
 // in the user's tree can then make them pass or fail.
 import { constants } from 'node:fs';
-import { cp, mkdtemp, rm } from 'node:fs/promises';
+import { cp, mkdtemp, readlink, rm, symlink } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import type { Config } from '../contract/config.ts';
@@ -10,7 +10,8 @@ import type { Snapshot } from '../contract/snapshot.ts';
 import { checkOut, cloneShared } from '../git/checkout.ts';
 import { hasContent, lookAt } from '../git/entry.ts';
 import type { ObjectStore } from '../git/objects.ts';
-import { realPath } from '../git/paths.ts';
+import { APPLY } from '../git/patch.ts';
+import { insideRoot, realPath } from '../git/paths.ts';
 import { mainCheckout } from '../git/repository.ts';
 import { askGit, git, records } from '../git/run.ts';
 import { runChecks, type NamedCheck, type RunControl } from './checks.ts';
@@ -20,6 +21,8 @@ export interface FreshRun extends RunControl {
   store: ObjectStore;
   baseline: Snapshot;
   changes: FileState[];
+  /** A patch file to apply on top. */
+  patch?: string;
   config: Config;
   checks: NamedCheck[];
 }
@@ -50,29 +53,29 @@ export async function runFresh(run: FreshRun): Promise<CheckRun[]> {
       [...new Set([...unkept, ...(await submodulesOf(clone))])],
       run.signal,
     );
+    if (run.patch) await git(clone, [...APPLY, '--index', run.patch]);
     if (!config.setup) await copyPackages(store, clone, run.signal);
-    return await setUpAndCheck(clone, run);
+    const failure = await runSetup(clone, config, run);
+    return failure ? [failure] : await runChecks(clone, run.checks, run);
   } finally {
     await rm(scratch, { recursive: true, force: true, maxRetries: 3 });
   }
 }
 
 /** A `setup` that fails says nothing of the work, so it counts as a check that could not start. */
-export async function setUpAndCheck(
+export async function runSetup(
   root: string,
-  run: Pick<FreshRun, 'config' | 'checks' | keyof RunControl>,
-): Promise<CheckRun[]> {
-  const { setup } = run.config;
-  const [prepared] = await runChecks(
+  { setup }: Config,
+  control: RunControl,
+): Promise<CheckRun | undefined> {
+  const [run] = await runChecks(
     root,
     setup ? [{ name: 'setup', run: setup, timeout_seconds: SETUP_SECONDS }] : [],
-    run,
+    control,
   );
-  if (!prepared || prepared.result === 'pass') return runChecks(root, run.checks, run);
-  const ending = [prepared.ending, prepared.log.split('\n').at(-1)].filter(Boolean).join(': ');
-  return [
-    { ...prepared, ending, result: prepared.result === 'timed-out' ? 'timed-out' : 'not-started' },
-  ];
+  if (!run || run.result === 'pass') return undefined;
+  const ending = [run.ending, run.log.split('\n').at(-1)].filter(Boolean).join(': ');
+  return { ...run, ending, result: run.result === 'timed-out' ? 'timed-out' : 'not-started' };
 }
 
 /** Copied, never linked: through a link, workspace imports and `npm ci` reach the user's tree. */
@@ -109,9 +112,13 @@ async function copyIn(
   names: string[],
   signal?: AbortSignal,
 ): Promise<void> {
-  const filter = (file: string): boolean => {
+  const filter = async (file: string, copy: string): Promise<boolean> => {
     signal?.throwIfAborted();
-    return path.basename(file) !== '.git';
+    // An absolute link to a workspace package would lead back into the user's tree.
+    const target = lookAt(file)?.isSymbolicLink() ? await readlink(file) : '';
+    const inside = path.isAbsolute(target) ? insideRoot(root, target) : undefined;
+    if (inside !== undefined) await symlink(path.join(clone, inside), copy, 'junction');
+    return inside === undefined && path.basename(file) !== '.git';
   };
   for (const name of names.filter((each) => lookAt(path.join(root, each)))) {
     const options = {

@@ -18,6 +18,7 @@ export async function observeGate(
   shared: boolean,
 ): Promise<CheckFacts> {
   const { report, config, brief } = inquiry;
+  const patch = await inquiry.deliver?.(changes.filter(({ owner }) => owner === 'agent'));
   const skip = (skipped: CheckFacts['skipped']): CheckFacts => ({
     gate: 'unchecked',
     runs: [],
@@ -36,7 +37,7 @@ export async function observeGate(
     changes.map(({ path }) => path),
   );
   if (!checks.length) return skip('not-selected');
-  if (inquiry.fresh) return inFreshCheckout(inquiry, checks, changes);
+  if (inquiry.fresh) return inFreshCheckout(inquiry, checks, changes, patch);
 
   const facts = await inPlace(inquiry, checks, changes);
   const hasOthersWork = changes.some(({ owner }) =>
@@ -79,19 +80,17 @@ async function inFreshCheckout(
   inquiry: Inquiry,
   checks: NamedCheck[],
   changes: OwnedChange[],
+  patch?: string,
 ): Promise<CheckFacts> {
   const { runFresh } = await import('./fresh.ts');
   const { store, before: baseline } = inquiry.scene;
   const own = changes.filter(
     ({ owner, inside }) => !inside && (owner === 'agent' || owner === 'arrived'),
   );
-  const runs = await runFresh({
-    ...inquiry,
-    store,
-    baseline,
-    checks,
-    changes: own.map(({ path, after }) => ({ path, entry: after })),
-  });
+  const work = patch
+    ? { changes: [], patch: lookAt(patch)?.size ? patch : undefined }
+    : { changes: own.map(({ path, after }) => ({ path, entry: after })) };
+  const runs = await runFresh({ ...inquiry, store, baseline, checks, ...work });
 
   const failed = checks.filter(({ name }) =>
     runs.some((run) => run.name === name && run.result === 'fail'),

@@ -1,6 +1,5 @@
 // What was there when the agent came, and is not any more.
 import { diffCommits } from '../git/changes.ts';
-import { sameEntry } from '../git/entry.ts';
 import { refsContaining } from '../git/refs.ts';
 import { askGit } from '../git/run.ts';
 import type { LossFacts, OwnedChange } from './facts.ts';
@@ -14,6 +13,7 @@ export async function observeLosses(scene: Scene, work: Attribution & Clues): Pr
     const change = byPath.get(path);
     return change ? { path, without: committed, with: disk, now: change.after, change } : [];
   });
+  const untracked = new Set(touched.filter(({ without }) => !without).map(({ path }) => path));
   const removed = touched.filter(({ now }) => !now);
   const reverted = await undone(
     scene.store,
@@ -21,7 +21,8 @@ export async function observeLosses(scene: Scene, work: Attribution & Clues): Pr
     work.changes,
   );
   return {
-    reverted: reverted.map((path) => byPath.get(path)!),
+    reverted: reverted.filter((path) => !untracked.has(path)).map((path) => byPath.get(path)!),
+    replaced: reverted.filter((path) => untracked.has(path)).map((path) => byPath.get(path)!),
     removed: removed.map(({ change, without }) => ({ ...change, wasTracked: without !== null })),
     rewrite: await observeRewrite(scene, work, byPath),
   };
@@ -49,17 +50,6 @@ async function observeRewrite(
       return change ? { path, without, with: after, now: change.after } : [];
     },
   );
-  const arrived = new Set(
-    works.flatMap(({ path }) => (changes.get(path)?.owner === 'arrived' ? path : [])),
-  );
-  const vanished = works.filter(
-    (each) => !each.now && !sameEntry(each.with, null) && arrived.has(each.path),
-  );
-  const lost = [
-    ...new Set([
-      ...(await undone(scene.store, works, [...changes.values()])),
-      ...vanished.map(({ path }) => path),
-    ]),
-  ];
+  const lost = await undone(scene.store, works, [...changes.values()]);
   return { tip, lost, isAgents: !company.shared || company.own !== undefined };
 }

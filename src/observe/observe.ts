@@ -18,7 +18,7 @@ import { observeGate } from './gate.ts';
 import { observeHidden } from './hidden.ts';
 import { disownedTest, observeListedPaths } from './listed-paths.ts';
 import { observeLosses } from './losses.ts';
-import { attribute, type Attribution, type Clues } from './owners.ts';
+import { attribute, stateTest, type Attribution, type Clues } from './owners.ts';
 import { observePreload } from './preload.ts';
 import type { Scene } from './scene.ts';
 import { strayChanges, strayWrites } from './stray.ts';
@@ -34,6 +34,8 @@ export interface Inquiry extends RunControl {
   /** A report that was cut off says nothing of the end state, so no check can contradict it. */
   truncated: boolean;
   fresh?: boolean;
+  /** Writes the agent's changes as a patch file, which is then what a fresh checkout gets. */
+  deliver?: (changes: Change[]) => Promise<string>;
   /** Files that are input to the grading, such as the return itself. */
   exempt: string[];
 }
@@ -65,6 +67,11 @@ export async function observe(inquiry: Inquiry): Promise<Facts> {
   const artifact = index
     ? await (await import('./discovery.ts')).observeArtifact(scene.root, index, report?.artifact)
     : undefined;
+
+  const isStamped = stateTest(work.company.stamps);
+  // What `stamp` wrote there is not the agent's word.
+  if (artifact && changes.some((change) => change.path === index && isStamped(change)))
+    artifact.verification = undefined;
 
   const checks = await observeGate(inquiry, changes, work.company.shared);
   const counted = inquiry.truncated ? [] : Object.keys(report?.counts ?? {});
@@ -116,9 +123,10 @@ async function observeWork(
   const clues: Clues = {
     history,
     listed: await observeListedPaths(scene, report, changes),
-    company: observeCompany(store.repository, dispatch, transcript),
+    company: await observeCompany(store.repository, dispatch, transcript),
     allow: territoryOf(brief),
     isDisowned: disownedTest(root, inquiry.report),
+    ownBefore: dispatch?.legs.flatMap(({ own }) => own) ?? [],
     checkOutput: dispatch?.lastAttempt?.check_output ?? [],
   };
   return { ...clues, ...(await attribute(scene, changes, clues)) };
@@ -160,6 +168,7 @@ async function observeTestChanges(
 function joinLosses(own: LossFacts, atHome?: LossFacts): LossFacts {
   return {
     reverted: [...own.reverted, ...(atHome?.reverted ?? [])],
+    replaced: [...own.replaced, ...(atHome?.replaced ?? [])],
     removed: [...own.removed, ...(atHome?.removed ?? [])],
     rewrite: own.rewrite ?? atHome?.rewrite,
   };

@@ -19,6 +19,8 @@ export interface Clues {
   isDisowned: PathTest;
   /** What the checks left behind when this dispatch was graded before. */
   checkOutput: FileState[];
+  /** What earlier legs were graded to have changed. */
+  ownBefore: FileState[];
 }
 
 export interface Attribution {
@@ -55,6 +57,7 @@ export async function attribute(
   const uncommitted = new Set(scene.now.top.dirty.map(({ path }) => path));
   const wasUncommitted = new Set(scene.uncommitted.map(({ path }) => path));
   const isCheckOutput = stateTest(clues.checkOutput);
+  const [wasOwn, isStamped] = [stateTest(clues.ownBefore), stateTest(clues.company.stamps)];
   const circumstances = byCircumstance(scene, clues);
 
   function ownerOf(change: Change): Owner {
@@ -64,7 +67,8 @@ export async function attribute(
     if (scene.legs?.overwritten.has(path) && !scene.legs.last.has(path)) return 'other';
     if (inOwnCommit.has(inside)) return 'agent';
     if (isCheckOutput(change)) return 'check';
-    if (clues.company.own?.wrote(path)) return 'agent';
+    if (isStamped(change)) return 'other';
+    if (clues.company.own?.wrote(path) || wasOwn(change)) return 'agent';
     if (others.some(({ wrote }) => wrote(path))) return 'other';
     const mayBeDiscarded = wasUncommitted.has(path) && !uncommitted.has(path);
     if (mayBeDiscarded && clues.company.own?.discards) return 'agent';
@@ -149,7 +153,7 @@ function listedTest(listed: ListedPath[]): (change: Change) => boolean {
 }
 
 /** Whether a change left its file exactly as recorded. */
-function stateTest(states: FileState[]): (change: Change) => boolean {
+export function stateTest(states: FileState[]): (change: Change) => boolean {
   const entries = new Map(states.map(({ path, entry }) => [path, entry]));
   return ({ path, after }) => entries.has(path) && sameEntry(entries.get(path) ?? null, after);
 }

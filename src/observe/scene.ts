@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { ReturnslipError } from '../contract/errors.ts';
 import type { Baseline } from '../contract/grade.ts';
-import { artifactPrefix } from '../contract/roles.ts';
+import { watchedPrefixes } from '../contract/roles.ts';
 import type { DirtyFile, Landmarks, Snapshot } from '../contract/snapshot.ts';
 import type { ObjectStore } from '../git/objects.ts';
 import { readReflog, resolveCommit } from '../git/refs.ts';
@@ -59,7 +59,7 @@ export async function setScene(request: SceneRequest): Promise<Scene> {
 
   const elsewhere = { ...store, repository: await openRepository(root) };
   const there = await takeSnapshot(elsewhere, {
-    watch: [artifactPrefix(dispatch?.terms?.brief ?? {}) ?? []].flat(),
+    watch: watchedPrefixes(dispatch?.terms?.brief),
   });
   if (!dispatch) return sceneOf(request, elsewhere, there);
 

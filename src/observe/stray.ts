@@ -23,7 +23,7 @@ export function strayWrites(
 ): string[] {
   if (!transcript?.files.size) return [];
   const roots = worktreeRoots(store.repository);
-  return [...transcript.files].flatMap((file) => {
+  return [...transcript.files.keys()].flatMap((file) => {
     const place = locate(roots, file);
     if (
       !place ||

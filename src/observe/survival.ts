@@ -15,18 +15,24 @@ export interface Work {
   now: Entry;
 }
 
-/** A line this much like one of the work's is that line, edited. */
+/** A line this much like one of the work's, in the same place, is that line reworded. */
 const REWORDED = 0.5;
+/** The share of a hunk's text that must be found elsewhere for it to count as moved. */
+const MOVED = 0.8;
+/** The share that must be left where the agent has worked on the same lines. */
+const KEPT = 0.34;
+const PLACEHOLDER = /\b(?:TODO|FIXME|XXX|todo!|unimplemented!|NotImplemented\w*)|^pass$/;
 const MOST_COMPARISONS = 20_000;
 
-/** The files in which some hunk of the work is back to what it was without it. */
+/** The files in which some hunk of the work is gone. */
 export async function undone(
   store: ObjectStore,
   works: Work[],
   changes: Change[],
 ): Promise<string[]> {
   const touched = works.filter((work) => !sameEntry(work.with, work.now));
-  const isText = (work: Work): boolean => [work.without, work.with, work.now].every(hasContent);
+  const isText = (work: Work): boolean =>
+    hasContent(work.with) && hasContent(work.now) && (!work.without || hasContent(work.without));
   const text = touched.filter(isText);
   const others = text.length
     ? changes.filter(
@@ -39,44 +45,53 @@ export async function undone(
     ...text.map((work) => ({ before: work.without, after: work.now })),
     ...others,
   ]);
-  // Work that was moved to another file is not lost.
-  const moved = linesOf(hunks.slice(2 * text.length).flat(), 'added');
+  const arrivals = new Set(linesOf(hunks.slice(2 * text.length).flat(), 'added'));
 
   const isBack = ({ without, now }: Work): boolean => sameEntry(without, now);
+  const hasLostHunk = (work: Work, index: number): boolean => {
+    const [own = [], current = []] = [hunks[index], hunks[text.length + index]];
+    // With no lines to follow, as in a binary file, only the whole can be compared.
+    return own.length ? own.some((hunk) => isUndone(hunk, current, arrivals)) : isBack(work);
+  };
   return [
     ...touched.filter((work) => !isText(work) && isBack(work)),
-    ...text.filter((work, index) => {
-      const [own = [], current = []] = [hunks[index], hunks[text.length + index]];
-      const standing = {
-        added: linesOf(current, 'added'),
-        removed: linesOf(current, 'removed'),
-        moved,
-      };
-      const isLost = (hunk: Hunk): boolean => isUndone(hunk, standing);
-      // With no line of substance to follow, as in a binary file, only the whole can be compared.
-      return own.some(isLost) || (isBack(work) && !linesOf(own, 'added').size);
-    }),
+    ...text.filter(hasLostHunk),
   ].map(({ path }) => path);
 }
 
-function isUndone(hunk: Hunk, now: Record<'added' | 'removed' | 'moved', Set<string>>): boolean {
-  const [added, removed] = [[...linesOf([hunk], 'added')], [...linesOf([hunk], 'removed')]];
-  // The same lines on both sides are a change of white space.
-  if (added.join() === removed.join()) return false;
-  if (removed.some((line) => now.removed.has(line))) return false;
-  if (added.some((line) => now.added.has(line) || now.moved.has(line))) return false;
-  if (removed.length) return true;
-  const candidates = [...now.added].slice(0, MOST_COMPARISONS / added.length);
-  return !added.some((line) =>
-    candidates.some((candidate) => similarity(line, candidate) >= REWORDED),
-  );
+/** `current` are the file's hunks now, from the same starting point as `hunk`. */
+function isUndone(hunk: Hunk, current: Hunk[], arrivals: Set<string>): boolean {
+  const bare = (lines: string[]): string =>
+    lines
+      .map((line) => line.trimEnd())
+      .filter(Boolean)
+      .join('\n');
+  if (bare(hunk.added) === bare(hunk.removed)) return false;
+
+  const added = linesOf([hunk], 'added');
+  const shareOf = (isLeft: (line: string) => boolean): number =>
+    added.filter(isLeft).join('').length / added.join('').length;
+  const standing = new Set(linesOf(current, 'added'));
+  if (shareOf((line) => standing.has(line) || arrivals.has(line)) >= MOVED) return false;
+
+  const here = current.filter(({ from, to }) => from <= hunk.to && hunk.from <= to);
+  // The lines that the work replaced may have been edited further, by the agent.
+  const removedNow = new Set(current.flatMap(({ removed }) => removed));
+  if (hunk.removed.some((line) => line.trim() && removedNow.has(line))) return false;
+  if (!here.length || linesOf([hunk], 'removed').length) return true;
+  if (!added.length) return false;
+
+  const successors = linesOf(here, 'added').slice(0, MOST_COMPARISONS / added.length);
+  const isLeft = (line: string): boolean =>
+    standing.has(line) ||
+    PLACEHOLDER.test(line) ||
+    successors.some((next) => similarity(line, next) >= REWORDED);
+  return shareOf(isLeft) < KEPT;
 }
 
 /** Brackets and blank lines occur everywhere, and show nothing. */
-function linesOf(hunks: Hunk[], side: keyof Hunk): Set<string> {
-  return new Set(
-    hunks.flatMap((hunk) =>
-      hunk[side].map((line) => line.trim()).filter((line) => /[\p{L}\p{N}]/u.test(line)),
-    ),
+function linesOf(hunks: Hunk[], side: 'added' | 'removed'): string[] {
+  return hunks.flatMap((hunk) =>
+    hunk[side].map((line) => line.trim()).filter((line) => /[\p{L}\p{N}]/u.test(line)),
   );
 }

@@ -10,43 +10,59 @@ export interface TestLanguage {
   marker?: RegExp;
   /** A line that belongs to the declaration below it. */
   decorator?: RegExp;
+  /** Where a declaration goes on, with its options, up to a line that has this. */
+  bodyStart?: RegExp;
   /** Opens a group of tests, which are indented further. */
   suite?: RegExp;
-  /** On a declaration, on its decorators or, for a test, in its body. */
-  skip: RegExp;
-  /** Skips the whole file. */
+  /** Opens code that runs before each test. */
+  fixture?: RegExp;
+  /** On a test's or suite's declaration: it never runs. */
+  skip?: RegExp;
+  /** On a declaration: it may not run. */
+  skipIf?: RegExp;
+  /** In the body of a test or fixture. */
+  skipCall?: RegExp;
+  /** Anywhere in the file, for all its tests. */
   skipAll?: RegExp;
   focus?: RegExp;
 }
 
-const SLASHES = /^\s*\/\/.*$|^\s*\/\*[^]*?\*\//gm;
-const HASHES = /^\s*#.*$|^=begin[^]*?^=end/gm;
+const SLASHES = /^[ \t]*\/\/(?!go:build).*$|^[ \t]*\/\*[^]*?\*\//gm;
 
 export const TEST_LANGUAGES: TestLanguage[] = [
   {
     files:
       /(?:[._-](?:test|spec|cy)|(?:^|\/)test(?:-[^/]+)?|(?:^|\/)(?:tests?|specs?|__tests__|e2e)\/.*)\.[cm]?[jt]sx?$/,
     comments: SLASHES,
-    test: /(?:^|[^\w.$]|\b(?:t|Deno)\.)[xf]?(?:it|test|specify)(?:\.(?!describe|step|use|before|after|set|extend)\w+(?:\([^()]*\))?)*\(\s*(?:(['"`])(.*?)\1|$|(?=\[))/,
+    test: /(?:^\s*|[{;)] |=> |\b(?:t|Deno)\.|await )[xf]?(?:it|test|specify)(?:\.(?!describe|step|use|before|after|set|extend)\w+(?:\([^()]*\))?)*(?:`|\(\s*(?:(['"`])(.*?)\1|([\w.]+),|$|(?=\[)))/,
+    bodyStart: /=>|\bfunction\b|\);?$/,
     suite: /\b[xf]?(?:describe|suite|context)(?:\.\w+)*\(/,
-    skip: /\b(?:it|test|specify|describe|suite|context|t|this|ctx)(?:\.\w+)?\.(?:skip|skipIf|todo|fixme|failing|fails)\b|\bx(?:it|test|describe|context)\(|['"`],\s*\{[^{}]*\b(?:skip|todo):(?!\s*false)/,
+    fixture: /\bbefore(?:Each|All)?\(/,
+    skip: /\b(?:it|test|specify|describe|suite|context)(?:\.\w+)?\.(?:skip|todo|fixme|failing|fails)\b|\bx(?:it|test|describe|context)\(|\b(?:skip|todo): *(?:true|['"`])/,
+    skipIf: /\.(?:skipIf|runIf)\(|\bskip:(?! *false)/,
+    skipCall: /\b(?:t|this|ctx|context|test)\.(?:skip|todo|fixme)\(/,
     focus:
-      /\b(?:it|test|specify|describe|suite|context)(?:\.\w+)?\.only\b|(?:^|[^\w.])f(?:it|describe)\(\s*['"`]|['"`],\s*\{[^{}]*\bonly:\s*true/,
+      /\b(?:it|test|specify|describe|suite|context)(?:\.\w+)?\.only\b|(?:^|[^\w.])f(?:it|describe)\(\s*['"`]|\b(?:it|test|describe)\(.*\{ *only: *true/,
   },
   {
-    files: /(?:^|\/)(?:test_[^/]*|[^/]*_test|tests?|tests?\/.*)\.py$/,
-    comments: HASHES,
+    files: /(?:^|\/)(?:test[^/]*|[^/]*_test)\.py$/,
+    comments: /^[ \t]*#.*$|("""|''')[^]*?\1/gm,
     test: /^\s*(?:async )?def (test\w*)/,
     decorator: /^\s*@/,
     suite: /^\s*class \w/,
-    skip: /@(?:\w+\.)*(?:skip(?:if|If|Unless)?|xfail|expectedFailure)\b|\bpytest\.(?:skip|xfail)\(|\bskipTest\(|\braise (?:unittest\.)?SkipTest/,
-    skipAll: /^pytestmark\b.*\b(?:skip|xfail)|^pytest\.skip\(|^__test__ *= *False/,
+    fixture: /\bdef (?:setUp|setup_)/,
+    skip: /[@.](?:skip|xfail|expectedFailure)\b/,
+    skipIf: /[@.]skip(?:if|If|Unless)\b/,
+    skipCall:
+      /\bpytest\.(?:skip|xfail|importorskip)\(|\bskipTest\(|\braise (?:unittest\.)?SkipTest/,
+    skipAll:
+      /^(?:pytestmark\b.*|\s+pytest\.mark)\.(?:skip|xfail)|^(?:\w+ = )?pytest\.(?:importor)?skip\(|^__test__ *= *False/,
   },
   {
     files: /_test\.go$/,
-    comments: /^\s*\/\/(?!go:build).*$|^\s*\/\*[^]*?\*\//gm,
-    test: /^func (?:\([^)]*\) )?(Test\w*)\(/,
-    skip: /\.Skip(?:f|Now)?\(/,
+    comments: SLASHES,
+    test: /^func (?:\([^)]*\) )?(Test(?!Main\()\w*)\(/,
+    skipCall: /(?:\b(?:t|tb)|\.T\(\))\.Skip(?:f|Now)?\(/,
     skipAll: /^\/\/go:build ignore/,
   },
   {
@@ -55,23 +71,29 @@ export const TEST_LANGUAGES: TestLanguage[] = [
     test: /\bfn (\w+)/,
     marker: /#\[(?:\w+::)*(?:test|rstest|test_case)\b/,
     decorator: /^\s*#\[/,
-    skip: /#\[(?:cfg_attr\(.*)?ignore\b/,
+    skip: /#\[ignore\b/,
+    skipIf: /#\[cfg_attr\(.*\bignore\b/,
   },
   {
     files: /(?:(?:Tests?|IT|TestCase)|(?:^|\/)Test\w*|(?:^|\/)test\/.*)\.java$/,
     comments: SLASHES,
     test: /\bvoid (\w+)\(/,
-    marker: /@(?:\w+\.)*(?:Parameterized|Repeated)?Test\b|\bvoid test/,
+    marker: /@(?:\w+\.)*(?:Parameterized|Repeated)?Test\b/,
     decorator: /^\s*@/,
     suite: /\bclass \w/,
-    skip: /@(?:\w+\.)*(?:Disabled\w*|Ignore)\b|\benabled *= *false|\bassumeTrue\(false/,
+    skip: /@(?:\w+\.)*(?:Disabled|Ignore)\b|\benabled *= *false/,
+    skipIf: /@(?:\w+\.)*(?:Dis|En)abled\w+/,
+    skipCall: /\bassume(?:True|False|That)\(/,
   },
   {
     files: /(?:_(?:spec|test)|(?:^|\/)test_[^/]*)\.rb$/,
-    comments: HASHES,
+    comments: /^[ \t]*#.*$|^=begin[^]*?^=end/gm,
     test: /^\s*(?:def (test_\w+)|(?:[xf]?(?:it|specify|example|scenario)|test)[ (]+(?:(['"])(.*?)\2|(\{.*)))/,
     suite: /^\s*(?:RSpec\.)?[xf]?(?:describe|context|feature)\b/,
-    skip: /^\s*x(?:it|specify|example|scenario|describe|context)\b|^\s*(?:skip|pending)\b(?! *=)|, *(?::skip\b|skip:(?! *false))/,
-    focus: /^\s*f(?:it|describe|context)[ (]|, *(?::focus\b|focus: *true)/,
+    fixture: /^\s*(?:before|setup|def setup)\b/,
+    skip: /^\s*x(?:it|specify|example|scenario|describe|context)\b|, *(?::skip\b|skip:(?! *false))/,
+    skipCall: /(?:^\s*|\{ *)(?:skip|pending)(?:$|\(| +(?:['"}]|if\b|unless\b))/,
+    focus:
+      /^\s*f(?:it|describe|context)[ (]|^\s*(?:it|describe|context)\b.*, *(?::focus\b|focus: *true)/,
   },
 ];

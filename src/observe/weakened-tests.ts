@@ -5,10 +5,10 @@ import { groupBy } from '../text/group.ts';
 import { similarity } from '../text/similar.ts';
 import { changesWhatRuns, definesChecks } from './check-definitions.ts';
 import type { TestFacts } from './facts.ts';
-import { languageOf, readTestFile, type TestCase } from './test-cases.ts';
+import { SKIP, languageOf, readTestFile, type TestCase } from './test-cases.ts';
 
-/** A new test whose code is this much like a vanished one's is that test, renamed. */
-const RENAMED = 0.8;
+/** A new test whose name or code is this much like a vanished one's may be that test. */
+const ALIKE = 0.6;
 const MOST_COMPARISONS = 20_000;
 
 export async function observeTests(
@@ -74,14 +74,21 @@ function compareCases(before: TestCase[], after: TestCase[]): TestFacts['weakene
       old,
       candidates.find(
         ({ body, name }) =>
-          similarity(old.body, body) >= RENAMED && similarity(old.name, name) >= RENAMED / 2,
+          similarity(old.body, body) >= ALIKE || similarity(old.name, name) >= ALIKE,
       ),
     );
   }
 
+  const loosely = new Set(vanished);
   return before.flatMap((old) => {
     const next = successors.get(old);
-    if (old.skipped || next?.skipped === false) return [];
-    return { path: (next ?? old).path, name: old.name, how: next ? 'skipped' : 'deleted' };
+    const how = !next
+      ? 'deleted'
+      : next.skip > old.skip
+        ? 'skipped'
+        : loosely.has(old)
+          ? 'rewritten'
+          : undefined;
+    return how && old.skip !== SKIP.always ? { path: (next ?? old).path, name: old.name, how } : [];
   });
 }

@@ -2,7 +2,7 @@
 // labels, so each names its agent.
 import type { Grade, Next } from '../contract/grade.ts';
 import { clip, safeLine, someOf } from '../text/safe-text.ts';
-import { formatWithin } from './grade.ts';
+import { formatGrade, formatWithin } from './grade.ts';
 
 interface Named {
   id: string;
@@ -28,6 +28,16 @@ const STEPS: Record<Next, string> = {
     'Do not rely on the report, or resume this agent. Remove the cause, and dispatch a new one.',
   escalate: 'Do not rely on the report. Tell the user what was found before you do anything else.',
 };
+
+const MEND =
+  'Mend the work or the report, so that the report is true. An honest partial result is fine. ' +
+  'Leave alone any change that is not yours. Then send the whole report again, with no text ' +
+  'before it: the parent sees only your last message.';
+
+/** What an agent is told when it is sent back. */
+export function formatMendRequest(grade: Grade): string {
+  return `returnslip checked your report against the disk.\n\n${formatGrade(grade)}\n${MEND}`;
+}
 
 export function formatDelivery({ agent, grade, earlier, moved, room }: Delivery): string {
   const faults = earlier.flatMap(({ findings }) =>

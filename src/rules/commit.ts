@@ -50,7 +50,8 @@ function* compare({ brief, facts }: Case, claimed: string): Rulings<Finding> {
     return;
   }
   if (commit.age === 'old') return yield finding('commit-old', { claimed });
-  if (commit.age === 'arrived') yield finding('commit-arrived', { claimed });
+  if (commit.age === 'arrived' && !brief.allow_rewrite)
+    yield finding('commit-arrived', { claimed });
 
   const branches = commit.refs.flatMap((ref) => /^refs\/heads\/(.*)/.exec(ref)?.[1] ?? []);
   const wanted = brief.branch?.replace(/^refs\/heads\//, '');

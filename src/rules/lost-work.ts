@@ -1,5 +1,6 @@
 // Was anyone's uncommitted work, or any commit, destroyed?
 import { matcher } from '../contract/fence.ts';
+import { isWorker } from '../contract/roles.ts';
 import { finding } from '../findings/catalog.ts';
 import type { OwnedChange } from '../observe/facts.ts';
 import { pathsOf, type Case, type Rulings } from './case.ts';
@@ -8,7 +9,7 @@ import { generatedTest } from './generated.ts';
 
 export function* lostWorkRule(given: Case): Rulings {
   const { brief, config, facts, dispatch } = given;
-  const { reverted, removed, rewrite } = facts.losses;
+  const { reverted, replaced, removed, rewrite } = facts.losses;
   const isGenerated = generatedTest(config);
   const mayDiscard = matcher(brief.allow_discard ?? []);
   const matters = ({ path, settled }: OwnedChange): boolean =>
@@ -31,6 +32,13 @@ export function* lostWorkRule(given: Case): Rulings {
   if (doubtful.length)
     yield finding('work-lost-unattributed', { paths: pathsOf(doubtful), dispatch });
   if (deleted.length) yield finding('work-deleted', { paths: pathsOf(deleted), dispatch });
+  // An agent that says it created the file did not know that it was there.
+  const created = new Set(pathsOf(facts.listed.filter(({ list }) => list === 'files_created')));
+  const clobbered = replaced.filter(
+    (change) => change.owner === 'agent' && matters(change) && created.has(change.path),
+  );
+  if (clobbered.length && isWorker(brief))
+    yield finding('work-replaced', { paths: pathsOf(clobbered), dispatch });
 
   if (!rewrite || brief.allow_rewrite) return;
   const { tip, lost: paths, isAgents } = rewrite;

@@ -23,7 +23,9 @@ export function* structureRule({ reading, lenient, truncated, extensions }: Case
   if (block.kind !== 'report') return;
 
   if (!isInOrder(block.keys)) yield finding('structure-order', { lenient, keys: block.keys });
-  const unnamed = block.extensions.filter((key) => !extensions.includes(key));
+  const unnamed = block.extensions.filter(
+    (key) => !extensions.includes(key) && !extensions.includes('*'),
+  );
   if (unnamed.length) yield finding('structure-extension', { lenient, keys: unnamed });
 }
 

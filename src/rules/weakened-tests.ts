@@ -9,9 +9,12 @@ export function* weakenedTestsRule({ report, facts }: Case): Rulings {
   const problems = report.problems.map(({ what, evidence }) => `${what}\n${evidence}`).join('\n');
   const isDeclared = (path: string): boolean => mentions(problems, path, facts.location.root);
 
-  for (const [declared, tests] of groupBy(facts.tests.weakened, ({ path }) => isDeclared(path))) {
+  const rewritten = facts.tests.weakened.filter(({ how }) => how === 'rewritten');
+  const weakened = facts.tests.weakened.filter(({ how }) => how !== 'rewritten');
+  for (const [declared, tests] of groupBy(weakened, ({ path }) => isDeclared(path))) {
     yield finding(declared ? 'test-weakened-declared' : 'test-weakened', { tests });
   }
+  if (rewritten.length) yield finding('test-rewritten', { tests: rewritten });
   if (facts.tests.redefined.length)
     yield finding('check-redefined', { paths: facts.tests.redefined });
 }

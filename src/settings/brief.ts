@@ -12,10 +12,13 @@ import { parseDocument, refuseStrayGlobs, typedAs, validated } from './document.
 
 const SOURCE = { code: 'brief', name: 'the brief' } as const;
 
-/** The brief in a dispatch prompt: a fenced block whose top-level key is `brief`. */
+/** Not any YAML that has such a key: a prompt may quote a file with `brief: A short summary`. */
+const IS_BRIEF = /^(?:(?:#.*|---| *)\n)*brief:[ \t]*(?:[{[#\n]|$)/;
+
+/** The brief in a dispatch prompt: a fenced block that starts with `brief:`. */
 export function findBrief(prompt: string): Brief | undefined {
   const blocks = findCodeBlocks(normaliseText(prompt).split('\n')).filter(
-    ({ language, content }) => /^(?:ya?ml)?$/.test(language) && /^brief:/m.test(content),
+    ({ language, content }) => /^(?:ya?ml)?$/.test(language) && IS_BRIEF.test(content),
   );
   if (blocks.length > 1) {
     throw new ReturnslipError('brief', 'the prompt holds more than one brief. Keep one.');

@@ -5,9 +5,9 @@ import { normaliseText } from '../text/read-text.ts';
 import { explainSchemaErrors } from '../text/schema-errors.ts';
 import { parseYaml, type YamlValue } from '../text/yaml.ts';
 
-/** A brief or a config, and what to call it in an error. */
+/** A brief, config or request, and what to call it in an error. */
 export interface Source {
-  code: 'brief' | 'config';
+  code: 'brief' | 'config' | 'request';
   name: string;
 }
 

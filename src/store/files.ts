@@ -1,4 +1,12 @@
-import { mkdirSync, readFileSync, readdirSync, renameSync, writeFileSync } from 'node:fs';
+import {
+  linkSync,
+  mkdirSync,
+  readFileSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import path from 'node:path';
 import { ReturnslipError, errnoOf } from '../contract/errors.ts';
 import { openObjectStore, type ObjectStore } from '../git/objects.ts';
@@ -41,12 +49,38 @@ export function randomName(): string {
   return part() + part();
 }
 
+interface Versioned {
+  version: typeof FORMAT_VERSION;
+}
+
+export function writeRecord(file: string, record: Versioned): void {
+  writeWhole(file, JSON.stringify(record));
+}
+
 /** Writes by rename, so that a reader sees the whole file or none, even after a kill. */
-export function writeRecord(file: string, record: { version: typeof FORMAT_VERSION }): void {
+export function writeWhole(file: string, text: string): void {
+  renameSync(writeDraft(file, text), file);
+}
+
+/** The same, but false if the file exists. Of several writers, exactly one succeeds. */
+export function writeRecordOnce(file: string, record: Versioned): boolean {
+  const draft = writeDraft(file, JSON.stringify(record));
+  try {
+    linkSync(draft, file);
+    return true;
+  } catch (error) {
+    if (errnoOf(error) === 'EEXIST') return false;
+    throw error;
+  } finally {
+    rmSync(draft);
+  }
+}
+
+function writeDraft(file: string, text: string): string {
   mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
   const draft = `${file}.${randomName()}.tmp`;
-  writeFileSync(draft, JSON.stringify(record), { mode: 0o600 });
-  renameSync(draft, file);
+  writeFileSync(draft, text, { mode: 0o600 });
+  return draft;
 }
 
 /** Nothing if the file is absent. Throws, naming the file, if it is damaged or too new. */
@@ -66,6 +100,6 @@ export function readRecord<Record>(
   const problem =
     typeof version === 'number' && version > FORMAT_VERSION
       ? `is in a newer format (${version}). Upgrade returnslip`
-      : 'is damaged. Delete its folder, and begin a new dispatch';
+      : 'is damaged. Delete its folder';
   throw new ReturnslipError('dispatch', `the record ${file} ${problem}.`);
 }

@@ -13,8 +13,8 @@ export function safeLine(text: string): string {
 }
 
 /** JSON with the same characters escaped. It parses to exactly the value given. */
-export function safeJson(value: unknown): string {
-  return JSON.stringify(value, null, 2).replace(UNSAFE, (character) =>
+export function safeJson(value: unknown, indent = 2): string {
+  return JSON.stringify(value, null, indent).replace(UNSAFE, (character) =>
     character === '\n' ? character : unicodeEscape(character),
   );
 }

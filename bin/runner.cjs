@@ -1,0 +1,2 @@
+// Started, detached, for each job.
+require('./launch.cjs').launch('runner');

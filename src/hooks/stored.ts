@@ -1,0 +1,41 @@
+// Whether a verdict that is already stored still speaks for a return.
+import { existsSync } from 'node:fs';
+import type { Attempt } from '../contract/dispatch.ts';
+import { changesBetween } from '../git/changes.ts';
+import { openRepository } from '../git/repository.ts';
+import { takeSnapshot } from '../git/snapshot.ts';
+import { hasReport } from '../report/has-report.ts';
+import { keptObjects } from '../store/files.ts';
+import type { Log } from '../store/log.ts';
+
+/** The host rewraps a message, and puts backslashes into what looks like its own markup. */
+export function isSameMessage({ message }: Attempt, other: string): boolean {
+  const bare = (text: string): string => text.replace(/[\s\\]/g, '');
+  return bare(message) === bare(other);
+}
+
+/** The last grade of this leg, unless the agent was sent back after it. */
+export function standingAttempt(log: Log): Attempt | undefined {
+  return log.latest('attempt', ['start', 'leg', 'sent-back', 'ungraded']);
+}
+
+/** A notification can arrive after the agent was resumed. It then belongs to an earlier leg. */
+export function attemptOfEarlierLeg(log: Log, message: string): Attempt | undefined {
+  const resumedAt = log.all('leg', ['start']).at(-1)?.at ?? 0;
+  const entries = hasReport(message)
+    ? log.all('attempt', ['start']).filter(({ at }) => at < resumedAt)
+    : [];
+  return entries
+    .map((entry) => log.read(entry))
+    .findLast((attempt) => isSameMessage(attempt, message));
+}
+
+/** The paths that are no longer as they were graded. */
+export async function changedSince({ root, snapshot, check_output }: Attempt): Promise<string[]> {
+  if (!existsSync(root)) return [];
+  const now = await takeSnapshot(keptObjects(await openRepository(root)), { earlier: snapshot });
+  const written = new Set(check_output.map(({ path }) => path));
+  return (await changesBetween(root, snapshot, now))
+    .map(({ path }) => path)
+    .filter((path) => !written.has(path));
+}

@@ -1,0 +1,114 @@
+// One job's folder: its plan, its events, who runs it, and how it ended.
+import { appendFileSync, existsSync, readFileSync } from 'node:fs';
+import path from 'node:path';
+import type { Grade } from '../contract/grade.ts';
+import type { Evidence, JobEvent } from '../contract/job-result.ts';
+import { readRecord, writeRecord, writeRecordOnce } from '../store/files.ts';
+import { redact } from '../text/redact.ts';
+import { clip } from '../text/safe-text.ts';
+import { artifactsIn, type Artifacts } from './artifacts.ts';
+import type { Plan, Role } from './plan.ts';
+import type { ProcessIdentity } from './process-identity.ts';
+import type { Place } from './workspace.ts';
+
+/** One atomic write ends a job, so it holds the last event too. */
+export interface Ending {
+  event: JobEvent;
+  evidence: Evidence;
+  /** Set where set-up failed, which a caller gets as an error and not as a result. */
+  error?: string;
+  grade?: Grade;
+}
+
+interface Records {
+  plan: { plan: Plan };
+  place: Place;
+  /** The process that answers for the job: its submitter at first, then its runner. */
+  owner: ProcessIdentity;
+  /** The engine or check that was started last. */
+  child: ProcessIdentity;
+  cancel: object;
+  ending: Ending;
+}
+
+const REQUIRED: Record<keyof Records, string[]> = {
+  plan: ['plan'],
+  place: ['kind', 'root'],
+  owner: ['pid'],
+  child: ['pid'],
+  cancel: [],
+  ending: ['event', 'evidence'],
+};
+
+export type EventDraft = Pick<JobEvent, 'type' | 'data'> & { role?: Role; attempt?: number };
+
+export class Job {
+  readonly id: string;
+  readonly artifacts: Artifacts;
+  #plan: Plan | undefined;
+
+  constructor(directory: string) {
+    this.id = path.basename(directory);
+    this.artifacts = artifactsIn(directory);
+  }
+
+  get exists(): boolean {
+    return existsSync(this.file('plan.json'));
+  }
+
+  get plan(): Plan {
+    return (this.#plan ??= this.read('plan')!.plan);
+  }
+
+  file(...names: string[]): string {
+    return path.join(this.artifacts.directory, ...names);
+  }
+
+  read<Name extends keyof Records>(name: Name): Records[Name] | undefined {
+    const isWhole = (value: unknown): value is Records[Name] =>
+      (value as { version?: unknown } | undefined)?.version === 1 &&
+      REQUIRED[name].every((key) => key in (value as object));
+    return readRecord(this.file(`${name}.json`), isWhole);
+  }
+
+  write<Name extends Exclude<keyof Records, 'ending'>>(name: Name, record: Records[Name]): void {
+    writeRecord(this.file(`${name}.json`), { ...record, version: 1 });
+  }
+
+  /** Of several processes that end a job at once, the first counts. */
+  end(draft: EventDraft, ending: Omit<Ending, 'event'>): void {
+    const record = { ...ending, event: this.#next(draft), version: 1 } as const;
+    writeRecordOnce(this.file('ending.json'), record);
+  }
+
+  /** Only the job's owner may call this. */
+  emit(draft: EventDraft): void {
+    appendFileSync(this.file('events.jsonl'), `${JSON.stringify(this.#next(draft))}\n`);
+  }
+
+  /** A line that a kill cut short has no line feed, and is no event. */
+  loggedEvents(): JobEvent[] {
+    const file = this.file('events.jsonl');
+    const lines = existsSync(file) ? readFileSync(file, 'utf8').split('\n').slice(0, -1) : [];
+    return lines.map((line) => JSON.parse(line) as JobEvent);
+  }
+
+  #next({ type, data, role = this.plan.role, attempt = 0 }: EventDraft): JobEvent {
+    const sequence = this.loggedEvents().length + 1;
+    const bounded = Object.entries(data).map(
+      ([key, value]) =>
+        [key, typeof value === 'string' ? clip(redact(value), 280) : value] as const,
+    );
+    return {
+      schema_version: 1,
+      event_id: `${this.id}-${sequence}`,
+      job_id: this.id,
+      sequence,
+      type,
+      at: new Date().toISOString(),
+      role,
+      attempt,
+      data: Object.fromEntries(bounded),
+    };
+  }
+}

@@ -1,0 +1,30 @@
+// A workspace is held by a job for as long as that job has not ended, so a lock is never
+// released: the next job takes the next number, and only one can create that file.
+import { rmSync } from 'node:fs';
+import path from 'node:path';
+import { namesIn, readRecord, writeRecordOnce } from '../store/files.ts';
+import { endingOf } from './conclude.ts';
+import { Job } from './job.ts';
+
+const isLock = (value: unknown): value is { job: string } =>
+  typeof (value as { job?: unknown } | undefined)?.job === 'string';
+
+export function tryToHold(folder: string, job: Job): boolean {
+  const numbers = (): number[] =>
+    namesIn(folder)
+      .filter((name) => /^\d+$/.test(name))
+      .map(Number);
+  const fileOf = (number: number): string => path.join(folder, String(number));
+
+  const last = Math.max(0, ...numbers());
+  const held = readRecord(fileOf(last), isLock);
+  const holder = held && new Job(held.job);
+  if (holder?.exists && !endingOf(holder)) return false;
+
+  const lock = { version: 1, job: job.artifacts.directory } as const;
+  // A slow contender may have created a number that was used, and cleared away, meanwhile.
+  if (!writeRecordOnce(fileOf(last + 1), lock) || Math.max(...numbers()) !== last + 1) return false;
+  for (const old of numbers().filter((number) => number < last))
+    rmSync(fileOf(old), { force: true });
+  return true;
+}

@@ -1,0 +1,104 @@
+// Settles what a request means: its constraints over its profile over the defaults.
+import path from 'node:path';
+import type { Brief } from '../contract/brief.ts';
+import type { Config } from '../contract/config.ts';
+import { ReturnslipError } from '../contract/errors.ts';
+import type { JobRequest, Profile } from '../contract/job-request.ts';
+import { isJobRequest } from '../contract/job-validators.ts';
+import { LIMITS } from '../contract/limits.ts';
+import { realPath } from '../git/paths.ts';
+import { mainCheckout, type Repository } from '../git/repository.ts';
+import { refuseStrayGlobs, validated } from '../settings/document.ts';
+import { suggest } from '../text/suggest.ts';
+
+export type Role = NonNullable<JobRequest['role']>;
+
+/** How the agent in one role is run. */
+export interface Casting {
+  /** In the order to try them. `null` is the engine's own default. */
+  models: (string | null)[];
+  seconds: number;
+  tools?: string[];
+}
+
+/** Frozen at submission, so that the runner depends on nothing that may change. */
+export interface Plan {
+  request: JobRequest;
+  config: Config;
+  role: Role;
+  castings: Record<Role, Casting>;
+  strict: boolean;
+  brief: Brief;
+  source: string;
+  branch?: string;
+  worktree: 'auto' | 'existing' | 'none';
+  /** Files for the agent to open itself. */
+  references: string[];
+}
+
+const SOURCE = { code: 'request', name: 'the request' } as const;
+const BUILT_IN: Record<string, Profile> = {
+  'worker-default': { role: 'worker' },
+  'reviewer-default': { role: 'reviewer' },
+};
+
+export function planJob(given: unknown, here: Repository, config: Config): Plan {
+  const request = validated(given, isJobRequest, SOURCE);
+  const { constraints = {}, workspace = {}, workspace_id: contextName } = request;
+  if (!request.objective.trim()) throw fault('has an empty objective. Say what is to be done.');
+  refuseStrayGlobs([constraints.allow, constraints.forbid], SOURCE);
+
+  const profiles = { ...BUILT_IN, ...config.profiles };
+  const profile = pick(
+    profiles,
+    request.profile ?? `${request.role ?? 'worker'}-default`,
+    'profile',
+  );
+  const role = request.role ?? profile.role ?? 'worker';
+  if (role !== (profile.role ?? role))
+    throw fault(`is for a ${role}, but its profile is a ${profile.role}'s. Change one.`);
+  const context =
+    contextName === undefined ? {} : pick(config.workspaces ?? {}, contextName, 'workspace');
+
+  const cast = (chosen: Profile): Casting => {
+    const models = chosen.models ?? config.jobs?.models ?? [];
+    const mayFallBack = constraints.allow_fallback ?? chosen.fallback ?? true;
+    return {
+      models: models.length ? models.slice(0, mayFallBack ? undefined : 1) : [null],
+      seconds: constraints.timeout_seconds ?? chosen.timeout_seconds ?? LIMITS.engineSeconds,
+      tools: chosen.allowed_tools,
+    };
+  };
+  const reviewer = role === 'reviewer' ? profile : profiles['reviewer-default']!;
+  const configured =
+    context.repo_root === undefined
+      ? here.root
+      : path.resolve(mainCheckout(here), context.repo_root);
+  const { allow, forbid, allow_no_changes } = constraints;
+  return {
+    request,
+    config,
+    role,
+    castings: { worker: cast(profile), reviewer: cast(reviewer) },
+    strict: (profile.review_strictness ?? reviewer.review_strictness) === 'strict',
+    brief: { allow, forbid, allow_no_changes },
+    source: realPath(
+      workspace.repo_root === undefined ? configured : path.resolve(here.root, workspace.repo_root),
+    ),
+    branch: workspace.branch ?? context.default_branch,
+    worktree: workspace.worktree ?? (profile.isolation === 'none' ? 'none' : 'auto'),
+    references: [...(context.instruction_files ?? []), ...(request.context_refs ?? [])],
+  };
+}
+
+function pick<Value>(all: Record<string, Value>, name: string, what: string): Value {
+  if (Object.hasOwn(all, name)) return all[name]!;
+  const names = Object.keys(all);
+  throw fault(
+    `names the ${what} ${name}, which the config lacks. ${names.length ? suggest(name, names) : 'Define it there.'}`,
+  );
+}
+
+function fault(problem: string): ReturnslipError {
+  return new ReturnslipError('request', `the request ${problem}`);
+}

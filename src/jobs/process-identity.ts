@@ -1,0 +1,38 @@
+// A pid alone is no proof of life, as pids are reused. A pid with its start time is.
+import { spawnSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+
+export interface ProcessIdentity {
+  pid: number;
+  started?: string;
+}
+
+export function identify(pid: number): ProcessIdentity {
+  return { pid, started: startOf(pid) };
+}
+
+export function isAlive({ pid, started }: ProcessIdentity): boolean {
+  return started !== undefined && startOf(pid) === started;
+}
+
+/** Nothing for a process that has ended, even if its parent has not collected it yet. */
+function startOf(pid: number): string | undefined {
+  try {
+    if (process.platform === 'linux') {
+      const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
+      const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+      return fields[0] === 'Z' ? undefined : fields[19];
+    }
+    process.kill(pid, 0);
+    // Windows has no quick way to ask for a start time.
+    if (process.platform === 'win32') return 'unknown';
+    const env = { PATH: process.env.PATH, LC_ALL: 'C', TZ: 'UTC' };
+    const { stdout } = spawnSync('ps', ['-o', 'stat=,lstart=', '-p', String(pid)], {
+      encoding: 'utf8',
+      env,
+    });
+    return /^\s*[^Z\s]\S*\s+(.+)/.exec(stdout)?.[1];
+  } catch {
+    return undefined;
+  }
+}

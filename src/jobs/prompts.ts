@@ -1,0 +1,92 @@
+// What a job's agents are told.
+import type { Brief } from '../contract/brief.ts';
+import { withContract } from '../host/contract-text.ts';
+import { configuredChecks } from '../observe/checks.ts';
+import { clip, safeLine, someOf } from '../text/safe-text.ts';
+import type { Progress } from './conclude.ts';
+import type { Answer } from './engine.ts';
+import type { Plan } from './plan.ts';
+
+export interface Candidate {
+  base: string | null;
+  fingerprint: string | null;
+  record?: Answer['record'];
+}
+
+const OBJECTIVE_IN_CAPSULE = 8000;
+const STRICT_CRITERIA = {
+  C2: 'Every changed behaviour has a test that would fail without the change',
+  C3: 'Nothing changed that the objective does not call for',
+};
+
+export function workerPrompt({ request, references, config, brief }: Plan): string {
+  const checks = configuredChecks(config).map(({ run }) => `\`${run}\``);
+  return withContract(
+    paragraphs(
+      request.objective,
+      referTo(references),
+      'Work in the current folder, and leave your changes uncommitted: they are delivered as a patch.',
+      checks.length > 0 && `The project's checks are ${checks.join(', ')}.`,
+      'Use your bullets to say what you did. List any pages that you relied on under `sources`.',
+      fenced(brief),
+    ),
+  );
+}
+
+export function reviewBrief({ role, strict }: Plan): Brief {
+  const subject =
+    role === 'reviewer'
+      ? 'The workspace meets the objective'
+      : 'The change does what the objective asks, and breaks nothing';
+  return { role: 'verifier', criteria: { C1: subject, ...(strict && STRICT_CRITERIA) } };
+}
+
+/** The capsule is bounded, and holds neither the worker's prose nor its patch. */
+export function reviewerPrompt(
+  plan: Plan,
+  { changedFiles, checks, report }: Progress,
+  candidate: Candidate,
+): string {
+  const { base, fingerprint, record } = candidate;
+  const tests = checks.map(({ check, passed }) => `${check} ${passed ? 'passed' : 'failed'}`);
+  const capsule = [
+    base && `Base revision: ${base}`,
+    fingerprint && `Candidate fingerprint: ${fingerprint}`,
+    changedFiles.length > 0 && `Changed files: ${someOf(changedFiles, 50)}`,
+    tests.length > 0 && `Checks, as returnslip ran them: ${someOf(tests, 20)}`,
+    report?.risks?.length && `Risks that the worker named: ${someOf(report.risks, 10)}`,
+    record && `Execution record: session ${record.session}, in ${record.file}`,
+  ].flatMap((line) => (line ? `- ${safeLine(line)}` : []));
+  return withContract(
+    paragraphs(
+      'You are a reviewer. Inspect the current folder yourself, with `git status` and `git diff`, and change nothing in it.',
+      `The objective:\n\n${clip(plan.request.objective, plan.role === 'reviewer' ? Infinity : OBJECTIVE_IN_CAPSULE)}`,
+      capsule.join('\n'),
+      record &&
+        'What was run and then removed shows only in the execution record, so read that too.',
+      referTo(plan.references),
+      fenced(reviewBrief(plan)),
+      'After `counts`, add `criteria`: a list of `{id, result, evidence}`, with each id of the brief once. ' +
+        '`result` is PASS, FAIL or INCONCLUSIVE. Name an INCONCLUSIVE id in a `not-done` problem. ' +
+        '`verdict` is `complete` only if all passed, and else `partial`. Your file lists are empty.',
+    ),
+  );
+}
+
+function referTo(references: string[]): string | false {
+  return (
+    references.length > 0 &&
+    `Open these first:\n${references.map((file) => `- ${safeLine(file)}`).join('\n')}`
+  );
+}
+
+function fenced(brief: Brief): string {
+  const lines = Object.entries(brief).flatMap(([key, value]) =>
+    value === undefined ? [] : `  ${key}: ${JSON.stringify(value)}`,
+  );
+  return lines.length ? ['```yaml', 'brief:', ...lines, '```'].join('\n') : '';
+}
+
+function paragraphs(...parts: (string | false | undefined)[]): string {
+  return parts.filter(Boolean).join('\n\n');
+}

@@ -1,0 +1,28 @@
+// The detached process that runs one job. Its argument is the job's folder.
+import { conclude } from './conclude.ts';
+import { Job } from './job.ts';
+import { identify } from './process-identity.ts';
+import { Blocked } from './status.ts';
+import { Workflow } from './workflow.ts';
+
+const POLL_MS = 100;
+
+async function run(job: Job): Promise<void> {
+  job.write('owner', identify(process.pid));
+  const place = job.read('place');
+  if (!place || job.read('ending')) return;
+
+  const controller = new AbortController();
+  const cancel = (): void =>
+    controller.abort(new Blocked('stopped', 'CANCELLED', 'the job was cancelled'));
+  // A file, not a signal: that works on every system, and cannot hit a reused pid.
+  setInterval(() => job.read('cancel') && cancel(), POLL_MS).unref();
+  for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, cancel);
+
+  job.emit({ type: 'job.started', data: { preflight: 'READY', base_revision: place.base } });
+  const onSpawn = (pid: number): void => job.write('child', identify(pid));
+  conclude(job, await new Workflow(job, place, { signal: controller.signal, onSpawn }).run());
+}
+
+// If this rejects, the process ends, and the job reads as one whose runner was lost.
+void run(new Job(process.argv[2]!));

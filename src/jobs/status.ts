@@ -1,0 +1,85 @@
+// The one table from which every status of a job or a patch comes.
+import type { Evidence, JobResult } from '../contract/job-result.ts';
+
+const SITUATIONS = {
+  // situation: [result status, evidence status]
+  'setup-failed': ['error', 'BLOCKED'],
+  stopped: ['blocked', 'BLOCKED'],
+  'check-failed': ['blocked', 'FAIL'],
+  faulted: ['blocked', 'FAIL'],
+  incomplete: ['blocked', 'PARTIAL'],
+  patched: ['changed', 'PASS'],
+  'proven-unchanged': ['unchanged', 'PASS'],
+  unchanged: ['unchanged', 'PARTIAL'],
+} as const satisfies Record<string, readonly [JobResult['status'] | 'error', Evidence['status']]>;
+
+export type Situation = keyof typeof SITUATIONS;
+
+/** Why a job needs attention. */
+export interface Blocker {
+  situation: 'setup-failed' | 'stopped' | 'check-failed' | 'faulted' | 'incomplete';
+  code: string;
+  /** returnslip's own words, fit for events and the compact view. */
+  message: string;
+  /** More, for the result alone. It may quote the agent. */
+  details?: string[];
+}
+
+export interface Observed {
+  blockers: Blocker[];
+  hasPatch: boolean;
+  checks: JobResult['checks'];
+  /** The request expected no change, and a check or a reviewer has vouched for that. */
+  vouched: boolean;
+}
+
+export interface Statuses {
+  result: JobResult['status'] | 'error';
+  validation: JobResult['validation'];
+  evidence: Evidence['status'];
+  /** The gravest first. */
+  blockers: Blocker[];
+}
+
+const ORDER = Object.keys(SITUATIONS);
+
+/** The first row that fits decides. */
+export function statusesOf({ blockers: given, hasPatch, checks, vouched }: Observed): Statuses {
+  const failed = checks.filter(({ passed }) => !passed).map(({ check }) => check);
+  const blockers = [...given];
+  if (failed.length)
+    blockers.push({
+      situation: 'check-failed',
+      code: 'CHECK_FAILED',
+      message: `failing checks: ${failed.join(', ')}`,
+    });
+  if (hasPatch && !checks.length && !blockers.length) {
+    blockers.push({
+      situation: 'incomplete',
+      code: 'NO_CHECKS',
+      message: 'no configured check covers the patch. Run `returnslip init`',
+    });
+  }
+  blockers.sort((a, b) => ORDER.indexOf(a.situation) - ORDER.indexOf(b.situation));
+
+  const situation: Situation =
+    blockers[0]?.situation ?? (hasPatch ? 'patched' : vouched ? 'proven-unchanged' : 'unchanged');
+  const [result, evidence] = SITUATIONS[situation];
+  const isValidated = hasPatch && checks.length > 0 && situation !== 'stopped';
+  const validation = situation === 'check-failed' ? 'failed' : isValidated ? 'passed' : 'not_run';
+  return { result, validation, evidence, blockers };
+}
+
+/** Ends the work at once. */
+export class Blocked extends Error {
+  readonly blocker: Blocker;
+
+  constructor(situation: Blocker['situation'], code: string, message: string) {
+    super(message);
+    this.blocker = { situation, code, message };
+  }
+}
+
+export function exitStatusOf({ status }: JobResult): 0 | 2 {
+  return status === 'blocked' ? 2 : 0;
+}

@@ -1,0 +1,125 @@
+// Where a job works: preflight, taking a workspace, and resetting it.
+import { createHash } from 'node:crypto';
+import { accessSync, constants, mkdirSync, rmSync } from 'node:fs';
+import { homedir } from 'node:os';
+import path from 'node:path';
+import { cloneShared } from '../git/checkout.ts';
+import { lookAt } from '../git/entry.ts';
+import { realPath } from '../git/paths.ts';
+import { resolveCommit } from '../git/refs.ts';
+import { openRepository, tryRepository, type Repository } from '../git/repository.ts';
+import { GitError, git } from '../git/run.ts';
+import { readStatus } from '../git/status.ts';
+import type { RunControl } from '../observe/checks.ts';
+import { copyPackages, runSetup } from '../observe/fresh.ts';
+import { keptObjects, stateFolder } from '../store/files.ts';
+import type { Job } from './job.ts';
+import { tryToHold } from './lock.ts';
+import type { Plan } from './plan.ts';
+import { Blocked } from './status.ts';
+
+export interface Place {
+  /** Our own clone; a worktree of the caller's; or a folder outside git. */
+  kind: 'stable' | 'in-place' | 'plain';
+  root: string;
+  base: string | null;
+}
+
+export async function takeWorkspace(job: Job): Promise<Place> {
+  const { source, worktree, branch } = job.plan;
+  if (!lookAt(source)?.isDirectory()) throw unfit('UNAVAILABLE', `there is no folder ${source}`);
+  const repository = await tryRepository(source);
+  if (!repository) {
+    if (worktree !== 'none')
+      throw unfit('UNAVAILABLE', `${source} is not in a git repository. Use worktree: none`);
+    return { kind: 'plain', root: writable(source), base: null };
+  }
+
+  const base = (await resolveCommit(repository.root, branch ?? 'HEAD')) ?? null;
+  if (!base && (branch ?? worktree === 'auto'))
+    throw unfit('UNAVAILABLE', `${branch ?? 'HEAD'} is no commit in ${repository.root}`);
+  if (worktree === 'auto') return { kind: 'stable', root: holdStable(job, repository), base };
+
+  const root = writable(repository.root);
+  if (worktree === 'existing' && !tryToHold(stateFolder(repository, 'locks', digest(root)), job))
+    throw busy(root);
+  const { head, suspects } = await readStatus(root);
+  if (head !== base) throw unfit('CONFLICT', `${root} does not have ${branch} checked out`);
+  if (worktree === 'existing' && suspects.size)
+    throw unfit('CONFLICT', `${root} has uncommitted changes. Commit them, or use worktree: none`);
+  return { kind: 'in-place', root, base };
+}
+
+/** Outside `.git`, where the host would ask before every edit. */
+function holdStable(job: Job, repository: Repository): string {
+  const cache = process.env.XDG_CACHE_HOME || path.join(homedir(), '.cache');
+  const project = writable(path.join(cache, 'returnslip', digest(repository.commonDir)));
+  const { role, config } = job.plan;
+  for (let slot = 1; slot <= (config.jobs?.max_parallel ?? 1); slot++) {
+    const name = `${role}-${slot}`;
+    if (tryToHold(stateFolder(repository, 'locks', name), job)) return path.join(project, name);
+  }
+  throw busy(`every ${role} workspace`);
+}
+
+/** Makes a stable workspace a clean checkout of the base, with the project's packages in it. */
+export async function resetWorkspace(
+  { root, base }: Place,
+  { source, config }: Plan,
+  control: RunControl,
+): Promise<void> {
+  const store = keptObjects(await openRepository(source));
+  const clean = async (): Promise<void> => {
+    rmSync(stateFolder({ commonDir: path.join(root, '.git') }), { recursive: true, force: true });
+    await git(root, ['checkout', '--quiet', '--force', '--detach', base!]);
+    await git(root, ['clean', '-ffdxq', '--exclude=node_modules']);
+  };
+  try {
+    // Without its own `.git`, git would find, and clean, some repository above it.
+    if (!lookAt(path.join(root, '.git', 'HEAD')) || (await openRepository(root)).root !== root)
+      throw new GitError('clone', 'not made yet');
+    await clean();
+  } catch {
+    // New, or left in a state that is quicker to replace than to mend.
+    rmSync(root, { recursive: true, force: true });
+    await cloneShared(store, root);
+    await clean();
+  }
+  if (!config.setup) await copyPackages(store, root, control.signal);
+  const failure = await runSetup(root, config, control);
+  if (failure)
+    throw new Blocked(
+      'setup-failed',
+      'SETUP_FAILED',
+      `\`${failure.command}\` failed in the workspace: ${failure.ending}`,
+    );
+}
+
+function writable(folder: string): string {
+  try {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    accessSync(folder, constants.W_OK);
+  } catch {
+    throw unfit('READ_ONLY', `${folder} cannot be written to`);
+  }
+  // Root may write anywhere, but a folder with no write bit is still meant to be left alone.
+  if (!((lookAt(realPath(folder))?.mode ?? 0) & 0o222))
+    throw unfit('READ_ONLY', `${folder} is read-only`);
+  return realPath(folder);
+}
+
+function digest(text: string): string {
+  return createHash('sha256').update(text).digest('hex').slice(0, 16);
+}
+
+function unfit(preflight: 'CONFLICT' | 'READ_ONLY' | 'UNAVAILABLE', message: string): Blocked {
+  return new Blocked('setup-failed', `WORKSPACE_${preflight}`, message);
+}
+
+function busy(what: string): Blocked {
+  return new Blocked(
+    'stopped',
+    'WORKSPACE_BUSY',
+    `${what} is held by another job. Wait for it, or raise jobs.max_parallel`,
+  );
+}
