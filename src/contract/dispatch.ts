@@ -1,14 +1,17 @@
 // A dispatch is stored as a series of events. These are their formats.
-import { Type, type Static } from 'typebox';
-import { Brief } from './brief.ts';
-import { Config } from './config.ts';
-import { Grade, Usage } from './grade.ts';
+import { Type, type Static, type TUnsafe } from 'typebox';
+import type { Brief } from './brief.ts';
+import type { Config } from './config.ts';
+import { Usage, type Grade } from './grade.ts';
 import { DirtyFile, Entry, Landmarks, type Snapshot } from './snapshot.ts';
 
 const version = Type.Literal(1);
 const Strings = Type.Array(Type.String());
 /** By reference, so that its validator is generated once. */
 const SnapshotRef = Type.Unsafe<Snapshot>({ $ref: 'snapshot' });
+
+/** It was validated before it was stored, and a later version may have added keys to it. */
+const Checked = <Value>(): TUnsafe<Value> => Type.Unsafe<Value>({ type: 'object' });
 
 const FileState = Type.Object({ path: Type.String(), entry: Entry });
 export type FileState = Static<typeof FileState>;
@@ -18,7 +21,7 @@ export const Start = Type.Object({
   version,
   root: Type.String(),
   /** Null if the config could not be read. The baseline is worth keeping all the same. */
-  config: Type.Union([Config, Type.Null()]),
+  config: Type.Union([Checked<Config>(), Type.Null()]),
   snapshot: SnapshotRef,
   landmarks: Landmarks,
   /** Set on a dispatch that a hook recorded. `session` is the parent session's transcript. */
@@ -29,7 +32,7 @@ export type Start = Static<typeof Start>;
 /** What the agent is held to. A dispatch with none is a bystander's. The latest are in force. */
 export const Terms = Type.Object({
   version,
-  brief: Brief,
+  brief: Checked<Brief>(),
   /** From the agent's definition. Any one of the tokens will do. */
   agent: Type.Optional(Type.Object({ name: Type.String(), tokens: Strings, extensions: Strings })),
   /** The name under which the parent can message the agent. */
@@ -59,7 +62,9 @@ export type Leg = Static<typeof Leg>;
 /** One grading of a return. */
 export const Attempt = Type.Object({
   version,
-  grade: Grade,
+  grade: Type.Unsafe<Grade>(
+    Type.Object({ findings: Type.Array(Type.Object({})), claims: Type.Array(Type.Object({})) }),
+  ),
   /** The agent's own text. */
   message: Type.String(),
   root: Type.String(),

@@ -1,4 +1,3 @@
-// Apart from validators.ts, so that the gate and the hooks do not load it. Precompiled likewise.
 import { createAjv } from './ajv.ts';
 import { JobRequest } from './job-request.ts';
 

@@ -1,4 +1,4 @@
-// For what returnslip itself stored. Precompiled by the build, like validators.ts.
+// For what returnslip itself stored.
 import { createAjv } from './ajv.ts';
 import { Attempt, Leg, Mark, Start, Terms } from './dispatch.ts';
 

@@ -69,11 +69,12 @@ export async function gradeEnvelope(
     'base' | 'deliver' | 'fresh' | 'lenient' | 'returnFile' | 'witness' | keyof RunControl
   >,
 ): Promise<Grade> {
-  // Git reads the worktree while the parsers load and run.
+  // Git reads the worktree while the rest loads, and the report is parsed.
   const pending = snapshotFor(store, record);
   const parsing = import('../report/read.ts').then(({ readReturn }) => readReturn(envelope));
-  await Promise.allSettled([pending, parsing]);
-  const { gradeReading } = await import('./grade-reading.ts');
+  const loading = import('./grade-reading.ts');
+  await Promise.allSettled([pending, parsing, loading]);
+  const { gradeReading } = await loading;
   return gradeReading({ ...options, reading: await parsing, now: await pending, store, record });
 }
 

@@ -1,19 +1,14 @@
 // From a parsed return and a snapshot to a grade: set the scene, observe, judge, record.
-import type { Config } from '../contract/config.ts';
 import type { Attempt, FileState } from '../contract/dispatch.ts';
-import { CONFIG_PATH } from '../contract/fence.ts';
 import type { Grade } from '../contract/grade.ts';
 import type { Snapshot } from '../contract/snapshot.ts';
 import type { ObjectStore } from '../git/objects.ts';
-import { mainCheckout } from '../git/repository.ts';
-import { askGit } from '../git/run.ts';
 import type { Transcript } from '../host/transcript.ts';
 import type { Facts, Owner } from '../observe/facts.ts';
 import { observe, type Inquiry } from '../observe/observe.ts';
 import { insideRoot } from '../git/paths.ts';
 import { setScene, type Scene, type SceneRequest } from '../observe/scene.ts';
 import type { Reading } from '../report/read.ts';
-import { loadConfig, parseConfig } from '../settings/config.ts';
 import type { Dispatch } from '../store/dispatch.ts';
 import type { CheckOptions } from './check.ts';
 import { judge } from './judge.ts';
@@ -45,9 +40,7 @@ export async function gradeReading(grading: Grading): Promise<Grade> {
     hostWorktree: envelope.worktree,
   });
   const { brief = {}, agent } = record?.terms ?? {};
-  const config = record
-    ? (record.config ?? loadConfig(mainCheckout(store.repository)))
-    : await configAtBaseline(scene);
+  const config = record?.config ?? (await (await import('./config-for.ts')).configFor(scene));
   const exempt = [(returnFile && insideRoot(store.repository.root, returnFile)) ?? []].flat();
 
   const terms = { brief, config, report, truncated };
@@ -98,13 +91,4 @@ function attemptOf(
     doubtful: statesOf('unknown'),
     check_output: [...new Map(output.map((file) => [file.path, file])).values()],
   };
-}
-
-/** With no record to freeze it, the config is the committed one that the agent started from. */
-async function configAtBaseline({ root, store, baseline }: Scene): Promise<Config> {
-  const committed =
-    baseline.commit &&
-    (await askGit(root, ['cat-file', 'blob', `${baseline.commit}:${CONFIG_PATH}`]));
-  if (typeof committed !== 'string') return loadConfig(mainCheckout(store.repository));
-  return parseConfig(committed, `${CONFIG_PATH}, as committed at the baseline`);
 }

@@ -22,7 +22,6 @@ import { attribute, stateTest, type Attribution, type Clues } from './owners.ts'
 import { observePreload } from './preload.ts';
 import type { Scene } from './scene.ts';
 import { strayChanges, strayWrites } from './stray.ts';
-import { observeTests } from './weakened-tests.ts';
 
 export interface Inquiry extends RunControl {
   scene: Scene;
@@ -157,6 +156,7 @@ async function observeTestChanges(
   const { scene, report, brief, config, truncated } = inquiry;
   if (report?.results.gate !== 'pass' || brief.allow_test_changes || truncated) return undefined;
   const own = changes.filter(({ owner, settled }) => owner === 'agent' && !settled);
+  const { observeTests } = await import('./weakened-tests.ts');
   return observeTests(
     scene.store,
     own,

@@ -1,7 +1,7 @@
 // From the text of the fenced block to a validated report.
 import { ReturnslipError } from '../contract/errors.ts';
 import type { Report } from '../contract/report.ts';
-import { isReport } from '../contract/validators.ts';
+import { isReport } from '../contract/report-validators.ts';
 import { coerce, type Shape } from '../text/coerce.ts';
 import { explainSchemaErrors, type SchemaFault } from '../text/schema-errors.ts';
 import { isYamlMap, parseYaml, type YamlMap, type YamlValue } from '../text/yaml.ts';

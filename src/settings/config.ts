@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { Config } from '../contract/config.ts';
 import { CONFIG_PATH } from '../contract/fence.ts';
-import { isConfig } from '../contract/validators.ts';
+import { isConfig } from '../contract/settings-validators.ts';
 import { readTextFile } from '../text/read-text.ts';
 import { parseDocument, refuseStrayGlobs, typedAs } from './document.ts';
 
