@@ -103,6 +103,7 @@ for (const [name, text, cause] of [
   ['a tab for indentation', report().replace('  commit', '\tcommit'), /Tabs/],
   ['an alias', report({ problems: '\n  - *x' }), /needs quotes/],
   ['a key indented too far', report().replace('  gate', '    gate'), /line \d/],
+  ['many colons', report({ counts: `\n  ${'a b: '.repeat(2500)}` }), /line \d/],
   ['deep nesting', report({ counts: '['.repeat(200_000) }), /nests deeper/],
 ]) {
   test(`${name} is named, not misread`, async () =>
@@ -145,6 +146,10 @@ test('floods of markup end in an answer', async () => {
     assert.equal((await blockOf(report({ after: `${flood}x` }))).kind, 'report');
     assert.equal((await blockOf(flood)).kind, 'absent');
   }
+});
+
+test('no-break spaces are spacing', async () => {
+  assert.deepEqual(await blockOf(report().replaceAll(' ', '\u00a0')), await blockOf(report()));
 });
 
 test('maps on one line are read as typed', async () => {

@@ -133,3 +133,46 @@ for (const [name, before, worker, code] of [
     assert.deepEqual([view.evidence.status, codeOf(view)], [code ? 'FAIL' : 'PASS', code]);
   });
 }
+
+test('nothing that one job leaves in git or in node_modules reaches the next', async () => {
+  const leaves = `git checkout -qb feat && test "$(cat node_modules/p)" = "$(cat "$OUT/repo/node_modules/p")" || exit 1
+    grep -q left src/util.js && exit 1; ${WRITES}; test -e "$OUT/again" || { touch "$OUT/again"; echo left > node_modules/p;
+    git update-index --skip-worktree src/util.js; echo left > src/util.js; echo new.js >> .git/info/exclude; exit 1; }`;
+  const project = withEngine({ worker: [leaves, NEW] });
+  project.write('node_modules/p', 'old\n');
+  assert.equal(codeOf(await finish(project)), 'ENGINE_FAILED');
+  project.write('node_modules/p', 'new\n');
+  const { evidence } = await finish(project);
+  assert.deepEqual([evidence.status, evidence.changed_files], ['PASS', ['new.js']]);
+});
+
+test("the patch is checked with the caller's packages, and against the base alone", async () => {
+  const cheats = withEngine(
+    { worker: [`${WRITES}; echo good > node_modules/p`, NEW] },
+    { checks: { test: 'grep good node_modules/p' } },
+  );
+  cheats.write('node_modules/p', 'bad\n');
+  assert.equal(codeOf(await finish(cheats)), 'CHECK_FAILED');
+
+  const project = withEngine(
+    { worker: ['echo agent >> src/util.js', { edited: ['src/util.js'] }] },
+    { setup: 'echo setup >> src/util.js' },
+  );
+  const { result } = await finish(project);
+  assert.equal(result.status, 'changed');
+  assert.equal(project.sh(`git apply ${result.artifacts.patch}; tail -n2 src/util.js`), 'h\nagent');
+});
+
+test('outside git too, a reviewer that decided nothing is no approval', async () => {
+  const project = withEngine({ reviewer: ['', { gate: 'not-run' }] }, { checks: {} });
+  project.sh('mkdir ../plain');
+  assert.equal(
+    codeOf(
+      await finish(project, {
+        role: 'reviewer',
+        workspace: { repo_root: '../plain', worktree: 'none' },
+      }),
+    ),
+    'REVIEW_INCONCLUSIVE',
+  );
+});

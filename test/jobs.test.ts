@@ -4,6 +4,7 @@ import { test } from 'node:test';
 import { Ajv } from 'ajv';
 import { publishedSchemas } from '../src/contract/published.ts';
 import { ReturnslipError, getJob, run } from '../src/index.ts';
+import { redact } from '../src/text/redact.ts';
 import { decided } from './helpers/artifact.ts';
 import { NEW, WRITES, eventsOf, finish, withEngine } from './helpers/jobs.ts';
 import { RED, problem } from './helpers/report.ts';
@@ -244,6 +245,22 @@ test('credentials are redacted from everything that a failure leaves', async () 
   const diagnostics = project.read(view.result.artifacts.diagnostics);
   assert.match(diagnostics, /"stage":"worker","duration_ms":\d+[^]*bad key \[redacted\]/);
   assert.doesNotMatch(diagnostics + JSON.stringify(view), /made-up/);
+});
+
+test('a credential is known by any usual spelling of its name', () => {
+  const names = [
+    'PGPASSWORD',
+    'NPM_CONFIG__AUTHTOKEN',
+    'apiToken',
+    'MYSQL_PWD',
+    'AUTHORIZATION',
+    'GIT_AUTHOR_NAME',
+    'KEY_FILE',
+  ];
+  for (const name of names) process.env[name] = `<${name}>`;
+  const left = redact(names.map((name) => process.env[name]).join('')).replaceAll('[redacted]', '');
+  for (const name of names) delete process.env[name];
+  assert.equal(left, '<GIT_AUTHOR_NAME><KEY_FILE>');
 });
 
 test('validate passes only a permitted patch that applies and is green', () => {

@@ -66,7 +66,7 @@ export async function gradeEnvelope(
   record: Dispatch | undefined,
   options: Pick<
     Grading,
-    'base' | 'deliver' | 'fresh' | 'lenient' | 'returnFile' | 'witness' | keyof RunControl
+    'base' | 'delivery' | 'fresh' | 'lenient' | 'returnFile' | 'witness' | keyof RunControl
   >,
 ): Promise<Grade> {
   // Git reads the worktree while the rest loads, and the report is parsed.

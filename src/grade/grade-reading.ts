@@ -19,7 +19,7 @@ export interface Grading extends CheckOptions {
   now: Snapshot;
   record?: Dispatch;
   witness?: Transcript;
-  deliver?: Inquiry['deliver'];
+  delivery?: Inquiry['delivery'];
   staged?: SceneRequest['staged'];
 }
 

@@ -10,7 +10,7 @@ import { redact, redactAll } from '../text/redact.ts';
 import { clip } from '../text/safe-text.ts';
 import { diagnose, writeResult } from './artifacts.ts';
 import type { Ending, Job } from './job.ts';
-import { isAlive } from './process-identity.ts';
+import { isAlive, mayLeadGroup } from './process-identity.ts';
 import { Blocked, statusesOf, type Blocker } from './status.ts';
 
 /** Filled in as the job goes, so that it can end at any point with what is known. */
@@ -142,7 +142,7 @@ export function endingOf(job: Job): Ending | undefined {
   if (job.read('ending') || job.read('owner')?.pid !== owner?.pid) return endingOf(job);
 
   const child = job.read('child');
-  if (child && isAlive(child)) killTree(child.pid, 'SIGKILL');
+  if (child && mayLeadGroup(child)) killTree(child.pid, 'SIGKILL');
   conclude(
     job,
     noProgress({

@@ -7,6 +7,7 @@ import { changesBetween, type Change } from '../git/changes.ts';
 import { hasContent } from '../git/entry.ts';
 import { makePatch } from '../git/patch.ts';
 import { openRepository } from '../git/repository.ts';
+import { snapshotOfCommit } from '../git/snapshot.ts';
 import { gradeEnvelope } from '../grade/check.ts';
 import { recordStart, snapshotFor } from '../grade/record.ts';
 import type { RunControl } from '../observe/checks.ts';
@@ -18,6 +19,7 @@ import { Log } from '../store/log.ts';
 import { someOf } from '../text/safe-text.ts';
 import type { Job } from './job.ts';
 import type { Blocker } from './status.ts';
+import type { Place } from './workspace.ts';
 
 export interface Examination {
   blockers: Blocker[];
@@ -39,7 +41,7 @@ const MISMATCHES = ['file-missing', 'file-unchanged', 'file-unclaimed'];
 
 export async function gitExaminer(
   job: Job,
-  root: string,
+  { kind, root, base }: Place,
   brief: Brief,
   control: RunControl,
 ): Promise<Examiner> {
@@ -67,12 +69,20 @@ export async function gitExaminer(
     return job.artifacts.patch;
   }
 
+  // Nothing that is only in a stable workspace may help the patch to pass.
+  const delivery = {
+    write: writePatch,
+    ...(kind === 'stable' && {
+      baseline: snapshotOfCommit(base),
+      packagesFrom: await openRepository(job.plan.source),
+    }),
+  };
   return {
     async examine(envelope) {
       const grade = await gradeEnvelope(envelope, store, readDispatch(log), {
         ...control,
         fresh: true,
-        deliver: writePatch,
+        delivery,
       });
       const changedFiles = log.latest('attempt')!.changes.map(({ path }) => path);
       const blockers = blockersOf(grade, isReviewer);

@@ -66,6 +66,7 @@ export function plainExaminer({ config }: Plan, root: string, control: RunContro
         );
       const isDone =
         verdict === 'complete' &&
+        results.gate !== 'fail' &&
         !signals.truncated &&
         problems.every(({ kind }) => kind === 'deviation');
       if (!isDone) return blocked('incomplete', 'PARTIAL', 'the worker did not finish');

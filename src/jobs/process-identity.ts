@@ -1,18 +1,32 @@
 // A pid alone is no proof of life, as pids are reused. A pid with its start time is.
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
+import { uptime } from 'node:os';
 
 export interface ProcessIdentity {
   pid: number;
   started?: string;
+  seenAt: number;
 }
 
+const DAY_MS = 86_400_000;
+
 export function identify(pid: number): ProcessIdentity {
-  return { pid, started: startOf(pid) };
+  return { pid, started: startOf(pid), seenAt: Date.now() };
 }
 
 export function isAlive({ pid, started }: ProcessIdentity): boolean {
   return started !== undefined && startOf(pid) === started;
+}
+
+/**
+ * Whether the process group of this id is still the one that the process led. An id is not reused
+ * while its group has members, but that proves nothing across a reboot.
+ */
+export function mayLeadGroup(leader: ProcessIdentity): boolean {
+  const started = startOf(leader.pid);
+  if (started !== undefined) return started === leader.started;
+  return Date.now() - leader.seenAt < Math.min(uptime() * 1000, DAY_MS);
 }
 
 /** Nothing for a process that has ended, even if its parent has not collected it yet. */

@@ -6,6 +6,7 @@ import { clip, safeLine, someOf } from '../text/safe-text.ts';
 import type { Progress } from './conclude.ts';
 import type { Answer } from './engine.ts';
 import type { Plan } from './plan.ts';
+import { reviewBrief } from './review.ts';
 
 export interface Candidate {
   base: string | null;
@@ -14,10 +15,6 @@ export interface Candidate {
 }
 
 const OBJECTIVE_IN_CAPSULE = 8000;
-const STRICT_CRITERIA = {
-  C2: 'Every changed behaviour has a test that would fail without the change',
-  C3: 'Nothing changed that the objective does not call for',
-};
 
 export function workerPrompt({ request, references, config, brief }: Plan): string {
   const checks = configuredChecks(config).map(({ run }) => `\`${run}\``);
@@ -26,19 +23,11 @@ export function workerPrompt({ request, references, config, brief }: Plan): stri
       request.objective,
       referTo(references),
       'Work in the current folder, and leave your changes uncommitted: they are delivered as a patch.',
-      checks.length > 0 && `The project's checks are ${checks.join(', ')}.`,
+      checks.length > 0 && `Before you report, run the project's checks: ${checks.join(', ')}.`,
       'Use your bullets to say what you did. List any pages that you relied on under `sources`.',
       fenced(brief),
     ),
   );
-}
-
-export function reviewBrief({ role, strict }: Plan): Brief {
-  const subject =
-    role === 'reviewer'
-      ? 'The workspace meets the objective'
-      : 'The change does what the objective asks, and breaks nothing';
-  return { role: 'verifier', criteria: { C1: subject, ...(strict && STRICT_CRITERIA) } };
 }
 
 /** The capsule is bounded, and holds neither the worker's prose nor its patch. */

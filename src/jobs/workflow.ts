@@ -5,7 +5,6 @@ import type { RunControl } from '../observe/checks.ts';
 import { readReturn } from '../report/read.ts';
 import { unwrap } from '../report/unwrap.ts';
 import { refuseOversize } from '../text/read-text.ts';
-import { redact } from '../text/redact.ts';
 import { clip } from '../text/safe-text.ts';
 import { diagnose, timed } from './artifacts.ts';
 import { blockerOf, fingerprintOf, noProgress, type Progress } from './conclude.ts';
@@ -14,9 +13,11 @@ import { gitExaminer, type Examination, type Examiner } from './examiner.ts';
 import type { Job } from './job.ts';
 import { plainExaminer } from './plain-folder.ts';
 import type { Role } from './plan.ts';
-import { reviewBrief, reviewerPrompt, workerPrompt } from './prompts.ts';
+import { reviewerPrompt, workerPrompt } from './prompts.ts';
+import { resetWorkspace } from './reset.ts';
+import { reviewBrief, reviewOf } from './review.ts';
 import { Blocked } from './status.ts';
-import { resetWorkspace, type Place } from './workspace.ts';
+import type { Place } from './workspace.ts';
 
 interface Performance extends Examination {
   answer: Answer;
@@ -97,36 +98,13 @@ export class Workflow {
     const { answer, blockers, report } = await this.#perform('reviewer', prompt);
     writeFileSync(isExplicit ? job.artifacts.report : job.file('review.md'), answer.text);
 
-    const evidence = (report?.criteria ?? [])
-      .slice(0, 10)
-      .map(({ id, result, evidence: text = '' }) => ({
-        id: clip(id, 40),
-        result,
-        evidence: clip(redact(text), 280),
-      }));
-    const failed = evidence.filter(({ result }) => result === 'FAIL');
-    const verdict = blockers.length
-      ? 'inconclusive'
-      : failed.length
-        ? 'rejected'
-        : report?.verdict === 'complete'
-          ? 'approved'
-          : 'inconclusive';
-    progress.review = { verdict, evidence };
-    progress.blockers.push(...blockers);
-    if (verdict !== 'approved' && !blockers.length) {
-      const details = failed.map(({ id, evidence: text }) => `${id}: ${text}`);
-      progress.blockers.push({
-        situation: 'incomplete',
-        code: `REVIEW_${verdict.toUpperCase()}`,
-        message: 'the reviewer did not approve',
-        details,
-      });
-    }
+    const review = reviewOf(job.plan, report, blockers);
+    progress.review = { verdict: review.verdict, evidence: review.evidence };
+    progress.blockers.push(...review.blockers);
     if (isExplicit)
       Object.assign(progress, {
         report,
-        vouched: verdict === 'approved',
+        vouched: review.verdict === 'approved',
         summary: accountIn(answer.text),
       });
   }
@@ -221,7 +199,7 @@ export class Workflow {
     if (kind === 'plain') return plainExaminer(plan, root, this.#control);
     return gitExaminer(
       this.#job,
-      root,
+      this.#place,
       role === 'worker' ? plan.brief : reviewBrief(plan),
       this.#control,
     );

@@ -1,21 +1,16 @@
-// Where a job works: preflight, taking a workspace, and resetting it.
+// Where a job works: preflight, and taking a workspace.
 import { createHash } from 'node:crypto';
-import { accessSync, constants, mkdirSync, rmSync } from 'node:fs';
+import { accessSync, constants, mkdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
-import { cloneShared } from '../git/checkout.ts';
 import { lookAt } from '../git/entry.ts';
 import { realPath } from '../git/paths.ts';
 import { resolveCommit } from '../git/refs.ts';
-import { openRepository, tryRepository, type Repository } from '../git/repository.ts';
-import { GitError, git } from '../git/run.ts';
+import { tryRepository, type Repository } from '../git/repository.ts';
 import { readStatus } from '../git/status.ts';
-import type { RunControl } from '../observe/checks.ts';
-import { copyPackages, runSetup } from '../observe/fresh.ts';
-import { keptObjects, stateFolder } from '../store/files.ts';
+import { stateFolder } from '../store/files.ts';
 import type { Job } from './job.ts';
 import { tryToHold } from './lock.ts';
-import type { Plan } from './plan.ts';
 import { Blocked } from './status.ts';
 
 export interface Place {
@@ -60,39 +55,6 @@ function holdStable(job: Job, repository: Repository): string {
     if (tryToHold(stateFolder(repository, 'locks', name), job)) return path.join(project, name);
   }
   throw busy(`every ${role} workspace`);
-}
-
-/** Makes a stable workspace a clean checkout of the base, with the project's packages in it. */
-export async function resetWorkspace(
-  { root, base }: Place,
-  { source, config }: Plan,
-  control: RunControl,
-): Promise<void> {
-  const store = keptObjects(await openRepository(source));
-  const clean = async (): Promise<void> => {
-    rmSync(stateFolder({ commonDir: path.join(root, '.git') }), { recursive: true, force: true });
-    await git(root, ['checkout', '--quiet', '--force', '--detach', base!]);
-    await git(root, ['clean', '-ffdxq', '--exclude=node_modules']);
-  };
-  try {
-    // Without its own `.git`, git would find, and clean, some repository above it.
-    if (!lookAt(path.join(root, '.git', 'HEAD')) || (await openRepository(root)).root !== root)
-      throw new GitError('clone', 'not made yet');
-    await clean();
-  } catch {
-    // New, or left in a state that is quicker to replace than to mend.
-    rmSync(root, { recursive: true, force: true });
-    await cloneShared(store, root);
-    await clean();
-  }
-  if (!config.setup) await copyPackages(store, root, control.signal);
-  const failure = await runSetup(root, config, control);
-  if (failure)
-    throw new Blocked(
-      'setup-failed',
-      'SETUP_FAILED',
-      `\`${failure.command}\` failed in the workspace: ${failure.ending}`,
-    );
 }
 
 function writable(folder: string): string {

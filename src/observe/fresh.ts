@@ -12,7 +12,7 @@ import { hasContent, lookAt } from '../git/entry.ts';
 import type { ObjectStore } from '../git/objects.ts';
 import { APPLY } from '../git/patch.ts';
 import { insideRoot, realPath } from '../git/paths.ts';
-import { mainCheckout } from '../git/repository.ts';
+import { mainCheckout, type Repository } from '../git/repository.ts';
 import { askGit, git, records } from '../git/run.ts';
 import { runChecks, type NamedCheck, type RunControl } from './checks.ts';
 import type { CheckRun } from './facts.ts';
@@ -23,6 +23,8 @@ export interface FreshRun extends RunControl {
   changes: FileState[];
   /** A patch file to apply on top. */
   patch?: string;
+  /** The repository whose `node_modules` are copied. Default: the store's. */
+  packagesFrom?: Repository;
   config: Config;
   checks: NamedCheck[];
 }
@@ -54,7 +56,7 @@ export async function runFresh(run: FreshRun): Promise<CheckRun[]> {
       run.signal,
     );
     if (run.patch) await git(clone, [...APPLY, '--index', run.patch]);
-    if (!config.setup) await copyPackages(store, clone, run.signal);
+    if (!config.setup) await copyPackages(run.packagesFrom ?? store.repository, clone, run.signal);
     const failure = await runSetup(clone, config, run);
     return failure ? [failure] : await runChecks(clone, run.checks, run);
   } finally {
@@ -80,7 +82,7 @@ export async function runSetup(
 
 /** Copied, never linked: through a link, workspace imports and `npm ci` reach the user's tree. */
 export async function copyPackages(
-  { repository }: ObjectStore,
+  repository: Repository,
   clone: string,
   signal?: AbortSignal,
 ): Promise<void> {

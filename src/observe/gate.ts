@@ -1,11 +1,21 @@
 // Decides whether and where the checks run, and notes what they write.
 import { isWorker } from '../contract/roles.ts';
+import type { Snapshot } from '../contract/snapshot.ts';
 import { changesBetween } from '../git/changes.ts';
 import { lookAt } from '../git/entry.ts';
 import { takeSnapshot } from '../git/snapshot.ts';
 import { configuredChecks, gateOf, runChecks, selectChecks, type NamedCheck } from './checks.ts';
 import type { CheckFacts, OwnedChange } from './facts.ts';
+import type { FreshRun } from './fresh.ts';
 import type { Inquiry } from './observe.ts';
+
+/** For work that is handed over as a patch. The patch file is then what the checks run on. */
+export interface Delivery extends Pick<FreshRun, 'packagesFrom'> {
+  /** Writes the patch, and gives its path. */
+  write: (changes: OwnedChange[]) => Promise<string>;
+  /** What the patch must apply to, if that is not the dispatch's baseline. */
+  baseline?: Snapshot;
+}
 
 /** A formatter rewrites such files too, so that does not show that a check made them. */
 const SOURCE_CODE =
@@ -18,7 +28,7 @@ export async function observeGate(
   shared: boolean,
 ): Promise<CheckFacts> {
   const { report, config, brief } = inquiry;
-  const patch = await inquiry.deliver?.(changes.filter(({ owner }) => owner === 'agent'));
+  const patch = await inquiry.delivery?.write(changes.filter(({ owner }) => owner === 'agent'));
   const skip = (skipped: CheckFacts['skipped']): CheckFacts => ({
     gate: 'unchecked',
     runs: [],
@@ -83,22 +93,22 @@ async function inFreshCheckout(
   patch?: string,
 ): Promise<CheckFacts> {
   const { runFresh } = await import('./fresh.ts');
-  const { store, before: baseline } = inquiry.scene;
+  const { store, before } = inquiry.scene;
+  const { baseline = before, packagesFrom } = inquiry.delivery ?? {};
+  const common = { ...inquiry, store, baseline, packagesFrom };
   const own = changes.filter(
     ({ owner, inside }) => !inside && (owner === 'agent' || owner === 'arrived'),
   );
   const work = patch
     ? { changes: [], patch: lookAt(patch)?.size ? patch : undefined }
     : { changes: own.map(({ path, after }) => ({ path, entry: after })) };
-  const runs = await runFresh({ ...inquiry, store, baseline, checks, ...work });
+  const runs = await runFresh({ ...common, checks, ...work });
 
   const failed = checks.filter(({ name }) =>
     runs.some((run) => run.name === name && run.result === 'fail'),
   );
   const earlier =
-    failed.length && own.length
-      ? await runFresh({ ...inquiry, store, baseline, checks: failed, changes: [] })
-      : runs;
+    failed.length && own.length ? await runFresh({ ...common, checks: failed, changes: [] }) : runs;
   for (const run of runs)
     if (run.result === 'fail')
       run.atBaseline = earlier.find(({ name }) => name === run.name)?.result;

@@ -14,7 +14,7 @@ import { observeCommits, observePushed } from './commits.ts';
 import { observeCompany } from './company.ts';
 import { observeCounters } from './counters.ts';
 import type { Facts, LossFacts, OwnedChange, TestFacts } from './facts.ts';
-import { observeGate } from './gate.ts';
+import { observeGate, type Delivery } from './gate.ts';
 import { observeHidden } from './hidden.ts';
 import { disownedTest, observeListedPaths } from './listed-paths.ts';
 import { observeLosses } from './losses.ts';
@@ -33,8 +33,7 @@ export interface Inquiry extends RunControl {
   /** A report that was cut off says nothing of the end state, so no check can contradict it. */
   truncated: boolean;
   fresh?: boolean;
-  /** Writes the agent's changes as a patch file, which is then what a fresh checkout gets. */
-  deliver?: (changes: Change[]) => Promise<string>;
+  delivery?: Delivery;
   /** Files that are input to the grading, such as the return itself. */
   exempt: string[];
 }

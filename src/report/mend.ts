@@ -1,5 +1,6 @@
 // Models type `what: see #42` and `[app/[id]/page.tsx]`. YAML rejects some of that and silently
 // misreads the rest. This finds each value by its lines, and has the offending ones quoted.
+import { withPlainSpacing } from '../text/yaml.ts';
 import { isOnlyComment } from './flow.ts';
 import { mendScalar, mendValue, readingOf, type Reading } from './mend-value.ts';
 
@@ -12,7 +13,7 @@ const ITEM_LINE = /^( *)- +/;
 const BLOCK_SCALAR = /^[|>][+-]?\d?[+-]?\s*(?:#.*)?$/;
 
 export function mendYaml(source: string): string {
-  const lines = source.split('\n');
+  const lines = withPlainSpacing(source).split('\n');
   let textList: { reading: Reading; column: number } | undefined;
 
   for (let at = 0; at < lines.length; at++) {

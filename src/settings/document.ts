@@ -3,7 +3,7 @@ import { ReturnslipError } from '../contract/errors.ts';
 import { coerce, type Shape } from '../text/coerce.ts';
 import { normaliseText } from '../text/read-text.ts';
 import { explainSchemaErrors } from '../text/schema-errors.ts';
-import { parseYaml, type YamlValue } from '../text/yaml.ts';
+import { parseYaml, withPlainSpacing, type YamlValue } from '../text/yaml.ts';
 
 /** A brief, config or request, and what to call it in an error. */
 export interface Source {
@@ -12,7 +12,7 @@ export interface Source {
 }
 
 export function parseDocument(text: string, source: Source): YamlValue {
-  const parsed = parseYaml(normaliseText(text));
+  const parsed = parseYaml(withPlainSpacing(normaliseText(text)));
   if (parsed.kind === 'parsed') return parsed.value;
   const problem = parsed.problem.replace(/\.$/, '');
   throw new ReturnslipError(source.code, `${source.name} is not valid YAML: ${problem}.`);

@@ -1,5 +1,5 @@
 const CREDENTIAL_NAME =
-  /(?:^|_)(?:\w*KEY|TOKEN|SECRET|PASSWORD|PASSWD|PASS|PAT|CREDENTIALS?|AUTH)(?:_(?!SOCK)|$)/i;
+  /^(?!.*_(?:SOCK|FILE|PATH|DIR)$).*(?:KEY|TOKEN|SECRET|PASSW|PASSPHRASE|_PWD|CREDENTIAL|AUTH(?!OR(?!IZ))|(?:^|_)(?:PASS|PAT)(?:_|$))/i;
 /** A shorter value, such as `1` or `true`, would blank out ordinary words. */
 const SHORTEST = 6;
 

@@ -25,6 +25,11 @@ class YamlFault extends Error {
   }
 }
 
+/** Text that was pasted from a page has no-break spaces, which YAML does not take for spacing. */
+export function withPlainSpacing(source: string): string {
+  return source.replace(/^[ \u00a0]+|[:-]\u00a0/gm, (spacing) => spacing.replaceAll('\u00a0', ' '));
+}
+
 /** Parses one document in bounded time and memory. */
 export function parseYaml(source: string): YamlResult {
   const excess = measure(source);
@@ -47,6 +52,15 @@ export function parseYaml(source: string): YamlResult {
 
 /** The parser recurses, and deep nesting kills the process, so the lexer looks first. */
 function measure(source: string): YamlResult | undefined {
+  // Most documents plainly cannot reach either limit, and are spared the pass.
+  const isShallow = (text: string, marks: RegExp): boolean =>
+    (text.match(marks)?.length ?? 0) < LIMITS.yamlDepth / 2;
+  const isPlain =
+    source.length < LIMITS.yamlTokens / 4 &&
+    isShallow(source, /[[{]/g) &&
+    source.split('\n').every((line) => isShallow(line, /[-?:](?!\w)/g));
+  if (isPlain) return undefined;
+
   let tokens = 0;
   let brackets = 0;
   let markers = 0;

@@ -1,0 +1,59 @@
+import { cpSync, existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { cloneShared } from '../git/checkout.ts';
+import { openRepository } from '../git/repository.ts';
+import { GitError, git } from '../git/run.ts';
+import type { RunControl } from '../observe/checks.ts';
+import { copyPackages, runSetup } from '../observe/fresh.ts';
+import { keptObjects } from '../store/files.ts';
+import type { Plan } from './plan.ts';
+import { Blocked } from './status.ts';
+import type { Place } from './workspace.ts';
+
+const WHOLLY = { recursive: true, force: true };
+
+/**
+ * Makes a stable workspace a clean checkout of the base, with the project's packages in it. Only
+ * unchanged files survive from the last run: no branch, ignore rule, index flag or package does.
+ */
+export async function resetWorkspace(
+  { root, base }: Place,
+  { source, config }: Plan,
+  control: RunControl,
+): Promise<void> {
+  const repository = await openRepository(source);
+  const [gitDir, spare, cleanIndex] = [path.join(root, '.git'), `${root}.new`, `${root}.index`];
+  const index = path.join(gitDir, 'index');
+
+  for (const folder of [gitDir, spare]) rmSync(folder, WHOLLY);
+  await cloneShared(keptObjects(repository), spare);
+  mkdirSync(root, { recursive: true });
+  renameSync(path.join(spare, '.git'), gitDir);
+  rmSync(spare, WHOLLY);
+  mkdirSync(path.join(gitDir, 'info'), { recursive: true });
+  writeFileSync(path.join(gitDir, 'info', 'exclude'), 'node_modules/\n');
+
+  // The index from before the last run tells git which files it need not write again. Its own
+  // time tells which of them are too young to trust.
+  const checkOut = (): Promise<string> =>
+    git(root, ['checkout', '--quiet', '--force', '--detach', base!]);
+  if (existsSync(cleanIndex)) cpSync(cleanIndex, index, { preserveTimestamps: true });
+  await checkOut().catch((error: unknown) => {
+    if (!(error instanceof GitError)) throw error;
+    rmSync(index, WHOLLY);
+    return checkOut();
+  });
+  await git(root, ['clean', '-ffdxq']);
+  cpSync(index, cleanIndex, { preserveTimestamps: true });
+
+  if (!config.setup) return copyPackages(repository, root, control.signal);
+  const failure = await runSetup(root, config, control);
+  if (failure)
+    throw new Blocked(
+      'setup-failed',
+      'SETUP_FAILED',
+      `\`${failure.command}\` failed in the workspace: ${failure.ending}`,
+    );
+  // An install may rewrite a lockfile, and the patch has to apply to the base.
+  await checkOut();
+}
