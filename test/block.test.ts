@@ -103,7 +103,7 @@ for (const [name, text, cause] of [
   ['a tab for indentation', report().replace('  commit', '\tcommit'), /Tabs/],
   ['an alias', report({ problems: '\n  - *x' }), /needs quotes/],
   ['a key indented too far', report().replace('  gate', '    gate'), /line \d/],
-  ['many colons', report({ counts: `\n  ${'a b: '.repeat(2500)}` }), /line \d/],
+  ['many colons', report({ counts: `\n  ${'a b: '.repeat(2500)}` }), /nests deeper/],
   ['deep nesting', report({ counts: '['.repeat(200_000) }), /nests deeper/],
 ]) {
   test(`${name} is named, not misread`, async () =>
