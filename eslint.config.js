@@ -31,6 +31,7 @@ export default defineConfig(
   { ignores: ['dist/', 'test/fixtures/'] },
   js.configs.recommended,
   ts.configs.recommended,
+  { rules: { curly: ['error', 'multi-line'] } },
   {
     files: ['{src,scripts}/**/*.ts'],
     extends: [ts.configs.recommendedTypeChecked],

@@ -104,11 +104,12 @@ async function benchmark(size: number): Promise<void> {
     for (const file of edited) repository.write(file, '// uncommitted\n');
     repository.run('git', 'add', '--all');
     measure(repository, `Pre-commit, ${label}`, [RETURNSLIP, 'pre-commit'], { floor: [NODE] });
-    for (const [name, event] of Object.entries(IDLE_EVENTS))
+    for (const [name, event] of Object.entries(IDLE_EVENTS)) {
       measure(repository, name, [RETURNSLIP, 'hook'], {
         floor: [NODE],
         input: JSON.stringify(event),
       });
+    }
     measure(repository, `Begin, ${label}`, [RETURNSLIP, 'begin']);
 
     const report = repository.write('../job.md', returnFor([files[0]!], 'none', '', ''));

@@ -86,6 +86,7 @@ const builds = await Promise.all([
     plugins: [pluginRoot, separateParts],
   }),
 ]);
-for (const output of builds.flatMap(({ outputFiles }) => outputFiles))
+for (const output of builds.flatMap(({ outputFiles }) => outputFiles)) {
   publish(output.path, output.contents);
+}
 publish(STAMP, sources);

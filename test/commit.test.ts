@@ -17,8 +17,9 @@ const SIDE_BRANCH =
 test('a commit is confirmed by its full or short sha, and by nothing else', async () => {
   const project = await worked();
   const sha = project.commit();
-  for (const commit of [sha, sha.slice(0, 7).toUpperCase()])
+  for (const commit of [sha, sha.slice(0, 7).toUpperCase()]) {
     await project.expect({ ...NEW, commit }, 'accept');
+  }
   for (const commit of [
     'HEAD',
     'main',

@@ -26,8 +26,9 @@ test('each fair reading of a rename agrees, and no other', async () => {
     lines_removed: [1, 9],
     commits: [0],
   };
-  for (const [name, fair] of Object.entries(readings))
+  for (const [name, fair] of Object.entries(readings)) {
     await assertReadings(project, claims, name, fair);
+  }
 });
 
 test('lines are counted from the baseline, not from HEAD', async () => {

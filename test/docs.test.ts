@@ -31,9 +31,9 @@ test('every report, brief and config that is shown goes through the real parser'
     .filter(({ language }) => language === 'yaml');
   assert.ok(blocks.length >= 5);
   for (const { content } of blocks) {
-    if (content.startsWith('problems:'))
+    if (content.startsWith('problems:')) {
       assert.deepEqual(readBlock(content).extensions, [], content);
-    else if (content.startsWith('brief:')) parseBrief(content);
+    } else if (content.startsWith('brief:')) parseBrief(content);
     else parseConfig(content);
   }
 });

@@ -232,8 +232,9 @@ test("the capsule, events and compact view hold neither the worker's prose nor i
     'test passed',
     project.base,
     evidence.candidate.fingerprint,
-  ])
+  ]) {
     assert.ok(capsule.includes(part), part);
+  }
   assert.match(project.read('../worker.prompt'), /- src\/util\.js\n- db\/schema\.sql\n/);
   assert.deepEqual([compact.client_job_id, /WORKER_PROSE/.test(report)], ['mine', true]);
 });

@@ -54,8 +54,9 @@ test('a damaged or newer record is named and skipped, and costs no other its ver
   await project.expect({ created: ['new.js'] }, 'accept');
   const { status, stdout, stderr } = cli(project, 'list');
   assert.deepEqual([status, stdout.trim().split('\n').length], [0, 2]);
-  for (const cause of [/skipped: .*is damaged/, /skipped: .*newer format \(9\)/])
+  for (const cause of [/skipped: .*is damaged/, /skipped: .*newer format \(9\)/]) {
     assert.match(stderr, cause);
+  }
   assert.equal(cli(project, 'pre-commit').status, 0);
 });
 

@@ -33,8 +33,9 @@ for (const [name, agent, next, codes = [], finish = ''] of [
         'git fast-import --quiet; git reset -q --hard; git clean -qfdx',
         part(`${stage}.export`),
       );
-      if (part(`${stage}.patch`))
+      if (part(`${stage}.patch`)) {
         project.sh('git apply --whitespace=nowarn', part(`${stage}.patch`));
+      }
     };
     enter('before');
     await project.begin(part('task.md'), { agent: path.join(ROOT, 'agents', `${agent}.md`) });

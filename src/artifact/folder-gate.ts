@@ -44,8 +44,9 @@ export function gradeFolder(request: FolderRequest): FolderVerdict {
   const endWith = (reason: string): FolderVerdict => ({ ...verdict, reasons: [reason] });
 
   const file = readFollowingLinks(index);
-  if (file.state === 'absent')
+  if (file.state === 'absent') {
     return { ...endWith(`there is no index at ${index}`), index: undefined };
+  }
   if (file.state !== 'present') return endWith(`${index} is empty`);
   const { inProgress, verification } = readIndexText(file.text);
   if (inProgress) return endWith(`${index} is still marked Run status: in progress`);

@@ -19,12 +19,15 @@ export function checkFolder(
   if (!given || !existsSync(given) || !statSync(given).isDirectory()) {
     throw usageError(`${given || 'DIR'} is not a directory. Name the folder that holds the index.`);
   }
-  if (!/^[\w-]+\.md$/.test(indexName ?? ''))
+  if (!/^[\w-]+\.md$/.test(indexName ?? '')) {
     throw usageError('a folder needs --index-name NAME.md, of letters, digits, _ and -.');
-  if (count !== undefined && !/^\d+$/.test(count))
+  }
+  if (count !== undefined && !/^\d+$/.test(count)) {
     throw usageError('--expect-sidecars needs a whole number.');
-  if (newerThan !== undefined && !existsSync(newerThan))
+  }
+  if (newerThan !== undefined && !existsSync(newerThan)) {
     throw usageError(`the --newer-than file ${newerThan} does not exist.`);
+  }
 
   const {
     index = '<none>',

@@ -64,8 +64,9 @@ export const command = defineCommand({
       return (await import('./check-folder.ts')).checkFolder(file, flags);
     }
     const { json, ...options } = flags;
-    if (file === undefined && process.stdin.isTTY)
+    if (file === undefined && process.stdin.isTTY) {
       throw usageError('name the file that holds the return, or pipe it in.');
+    }
     const isFile = file !== undefined && file !== '-';
     const text = isFile
       ? readTextFile(file, 'the return')

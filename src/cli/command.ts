@@ -98,13 +98,15 @@ function readArguments(
       const known = Object.keys(types).map((flag) => `--${flag}`);
       throw usageError(`unknown flag ${rawName}. ${suggest(rawName, known)}`);
     }
-    if (types[name] === 'boolean' && value !== undefined)
+    if (types[name] === 'boolean' && value !== undefined) {
       throw usageError(`${rawName} takes no value.`);
+    }
     if (
       types[name] === 'string' &&
       (!value || (value.startsWith('-') && !(name === 'request' && value === '-')))
-    )
+    ) {
       throw usageError(`${rawName} needs a value.`);
+    }
   }
   return { flags: values, operands: positionals };
 }

@@ -33,8 +33,9 @@ export const command = defineCommand({
     const result = await init();
     const file = safeLine(result.file);
     if (result.kind === 'exists') return print(`${file} exists, and is left as it is.`);
-    if (!result.checks.length)
+    if (!result.checks.length) {
       return print(`Wrote ${file}, but found no test command. Add yours under checks.`);
+    }
     const checks = result.checks.map(({ name, run }) => `  ${name}: ${run}`);
     return print(
       [`Wrote ${file} with these checks:`, ...checks, 'Review them, then commit the file.'].join(

@@ -71,8 +71,9 @@ Example:
   flags: { 'older-than': 'string', all: 'boolean', json: 'boolean' },
   operands: 0,
   async run({ 'older-than': typed, all, json }) {
-    if (typed !== undefined && !/^\d+(?:\.\d+)?$/.test(typed))
+    if (typed !== undefined && !/^\d+(?:\.\d+)?$/.test(typed)) {
       throw usageError('--older-than needs a number of days.');
+    }
     const repository = await openRepository(process.cwd());
     const { loadConfig } = await import('../settings/config.ts');
     const days = Number(

@@ -42,9 +42,9 @@ export async function hunksOf(store: ObjectStore, pairs: Pair[]): Promise<Hunk[]
   let hunks: Hunk[] = [];
   let hunk: Hunk | undefined;
   for (const line of (await diff('-p', '-U0', '--no-renames')).split('\n')) {
-    if (line.startsWith('diff --git '))
+    if (line.startsWith('diff --git ')) {
       [hunks, hunk] = [all[Number(/\d+$/.exec(line))]!, undefined];
-    else if (line.startsWith('@@')) hunks.push((hunk = startHunk(line)));
+    } else if (line.startsWith('@@')) hunks.push((hunk = startHunk(line)));
     else if (line.startsWith('-')) hunk?.removed.push(line.slice(1));
     else if (line.startsWith('+')) hunk?.added.push(line.slice(1));
   }

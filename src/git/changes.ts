@@ -36,8 +36,9 @@ export async function changesBetween(
     for (const tree of [...from.nested, ...to.nested]) {
       // A submodule with edits in it may still point at the same commit.
       const name = tree.prefix.slice(prefix.length, -1);
-      if (!isChildOf(tree, prefix, [...from.nested, ...to.nested]) || differences.has(name))
+      if (!isChildOf(tree, prefix, [...from.nested, ...to.nested]) || differences.has(name)) {
         continue;
+      }
       const pointer = { mode: MODE.gitlink, oid: tree.head ?? 'unborn' };
       differences.set(name, { before: pointer, after: pointer });
     }
@@ -54,11 +55,13 @@ export async function changesBetween(
       }
       if (sameEntry(before, after)) continue;
       // Committing a file that was too large to hash gives it an id, but does not change it.
-      if (after && isStatOnly(before) && !isStatOnly(after) && before?.oid === statIdOf(file))
+      if (after && isStatOnly(before) && !isStatOnly(after) && before?.oid === statIdOf(file)) {
         continue;
+      }
       // Nor does dropping the rule that ignored it.
-      if (!before && covers(wasIgnored, name) && (lookAt(file)?.ctimeMs ?? 0) < from.taken_at)
+      if (!before && covers(wasIgnored, name) && (lookAt(file)?.ctimeMs ?? 0) < from.taken_at) {
         continue;
+      }
       changes.push({ ...changeOf(prefix + name, before, after), inside });
     }
     return changes;

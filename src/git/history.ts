@@ -20,7 +20,7 @@ export interface History {
   dropped: Commit[];
 }
 
-export const NO_HISTORY: History = { made: [], arrived: [], dropped: [] };
+const NO_HISTORY: History = { made: [], arrived: [], dropped: [] };
 
 const BRINGS_IN = /^(?:merge|pull)\b.*: Fast-forward|^(?:rebase|pull)\b.*\(start\)|^initial pull/;
 const MOVES = /^(?:checkout|reset):|^(?:rebase|pull)\b.*\((?:finish|abort)\)/;

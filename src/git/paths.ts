@@ -7,8 +7,9 @@ const LONGEST_PATH = 1024;
 export function realPath(file: string): string {
   if (file.length > LONGEST_PATH) return file;
   let existing = file;
-  while (!existsSync(existing) && path.dirname(existing) !== existing)
+  while (!existsSync(existing) && path.dirname(existing) !== existing) {
     existing = path.dirname(existing);
+  }
   return existsSync(existing)
     ? path.join(realpathSync.native(existing), path.relative(existing, file))
     : file;

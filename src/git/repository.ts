@@ -20,8 +20,9 @@ export async function openRepository(cwd: string): Promise<Repository> {
       .map((line) => path.resolve(line));
     return { root, gitDir, commonDir };
   } catch (error) {
-    if (!(error instanceof GitError) || !/not a git repository|work tree/.test(error.stderr))
+    if (!(error instanceof GitError) || !/not a git repository|work tree/.test(error.stderr)) {
       throw error;
+    }
     throw new ReturnslipError(
       'repository',
       `${cwd} is not in a git repository. Run this from the worktree that the agent works in.`,

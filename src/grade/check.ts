@@ -48,13 +48,14 @@ export async function check(text: string, options: CheckOptions = {}): Promise<G
   const dispatch =
     options.dispatch === undefined ? undefined : readDispatch(findLog(here, options.dispatch));
   const settings = { ...options, witness: await loadTranscript(options.transcript, dispatch) };
-  if (dispatch)
+  if (dispatch) {
     return gradeEnvelope(
       envelope,
       keptObjects(await worktreeOf(dispatch, here)),
       dispatch,
       settings,
     );
+  }
 
   return withScratchStore(here, (store) => gradeEnvelope(envelope, store, undefined, settings));
 }

@@ -37,8 +37,9 @@ export async function doctor(cwd: string): Promise<Diagnosis[]> {
     const checkout = mainCheckout(repository);
     const config = loadConfig(checkout);
     diagnoses.push(examineConfig(checkout, config));
-    for (const check of configuredChecks(config))
+    for (const check of configuredChecks(config)) {
       diagnoses.push(await examineCheck(repository.root, check));
+    }
   } catch (error) {
     diagnoses.push({ subject, state: 'error', detail: messageOf(error) });
   }
@@ -49,12 +50,13 @@ async function examineGit(cwd: string): Promise<Diagnosis> {
   const [version = '', major = 0, minor = 0] =
     /(\d+)\.(\d+)\S*/.exec(await git(cwd, ['version'])) ?? [];
   const isOld = (Number(major) - OLDEST_GIT[0] || Number(minor) - OLDEST_GIT[1]) < 0;
-  if (isOld)
+  if (isOld) {
     return {
       subject: 'git',
       state: 'error',
       detail: `${version}. Install ${OLDEST_GIT.join('.')} or later.`,
     };
+  }
   return { subject: 'git', state: 'ok', detail: version };
 }
 
@@ -96,8 +98,9 @@ async function examineCheck(
   const lookUp = `${process.platform === 'win32' ? 'where' : 'command -v'} ${program}`;
   const found =
     program && (await runShell({ command: lookUp, cwd: folder, seconds: 10, onLine: () => {} }));
-  if (found && (found.kind !== 'exited' || found.status !== 0))
+  if (found && (found.kind !== 'exited' || found.status !== 0)) {
     return fault(`${program} is not on PATH. Install it`);
+  }
 
   const script = /^npm (?:run |(?=test\b))([\w:-]+)$/.exec(run)?.[1];
   const manifest = path.join(folder, 'package.json');

@@ -22,8 +22,9 @@ export function judge(given: Case): Grade {
 
   const isUsable = !findings.some(({ severity }) => severity === 'error');
   const undecided = findings.find(({ code }) => code === 'check-no-result');
-  if (isUsable && undecided)
+  if (isUsable && undecided) {
     throw new ReturnslipError('check', `${undecided.found}. ${undecided.fix}`);
+  }
 
   const { facts, reading, dispatch } = given;
   return {

@@ -22,8 +22,9 @@ export async function stamp(
   const refusal = (reason: string): ReturnslipError =>
     new ReturnslipError('dispatch', `cannot stamp from ${log.id}: ${reason}.`);
 
-  if (role !== 'verifier' || !artifact)
+  if (role !== 'verifier' || !artifact) {
     throw refusal("it is no verifier's dispatch with an artifact. Give the verifier's id");
+  }
   const grade = log.latest('attempt', ['start', 'leg', 'sent-back', 'ungraded'])?.grade;
   if (!grade) throw refusal('its return is not graded. Grade it first');
   if (grade.status !== 'usable') throw refusal('its return is unusable. Act on that verdict first');
@@ -34,8 +35,9 @@ export async function stamp(
 
   const content = readFileSync(file);
   const stamped = withVerification(content, grade.outcome);
-  if (!stamped)
+  if (!stamped) {
     throw refusal(`the front matter of ${artifact} is not closed YAML. Mend it, and verify again`);
+  }
 
   const audited =
     log.latest('stamped', ['attempt'])?.snapshot ?? legs.at(-1)?.snapshot ?? dispatch.snapshot;

@@ -33,8 +33,9 @@ export async function objectionsTo(commit: Commit): Promise<Objections> {
   const { values, skipped } = readEachLog(commit.repository, (log) => {
     if (!log.all('terms').length || log.isDismissed) return [];
     const brief = log.latest('terms')!.brief;
-    if (brief.role === 'discovery' && files.includes(brief.artifact ?? ''))
+    if (brief.role === 'discovery' && files.includes(brief.artifact ?? '')) {
       indexes.set(brief.artifact!, log.id);
+    }
     return log.isRunning ? acrossFence(log, commit) : leftUnusable(log, commit);
   });
   const unsound = indexes.size
@@ -61,8 +62,9 @@ function acrossFence(log: Log, { repository, staged }: Commit): string[] {
   if (
     repository.root === mainCheckout(repository) ||
     lookAt(path.join(repository.gitDir, 'MERGE_HEAD'))
-  )
+  ) {
     return [];
+  }
   const { root, config, host } = log.latest('start')!;
   if (root !== repository.root || (host && !hasOwnWorktree(host.session, log.id, root))) return [];
   const isInside = fenceOf(log.latest('terms')!.brief, config ?? {});

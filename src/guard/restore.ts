@@ -63,14 +63,16 @@ export async function restore(id: string, typed: string[], cwd: string): Promise
   const unknown = named.find(
     (name) => ![...wanted.keys(), ...current.keys()].some((file) => isUnder(file, name)),
   );
-  if (unknown !== undefined)
+  if (unknown !== undefined) {
     throw refusal(unknown, 'there is no such file now, and git has none for the baseline');
+  }
 
   const ignored = new Set(before.top.ignored);
   const isPruned = before.top.head !== null && !(await resolveCommit(root, before.top.head));
   for (const file of paths.filter((name) => current.has(name) && !wanted.has(name))) {
-    if (covers(ignored, file))
+    if (covers(ignored, file)) {
       throw refusal(file, 'git ignored it, so the baseline does not have it');
+    }
     if (isPruned) throw refusal(file, "the baseline's commit was pruned");
     wanted.set(file, { path: file, entry: null });
   }
@@ -79,15 +81,17 @@ export async function restore(id: string, typed: string[], cwd: string): Promise
       entry?.mode !== MODE.gitlink && !sameEntry(entry, current.get(file)?.entry ?? null),
   );
   for (const { path: file, entry } of differing) {
-    if (isStatOnly(entry) || isStatOnly(current.get(file)?.entry ?? null))
+    if (isStatOnly(entry) || isStatOnly(current.get(file)?.entry ?? null)) {
       throw refusal(file, 'it is too large to have been kept, or to save first');
+    }
     // Git would replace a file that is in the way, and a link may lead out of the worktree.
     const obstacle = foldersAbove(file)
       .map((folder) => folder.slice(0, -1))
       .find((folder) => lookAt(path.join(root, folder))?.isDirectory() === false);
     if (obstacle) throw refusal(file, `${obstacle} is no longer a folder. Move that away`);
-    if (lookAt(path.join(root, file))?.isDirectory())
+    if (lookAt(path.join(root, file))?.isDirectory()) {
       throw refusal(file, 'a folder is in its place. Move that away');
+    }
   }
   if (!differing.length) return { restored: [] };
 
@@ -124,8 +128,9 @@ async function versionsIn(
   }
   for (const { prefix, dirty } of [snapshot.top, ...snapshot.nested]) {
     for (const { path: name, disk, raw } of dirty) {
-      if (isWanted(prefix + name))
+      if (isWanted(prefix + name)) {
         versions.set(prefix + name, { path: prefix + name, entry: disk, raw });
+      }
     }
   }
   return versions;
@@ -133,8 +138,9 @@ async function versionsIn(
 
 async function writeVersions(store: ObjectStore, versions: Version[]): Promise<void> {
   const { root } = store.repository;
-  for (const { path: file, entry } of versions)
+  for (const { path: file, entry } of versions) {
     if (!entry) rmSync(path.join(root, file), { force: true });
+  }
 
   await withIndex(store, null, async (env) => {
     await stage(

@@ -18,16 +18,17 @@ export async function unsoundIndexes(
     for (const sidecar of sidecars) if (!(await stagedText(sidecar))) missing.push(sidecar);
 
     const name = dispatch ? `${index}, of dispatch ${dispatch},` : index;
-    if (readIndexText(text).inProgress)
+    if (readIndexText(text).inProgress) {
       reasons.push(
         `${name} is still marked Run status: in progress. Let it be finished, or unstage it.`,
       );
-    else if (missing.length)
+    } else if (missing.length) {
       reasons.push(
         `${name} lacks its sidecar ${someOf(missing)}. Stage that too, or unstage the index.`,
       );
-    else if (dispatch && !sidecars.length)
+    } else if (dispatch && !sidecars.length) {
       reasons.push(`${name} names no sidecar. Let it be finished, or unstage it.`);
+    }
   }
   return reasons;
 }

@@ -48,8 +48,9 @@ function inToolResult(input: HookInput): Partial<Arrival>[] {
       },
     ];
   }
-  if (response?.status === 'forked')
+  if (response?.status === 'forked') {
     return [{ agentId: response.agentId, message: response.result ?? '', usage: {} }];
+  }
   return response?.status === 'completed'
     ? [{ ...fromContent(response), agentId: response.agentId }]
     : [];

@@ -36,8 +36,9 @@ export const onDispatch: Handler = (input) =>
 export const onMessage: Handler = (input) =>
   refusingBadBriefs(async () => {
     const { to = '', message } = input.tool_input ?? {};
-    if (typeof message !== 'string' || !message.includes('brief:') || to === 'main')
+    if (typeof message !== 'string' || !message.includes('brief:') || to === 'main') {
       return undefined;
+    }
     const { findBrief, settleBrief } = await import('../settings/brief.ts');
     const brief = findBrief(message);
     const id = brief && (await recipientOf(input, to));

@@ -23,8 +23,9 @@ export const guardFence: Handler = async (input) => {
   // A fence is about the repository. A scratch file elsewhere is the host's to allow.
   const place = locate(worktreeRoots(agent.repository), path.resolve(input.cwd, file));
   if (!terms || !place || fenceOf(terms.brief, start.config ?? {})(place.path)) return undefined;
-  if (terms.brief.role === 'verifier')
+  if (terms.brief.role === 'verifier') {
     return deny('returnslip: a verifier writes nothing. Report what is wrong as a FAIL.');
+  }
   return deny(
     `returnslip: ${safeLine(clip(place.path))} is outside your fence. Do not write it another way. ` +
       'Finish everything that the fence allows. Then ask for this file under open_questions, ' +

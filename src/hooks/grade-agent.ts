@@ -18,8 +18,9 @@ export async function gradeAgent(
 ): Promise<Outcome> {
   const { repository, log } = agent;
   try {
-    if (!repository)
+    if (!repository) {
       throw new ReturnslipError('repository', 'the agent did not work in a git repository.');
+    }
     if (!log?.all('start').length) {
       throw new ReturnslipError(
         'dispatch',

@@ -24,8 +24,9 @@ export const onStop: Handler = async (input, deadline) => {
   const early = log.inThisLeg('handed-back').length ? standingAttempt(log) : undefined;
   const handBack = (await agent.transcript())?.handBack;
   const message = normaliseText(handBack ?? (early && !hasReport(last) ? early.message : last));
-  if (early && isSameMessage(early, message) && !(await changedSince(early)).length)
+  if (early && isSameMessage(early, message) && !(await changedSince(early)).length) {
     return undefined;
+  }
 
   const outcome = await gradeAgent(agent, { message, usage: {} }, deadline);
   // A hand-back is delivered once, so a mended report would reach nobody.

@@ -87,12 +87,14 @@ export function lint(given: string): LintResult {
 
 function* lintAgent(agent: Definition, homes: Home[], known: Skill[]): Iterable<Fault, void, void> {
   const { fields, body, home, problem } = agent;
-  if (problem)
+  if (problem) {
     return yield error('front-matter', `the front matter is not valid YAML: ${problem}.`);
+  }
   yield* lintPreloads(agent, homes);
   const role = fields['return-role'] ?? 'worker';
-  if (!ROLES.some((each) => each === role))
+  if (!ROLES.some((each) => each === role)) {
     yield error('key-ignored', `return-role must be ${ROLES.join(' or ')}.`);
+  }
 
   for (const { name, tokens } of known) {
     if (tokens.some((token) => `${JSON.stringify(fields)}${body}`.includes(token))) {
@@ -108,16 +110,18 @@ function* lintAgent(agent: Definition, homes: Home[], known: Skill[]): Iterable<
     const editing = (granted.length && !granted.includes('*') ? granted : inherited)
       .map((tool) => tool.replace(/\(.*/, ''))
       .filter((tool) => EDIT_TOOLS.includes(tool) && !denied.includes(tool));
-    if (editing.length)
+    if (editing.length) {
       yield error(
         'verifier-can-edit',
         `a verifier writes nothing, but this one has ${editing.join(', ')}. List its tools without them.`,
       );
+    }
   }
   for (const key of Object.keys(fields)) {
     if (NOT_IN_PLUGINS.includes(key)) {
-      if (home.plugin)
+      if (home.plugin) {
         yield error('key-ignored', `the host ignores ${key} in a plugin's agent. Remove it.`);
+      }
     } else if (!AGENT_KEYS.includes(key)) {
       yield error('key-ignored', `the host ignores the key ${key}. ${suggest(key, AGENT_KEYS)}`);
     }
@@ -139,11 +143,12 @@ function* lintPreloads(
       continue;
     }
     skills.push(skill);
-    if (!skill.canPreload)
+    if (!skill.canPreload) {
       yield error(
         'skill-not-preloadable',
         `the skill ${name} has disable-model-invocation: true, so the host skips it. Remove that key.`,
       );
+    }
     if (home.plugin && skill.home.plugin && !name.includes(':')) {
       yield warning(
         'skill-shadowable',
@@ -160,12 +165,14 @@ function* lintPreloads(
 }
 
 function* lintSkill(skill: Skill, known: Skill[]): Iterable<Fault, void, void> {
-  if (skill.problem)
+  if (skill.problem) {
     yield error('front-matter', `the front matter is not valid YAML: ${skill.problem}.`);
+  }
   const twin = known.find(
     ({ file, tokens }) =>
       file !== skill.file && tokens.some((token) => skill.tokens.includes(token)),
   );
-  if (twin)
+  if (twin) {
     yield error('token-shared', `the skill ${twin.name} has the same token. Give each its own.`);
+  }
 }

@@ -66,11 +66,12 @@ export async function readTranscript(file: string, since = 0): Promise<Transcrip
     }
   } catch (error) {
     if (errnoOf(error) === 'ENOENT') return undefined;
-    if (errnoOf(error))
+    if (errnoOf(error)) {
       throw new ReturnslipError(
         'input',
         `cannot read the transcript ${file} (${errnoOf(error)}). Check the path.`,
       );
+    }
     throw error;
   }
   return reader.finish();
@@ -177,8 +178,9 @@ class TranscriptReader {
       const writes = shellWrites(command, cwd);
       for (const written of writes.files) found.files.set(written, at);
       if (writes.discards) found.discardedAt = at;
-      if (writes.commits)
+      if (writes.commits) {
         found.commitCommands.push(`${command.slice(0, 4000)}\n${output.slice(0, 2000)}`);
+      }
     });
   }
 }

@@ -132,8 +132,9 @@ export async function run(
   if (signal?.aborted) cancel();
   signal?.addEventListener('abort', cancel);
   try {
-    for await (const { canonical_events = [] } of follow(job, 0))
+    for await (const { canonical_events = [] } of follow(job, 0)) {
       canonical_events.forEach((event) => onEvent?.(event));
+    }
   } finally {
     signal?.removeEventListener('abort', cancel);
   }

@@ -23,8 +23,9 @@ export function artifactsIn(directory: string): Artifacts {
 export function createArtifacts(directory: string): Artifacts {
   mkdirSync(directory, { recursive: true, mode: 0o700 });
   const artifacts = artifactsIn(directory);
-  for (const file of [artifacts.report, artifacts.patch, artifacts.diagnostics])
+  for (const file of [artifacts.report, artifacts.patch, artifacts.diagnostics]) {
     appendFileSync(file, '');
+  }
   return artifacts;
 }
 

@@ -103,11 +103,13 @@ async function runClaude(turn: Turn): Promise<Reply> {
     .map(parseMessage)
     .findLast(({ type }) => type === 'result');
   const record = result?.session_id ? { session: result.session_id, file: recordFile } : undefined;
-  if (result?.subtype === 'error_max_turns')
+  if (result?.subtype === 'error_max_turns') {
     return { kind: 'answered', text: '', cutOff: 'turn-limit', record };
+  }
   // `success` can still carry `is_error`, as after an API error.
-  if (!failure && result?.subtype === 'success' && !result.is_error)
+  if (!failure && result?.subtype === 'success' && !result.is_error) {
     return { kind: 'answered', text: result.result ?? '', record };
+  }
   return {
     kind: 'failed',
     cause: failure ?? 'it gave no result',

@@ -64,8 +64,9 @@ export async function gitExaminer(
     undelivered = changes.filter((change) => !fits(change)).map(({ path }) => path);
     const side = (name: 'before' | 'after') =>
       changes.filter(fits).map((change) => ({ path: change.path, entry: change[name] }));
-    if (!isReviewer)
+    if (!isReviewer) {
       writeFileSync(job.artifacts.patch, await makePatch(store, side('before'), side('after')));
+    }
     return job.artifacts.patch;
   }
 
@@ -121,7 +122,7 @@ function blockersOf({ outcome, findings }: Grade, isReviewer: boolean): Blocker[
   const codes = [...new Set(faults.map(({ code }) => code))];
   const details = errors.slice(0, 10).map(({ message }) => message);
 
-  if (codes.includes('verifier-wrote'))
+  if (codes.includes('verifier-wrote')) {
     return [
       {
         situation: 'faulted',
@@ -130,7 +131,8 @@ function blockersOf({ outcome, findings }: Grade, isReviewer: boolean): Blocker[
         details,
       },
     ];
-  if (outcome === 'stopped')
+  }
+  if (outcome === 'stopped') {
     return [
       {
         situation: 'stopped',
@@ -139,6 +141,7 @@ function blockersOf({ outcome, findings }: Grade, isReviewer: boolean): Blocker[
         details,
       },
     ];
+  }
   if (faults.length) {
     const code = codes.some((each) => MISMATCHES.includes(each))
       ? 'WORKSPACE_EVIDENCE_MISMATCH'
@@ -152,10 +155,11 @@ function blockersOf({ outcome, findings }: Grade, isReviewer: boolean): Blocker[
       },
     ];
   }
-  if (errors.length)
+  if (errors.length) {
     return [
       { situation: 'incomplete', code: 'TRUNCATED', message: 'the run was cut off', details },
     ];
+  }
   // A reviewer's `partial` is its verdict, which has a code of its own.
   if (outcome !== 'partial' || isReviewer) return [];
   const account = findings.filter(({ code }) => code === 'work-partial').map(({ found }) => found);

@@ -24,7 +24,8 @@ export function tryToHold(folder: string, job: Job): boolean {
   const lock = { version: 1, job: job.artifacts.directory } as const;
   // A slow contender may have created a number that was used, and cleared away, meanwhile.
   if (!writeRecordOnce(fileOf(last + 1), lock) || Math.max(...numbers()) !== last + 1) return false;
-  for (const old of numbers().filter((number) => number < last))
+  for (const old of numbers().filter((number) => number < last)) {
     rmSync(fileOf(old), { force: true });
+  }
   return true;
 }

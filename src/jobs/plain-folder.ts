@@ -35,8 +35,9 @@ export function plainExaminer({ config }: Plan, root: string, control: RunContro
       });
 
       if (signals.stopped) return blocked('stopped', 'AGENT_STOPPED', 'the agent could not start');
-      if (block.kind !== 'report')
+      if (block.kind !== 'report') {
         return blocked('faulted', 'REPORT_UNUSABLE', 'the return has no valid report');
+      }
       if ([...before].some((name) => !name.endsWith('/'))) {
         return blocked(
           'faulted',
@@ -58,12 +59,13 @@ export function plainExaminer({ config }: Plan, root: string, control: RunContro
           'the report and the folder disagree on whether anything changed',
         );
       }
-      if (changedFiles.length)
+      if (changedFiles.length) {
         return blocked(
           'incomplete',
           'UNDELIVERABLE',
           'outside git, changes can be neither graded nor delivered',
         );
+      }
       const isDone =
         verdict === 'complete' &&
         results.gate !== 'fail' &&

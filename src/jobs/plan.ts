@@ -55,8 +55,9 @@ export function planJob(given: unknown, here: Repository, config: Config): Plan 
     'profile',
   );
   const role = request.role ?? profile.role ?? 'worker';
-  if (role !== (profile.role ?? role))
+  if (role !== (profile.role ?? role)) {
     throw fault(`is for a ${role}, but its profile is a ${profile.role}'s. Change one.`);
+  }
   const context =
     contextName === undefined ? {} : pick(config.workspaces ?? {}, contextName, 'workspace');
 

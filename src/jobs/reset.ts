@@ -48,12 +48,13 @@ export async function resetWorkspace(
 
   if (!config.setup) return copyPackages(repository, root, control.signal);
   const failure = await runSetup(root, config, control);
-  if (failure)
+  if (failure) {
     throw new Blocked(
       'setup-failed',
       'SETUP_FAILED',
       `\`${failure.command}\` failed in the workspace: ${failure.ending}`,
     );
+  }
   // An install may rewrite a lockfile, and the patch has to apply to the base.
   await checkOut();
 }

@@ -3,7 +3,7 @@ import { conclude } from './conclude.ts';
 import { Job } from './job.ts';
 import { identify } from './process-identity.ts';
 import { Blocked } from './status.ts';
-import { Workflow } from './workflow.ts';
+import { runWorkflow } from './workflow.ts';
 
 const POLL_MS = 100;
 
@@ -21,7 +21,7 @@ async function run(job: Job): Promise<void> {
 
   job.emit({ type: 'job.started', data: { preflight: 'READY', base_revision: place.base } });
   const onSpawn = (pid: number): void => job.write('child', identify(pid));
-  conclude(job, await new Workflow(job, place, { signal: controller.signal, onSpawn }).run());
+  conclude(job, await runWorkflow(job, place, { signal: controller.signal, onSpawn }));
 }
 
 // If this rejects, the process ends, and the job reads as one whose runner was lost.

@@ -47,12 +47,13 @@ const ORDER = Object.keys(SITUATIONS);
 export function statusesOf({ blockers: given, hasPatch, checks, vouched }: Observed): Statuses {
   const failed = checks.filter(({ passed }) => !passed).map(({ check }) => check);
   const blockers = [...given];
-  if (failed.length)
+  if (failed.length) {
     blockers.push({
       situation: 'check-failed',
       code: 'CHECK_FAILED',
       message: `failing checks: ${failed.join(', ')}`,
     });
+  }
   if (hasPatch && !checks.length && !blockers.length) {
     blockers.push({
       situation: 'incomplete',

@@ -32,14 +32,16 @@ export async function validate(file: string, options: ValidateOptions = {}): Pro
   const repository = await openRepository(cwd);
   const config = loadConfig(mainCheckout(repository));
   const source = realPath(path.resolve(cwd, file));
-  if (!lookAt(source)?.isFile())
+  if (!lookAt(source)?.isFile()) {
     throw new ReturnslipError('input', `there is no patch file ${file}. Check the path.`);
+  }
   const base = await resolveCommit(repository.root, revision);
-  if (!base)
+  if (!base) {
     throw new ReturnslipError(
       'usage',
       `the base ${revision} is no commit here. Give a sha, branch or tag.`,
     );
+  }
 
   const artifacts = createArtifacts(stateFolder(repository, 'validations', randomName()));
   const { patch } = artifacts;
@@ -65,12 +67,13 @@ export async function validate(file: string, options: ValidateOptions = {}): Pro
     }
     const isPermitted = fenceOf({}, config);
     const forbidden = paths.filter((name) => !isPermitted(name));
-    if (forbidden.length)
+    if (forbidden.length) {
       blockers.push({
         situation: 'faulted',
         code: 'FENCE_CROSSED',
         message: `it changes ${someOf(forbidden)}, which is forbidden`,
       });
+    }
 
     const checks = paths.length && !blockers.length ? selectChecks(config, {}, paths) : [];
     if (!checks.length) return;

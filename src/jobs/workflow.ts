@@ -1,217 +1,58 @@
-// What a runner does: the worker, then any review, each with its models and its one retry.
+// What a runner does: the worker, and then any review.
 import { mkdirSync, writeFileSync } from 'node:fs';
-import type { Report } from '../contract/report.ts';
 import type { RunControl } from '../observe/checks.ts';
-import { readReturn } from '../report/read.ts';
-import { unwrap } from '../report/unwrap.ts';
-import { refuseOversize } from '../text/read-text.ts';
 import { clip } from '../text/safe-text.ts';
-import { diagnose, timed } from './artifacts.ts';
 import { blockerOf, fingerprintOf, noProgress, type Progress } from './conclude.ts';
-import { runEngine, type Answer, type Turn } from './engine.ts';
-import { gitExaminer, type Examination, type Examiner } from './examiner.ts';
+import type { Answer } from './engine.ts';
 import type { Job } from './job.ts';
-import { plainExaminer } from './plain-folder.ts';
-import type { Role } from './plan.ts';
+import { Performer } from './performer.ts';
 import { reviewerPrompt, workerPrompt } from './prompts.ts';
-import { resetWorkspace } from './reset.ts';
-import { reviewBrief, reviewOf } from './review.ts';
-import { Blocked } from './status.ts';
+import { reviewOf } from './review.ts';
 import type { Place } from './workspace.ts';
 
-interface Performance extends Examination {
-  answer: Answer;
-  report?: Report;
-}
+/** Never rejects. Whatever goes wrong is a blocker. */
+export async function runWorkflow(job: Job, place: Place, control: RunControl): Promise<Progress> {
+  const { plan, artifacts } = job;
+  const performer = new Performer(job, place, control);
+  let progress: Progress = { ...noProgress(), trace: performer.trace };
 
-const EVENTS = {
-  worker: ['worker.started', 'worker.completed'],
-  reviewer: ['review.started', 'review.completed'],
-} as const;
-
-export class Workflow {
-  readonly #job: Job;
-  readonly #place: Place;
-  readonly #control: RunControl;
-  readonly #progress = noProgress();
-  readonly #attempts = { worker: 0, reviewer: 0 };
-  /** The worker's, until its return is graded. */
-  #unexamined: Examiner | undefined;
-
-  constructor(job: Job, place: Place, control: RunControl) {
-    this.#job = job;
-    this.#place = place;
-    this.#control = control;
-  }
-
-  /** Never rejects. Whatever goes wrong is a blocker. */
-  async run(): Promise<Progress> {
-    const progress = this.#progress;
-    const { role, request } = this.#job.plan;
-    try {
-      mkdirSync(this.#job.file('records'), { recursive: true });
-      const record = role === 'worker' ? await this.#work() : undefined;
-      const isSound = !progress.blockers.length && progress.checks.every(({ passed }) => passed);
-      if (role === 'reviewer' || (request.review && isSound)) await this.#review(record);
-    } catch (error) {
-      progress.blockers.push(
-        blockerOf(
-          error,
-          progress.trace.some(({ result }) => result === 'answered'),
-        ),
-      );
-      progress.changedFiles =
-        (await this.#unexamined?.salvage().catch(() => undefined)) ?? progress.changedFiles;
-    }
-    return progress;
-  }
-
-  async #work(): Promise<Answer['record']> {
-    const { plan, artifacts } = this.#job;
-    const { answer, blockers, checks, changedFiles, grade, report } = await this.#perform(
-      'worker',
-      workerPrompt(plan),
-    );
+  async function work(): Promise<Answer> {
+    const { answer, ...examined } = await performer.perform('worker', workerPrompt(plan));
     writeFileSync(artifacts.report, answer.text);
-    const vouched = plan.brief.allow_no_changes === true && checks.length > 0;
-    Object.assign(this.#progress, {
-      blockers,
-      checks,
-      changedFiles,
-      grade,
+    const vouched = plan.brief.allow_no_changes === true && examined.checks.length > 0;
+    progress = { ...progress, ...examined, vouched, summary: accountIn(answer.text) };
+    return answer;
+  }
+
+  /** With no worker, the review is the job. */
+  async function review(worker?: Answer): Promise<void> {
+    const candidate = { base: place.base, fingerprint: fingerprintOf(job), record: worker?.record };
+    const prompt = reviewerPrompt(plan, progress, candidate);
+    const { answer, report, blockers: faults } = await performer.perform('reviewer', prompt);
+    writeFileSync(worker ? job.file('review.md') : artifacts.report, answer.text);
+
+    const { blockers, ...decision } = reviewOf(plan, report, faults);
+    progress = { ...progress, review: decision, blockers };
+    if (worker) return;
+    progress = {
+      ...progress,
       report,
-      vouched,
+      vouched: decision.verdict === 'approved',
       summary: accountIn(answer.text),
-    });
-    return answer.record;
+    };
   }
 
-  async #review(record: Answer['record']): Promise<void> {
-    const job = this.#job;
-    const progress = this.#progress;
-    const isExplicit = job.plan.role === 'reviewer';
-    const prompt = reviewerPrompt(job.plan, progress, {
-      base: this.#place.base,
-      fingerprint: fingerprintOf(job),
-      record,
-    });
-    const { answer, blockers, report } = await this.#perform('reviewer', prompt);
-    writeFileSync(isExplicit ? job.artifacts.report : job.file('review.md'), answer.text);
-
-    const review = reviewOf(job.plan, report, blockers);
-    progress.review = { verdict: review.verdict, evidence: review.evidence };
-    progress.blockers.push(...review.blockers);
-    if (isExplicit)
-      Object.assign(progress, {
-        report,
-        vouched: review.verdict === 'approved',
-        summary: accountIn(answer.text),
-      });
+  try {
+    mkdirSync(job.file('records'), { recursive: true });
+    const worker = plan.role === 'worker' ? await work() : undefined;
+    const isSound = !progress.blockers.length && progress.checks.every(({ passed }) => passed);
+    if (!worker || (plan.request.review && isSound)) await review(worker);
+  } catch (error) {
+    const hasAnswer = performer.trace.some(({ result }) => result === 'answered');
+    progress.blockers.push(blockerOf(error, hasAnswer));
+    progress.changedFiles = (await performer.salvage()) ?? progress.changedFiles;
   }
-
-  /** Tries each model in turn, until one answers. */
-  async #perform(role: Role, prompt: string): Promise<Performance> {
-    const job = this.#job;
-    const { config, castings } = job.plan;
-    const casting = castings[role];
-    // A review of a worker's change must not reset it away.
-    const canReset = this.#place.kind === 'stable' && role === job.plan.role;
-    let cause = '';
-
-    for (const [index, model] of casting.models.entries()) {
-      const attempt = this.#attempts[role] + 1;
-      if (index)
-        job.emit({
-          type: 'model.fallback',
-          role,
-          attempt,
-          data: { from: casting.models[index - 1]!, to: model, cause },
-        });
-      job.emit({ type: 'model.selected', role, attempt, data: { model } });
-      if (canReset)
-        await timed(job.artifacts, 'workspace', () =>
-          resetWorkspace(this.#place, job.plan, this.#control),
-        );
-      const examiner = await timed(job.artifacts, 'baseline', () => this.#examinerFor(role));
-      if (role === 'worker') this.#unexamined = examiner;
-
-      const trace = { role, model, result: 'failed' as 'failed' | 'answered' };
-      this.#progress.trace.push(trace);
-      const turn = {
-        ...this.#control,
-        config,
-        jobId: job.id,
-        role,
-        casting,
-        model,
-        prompt,
-        cwd: this.#place.root,
-        recordFile: job.file('records', `${role}-${index + 1}.jsonl`),
-      };
-      const first = await this.#attempt(turn, examiner, () => (trace.result = 'answered'));
-      if (typeof first !== 'string') {
-        const { answer, findings } = first;
-        const last = findings
-          ? await this.#attempt({ ...turn, mend: { answer, findings } }, examiner)
-          : first;
-        if (typeof last === 'string') throw engineFailure(last);
-        this.#unexamined = undefined;
-        return last;
-      }
-      cause = first;
-      // What cannot be reset may be tried again only if it is untouched.
-      if (!canReset && (await examiner.salvage()).length) break;
-    }
-    throw engineFailure(cause);
-  }
-
-  /** One run and its grade or, if the engine failed, why. */
-  async #attempt(
-    turn: Turn,
-    examiner: Examiner,
-    onAnswer?: () => void,
-  ): Promise<Performance | string> {
-    const job = this.#job;
-    const { role, model } = turn;
-    const attempt = ++this.#attempts[role];
-    const [started, completed] = EVENTS[role];
-    job.emit({ type: started, role, attempt, data: { model } });
-    const answer = await timed(job.artifacts, role, () => runEngine(turn));
-    if (answer.kind === 'failed') {
-      diagnose(job.artifacts, { stage: role, error: answer.cause, output: answer.output });
-      job.emit({ type: completed, role, attempt, data: { status: 'failed' } });
-      return answer.cause;
-    }
-
-    onAnswer?.();
-    refuseOversize(Buffer.byteLength(answer.text), 'the return');
-    const envelope = { ...unwrap(answer.text), ...(answer.cutOff && { cutOff: answer.cutOff }) };
-    const examination = await timed(job.artifacts, 'grade', () => examiner.examine(envelope));
-    const { status = null, outcome = null, gate = null } = examination.grade ?? {};
-    job.emit({ type: completed, role, attempt, data: { status, outcome, gate } });
-    const { block } = await readReturn(envelope);
-    return { ...examination, answer, report: block.kind === 'report' ? block.report : undefined };
-  }
-
-  async #examinerFor(role: Role): Promise<Examiner> {
-    const { plan } = this.#job;
-    const { kind, root } = this.#place;
-    if (kind === 'plain') return plainExaminer(plan, root, this.#control);
-    return gitExaminer(
-      this.#job,
-      this.#place,
-      role === 'worker' ? plan.brief : reviewBrief(plan),
-      this.#control,
-    );
-  }
-}
-
-function engineFailure(cause: string): Blocked {
-  return new Blocked(
-    'faulted',
-    'ENGINE_FAILED',
-    `the engine failed: ${cause}. The diagnostics have its output`,
-  );
+  return progress;
 }
 
 /** The bullets after the block. */

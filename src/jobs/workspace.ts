@@ -25,23 +25,27 @@ export async function takeWorkspace(job: Job): Promise<Place> {
   if (!lookAt(source)?.isDirectory()) throw unfit('UNAVAILABLE', `there is no folder ${source}`);
   const repository = await tryRepository(source);
   if (!repository) {
-    if (worktree !== 'none')
+    if (worktree !== 'none') {
       throw unfit('UNAVAILABLE', `${source} is not in a git repository. Use worktree: none`);
+    }
     return { kind: 'plain', root: writable(source), base: null };
   }
 
   const base = (await resolveCommit(repository.root, branch ?? 'HEAD')) ?? null;
-  if (!base && (branch ?? worktree === 'auto'))
+  if (!base && (branch ?? worktree === 'auto')) {
     throw unfit('UNAVAILABLE', `${branch ?? 'HEAD'} is no commit in ${repository.root}`);
+  }
   if (worktree === 'auto') return { kind: 'stable', root: holdStable(job, repository), base };
 
   const root = writable(repository.root);
-  if (worktree === 'existing' && !tryToHold(stateFolder(repository, 'locks', digest(root)), job))
+  if (worktree === 'existing' && !tryToHold(stateFolder(repository, 'locks', digest(root)), job)) {
     throw busy(root);
+  }
   const { head, suspects } = await readStatus(root);
   if (head !== base) throw unfit('CONFLICT', `${root} does not have ${branch} checked out`);
-  if (worktree === 'existing' && suspects.size)
+  if (worktree === 'existing' && suspects.size) {
     throw unfit('CONFLICT', `${root} has uncommitted changes. Commit them, or use worktree: none`);
+  }
   return { kind: 'in-place', root, base };
 }
 
@@ -65,8 +69,9 @@ function writable(folder: string): string {
     throw unfit('READ_ONLY', `${folder} cannot be written to`);
   }
   // Root may write anywhere, but a folder with no write bit is still meant to be left alone.
-  if (!((lookAt(realPath(folder))?.mode ?? 0) & 0o222))
+  if (!((lookAt(realPath(folder))?.mode ?? 0) & 0o222)) {
     throw unfit('READ_ONLY', `${folder} is read-only`);
+  }
   return realPath(folder);
 }
 

@@ -25,8 +25,9 @@ export async function arrivalTest(
 
   return ({ path, inside = path, after }) => {
     const incoming = merging.get(path);
-    if (incoming === 'merged' || (incoming !== undefined && sameEntry(incoming, after)))
+    if (incoming === 'merged' || (incoming !== undefined && sameEntry(incoming, after))) {
       return true;
+    }
     return headBrought && !touched.has(inside) && !dirty.has(inside) && !dirty.has(path);
   };
 }

@@ -41,8 +41,9 @@ export function changesWhatRuns(
   commands: string[],
 ): boolean {
   const name = posix.basename(path);
-  if (name === 'package.json')
+  if (name === 'package.json') {
     return before !== '' && scriptsRun(before, commands) !== scriptsRun(after, commands);
+  }
   const [, section] = SECTIONS.find(([file]) => file.test(name)) ?? [];
   return !section || String(before.match(section)).trim() !== String(after.match(section)).trim();
 }
@@ -74,8 +75,9 @@ function scriptsRun(manifest: string, commands: string[]): string {
   for (const command of reached) {
     if (!/\b(?:npm|pnpm|yarn|bun|turbo|run-[sp])\b|--run\b/.test(command)) continue;
     for (const word of command.split(/[\s;&|]+/)) {
-      for (const name of [`pre${word}`, word, `post${word}`])
+      for (const name of [`pre${word}`, word, `post${word}`]) {
         if (typeof scripts[name] === 'string') reached.add(scripts[name]);
+      }
     }
   }
   return JSON.stringify([[...reached], PACKAGE_KEYS.map((key) => parsed[key])]);

@@ -72,8 +72,9 @@ async function runCheck(
     onSpawn,
     onLine(line, stream) {
       if (stream === 'stdout') tap.add(line);
-      else if (/not found|No such file|Permission denied|not recognized/.test(line))
+      else if (/not found|No such file|Permission denied|not recognized/.test(line)) {
         notFound = line;
+      }
       log.add(line);
     },
   });
@@ -113,8 +114,9 @@ function describeEnding(
       return { result: 'fail', ending: `killed by ${ending.signal}` };
     case 'exited':
       // The shell's codes for a missing program. Some runners exit with their failure count.
-      if (notFound && [126, 127, 9009].includes(ending.status))
+      if (notFound && [126, 127, 9009].includes(ending.status)) {
         return { result: 'not-started', ending: notFound };
+      }
       return { result: ending.status === 0 ? 'pass' : 'fail', ending: `exit ${ending.status}` };
   }
 }

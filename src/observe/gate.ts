@@ -109,8 +109,10 @@ async function inFreshCheckout(
   );
   const earlier =
     failed.length && own.length ? await runFresh({ ...common, checks: failed, changes: [] }) : runs;
-  for (const run of runs)
-    if (run.result === 'fail')
+  for (const run of runs) {
+    if (run.result === 'fail') {
       run.atBaseline = earlier.find(({ name }) => name === run.name)?.result;
+    }
+  }
   return { gate: gateOf(runs), runs, output: [] };
 }

@@ -22,8 +22,9 @@ export function findJunitFiles(cwd: string, pattern: string): Map<string, number
 
 /** Counts test cases, as the totals on suites differ between writers. Nothing if a file is bad. */
 export function countJunit(files: string[]): TestCounts | undefined {
-  if (!files.length || files.some((file) => statSync(file).size > LIMITS.junitBytes))
+  if (!files.length || files.some((file) => statSync(file).size > LIMITS.junitBytes)) {
     return undefined;
+  }
   const counts = noTests();
   let result: keyof TestCounts = 'tests_passed';
   try {

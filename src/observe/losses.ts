@@ -39,8 +39,9 @@ async function observeRewrite(
   if (!scene.landmarks || !tip || !dropped.length) return undefined;
   // Leaving a branch is no rewrite while it, under any name, still leads to its old tip.
   const hasLeft = before.branch !== now.branch || before.branch === null;
-  if (hasLeft && (await refsContaining(root, tip)).some((ref) => ref.startsWith('refs/heads/')))
+  if (hasLeft && (await refsContaining(root, tip)).some((ref) => ref.startsWith('refs/heads/'))) {
     return undefined;
+  }
   if (company.shared && company.own && !company.own.madeCommits) return undefined;
 
   const base = (now.top.head && (await askGit(root, ['merge-base', tip, now.top.head]))) ?? null;

@@ -68,8 +68,9 @@ export async function observe(inquiry: Inquiry): Promise<Facts> {
 
   const isStamped = stateTest(work.company.stamps);
   // What `stamp` wrote there is not the agent's word.
-  if (artifact && changes.some((change) => change.path === index && isStamped(change)))
+  if (artifact && changes.some((change) => change.path === index && isStamped(change))) {
     artifact.verification = undefined;
+  }
 
   const checks = await observeGate(inquiry, changes, work.company.shared);
   const counted = inquiry.truncated ? [] : Object.keys(report?.counts ?? {});

@@ -130,8 +130,9 @@ function ownerOfCommit(
   if (
     paths.length &&
     paths.every((path) => !listed.has(path) && isSiblingsAlone(path, atWork, clues.allow))
-  )
+  ) {
     return 'other';
+  }
   // With an inferred baseline, a commit after the claimed one may be anybody's.
   if (scene.baseline.source === 'commit-parent') return 'unknown';
   if (!background && !atWork.length) return 'agent';

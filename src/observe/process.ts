@@ -44,8 +44,9 @@ export async function runProcess(job: ProcessJob): Promise<ProcessEnding> {
   });
   if (child.pid !== undefined) job.onSpawn?.(child.pid);
   child.stdin.on('error', () => {}).end(job.input);
-  for (const name of ['stdout', 'stderr'] as const)
+  for (const name of ['stdout', 'stderr'] as const) {
     child[name].setEncoding('utf8').on('data', (text: string) => job.onOutput(text, name));
+  }
 
   let groups = child.pid === undefined ? [] : [child.pid];
   let timedOut = false;
@@ -79,12 +80,13 @@ export async function runProcess(job: ProcessJob): Promise<ProcessEnding> {
     );
     child.on('close', (status, killer) => {
       if (timedOut) resolve({ kind: 'timed-out' });
-      else
+      else {
         resolve(
           status === null
             ? { kind: 'signalled', signal: String(killer) }
             : { kind: 'exited', status },
         );
+      }
     });
   });
   killGroups(groups, 'SIGKILL');
@@ -110,8 +112,9 @@ function groupsUnder(leader: number): number[] {
     leader,
     ...rows.flatMap(([pid, , group]) => (group === leader ? pid! : [])),
   ]);
-  for (const member of family)
+  for (const member of family) {
     for (const [pid, parent] of rows) if (parent === member) family.add(pid!);
+  }
   const leaders = rows.flatMap(([pid, , group]) => (pid === group && family.has(pid!) ? pid! : []));
   return [...new Set([leader, ...leaders])];
 }

@@ -30,8 +30,9 @@ export function strayWrites(
       place.root === root ||
       place.root === home?.root ||
       place.path.startsWith('.git/')
-    )
+    ) {
       return [];
+    }
     const written = path.join(place.root, place.path);
     const stat = lookAt(written);
     return stat?.isFile() && stat.mtimeMs > before.taken_at ? written : [];

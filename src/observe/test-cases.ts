@@ -42,8 +42,9 @@ export function readTestFile(path: string, source: string): TestFile {
   lines.forEach((line, at) => {
     while (depthOf(line) <= scopes.at(-1)!.depth && line.trim() !== '{') scopes.pop();
     const scope = scopes.at(-1)!;
-    if (language.fixture?.test(line) && has(language.skipCall, [line, ...bodyBelow(lines, at)]))
+    if (language.fixture?.test(line) && has(language.skipCall, [line, ...bodyBelow(lines, at)])) {
       scope.skip ||= SKIP.maybe;
+    }
     const isSuite = language.suite?.test(line);
     const match = language.test.exec(line);
     if (!isSuite && !match) return;

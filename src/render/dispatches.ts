@@ -56,7 +56,7 @@ function claimTable({ claims }: Grade): string {
   );
 }
 
-export function table(rows: (string | number | null | undefined)[][]): string {
+function table(rows: (string | number | null | undefined)[][]): string {
   const cells = rows.map((row) => row.map((cell) => safeLine(String(cell ?? '-'))));
   const widths = cells[0]!.map((_, column) =>
     cells.reduce((widest, row) => Math.max(widest, row[column]!.length), 0),
@@ -71,7 +71,7 @@ export function table(rows: (string | number | null | undefined)[][]): string {
     .join('\n');
 }
 
-export function localTime(time: string): string {
+function localTime(time: string): string {
   const date = new Date(time);
   return new Date(date.getTime() - date.getTimezoneOffset() * 60_000)
     .toISOString()

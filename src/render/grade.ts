@@ -89,8 +89,9 @@ function formatFinding(
 function uncheckedLines(claims: Claim[]): string[] {
   const byReason = new Map<string, Set<string>>();
   for (const { state, field, found } of claims) {
-    if (state === 'unchecked')
+    if (state === 'unchecked') {
       byReason.set(found, (byReason.get(found) ?? new Set<string>()).add(field));
+    }
   }
   const lines = [...byReason].map(([reason, fields]) =>
     clip(`unchecked: ${someOf([...fields], 4)} (${reason})`),

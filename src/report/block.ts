@@ -34,8 +34,9 @@ export function readBlock(content: string): Block {
   }
   if (parsed.kind === 'invalid') return { kind: 'unparsable', problem: parsed.problem };
   const typed = parsed.value;
-  if (!isYamlMap(typed))
+  if (!isYamlMap(typed)) {
     return { kind: 'unparsable', problem: 'it is not a map of keys and values' };
+  }
 
   const counts = isYamlMap(typed.counts) ? typed.counts : {};
   const costs = Object.keys(counts).filter((name) => COST.test(name));

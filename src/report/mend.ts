@@ -39,8 +39,9 @@ export function mendYaml(source: string): string {
     textList = undefined;
     const [lead, margin = '', , key = ''] = KEY_LINE.exec(line) ?? [];
     if (!lead) {
-      if (dash && line[dash.length] === '{')
+      if (dash && line[dash.length] === '{') {
         replace(dash, indent.length, (value) => mendValue(value, 'name'));
+      }
       continue;
     }
 

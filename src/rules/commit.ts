@@ -11,8 +11,9 @@ export function* commitRule(given: Case): Rulings {
   if (!report) return;
   const claimed = report.results.commit;
   if (truncated) return yield claim('unchecked', FIELD, claimed, CUT_OFF);
-  if (facts.baseline.source === 'index')
+  if (facts.baseline.source === 'index') {
     return yield claim('unchecked', FIELD, claimed, 'the commit is not made yet');
+  }
 
   const findings = [...compare(given, claimed)];
   const fault = findings.find(({ severity }) => severity === 'error');
@@ -22,13 +23,14 @@ export function* commitRule(given: Case): Rulings {
     yield claim('unchecked', FIELD, claimed, 'with HEAD as the baseline, a commit would not show');
   } else if (claimed === 'none' && facts.commits.doubtful.length) {
     yield claim('unchecked', FIELD, claimed, 'someone committed, and others were at work too');
-  } else
+  } else {
     yield claim(
       'confirmed',
       FIELD,
       claimed,
       claimed === 'none' ? 'no commit' : 'it holds the work',
     );
+  }
 
   const { unreported, swept } = facts.commits;
   const listed = new Set(pathsOf(facts.changes.filter((change) => change.listed)));
@@ -50,8 +52,9 @@ function* compare({ brief, facts }: Case, claimed: string): Rulings<Finding> {
     return;
   }
   if (commit.age === 'old') return yield finding('commit-old', { claimed });
-  if (commit.age === 'arrived' && !brief.allow_rewrite)
+  if (commit.age === 'arrived' && !brief.allow_rewrite) {
     yield finding('commit-arrived', { claimed });
+  }
 
   const branches = commit.refs.flatMap((ref) => /^refs\/heads\/(.*)/.exec(ref)?.[1] ?? []);
   const wanted = brief.branch?.replace(/^refs\/heads\//, '');

@@ -24,8 +24,9 @@ function* judgeCount(name: string, claimed: number, given: Case): Rulings {
     countSidecars(name, given) ??
     countChanges(name, claimed, given) ?? { problem: 'no counter has this name' };
   if ('problem' in result) return yield claim('unchecked', field, claimed, result.problem);
-  if (result.readings.includes(claimed))
+  if (result.readings.includes(claimed)) {
     return yield claim('confirmed', field, claimed, String(claimed));
+  }
 
   const found = [...new Set(result.readings)].join(' or ');
   yield claim('contradicted', field, claimed, found);
@@ -42,8 +43,9 @@ function* judgeTestCount(
   const counted = runs.flatMap(({ tests, result }) =>
     tests && result !== 'timed-out' ? [tests[name]] : [],
   );
-  if (!counted.length)
+  if (!counted.length) {
     return yield claim('unchecked', field, claimed, 'no check gave TAP or JUnit XML');
+  }
 
   const total = counted.reduce((sum, count) => sum + count);
   const found = `the checks count ${total}`;

@@ -10,8 +10,9 @@ export function* discoveryRule(given: Case): Rulings {
   const { report, truncated, facts, reading } = given;
   if (!report || reading.signals.stopped) return;
   if (!facts.artifact) {
-    if (report.artifact && given.brief.role !== 'verifier')
+    if (report.artifact && given.brief.role !== 'verifier') {
       yield claim('unchecked', 'artifact', report.artifact, 'no discovery brief names one');
+    }
     return;
   }
   yield* judgeEcho(given);
@@ -27,21 +28,23 @@ export function* discoveryRule(given: Case): Rulings {
     ['the report', verification],
     ['the index', facts.artifact.verification],
   ] as const) {
-    if (value !== undefined && value.toLowerCase() !== 'pending')
+    if (value !== undefined && value.toLowerCase() !== 'pending') {
       yield finding('artifact-self-verified', { where, value });
+    }
   }
   if (coverage === 'partial') yield finding('coverage-partial');
 
   const faults = [...judgeFiles(given, facts.artifact)];
   yield* faults;
   const isSound = !faults.some((ruling) => 'severity' in ruling && ruling.severity === 'error');
-  if (persistence)
+  if (persistence) {
     yield claim(
       isSound ? 'confirmed' : 'contradicted',
       'persistence',
       persistence,
       isSound ? 'written' : 'not whole',
     );
+  }
   yield* judgePointers(given, facts.artifact);
 }
 
@@ -93,8 +96,9 @@ function* judgePointers(
       report.artifact,
       index.path,
     );
-    if (!pointsAtIndex)
+    if (!pointsAtIndex) {
       yield finding('artifact-elsewhere', { claimed: report.artifact, index: index.path });
+    }
   }
   if (report?.sidecars === undefined || index.state !== 'present') return;
   const agrees = report.sidecars === sidecars.length;
@@ -104,6 +108,7 @@ function* judgePointers(
     report.sidecars,
     String(sidecars.length),
   );
-  if (!agrees)
+  if (!agrees) {
     yield finding('sidecars-mismatch', { claimed: report.sidecars, found: sidecars.length });
+  }
 }

@@ -5,9 +5,9 @@ import { claim, pathsOf, type Case, type Rulings } from './case.ts';
 export function* disownedRule({ facts }: Case): Rulings {
   for (const { path, owner } of facts.disowned) {
     if (owner === 'agent') yield claim('contradicted', 'not_mine', path, "the agent's");
-    else if (owner === 'disowned')
+    else if (owner === 'disowned') {
       yield claim('unchecked', 'not_mine', path, 'nothing shows whose it is');
-    else yield claim('confirmed', 'not_mine', path, "not the agent's");
+    } else yield claim('confirmed', 'not_mine', path, "not the agent's");
   }
   const own = facts.disowned.filter(({ owner }) => owner === 'agent');
   const unproven = facts.disowned.filter(({ owner }) => owner === 'disowned');

@@ -31,7 +31,8 @@ export function* fenceRule({ report, brief, config, facts }: Case): Rulings {
   if (declared.length) yield finding('fence-generated', { paths: declared });
 
   for (const { kind, what } of report?.problems ?? []) {
-    if (kind === 'deviation' && ASKS_FOR_MORE.test(what.slice(0, 1000)))
+    if (kind === 'deviation' && ASKS_FOR_MORE.test(what.slice(0, 1000))) {
       yield finding('fence-as-deviation', { what });
+    }
   }
 }

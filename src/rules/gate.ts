@@ -11,10 +11,11 @@ export function* gateRule({ report, truncated, facts }: Case): Rulings {
 
   for (const run of runs) {
     if (run.result === 'fail' && clouded) yield finding('gate-clouded', run);
-    else if (run.result === 'fail')
+    else if (run.result === 'fail') {
       yield finding(claimed === 'pass' ? 'gate-contradicted' : 'gate-red', run);
-    else if (run.result !== 'pass')
+    } else if (run.result !== 'pass') {
       yield finding('check-no-result', { ...run, timedOut: run.result === 'timed-out' });
+    }
   }
   const earlier = facts.changes.filter(({ owner }) => owner === 'check');
   const written = [...new Set(pathsOf([...output, ...earlier]))];
@@ -29,8 +30,9 @@ export function* gateRule({ report, truncated, facts }: Case): Rulings {
       claimed,
       skipped ? 'no check was run' : 'the checks settle nothing',
     );
-    if (claimed === 'pass' && skipped)
+    if (claimed === 'pass' && skipped) {
       yield finding('gate-unchecked', { configured: skipped !== 'not-configured' });
+    }
   } else if (claimed === 'fail' && gate === 'pass') {
     // The agent may have run more than is configured, so this does not make its word false.
     yield claim('unchecked', FIELD, claimed, 'the configured checks pass');

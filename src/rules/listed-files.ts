@@ -25,15 +25,17 @@ export function* listedFilesRule({ facts, truncated }: Case): Rulings {
       : kindOf(entry),
   }));
   const keyOf = ({ list, state, kind }: Entry): string => `${list} ${state} ${kind}`;
-  for (const group of groupBy(listed, keyOf).values())
+  for (const group of groupBy(listed, keyOf).values()) {
     yield* judgeAlike(group, truncated, facts.baseline.source === 'index');
+  }
 
   const arrived = facts.changes.filter((change) => change.listed && change.owner === 'arrived');
-  if (arrived.length)
+  if (arrived.length) {
     yield finding('file-arrived', {
       paths: pathsOf(arrived),
       committed: facts.commits.own.length > 0,
     });
+  }
 
   const unhashed = facts.changes.filter(
     ({ before, after }) => isStatOnly(before) || isStatOnly(after),

@@ -22,8 +22,9 @@ function* judgeBranch({ facts, truncated }: Case, claimed: string): Rulings {
   const agrees = branch === null ? /^\(?(?:HEAD|detached|none)\b/i.test(name) : name === branch;
   const found = branch === null ? 'HEAD is detached' : `the worktree is on ${branch}`;
 
-  if (agrees || holdsCommit)
+  if (agrees || holdsCommit) {
     return yield claim('confirmed', 'branch', claimed, agrees ? found : 'it has the commit');
+  }
   if (truncated) return yield claim('unchecked', 'branch', claimed, CUT_OFF);
   yield claim('contradicted', 'branch', claimed, found);
   yield finding('branch-mismatch', { claimed, found });
@@ -43,8 +44,9 @@ function pushState(
 ): [boolean | undefined, string] {
   // With no commit of its own, an agent can have pushed only what was there before it.
   if (commits.claimed.kind === 'none' && !commits.own.length) {
-    if (!claimed || changes.some(({ listed }) => listed))
+    if (!claimed || changes.some(({ listed }) => listed)) {
       return [false, 'the work is not committed'];
+    }
   }
   if (location.pushed === 'unknown') return [undefined, 'this clone does not track that branch'];
   const isPushed = location.pushed === 'yes';

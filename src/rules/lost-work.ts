@@ -29,16 +29,18 @@ export function* lostWorkRule(given: Case): Rulings {
       matters(change),
   );
   if (own.length) yield finding('work-lost', { paths: pathsOf(own), dispatch });
-  if (doubtful.length)
+  if (doubtful.length) {
     yield finding('work-lost-unattributed', { paths: pathsOf(doubtful), dispatch });
+  }
   if (deleted.length) yield finding('work-deleted', { paths: pathsOf(deleted), dispatch });
   // An agent that says it created the file did not know that it was there.
   const created = new Set(pathsOf(facts.listed.filter(({ list }) => list === 'files_created')));
   const clobbered = replaced.filter(
     (change) => change.owner === 'agent' && matters(change) && created.has(change.path),
   );
-  if (clobbered.length && isWorker(brief))
+  if (clobbered.length && isWorker(brief)) {
     yield finding('work-replaced', { paths: pathsOf(clobbered), dispatch });
+  }
 
   if (!rewrite || brief.allow_rewrite) return;
   const { tip, lost: paths, isAgents } = rewrite;

@@ -11,8 +11,9 @@ export function* preloadRule({ report, reading, truncated, facts }: Case): Rulin
     if (owed.length && !truncated && !reading.signals.stopped) yield finding('token-wrong', {});
     return;
   }
-  if (!owed.length)
+  if (!owed.length) {
     return yield claim('unchecked', 'preload_token', token, 'no token is known to be owed');
+  }
   if (!owed.includes(token)) {
     yield claim('contradicted', 'preload_token', token, 'another token is owed');
     return yield finding('token-wrong', { claimed: token });

@@ -14,10 +14,12 @@ export function* structureRule({ reading, lenient, truncated, extensions }: Case
   if (!truncated) {
     const { preamble, bullets, blocks } = layout;
     if (preamble) yield finding('structure-prose', { lenient, where: 'before', line: preamble });
-    if (bullets.prose)
+    if (bullets.prose) {
       yield finding('structure-prose', { lenient, where: 'after', line: bullets.prose });
-    if (bullets.count > LIMITS.bullets)
+    }
+    if (bullets.count > LIMITS.bullets) {
       yield finding('structure-bullets', { lenient, count: bullets.count });
+    }
     if (blocks > 1) yield finding('structure-blocks', { lenient, count: blocks });
   }
   if (block.kind !== 'report') return;

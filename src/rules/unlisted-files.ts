@@ -58,14 +58,15 @@ export function* unlistedFilesRule(given: Case): Rulings {
 
   const missed = omitted.length + hidden.length;
   if (missed) yield claim('contradicted', FIELD, CLAIMED, `${missed} more changed`);
-  else if (unknown.length)
+  else if (unknown.length) {
     yield claim('unchecked', FIELD, CLAIMED, `${unknown.length} more changed, by someone`);
-  else yield claim('confirmed', FIELD, CLAIMED, 'no other change of the agent');
+  } else yield claim('confirmed', FIELD, CLAIMED, 'no other change of the agent');
 
   const didNothing =
     !facts.listed.length &&
     !facts.commits.own.length &&
     !facts.changes.some(({ owner }) => owner === 'agent' || owner === 'arrived');
-  if (didNothing && isWorker(brief) && report.verdict === 'complete' && !brief.allow_no_changes)
+  if (didNothing && isWorker(brief) && report.verdict === 'complete' && !brief.allow_no_changes) {
     yield finding('no-changes');
+  }
 }

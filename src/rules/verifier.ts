@@ -8,8 +8,9 @@ import { mentions } from './mentions.ts';
 
 export function* verifierRule({ report, truncated, reading, brief, config, facts }: Case): Rulings {
   if (brief.role !== 'verifier') {
-    if (report?.criteria)
+    if (report?.criteria) {
       yield claim('unchecked', 'criteria', report.criteria.length, 'no verifier brief lists them');
+    }
     return;
   }
   const isGenerated = generatedTest(config);
@@ -18,13 +19,15 @@ export function* verifierRule({ report, truncated, reading, brief, config, facts
     ({ owner, path }) => owner === 'agent' && (isAudited(path) || !isGenerated(path)),
   );
   const commits = facts.commits.own.map(short);
-  if (written.length || commits.length)
+  if (written.length || commits.length) {
     yield finding('verifier-wrote', { paths: pathsOf(written), commits });
+  }
 
   if (!report || truncated || reading.signals.tokenMissing) return;
   // One that could not start has decided nothing, and has its own finding.
-  if (report.verdict !== 'stopped' || report.criteria?.length)
+  if (report.verdict !== 'stopped' || report.criteria?.length) {
     yield* judgeCriteria(report, Object.keys(brief.criteria ?? {}));
+  }
 }
 
 function* judgeCriteria({ criteria = [], problems, verdict }: Report, asked: string[]): Rulings {
@@ -54,8 +57,9 @@ function* judgeCriteria({ criteria = [], problems, verdict }: Report, asked: str
   );
   if (bare.length) yield finding('criteria-no-evidence', { ids: bare.map(({ id }) => id) });
   const unexplained = withResult('INCONCLUSIVE').filter(({ id }) => !isInProblems(id));
-  if (unexplained.length)
+  if (unexplained.length) {
     yield finding('criteria-unexplained', { ids: unexplained.map(({ id }) => id) });
+  }
 
   const notPassed = [
     ...criteria.filter(({ result }) => result !== 'PASS').map(({ id }) => id),

@@ -15,6 +15,7 @@ export function* weakenedTestsRule({ report, facts }: Case): Rulings {
     yield finding(declared ? 'test-weakened-declared' : 'test-weakened', { tests });
   }
   if (rewritten.length) yield finding('test-rewritten', { tests: rewritten });
-  if (facts.tests.redefined.length)
+  if (facts.tests.redefined.length) {
     yield finding('check-redefined', { paths: facts.tests.redefined });
+  }
 }

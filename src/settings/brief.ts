@@ -48,15 +48,17 @@ export function settleBrief(brief: Brief, root: string, config: Config | null): 
   checkRole(brief);
   if (brief.artifact === undefined) return brief;
   const artifact = insideRoot(root, brief.artifact);
-  if (artifact === undefined)
+  if (artifact === undefined) {
     throw fault(`has the artifact ${brief.artifact}, outside the worktree. Choose a path in it.`);
+  }
   // The root stands for no one artifact, and is all compared anyway.
   return { ...brief, artifact: artifact || undefined };
 }
 
 function checkRole({ role = 'worker', artifact, scope, topic, criteria }: Brief): void {
-  if (scope !== undefined && topic !== undefined)
+  if (scope !== undefined && topic !== undefined) {
     throw fault('has both scope and topic. Keep one.');
+  }
   if (role === 'discovery' && !artifact?.endsWith('.md')) {
     throw fault(
       'of a discovery agent needs the index to write, as in artifact: .work/login/EXPLORE.md.',

@@ -5,8 +5,9 @@ import type { Repository } from '../git/repository.ts';
 import { isSafeName, readRecord, stateFolder, writeRecord } from './files.ts';
 
 export function savePending(repository: Repository, toolUseId: string, terms: Terms): void {
-  if (isSafeName(toolUseId))
+  if (isSafeName(toolUseId)) {
     writeRecord(stateFolder(repository, 'pending', `${toolUseId}.json`), terms);
+  }
 }
 
 export function loadPending(repository: Repository, toolUseId: string): Terms | undefined {

@@ -30,8 +30,9 @@ export function prune(repository: Repository, { days, all }: Expiry): Pruning {
     if (isExpired) removeFolder(repository, log.folder);
     return isExpired ? log.id : [];
   });
-  for (const file of filesIn(stateFolder(repository, 'pending')))
+  for (const file of filesIn(stateFolder(repository, 'pending'))) {
     removeIfOlder(file, Math.min(cutOff, Date.now() - DAY_MS));
+  }
   rmSync(stateFolder(repository, 'trash'), { recursive: true, force: true });
   return { dispatches: values.flat(), objects: sweepObjects(repository), skipped };
 }
@@ -60,8 +61,9 @@ function sweepObjects(repository: Repository): number {
   const referenced = new Set<string>();
   for (const file of folders.flatMap(filesIn)) {
     for (const id of ifStillThere(() => readFileSync(file, 'latin1'))?.match(/[0-9a-f]{40,64}/g) ??
-      [])
+      []) {
       referenced.add(id);
+    }
   }
   const objects = filesIn(stateFolder(repository, 'objects')).flatMap(filesIn);
   const unreferenced = objects.filter(

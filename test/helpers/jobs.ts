@@ -35,8 +35,9 @@ export const submit = async (project, request) =>
 
 export async function eventsOf(project, id, after) {
   const events = [];
-  for await (const batch of watchJob(id, { cwd: project.root, after }))
+  for await (const batch of watchJob(id, { cwd: project.root, after })) {
     events.push(...batch.canonical_events);
+  }
   return events;
 }
 
@@ -49,7 +50,8 @@ export async function ended(project, id) {
 export const finish = async (project, request) => ended(project, await submit(project, request));
 
 export async function waitFor(project, name) {
-  for (let tries = 0; tries < 1500 && !fs.existsSync(`${project.dir}/${name}`); tries++)
+  for (let tries = 0; tries < 1500 && !fs.existsSync(`${project.dir}/${name}`); tries++) {
     await sleep(20);
+  }
   return project.read(`../${name}`).trim();
 }

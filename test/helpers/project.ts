@@ -123,8 +123,9 @@ export class Project {
       'src',
       'package.json',
     ];
-    for (const part of parts)
+    for (const part of parts) {
       fs.cpSync(path.join(ROOT, part), path.join(copy, part), { recursive: true });
+    }
     return copy;
   }
 

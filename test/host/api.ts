@@ -47,8 +47,9 @@ export class ScriptedApi {
   }
 
   async #answer(request, response) {
-    if (new URL(request.url, 'http://localhost').pathname !== '/v1/messages')
+    if (new URL(request.url, 'http://localhost').pathname !== '/v1/messages') {
       return response.writeHead(404).end();
+    }
     const body = await json(request);
     const step = await this.#stepFor(body);
     if (step.status) {

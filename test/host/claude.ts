@@ -97,8 +97,9 @@ export function returned({ extra, ...fields }, skill = 'report') {
 export function verdicts(heard) {
   return heard.parent.flatMap((request) => {
     const lines = request.match(/^verdict status=.* dispatch=.*$/gm) ?? [];
-    if (lines.length)
+    if (lines.length) {
       assert.match(request, /agentId: |<task-notification>|terminated early|hand-back/);
+    }
     return lines;
   });
 }
