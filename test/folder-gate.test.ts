@@ -24,6 +24,7 @@ test('the shell script prints both lines, with every flag and no repository', ()
 
 for (const [script, flags, line, reason] of [
   [`rm ${INDEX}`, [], `<none> ${ENDED}`, /no index/],
+  [`rm ${INDEX}; ln -s EXPLORE.md ${INDEX}`, [], `<none> ${ENDED}`, /there is no index/],
   [`: > ${INDEX}`, [], `${INDEX} ${ENDED}`, /is empty/],
   [
     `sed -i '/^# /a Run status: in progress' ${INDEX}`,

@@ -72,6 +72,7 @@ test('a cleaned file is lost unless its removal is declared, even with no report
   project.sh('git clean -qf');
   await project.expect({}, 'escalate', ['work-lost', 'file-unclaimed']);
   await project.expect('Cut off', 'escalate', ['work-lost', 'report-missing']);
+  await project.expect({ after: '- Left notes alone' }, 'review', ['work-deleted']);
   await project.expect({ deleted: ['notes'] }, 'accept');
 });
 
@@ -209,3 +210,25 @@ test('restore neither replaces a file that is in its way, nor follows a link', a
     ['precious\n', 'x\n'],
   );
 });
+
+for (const [name, committed, mine, agents] of [
+  [
+    'an indentation fix',
+    'if a:\n    b()\nc()\n',
+    'if a:\n    b()\n    c()\n',
+    'if a:\n    b()\nc()\nd()\n',
+  ],
+  [
+    'a function, for another with a like outline',
+    '\n',
+    '\nfunction validateUser(u) {\n  if (!u.email) fail("email");\n  audit(u);\n  return true;\n}\n',
+    '\nfunction ping() {\n  return true;\n}\n',
+  ],
+]) {
+  test(`undoing ${name} is lost work`, async () => {
+    const project = new Project({ [FILE]: committed });
+    project.write(FILE, mine);
+    (await project.begin()).write(FILE, agents);
+    await project.expect({ ...EDITED, gate: 'not-run' }, 'escalate', ['work-lost']);
+  });
+}

@@ -1,4 +1,4 @@
-import { readFileSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { ReturnslipError } from '../contract/errors.ts';
 import { LIMITS } from '../contract/limits.ts';
@@ -14,7 +14,7 @@ export function readArtifactFile(file: string): ArtifactFile {
 }
 
 export function readFollowingLinks(file: string): ArtifactFile {
-  const stat = lookAt(file) && statSync(file, { throwIfNoEntry: false });
+  const stat = existsSync(file) ? statSync(file) : undefined;
   if (!stat?.isFile()) return { state: 'absent' };
   if (stat.size === 0) return { state: 'empty' };
   if (stat.size > LIMITS.artifactBytes) {

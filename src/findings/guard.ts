@@ -54,7 +54,7 @@ export const guardFindings = {
     review({
       field: 'baseline',
       paths: loss.paths,
-      found: `deleted as reported, but it had uncommitted edits: ${someOf(loss.paths)}`,
+      found: `deleted, and named in the report, but it had uncommitted content: ${someOf(loss.paths)}`,
       fix: `If they are still wanted, ${restoreCommand(loss)} brings them back.`,
     }),
   'work-replaced': (loss: Loss): Wording =>

@@ -20,7 +20,7 @@ const REWORDED = 0.5;
 /** The share of a hunk's text that must be found elsewhere for it to count as moved. */
 const MOVED = 0.8;
 /** The share that must be left where the agent has worked on the same lines. */
-const KEPT = 0.34;
+const KEPT = 0.5;
 const PLACEHOLDER = /\b(?:TODO|FIXME|XXX|todo!|unimplemented!|NotImplemented\w*)|^pass$/;
 const MOST_COMPARISONS = 20_000;
 
@@ -72,7 +72,10 @@ function isUndone(hunk: Hunk, current: Hunk[], arrivals: Set<string>): boolean {
   const shareOf = (isLeft: (line: string) => boolean): number =>
     added.filter(isLeft).join('').length / added.join('').length;
   const standing = new Set(linesOf(current, 'added'));
-  if (shareOf((line) => standing.has(line) || arrivals.has(line)) >= MOVED) return false;
+  // Lines that were only indented are found again wherever they stand, which proves nothing.
+  const isIndentation = added.join() === linesOf([hunk], 'removed').join();
+  const isElsewhere = (line: string): boolean => standing.has(line) || arrivals.has(line);
+  if (!isIndentation && shareOf(isElsewhere) >= MOVED) return false;
 
   const here = current.filter(({ from, to }) => from <= hunk.to && hunk.from <= to);
   // The lines that the work replaced may have been edited further, by the agent.

@@ -20,9 +20,10 @@ export function* lostWorkRule(given: Case): Rulings {
   const lost = [...reverted, ...removed.filter((change) => !isDeclared(change))].filter(matters);
   const own = lost.filter(({ owner }) => owner === 'agent');
   const doubtful = lost.filter(({ owner }) => owner === 'unknown' || owner === 'disowned');
+  // Prose that names a file may not be saying that it was deleted.
   const deleted = removed.filter(
     (change) =>
-      change.wasTracked &&
+      (change.wasTracked || !change.listed) &&
       change.owner === 'agent' &&
       isDeclared(change) &&
       !moved.has(change.path) &&
