@@ -69,8 +69,8 @@ function isUndone(hunk: Hunk, current: Hunk[], arrivals: Set<string>): boolean {
   if (bare(hunk.added) === bare(hunk.removed)) return false;
 
   const added = linesOf([hunk], 'added');
-  const shareOf = (isLeft: (line: string) => boolean): number =>
-    added.filter(isLeft).join('').length / added.join('').length;
+  const shareOf = (left: (line: string) => number | boolean): number =>
+    added.reduce((sum, line) => sum + line.length * Number(left(line)), 0) / added.join('').length;
   const standing = new Set(linesOf(current, 'added'));
   // Lines that were only indented are found again wherever they stand, which proves nothing.
   const isIndentation = added.join() === linesOf([hunk], 'removed').join();
@@ -85,11 +85,12 @@ function isUndone(hunk: Hunk, current: Hunk[], arrivals: Set<string>): boolean {
   if (!added.length) return false;
 
   const successors = linesOf(here, 'added').slice(0, MOST_COMPARISONS / added.length);
-  const isLeft = (line: string): boolean =>
-    standing.has(line) ||
-    PLACEHOLDER.test(line) ||
-    successors.some((next) => similarity(line, next) >= REWORDED);
-  return shareOf(isLeft) < KEPT;
+  const howMuchIsLeft = (line: string): number => {
+    if (standing.has(line) || PLACEHOLDER.test(line)) return 1;
+    const likeness = successors.reduce((best, next) => Math.max(best, similarity(line, next)), 0);
+    return likeness >= REWORDED ? likeness : 0;
+  };
+  return shareOf(howMuchIsLeft) < KEPT;
 }
 
 /** Brackets and blank lines occur everywhere, and show nothing. */
