@@ -9,7 +9,11 @@ import { precompile } from './precompile.ts';
 const root = path.join(import.meta.dirname, '..');
 const contract = path.join(root, 'src', 'contract');
 
+const commands = readdirSync(path.join(root, 'src', 'cli', 'commands'));
+const bundleOf = (command: string): string => `command-${path.basename(command, '.ts')}`;
+
 const ENTRY_POINTS = {
+  ...Object.fromEntries(commands.map((file) => [bundleOf(file), `src/cli/commands/${file}`])),
   'check-dispatch-artifact': 'scripts/check-dispatch-artifact.ts',
   returnslip: 'scripts/returnslip.ts',
   hook: 'src/hooks/main.ts',
@@ -44,6 +48,10 @@ const separateParts: Plugin = {
       path: `./${path.basename(wanted.path, '.ts')}.cjs`,
       external: true,
     }));
+    bundler.onResolve({ filter: /^\.\/commands\// }, (wanted) => ({
+      path: `./${bundleOf(wanted.path)}.cjs`,
+      external: true,
+    }));
   },
 };
 
@@ -63,6 +71,7 @@ const common = {
   target: 'node20.19',
   // CommonJS loads faster than an ES module, and start-up is most of a grade's time.
   format: 'cjs',
+  supported: { 'dynamic-import': false },
   minify: true,
   lineLimit: 200,
   write: false,

@@ -1,4 +1,4 @@
-import { command } from '../src/cli/check.ts';
+import { command } from '../src/cli/commands/check.ts';
 import { main } from '../src/cli/command.ts';
 
 main(command);

@@ -16,8 +16,7 @@ if (!files.length) throw new Error(`No test file matches ${wanted.join(', ')}`);
 ensureBuilt();
 const hostTests = path.join('test', 'host');
 if (files.some((file) => file.startsWith(hostTests))) {
-  execFileSync(process.execPath, [path.resolve('scripts', 'ensure-installed.cjs')], {
-    cwd: hostTests,
+  execFileSync(process.execPath, ['scripts/ensure-installed.cjs', hostTests], {
     stdio: 'inherit',
   });
 }

@@ -10,5 +10,6 @@ export { init, type InitResult } from './grade/init.ts';
 export { formatGrade, type FormatOptions } from './render/grade.ts';
 export type { JobRequest } from './contract/job-request.ts';
 export type { Evidence, JobEvent, JobResult } from './contract/job-result.ts';
-export { cancelJob, getJob, listJobs, run, submitJob, watchJob, type JobView } from './jobs/api.ts';
+export type { JobListing, JobView } from './contract/job-view.ts';
+export { cancelJob, getJob, listJobs, run, submitJob, watchJob } from './jobs/api.ts';
 export { validate } from './jobs/validate.ts';

@@ -120,7 +120,7 @@ test('a failure of config or set-up rejects with one error class, and is exit 1 
     [{}, /ENGINE_UNAVAILABLE/],
     [{ objectve: 'x' }, /Did you mean objective/],
     [{ profile: 'worker-defualt' }, /Did you mean worker-default/],
-    [{ role: 'worker', profile: 'reviewer-default' }, /is for a worker/],
+    [{ role: 'worker', profile: 'reviewer-default' }, /has the role worker/],
     [{ workspace: { worktree: 'none' } }, /never works in the caller's tree/],
     [{ workspace: { branch: 'nope' } }, /WORKSPACE_UNAVAILABLE/],
   ]) {

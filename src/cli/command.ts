@@ -1,7 +1,7 @@
 // What every command shares: its flags, --help, --version, and how it fails.
 import { parseArgs } from 'node:util';
-import manifest from '../../package.json' with { type: 'json' };
 import { ReturnslipError, messageOf } from '../contract/errors.ts';
+import { VERSION } from '../contract/version.ts';
 import { clip, safeJson, safeLine } from '../text/safe-text.ts';
 import { suggest } from '../text/suggest.ts';
 
@@ -21,8 +21,6 @@ interface Definition<Types extends FlagTypes> {
   run: (flags: Flags<Types>, operands: string[]) => number | Promise<number>;
 }
 
-export const VERSION = manifest.version;
-
 export function defineCommand<const Types extends FlagTypes>(
   definition: Definition<Types>,
 ): Command {
@@ -41,8 +39,9 @@ export function defineCommand<const Types extends FlagTypes>(
 /** Runs a command as the process. Whatever goes wrong is one line and exit 2, never a verdict. */
 export function main(command: Command): void {
   const fail = (error: unknown): void => {
-    const cause =
-      error instanceof ReturnslipError ? error.message : `failed unexpectedly: ${messageOf(error)}`;
+    // By name, as each command's bundle has its own copy of the class.
+    const isForeseen = (error as Error | undefined)?.name === 'ReturnslipError';
+    const cause = `${isForeseen ? '' : 'failed unexpectedly: '}${messageOf(error)}`;
     process.stderr.write(`returnslip: ${safeLine(clip(cause, 1000))}\n`);
     process.exitCode = 2;
   };

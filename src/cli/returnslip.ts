@@ -1,57 +1,53 @@
+import { VERSION } from '../contract/version.ts';
 import { suggest } from '../text/suggest.ts';
-import { VERSION, print, usageError, type Command } from './command.ts';
+import { print, usageError, type Command } from './command.ts';
 
 type Listing = [summary: string, load: () => Promise<Command>];
 
 const own = ({ command }: { command: Command }): Command => command;
 const records = (name: `${'list' | 'show' | 'dismiss' | 'prune'}Command`) => async () =>
-  (await import('./records.ts'))[name];
+  (await import('./commands/records.ts'))[name];
+const jobs = (name: `${'validate' | 'run' | 'jobs'}Command`) => async () =>
+  (await import('./commands/jobs.ts'))[name];
 
-/** Each is loaded only when it is run. `hook` never gets this far: bin/hook.cjs has it. */
-const COMMANDS = new Map<string, Listing>([
-  ['init', ["Write a config with the project's checks", () => import('./init.ts').then(own)]],
-  ['begin', ['Record a dispatch, and print its id', () => import('./begin.ts').then(own)]],
-  [
-    'check',
-    ['Grade a return, as check-dispatch-artifact does', () => import('./check.ts').then(own)],
+/**
+ * Each file of commands/ is a bundle of its own, so that a command compiles no other's code.
+ * `hook` never gets this far: bin/hook.cjs has it.
+ */
+const COMMANDS: Record<string, Listing> = {
+  init: ["Write a config with the project's checks", () => import('./commands/init.ts').then(own)],
+  begin: ['Record a dispatch, and print its id', () => import('./commands/begin.ts').then(own)],
+  check: ['Grade a return: the gate', () => import('./commands/check.ts').then(own)],
+  stamp: [
+    "Copy a verifier's verdict into its artifact",
+    () => import('./commands/stamp.ts').then(own),
   ],
-  ['stamp', ["Copy a verifier's verdict into its artifact", () => import('./stamp.ts').then(own)]],
-  ['list', ['List the dispatches', records('listCommand')]],
-  ['show', ['Show one, with claimed beside found', records('showCommand')]],
-  ['restore', ['Bring files back from a baseline', () => import('./restore.ts').then(own)]],
-  ['dismiss', ['Close a dispatch', records('dismissCommand')]],
-  ['prune', ['Remove expired records', records('pruneCommand')]],
-  [
-    'pre-commit',
-    ['Stop a commit of unsound agent output', () => import('./pre-commit.ts').then(own)],
+  list: ['List the dispatches', records('listCommand')],
+  show: ['Show one, with claimed beside found', records('showCommand')],
+  restore: ['Bring files back from a baseline', () => import('./commands/restore.ts').then(own)],
+  dismiss: ['Close a dispatch', records('dismissCommand')],
+  prune: ['Remove expired records', records('pruneCommand')],
+  'pre-commit': [
+    'Stop a commit of unsound agent output',
+    () => import('./commands/pre-commit.ts').then(own),
   ],
-  [
-    'validate',
-    ['Check a patch in a fresh checkout', async () => (await import('./jobs.ts')).validateCommand],
-  ],
-  [
-    'run',
-    [
-      'Delegate an objective, and get a validated patch',
-      async () => (await import('./jobs.ts')).runCommand,
-    ],
-  ],
-  [
-    'jobs',
-    [
-      'Submit, list, get, watch or cancel jobs',
-      async () => (await import('./jobs.ts')).jobsCommand,
-    ],
-  ],
-  ['lint', ['Check agent and skill files', () => import('./lint.ts').then(own)]],
-  ['doctor', ['Check the installation and the config', () => import('./doctor.ts').then(own)]],
-]);
+  validate: ['Check a patch in a fresh checkout', jobs('validateCommand')],
+  run: ['Delegate an objective, and get a validated patch', jobs('runCommand')],
+  jobs: ['Submit, list, get, watch or cancel jobs', jobs('jobsCommand')],
+  mcp: ['Serve the gate and jobs to an MCP client', () => import('./commands/mcp.ts').then(own)],
+  serve: ['Serve jobs over HTTP, on loopback', () => import('./commands/serve.ts').then(own)],
+  lint: ['Check agent and skill files', () => import('./commands/lint.ts').then(own)],
+  doctor: ['Check the installation and the config', () => import('./commands/doctor.ts').then(own)],
+};
+const NAMES = Object.keys(COMMANDS);
 
 const help = `Checks a subagent's report against the disk.
 
 Usage: returnslip COMMAND [options]
 
-${[...COMMANDS].map(([name, [summary]]) => `  ${name.padEnd(12)}${summary}`).join('\n')}
+${Object.entries(COMMANDS)
+  .map(([name, [summary]]) => `  ${name.padEnd(12)}${summary}`)
+  .join('\n')}
   hook        Answer a Claude Code hook event on standard input; the plugin calls this
 
 Each command has its own --help. --version prints the version.
@@ -61,10 +57,10 @@ Example:
   returnslip check return.md --dispatch "$id"`;
 
 export const returnslipCommand: Command = async ([name, ...args]) => {
-  if (name === undefined) throw usageError(`name a command: ${[...COMMANDS.keys()].join(', ')}.`);
+  if (name === undefined) throw usageError(`name a command: ${NAMES.join(', ')}.`);
   if (['--help', '-h', 'help', 'hook'].includes(name)) return print(help);
   if (name === '--version') return print(VERSION);
-  const [, load] = COMMANDS.get(name) ?? [];
-  if (!load) throw usageError(`unknown command ${name}. ${suggest(name, [...COMMANDS.keys()])}`);
+  if (!NAMES.includes(name)) throw usageError(`unknown command ${name}. ${suggest(name, NAMES)}`);
+  const [, load] = COMMANDS[name]!;
   return (await load())(args);
 };

@@ -46,3 +46,10 @@ export async function withControl<Result>(
     if (ticker) process.stderr.write(CLEAR_LINE);
   }
 }
+
+/** Resolves when the process is told to stop, which it then has to do by itself. */
+export function interruption(): Promise<void> {
+  return new Promise((resolve) => {
+    for (const signal of SIGNALS) process.once(signal, () => resolve());
+  });
+}

@@ -1,31 +1,46 @@
 import { Type, type Static } from 'typebox';
 import { Closed, Name, Names, Seconds } from './shapes.ts';
 
+const SHORT = { minLength: 1, maxLength: 200 };
+const Short = Type.String(SHORT);
 const Role = Type.Enum(['worker', 'reviewer']);
-const Short = Type.String({ minLength: 1, maxLength: 200 });
-const Paths = Type.Array(Type.String({ minLength: 1, maxLength: 500 }), { maxItems: 50 });
+const File = Type.String({ minLength: 1, maxLength: 500 });
+const MOST_FILES = { maxItems: 50 };
 
+// A model reads these descriptions, as the arguments of the MCP tools.
 export const JobRequest = Closed({
-  objective: Type.String({ minLength: 1, maxLength: 100_000 }),
-  job_id: Type.Optional(Short),
+  objective: Type.String({
+    minLength: 1,
+    maxLength: 100_000,
+    description: 'The whole task. The agent sees nothing of your conversation',
+  }),
+  job_id: Type.Optional(Type.String({ ...SHORT, description: 'Yours, echoed as client_job_id' })),
   role: Type.Optional(Role),
-  profile: Type.Optional(Short),
-  review: Type.Optional(Type.Boolean()),
+  profile: Type.Optional(Type.String({ ...SHORT, description: 'A profile from the config' })),
+  review: Type.Optional(Type.Boolean({ description: 'Have a second agent review the change' })),
   workspace: Type.Optional(
     Closed({
       repo_root: Type.Optional(Name),
-      branch: Type.Optional(Short),
-      worktree: Type.Optional(Type.Enum(['auto', 'existing', 'none'])),
+      branch: Type.Optional(Type.String({ ...SHORT, description: 'The base. Default HEAD' })),
+      worktree: Type.Optional(
+        Type.Enum(['auto', 'existing', 'none'], {
+          description: 'Default auto: a clone of the base, without uncommitted changes',
+        }),
+      ),
     }),
   ),
-  workspace_id: Type.Optional(Short),
-  context_refs: Type.Optional(Paths),
+  workspace_id: Type.Optional(
+    Type.String({ ...SHORT, description: 'A workspace from the config' }),
+  ),
+  context_refs: Type.Optional(
+    Type.Array(File, { ...MOST_FILES, description: 'Files to open first' }),
+  ),
   constraints: Type.Optional(
     Closed({
       timeout_seconds: Type.Optional(Seconds),
       allow_fallback: Type.Optional(Type.Boolean()),
       allow_no_changes: Type.Optional(Type.Boolean()),
-      allow: Type.Optional(Names),
+      allow: Type.Optional(Type.Array(Name, { description: 'Globs that it may change' })),
       forbid: Type.Optional(Names),
     }),
   ),
@@ -56,5 +71,6 @@ export type Profile = Static<typeof Profile>;
 export const WorkspaceContext = Closed({
   repo_root: Type.Optional(Name),
   default_branch: Type.Optional(Short),
-  instruction_files: Type.Optional(Paths),
+  instruction_files: Type.Optional(Type.Array(File, MOST_FILES)),
 });
+export type WorkspaceContext = Static<typeof WorkspaceContext>;

@@ -3,7 +3,7 @@ const MIB = 1024 * KIB;
 
 /** Every limit that a user can meet. docs/limits.md explains each. */
 export const LIMITS = {
-  /** A return, brief or config. */
+  /** A return, brief, config or job request. */
   inputBytes: 256 * KIB,
   yamlTokens: 60_000,
   yamlDepth: 32,
@@ -18,6 +18,8 @@ export const LIMITS = {
   checkSeconds: 300,
   /** One run of a job's agent. */
   engineSeconds: 1800,
+  /** One call over MCP or HTTP waits no longer. MCP clients time out near 60 s. */
+  waitSeconds: 50,
   /** After this long with no sign of life, a dispatch no longer counts as sharing the tree. */
   abandonedAfterHours: 2,
   expireDays: 14,

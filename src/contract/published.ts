@@ -3,6 +3,7 @@ import { Config } from './config.ts';
 import { Grade } from './grade.ts';
 import { JobRequest } from './job-request.ts';
 import { Evidence, JobEvent, JobResult } from './job-result.ts';
+import { JobView } from './job-view.ts';
 import { Report } from './report.ts';
 
 const schemas = {
@@ -14,6 +15,7 @@ const schemas = {
   result: JobResult,
   event: JobEvent,
   evidence: Evidence,
+  job: JobView,
 };
 
 /** The content of schemas/, by name. */

@@ -9,7 +9,8 @@ import { Job } from './job.ts';
 const isLock = (value: unknown): value is { job: string } =>
   typeof (value as { job?: unknown } | undefined)?.job === 'string';
 
-export function tryToHold(folder: string, job: Job): boolean {
+/** Takes the lock. If another job has it, gives a name for that job instead. */
+export function holdOrName(folder: string, job: Job): string | undefined {
   const numbers = (): number[] =>
     namesIn(folder)
       .filter((name) => /^\d+$/.test(name))
@@ -19,13 +20,15 @@ export function tryToHold(folder: string, job: Job): boolean {
   const last = Math.max(0, ...numbers());
   const held = readRecord(fileOf(last), isLock);
   const holder = held && new Job(held.job);
-  if (holder?.exists && !endingOf(holder)) return false;
+  if (holder?.exists && !endingOf(holder)) return `job ${holder.id}`;
 
   const lock = { version: 1, job: job.artifacts.directory } as const;
   // A slow contender may have created a number that was used, and cleared away, meanwhile.
-  if (!writeRecordOnce(fileOf(last + 1), lock) || Math.max(...numbers()) !== last + 1) return false;
+  if (!writeRecordOnce(fileOf(last + 1), lock) || Math.max(...numbers()) !== last + 1) {
+    return 'another job';
+  }
   for (const old of numbers().filter((number) => number < last)) {
     rmSync(fileOf(old), { force: true });
   }
-  return true;
+  return undefined;
 }

@@ -7,9 +7,10 @@ import type { JobRequest, Profile } from '../contract/job-request.ts';
 import { isJobRequest } from '../contract/job-validators.ts';
 import { LIMITS } from '../contract/limits.ts';
 import { realPath } from '../git/paths.ts';
-import { mainCheckout, type Repository } from '../git/repository.ts';
+import type { Repository } from '../git/repository.ts';
 import { refuseStrayGlobs, validated } from '../settings/document.ts';
 import { suggest } from '../text/suggest.ts';
+import { profilesOf, workspacesOf } from './choices.ts';
 
 export type Role = NonNullable<JobRequest['role']>;
 
@@ -37,18 +38,17 @@ export interface Plan {
 }
 
 const SOURCE = { code: 'request', name: 'the request' } as const;
-const BUILT_IN: Record<string, Profile> = {
-  'worker-default': { role: 'worker' },
-  'reviewer-default': { role: 'reviewer' },
-};
 
 export function planJob(given: unknown, here: Repository, config: Config): Plan {
   const request = validated(given, isJobRequest, SOURCE);
   const { constraints = {}, workspace = {}, workspace_id: contextName } = request;
   if (!request.objective.trim()) throw fault('has an empty objective. Say what is to be done.');
+  for (const [key, value] of Object.entries(workspace)) {
+    if (value?.includes('\0')) throw fault(`has a NUL character in workspace.${key}.`);
+  }
   refuseStrayGlobs([constraints.allow, constraints.forbid], SOURCE);
 
-  const profiles = { ...BUILT_IN, ...config.profiles };
+  const profiles = profilesOf(config);
   const profile = pick(
     profiles,
     request.profile ?? `${request.role ?? 'worker'}-default`,
@@ -56,10 +56,12 @@ export function planJob(given: unknown, here: Repository, config: Config): Plan 
   );
   const role = request.role ?? profile.role ?? 'worker';
   if (role !== (profile.role ?? role)) {
-    throw fault(`is for a ${role}, but its profile is a ${profile.role}'s. Change one.`);
+    throw fault(`has the role ${role}, but its profile is a ${profile.role}'s. Change one.`);
   }
   const context =
-    contextName === undefined ? {} : pick(config.workspaces ?? {}, contextName, 'workspace');
+    contextName === undefined
+      ? undefined
+      : pick(workspacesOf(config, here), contextName, 'workspace_id');
 
   const cast = (chosen: Profile): Casting => {
     const models = chosen.models ?? config.jobs?.models ?? [];
@@ -71,10 +73,6 @@ export function planJob(given: unknown, here: Repository, config: Config): Plan 
     };
   };
   const reviewer = role === 'reviewer' ? profile : profiles['reviewer-default']!;
-  const configured =
-    context.repo_root === undefined
-      ? here.root
-      : path.resolve(mainCheckout(here), context.repo_root);
   const { allow, forbid, allow_no_changes } = constraints;
   return {
     request,
@@ -83,12 +81,10 @@ export function planJob(given: unknown, here: Repository, config: Config): Plan 
     castings: { worker: cast(profile), reviewer: cast(reviewer) },
     strict: (profile.review_strictness ?? reviewer.review_strictness) === 'strict',
     brief: { allow, forbid, allow_no_changes },
-    source: realPath(
-      workspace.repo_root === undefined ? configured : path.resolve(here.root, workspace.repo_root),
-    ),
-    branch: workspace.branch ?? context.default_branch,
+    source: realPath(path.resolve(here.root, workspace.repo_root ?? context?.repo_root ?? '.')),
+    branch: workspace.branch ?? context?.default_branch,
     worktree: workspace.worktree ?? (profile.isolation === 'none' ? 'none' : 'auto'),
-    references: [...(context.instruction_files ?? []), ...(request.context_refs ?? [])],
+    references: [...(context?.instruction_files ?? []), ...(request.context_refs ?? [])],
   };
 }
 

@@ -9,8 +9,9 @@ import { resolveCommit } from '../git/refs.ts';
 import { tryRepository, type Repository } from '../git/repository.ts';
 import { readStatus } from '../git/status.ts';
 import { stateFolder } from '../store/files.ts';
+import { someOf } from '../text/safe-text.ts';
 import type { Job } from './job.ts';
-import { tryToHold } from './lock.ts';
+import { holdOrName } from './lock.ts';
 import { Blocked } from './status.ts';
 
 export interface Place {
@@ -38,9 +39,9 @@ export async function takeWorkspace(job: Job): Promise<Place> {
   if (worktree === 'auto') return { kind: 'stable', root: holdStable(job, repository), base };
 
   const root = writable(repository.root);
-  if (worktree === 'existing' && !tryToHold(stateFolder(repository, 'locks', digest(root)), job)) {
-    throw busy(root);
-  }
+  const holder =
+    worktree === 'existing' && holdOrName(stateFolder(repository, 'locks', digest(root)), job);
+  if (holder) throw busy(`${root} is held by ${holder}. Wait for it, or cancel it`);
   const { head, suspects } = await readStatus(root);
   if (head !== base) throw unfit('CONFLICT', `${root} does not have ${branch} checked out`);
   if (worktree === 'existing' && suspects.size) {
@@ -54,11 +55,16 @@ function holdStable(job: Job, repository: Repository): string {
   const cache = process.env.XDG_CACHE_HOME || path.join(homedir(), '.cache');
   const project = writable(path.join(cache, 'returnslip', digest(repository.commonDir)));
   const { role, config } = job.plan;
+  const holders: string[] = [];
   for (let slot = 1; slot <= (config.jobs?.max_parallel ?? 1); slot++) {
     const name = `${role}-${slot}`;
-    if (tryToHold(stateFolder(repository, 'locks', name), job)) return path.join(project, name);
+    const holder = holdOrName(stateFolder(repository, 'locks', name), job);
+    if (!holder) return path.join(project, name);
+    holders.push(holder);
   }
-  throw busy(`every ${role} workspace`);
+  throw busy(
+    `every ${role} workspace is held, by ${someOf(holders, 4)}. Wait, or raise jobs.max_parallel`,
+  );
 }
 
 function writable(folder: string): string {
@@ -83,10 +89,6 @@ function unfit(preflight: 'CONFLICT' | 'READ_ONLY' | 'UNAVAILABLE', message: str
   return new Blocked('setup-failed', `WORKSPACE_${preflight}`, message);
 }
 
-function busy(what: string): Blocked {
-  return new Blocked(
-    'stopped',
-    'WORKSPACE_BUSY',
-    `${what} is held by another job. Wait for it, or raise jobs.max_parallel`,
-  );
+function busy(message: string): Blocked {
+  return new Blocked('stopped', 'WORKSPACE_BUSY', message);
 }

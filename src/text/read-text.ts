@@ -2,6 +2,8 @@ import { closeSync, openSync, readSync } from 'node:fs';
 import { ReturnslipError, errnoOf, messageOf } from '../contract/errors.ts';
 import { LIMITS } from '../contract/limits.ts';
 
+export const INPUT_LIMIT = `${LIMITS.inputBytes / 1024} KiB`;
+
 const CAUSES: Record<string, string> = {
   ENOENT: 'there is no such file. Check the path',
   EISDIR: 'it is a folder. Name a file',
@@ -42,8 +44,10 @@ export async function readTextStream(stream: AsyncIterable<Buffer>, what: string
 
 export function refuseOversize(bytes: number, what: string): void {
   if (bytes <= LIMITS.inputBytes) return;
-  const limit = `${LIMITS.inputBytes / 1024} KiB`;
-  throw new ReturnslipError('limit', `${what} is over the size limit of ${limit}. Shorten it.`);
+  throw new ReturnslipError(
+    'limit',
+    `${what} is over the size limit of ${INPUT_LIMIT}. Shorten it.`,
+  );
 }
 
 /** Removes a byte-order mark and makes every line ending a line feed. */

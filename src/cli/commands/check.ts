@@ -1,11 +1,11 @@
 import path from 'node:path';
-import { lookAt } from '../git/entry.ts';
-import { check } from '../grade/check.ts';
-import { formatGrade } from '../render/grade.ts';
-import { readTextFile, readTextStream } from '../text/read-text.ts';
-import { safeJson } from '../text/safe-text.ts';
-import { defineCommand, print, usageError } from './command.ts';
-import { wantsColour, withControl } from './terminal.ts';
+import { lookAt } from '../../git/entry.ts';
+import { check } from '../../grade/check.ts';
+import { formatGrade } from '../../render/grade.ts';
+import { readTextFile, readTextStream } from '../../text/read-text.ts';
+import { safeJson } from '../../text/safe-text.ts';
+import { defineCommand, print, usageError } from '../command.ts';
+import { wantsColour, withControl } from '../terminal.ts';
 
 const help = `Deterministic acceptance gate: grades a subagent's return against the disk.
 
@@ -61,7 +61,7 @@ export const command = defineCommand({
   async run(flags, [file]) {
     const isFolder = file !== undefined && lookAt(`${file}/`)?.isDirectory();
     if (isFolder || Object.keys(flags).some((name) => name in FOLDER_FLAGS)) {
-      return (await import('./check-folder.ts')).checkFolder(file, flags);
+      return (await import('../check-folder.ts')).checkFolder(file, flags);
     }
     const { json, ...options } = flags;
     if (file === undefined && process.stdin.isTTY) {

@@ -1,6 +1,6 @@
-import { stamp } from '../grade/stamp.ts';
-import { safeLine } from '../text/safe-text.ts';
-import { defineCommand, print, requireId } from './command.ts';
+import { stamp } from '../../grade/stamp.ts';
+import { safeLine } from '../../text/safe-text.ts';
+import { defineCommand, print, requireId } from '../command.ts';
 
 const help = `Copies a verifier's verdict into the artifact's front matter, as verification.
 Refuses an unusable return, an artifact that changed since its audit, and all but Markdown.

@@ -1,6 +1,6 @@
-import { doctor } from '../grade/doctor.ts';
-import { safeLine } from '../text/safe-text.ts';
-import { defineCommand, print, printJson } from './command.ts';
+import { doctor } from '../../grade/doctor.ts';
+import { safeLine } from '../../text/safe-text.ts';
+import { defineCommand, print, printJson } from '../command.ts';
 
 const help = `Checks Node, the build, git, the config, its checks, and when a hook last ran.
 

@@ -1,12 +1,12 @@
 // The commands that read and tidy the stored dispatches.
-import { LIMITS } from '../contract/limits.ts';
-import { mainCheckout, openRepository } from '../git/repository.ts';
-import { formatDetail, formatList } from '../render/dispatches.ts';
-import { detail, summarise } from '../store/history.ts';
-import { findLog, readEachLog } from '../store/log.ts';
-import { prune } from '../store/prune.ts';
-import { defineCommand, print, printJson, requireId, usageError, warnSkipped } from './command.ts';
-import { wantsColour } from './terminal.ts';
+import { LIMITS } from '../../contract/limits.ts';
+import { mainCheckout, openRepository } from '../../git/repository.ts';
+import { formatDetail, formatList } from '../../render/dispatches.ts';
+import { detail, summarise } from '../../store/history.ts';
+import { findLog, readEachLog } from '../../store/log.ts';
+import { prune } from '../../store/prune.ts';
+import { defineCommand, print, printJson, requireId, usageError, warnSkipped } from '../command.ts';
+import { wantsColour } from '../terminal.ts';
 
 export const listCommand = defineCommand({
   help: `Lists this repository's dispatches, oldest first.
@@ -75,7 +75,7 @@ Example:
       throw usageError('--older-than needs a number of days.');
     }
     const repository = await openRepository(process.cwd());
-    const { loadConfig } = await import('../settings/config.ts');
+    const { loadConfig } = await import('../../settings/config.ts');
     const days = Number(
       typed ?? loadConfig(mainCheckout(repository)).expire_days ?? LIMITS.expireDays,
     );

@@ -1,16 +1,16 @@
 // `run`, `validate` and `jobs`. Their errors are exit 1 and, for a program, a JSON object.
-import { ReturnslipError, messageOf } from '../contract/errors.ts';
-import type { JobRequest } from '../contract/job-request.ts';
-import type { JobResult } from '../contract/job-result.ts';
-import { cancelJob, getJob, listJobs, run, submitJob, watchJob } from '../jobs/api.ts';
-import { exitStatusOf } from '../jobs/status.ts';
-import { validate } from '../jobs/validate.ts';
-import { formatEvent, formatResult } from '../render/result.ts';
-import { readTextFile, readTextStream } from '../text/read-text.ts';
-import { redact } from '../text/redact.ts';
-import { clip, safeJson, safeLine } from '../text/safe-text.ts';
-import { defineCommand, print, printJson, usageError, type Command } from './command.ts';
-import { withControl } from './terminal.ts';
+import type { JobRequest } from '../../contract/job-request.ts';
+import type { JobResult } from '../../contract/job-result.ts';
+import { cancelJob, getJob, listJobs, run, submitJob, watchJob } from '../../jobs/api.ts';
+import { parseRequest } from '../../jobs/request-text.ts';
+import { exitStatusOf } from '../../jobs/status.ts';
+import { validate } from '../../jobs/validate.ts';
+import { formatEvent, formatResult } from '../../render/result.ts';
+import { publicMessageOf } from '../../text/error-message.ts';
+import { readTextFile, readTextStream } from '../../text/read-text.ts';
+import { safeJson, safeLine } from '../../text/safe-text.ts';
+import { defineCommand, print, printJson, usageError, type Command } from '../command.ts';
+import { interruption, withControl } from '../terminal.ts';
 
 const EXITS = 'Exit status: 0 changed or unchanged, 2 blocked, 1 error.';
 
@@ -36,7 +36,7 @@ Example:
         : (event: Parameters<typeof formatEvent>[0]) =>
             process.stderr.write(`${formatEvent(event)}\n`);
       const controller = new AbortController();
-      process.once('SIGINT', () => controller.abort()).once('SIGTERM', () => controller.abort());
+      void interruption().then(() => controller.abort());
       return printResult(
         await run({ objective, ...request }, { onEvent, signal: controller.signal }),
         json,
@@ -106,11 +106,7 @@ async function readRequest(file: string | undefined): Promise<JobRequest> {
     file === '-'
       ? await readTextStream(process.stdin, 'the request')
       : readTextFile(file, 'the request');
-  try {
-    return JSON.parse(text) as JobRequest;
-  } catch (error) {
-    throw new ReturnslipError('request', `the request is not valid JSON: ${messageOf(error)}`);
-  }
+  return parseRequest(text);
 }
 
 function printResult(result: JobResult, json?: boolean): number {
@@ -121,7 +117,7 @@ function printResult(result: JobResult, json?: boolean): number {
 function withErrorObject(command: Command, alwaysJson = false): Command {
   return (args) =>
     command(args).catch((thrown: unknown) => {
-      const error = clip(redact(messageOf(thrown)), 1000);
+      const error = publicMessageOf(thrown);
       if (alwaysJson || args.includes('--json')) printJson({ error });
       else process.stderr.write(`returnslip: ${safeLine(error)}\n`);
       return 1;

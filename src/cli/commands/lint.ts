@@ -1,7 +1,7 @@
 import path from 'node:path';
-import { lint } from '../host/lint.ts';
-import { safeLine } from '../text/safe-text.ts';
-import { defineCommand, print, printJson } from './command.ts';
+import { lint } from '../../host/lint.ts';
+import { safeLine } from '../../text/safe-text.ts';
+import { defineCommand, print, printJson } from '../command.ts';
 
 const help = `Checks agent and skill files for mistakes that the host passes over in silence.
 

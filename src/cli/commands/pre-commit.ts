@@ -1,9 +1,9 @@
-import { openRepository } from '../git/repository.ts';
-import { committingIndex, readStaged } from '../git/staged.ts';
-import { objectionsTo, type Commit } from '../guard/pre-commit.ts';
-import { readTextFile } from '../text/read-text.ts';
-import { safeLine } from '../text/safe-text.ts';
-import { defineCommand, warnSkipped } from './command.ts';
+import { openRepository } from '../../git/repository.ts';
+import { committingIndex, readStaged } from '../../git/staged.ts';
+import { objectionsTo, type Commit } from '../../guard/pre-commit.ts';
+import { readTextFile } from '../../text/read-text.ts';
+import { safeLine } from '../../text/safe-text.ts';
+import { defineCommand, warnSkipped } from '../command.ts';
 
 const help = `For git's pre-commit hook. Stops a commit that holds the output of an unusable return, that
 crosses the fence in an agent's own worktree, or that has an unfinished discovery index.
@@ -47,9 +47,9 @@ function settledValue<Value>(result: PromiseSettledResult<Value>): Value {
 
 async function reportHolds(commit: Commit, text: string): Promise<boolean> {
   const [{ gradeStaged }, { formatGrade }, { withControl }] = await Promise.all([
-    import('../guard/staged-report.ts'),
-    import('../render/grade.ts'),
-    import('./terminal.ts'),
+    import('../../guard/staged-report.ts'),
+    import('../../render/grade.ts'),
+    import('../terminal.ts'),
   ]);
   const grade = await withControl((control) => gradeStaged(commit, text, control));
   // An honest report of failing checks is usable, but is still nothing to commit.

@@ -1,6 +1,6 @@
-import { restore } from '../guard/restore.ts';
-import { safeLine } from '../text/safe-text.ts';
-import { defineCommand, print, printJson, requireId } from './command.ts';
+import { restore } from '../../guard/restore.ts';
+import { safeLine } from '../../text/safe-text.ts';
+import { defineCommand, print, printJson, requireId } from '../command.ts';
 
 const help = `Brings files back as they were when a dispatch began. It first saves what it overwrites.
 

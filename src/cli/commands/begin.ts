@@ -1,6 +1,6 @@
-import { begin } from '../grade/begin.ts';
-import { readTextFile } from '../text/read-text.ts';
-import { defineCommand, print } from './command.ts';
+import { begin } from '../../grade/begin.ts';
+import { readTextFile } from '../../text/read-text.ts';
+import { defineCommand, print } from '../command.ts';
 
 const help = `Records a dispatch before the agent runs, and prints its id.
 

@@ -1,7 +1,7 @@
-import { init } from '../grade/init.ts';
-import { installHook } from '../guard/install-hook.ts';
-import { safeLine } from '../text/safe-text.ts';
-import { defineCommand, print } from './command.ts';
+import { init } from '../../grade/init.ts';
+import { installHook } from '../../guard/install-hook.ts';
+import { safeLine } from '../../text/safe-text.ts';
+import { defineCommand, print } from '../command.ts';
 
 const help = `Writes .claude/returnslip.yaml with the checks that the project suggests.
 It knows npm, pnpm, yarn, pytest, cargo, go and make, and never replaces a config.

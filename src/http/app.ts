@@ -1,0 +1,65 @@
+// The routes. Each is one call to the library.
+import type { HttpBindings } from '@hono/node-server';
+import { Hono, type HonoRequest } from 'hono';
+import { Cursor, Detail, ListLimit, WaitSeconds } from '../contract/job-query.ts';
+import { cancelJob, getJob, listJobs, submitJob, type GetOptions } from '../jobs/api.ts';
+import { readChoices } from '../jobs/choices.ts';
+import { EXTENSION } from './extension.ts';
+import { bearerOf, ownSiteOnly } from './guard.ts';
+import { boundedBody, jobRequestIn, queryOf } from './input.ts';
+import { failure, failureFor, reply } from './reply.ts';
+
+type App = Hono<{ Bindings: HttpBindings }>;
+
+const wait_seconds = WaitSeconds;
+const listQuery = queryOf({ limit: ListLimit, detail: Detail });
+const jobQuery = queryOf({ detail: Detail, wait_seconds });
+const contractQuery = queryOf({ wait_seconds });
+// The cursor has one name on the command line and another over MCP, and either will do.
+const eventsQuery = queryOf({ after: Cursor, after_sequence: Cursor, wait_seconds });
+
+/** When `stopping` aborts, a caller that is waiting gets the job as it stands. */
+export function createApp(token: string, stopping: AbortSignal): App {
+  const app: App = new Hono({ strict: false });
+  app.use(ownSiteOnly, bearerOf(token), boundedBody);
+  app.onError(failureFor);
+
+  async function view(request: HonoRequest<'/:id'>, options: GetOptions): Promise<Response> {
+    const signal = AbortSignal.any([stopping, request.raw.signal]);
+    return reply(await getJob(request.param('id'), { ...options, signal }));
+  }
+
+  app.get('/jobs', async ({ req }) => reply(await listJobs(listQuery(req))));
+  app.post('/jobs', async ({ env }) => {
+    const job = await submitJob(await jobRequestIn(env.incoming), { confined: true });
+    return reply(job, 201, { location: `/jobs/${job.job_id}` });
+  });
+  app.get('/jobs/:id', ({ req }) => {
+    const { detail, wait_seconds } = jobQuery(req);
+    return view(req, { detail, waitSeconds: wait_seconds });
+  });
+  app.get('/jobs/:id/contract', ({ req }) =>
+    view(req, { waitSeconds: contractQuery(req).wait_seconds }),
+  );
+  app.get('/jobs/:id/events', ({ req }) => {
+    const { after_sequence = 0, after = after_sequence, wait_seconds } = eventsQuery(req);
+    return view(req, { after, waitSeconds: wait_seconds });
+  });
+  app.post('/jobs/:id/cancel', async ({ req }) => reply(await cancelJob(req.param('id'))));
+  app.get('/profiles', async () => reply({ profiles: (await readChoices()).profiles }));
+  app.get('/workspaces', async () => reply({ workspaces: (await readChoices()).workspaces }));
+  app.get('/extension', () => reply(EXTENSION));
+
+  refuseOtherRequests(app);
+  return app;
+}
+
+function refuseOtherRequests(app: App): void {
+  const routes = app.routes.filter(({ method }) => method !== 'ALL');
+  const paths = [...new Set(routes.map(({ path }) => path))];
+  for (const path of paths) {
+    const allow = routes.flatMap((route) => (route.path === path ? route.method : [])).join(', ');
+    app.all(path, () => failure(405, `${path} takes ${allow}.`, { allow }));
+  }
+  app.notFound(() => failure(404, `there is no such route. They are ${paths.join(', ')}.`));
+}

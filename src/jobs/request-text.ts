@@ -1,0 +1,11 @@
+import { ReturnslipError, messageOf } from '../contract/errors.ts';
+import type { JobRequest } from '../contract/job-request.ts';
+
+/** Only parses. What is submitted is validated then, from whichever front end it came. */
+export function parseRequest(text: string): JobRequest {
+  try {
+    return JSON.parse(text) as JobRequest;
+  } catch (error) {
+    throw new ReturnslipError('request', `the request is not valid JSON: ${messageOf(error)}`);
+  }
+}

@@ -1,0 +1,37 @@
+import type { McpServer } from '@modelcontextprotocol/server';
+import { Type, type TBoolean, type TOptional, type TString } from 'typebox';
+import { Grade } from '../contract/grade.ts';
+import { Closed } from '../contract/shapes.ts';
+import { check } from '../grade/check.ts';
+import { safeLine } from '../text/safe-text.ts';
+import { addTool } from './tool.ts';
+
+const word = (description: string): TOptional<TString> =>
+  Type.Optional(Type.String({ minLength: 1, description }));
+const flag = (description: string): TOptional<TBoolean> =>
+  Type.Optional(Type.Boolean({ description }));
+
+export function addCheckTool(server: McpServer): void {
+  addTool(server, 'check_return', {
+    description:
+      "Use before you rely on a subagent's fenced YAML report. Grades its claims against the " +
+      "disk and the project's checks. `status` is usable or unusable, and `next` says what to do.",
+    input: Closed({
+      text: Type.String({ description: "The agent's whole final message, unchanged" }),
+      dispatch: word('The id from `returnslip begin`, or the agent id that a hook recorded'),
+      base: word('Without a dispatch: the commit that the agent started from'),
+      transcript: word("The path of the agent's .jsonl transcript"),
+      fresh: flag('Run the checks in a throwaway checkout'),
+      lenient: flag('Make faults of structure warnings'),
+    }),
+    output: Grade,
+    // It runs the project's checks and stores the grade, so it is not read-only.
+    annotations: { destructiveHint: false },
+    run: ({ text, ...options }, { signal, progress }) =>
+      check(text, {
+        ...options,
+        signal,
+        onCheck: ({ name }) => progress(safeLine(`running ${name}`)),
+      }),
+  });
+}
