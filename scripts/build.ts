@@ -23,6 +23,14 @@ const ENTRY_POINTS = {
 
 const sources = describeSources();
 
+/** For a package that is one function, which every grade imports and few call. */
+function loadedOnCall(name: string): [string, string][] {
+  return [
+    [name, `module.exports = (...args) => require('./${name}-itself.cjs')(...args);`],
+    [`${name}-itself`, `module.exports = require('${name}');`],
+  ];
+}
+
 /** Each gets a file of its own, which Node compiles only in a run that needs it. */
 const parts = new Map([
   // The package's ES module build, from which unused code can be dropped.
@@ -32,7 +40,8 @@ const parts = new Map([
   ],
   ['unified', "export { unified } from 'unified';"],
   ['remark-parse', "module.exports = require('remark-parse').default;"],
-  ['picomatch', "module.exports = require('picomatch');"],
+  ...loadedOnCall('picomatch'),
+  ...loadedOnCall('cross-spawn'),
   ['gray-matter', "module.exports = require('gray-matter');"],
   ['sax', "module.exports = require('sax');"],
 ]);
@@ -86,7 +95,12 @@ function publish(file: string, contents: string | Uint8Array): void {
 
 const builds = await Promise.all([
   ...[...parts].map(([name, contents]) =>
-    build({ ...common, stdin: { contents, resolveDir: root }, outfile: `dist/${name}.cjs` }),
+    build({
+      ...common,
+      stdin: { contents, resolveDir: root },
+      outfile: `dist/${name}.cjs`,
+      external: [...parts.keys()].map((part) => `./${part}.cjs`),
+    }),
   ),
   build({
     ...common,

@@ -1,4 +1,4 @@
-// The library. The commands are built on these same functions.
+// The library. Whatever is exported here has to keep working in every later release.
 export type { Brief } from './contract/brief.ts';
 export type { Config } from './contract/config.ts';
 export { ReturnslipError, type ErrorCode } from './contract/errors.ts';
@@ -12,4 +12,5 @@ export type { JobRequest } from './contract/job-request.ts';
 export type { Evidence, JobEvent, JobResult } from './contract/job-result.ts';
 export type { JobListing, JobView } from './contract/job-view.ts';
 export { cancelJob, getJob, listJobs, run, submitJob, watchJob } from './jobs/api.ts';
-export { validate } from './jobs/validate.ts';
+export type { GetOptions, ListOptions, RunOptions, ViewOptions } from './jobs/api.ts';
+export { validate, type ValidateOptions } from './jobs/validate.ts';

@@ -1,4 +1,5 @@
 // What the text of a discovery index says: whether it is finished, and which sidecars it has.
+import { folderOf } from '../contract/roles.ts';
 import { mendYaml } from '../report/mend.ts';
 import { findCodeBlocks } from '../text/code-blocks.ts';
 import { splitFrontMatter } from '../text/front-matter.ts';
@@ -54,17 +55,12 @@ export function sidecarMentions(text: string, indexName: string): SidecarMention
 
 /** The sidecars that are an index's own, and not a link to another folder's. */
 export function ownSidecars(text: string, index: string, root: string): string[] {
-  const folder = index.slice(0, index.lastIndexOf('/') + 1);
-  const leads = [
-    '',
-    './',
-    folder,
-    `./${folder}`,
-    `/${folder}`,
-    `${root}/${folder}`,
-    `../${folder.split('/').at(-2)}/`,
-  ];
-  const own = sidecarMentions(text, index.slice(folder.length)).filter(({ lead }) =>
+  const folder = folderOf(index);
+  const leads = ['', './', folder, `./${folder}`, `/${folder}`, `../${folder.split('/').at(-2)}/`];
+  // The root may have spaces or a drive letter in it, where a lead would be cut.
+  const slashed = (path: string): string => path.replace(/\\(?=[^_*])/g, '/');
+  const rooted = slashed(text).replaceAll(`${slashed(root)}/`, '/');
+  const own = sidecarMentions(rooted, index.slice(folder.length)).filter(({ lead }) =>
     leads.includes(lead.replace(/^_+/, '')),
   );
   return [...new Set(own.map(({ name }) => folder + name))];

@@ -5,6 +5,9 @@ import { artifactPrefix } from './roles.ts';
 
 export const CONFIG_PATH = '.claude/returnslip.yaml';
 
+/** Where the host has an agent with `memory:` keep its notes, whatever its task. */
+export const AGENT_MEMORY = /^\.claude\/agent-memory(?:-local)?\//;
+
 export type PathTest = (path: string) => boolean;
 
 /** Tests root-relative paths against globs. One that starts with `!` takes paths out again. */
@@ -30,7 +33,10 @@ export function fenceOf(brief: Brief, config: Config): PathTest {
   const allowed = territoryOf(brief) ?? (() => true);
   // Kept apart, so that a `!` in the brief cannot lift what the config forbids.
   const forbidden = [matcher(brief.forbid ?? []), matcher(config.forbid ?? [])];
-  return (path) => path !== CONFIG_PATH && allowed(path) && !forbidden.some((test) => test(path));
+  return (path) =>
+    path !== CONFIG_PATH &&
+    (allowed(path) || AGENT_MEMORY.test(path)) &&
+    !forbidden.some((test) => test(path));
 }
 
 function isNegated(glob: string): boolean {

@@ -9,6 +9,7 @@ const MOST_FILES = { maxItems: 50 };
 
 // A model reads these descriptions, as the arguments of the MCP tools.
 export const JobRequest = Closed({
+  schema_version: Type.Optional(Type.Integer({ enum: [1] })),
   objective: Type.String({
     minLength: 1,
     maxLength: 100_000,

@@ -1,7 +1,7 @@
 const KIB = 1024;
 const MIB = 1024 * KIB;
 
-/** Every limit that a user can meet. docs/limits.md explains each. */
+/** The limits that several parts share. docs/limits.md lists these and the rest. */
 export const LIMITS = {
   /** A return, brief, config or job request. */
   inputBytes: 256 * KIB,

@@ -23,5 +23,10 @@ export function watchedPrefixes(brief: Brief = {}): string[] {
   if (prefix === undefined) return [];
   const parent = folderOf(prefix.slice(0, -1));
   // The host keeps whole worktrees under `.claude/`.
-  return [prefix.endsWith('/') && parent && parent !== '.claude/' ? parent : prefix];
+  if (prefix.startsWith('.')) {
+    return [prefix.endsWith('/') && parent && parent !== '.claude/' ? parent : prefix];
+  }
+  if (brief.role !== 'verifier') return [prefix];
+  // Elsewhere an audited file may lie among sources, where running the tests writes ignored files.
+  return /\.\w+$/.test(brief.artifact!) ? [brief.artifact!.replace(/\.\w+$/, '')] : [];
 }

@@ -1,6 +1,15 @@
 import path from 'node:path';
 import type { Entry, Snapshot, Tree } from '../contract/snapshot.ts';
-import { MODE, covers, isStatOnly, lookAt, sameEntry, statId, toEntry } from './entry.ts';
+import {
+  MODE,
+  covers,
+  hasContent,
+  isStatOnly,
+  lookAt,
+  sameEntry,
+  statId,
+  toEntry,
+} from './entry.ts';
 import { isObjectId } from './objects.ts';
 import { git, records } from './run.ts';
 import { cleanTree, treeAt } from './snapshot.ts';
@@ -21,6 +30,16 @@ export interface Change extends Difference {
 
 export function changeOf(path: string, before: Entry, after: Entry): Change {
   return { path, kind: !before ? 'created' : after ? 'edited' : 'deleted', before, after };
+}
+
+/** Whether git has the content of both sides, to count lines or make a patch from. */
+export function isDiffable({ before, after, inside }: Change): boolean {
+  return !inside && [before, after].every((entry) => !entry || hasContent(entry));
+}
+
+/** A rename is a deletion and a creation. */
+export function mayHoldRename(changes: Change[]): boolean {
+  return ['created', 'deleted'].every((kind) => changes.some((each) => each.kind === kind));
 }
 
 /** Every path whose content, mode or existence differs between two snapshots of one worktree. */

@@ -1,7 +1,13 @@
 import { lstatSync, type Stats } from 'node:fs';
 import type { Entry } from '../contract/snapshot.ts';
 
-export const MODE = { file: '100644', executable: '100755', link: '120000', gitlink: '160000' };
+export const MODE = {
+  absent: '000000',
+  file: '100644',
+  executable: '100755',
+  link: '120000',
+  gitlink: '160000',
+};
 
 /** From a mode and an id as git prints them, where zeros mean that there is no file. */
 export function toEntry(mode = '0', oid = ''): Entry {

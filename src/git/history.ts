@@ -91,7 +91,10 @@ export async function newSince(root: string, tip: string, known: string[]): Prom
 
 export async function logCommits(root: string, ...selection: string[]): Promise<Logged[]> {
   const format = '--format=%x00%x00%m%H %P%n%ae %at %s';
-  const flags = ['--left-right', '--topo-order', '--root', '--no-renames', '--name-only', '-z'];
+  const flags = [
+    ...['--left-right', '--topo-order', '--root', '--no-renames', '--name-only', '-z'],
+    '--ignore-submodules=none',
+  ];
   const output = await git(root, ['log', format, ...flags, ...selection, '--']);
   // No path is empty, so two NULs in a row can only start a commit.
   return output

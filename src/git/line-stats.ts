@@ -1,6 +1,7 @@
+import { readAttributes } from './attributes.ts';
 import { differOf } from './blob-diff.ts';
-import type { Change } from './changes.ts';
-import { hasContent } from './entry.ts';
+import { isDiffable, mayHoldRename, type Change } from './changes.ts';
+import { lookAt } from './entry.ts';
 import type { ObjectStore } from './objects.ts';
 import { records } from './run.ts';
 
@@ -18,28 +19,27 @@ export interface LineStats {
   /** By path, with a rename counted as a deletion and a creation. Absent where unmeasurable. */
   lines: Map<string, Lines>;
   renames: Rename[];
-  /** Pairs that share some content, if too little for git to call them renames. */
+  /** The renames, and pairs that share some content but too little for git to call them that. */
   rewrites: Rename[];
+  /** Files whose attributes say `-diff` or `binary`, so that `git diff` counts no line of them. */
+  undiffed: string[];
 }
 
 /** Has git count lines and pair renames. */
 export async function measureChanges(store: ObjectStore, all: Change[]): Promise<LineStats> {
-  const changes = all.filter(
-    ({ before, after, inside }) =>
-      !inside && [before, after].every((entry) => !entry || hasContent(entry)),
-  );
-  if (!changes.length) return { lines: new Map(), renames: [], rewrites: [] };
+  const changes = all.filter(isDiffable);
+  if (!changes.length) return { lines: new Map(), renames: [], rewrites: [], undiffed: [] };
 
   const diff = await differOf(store, changes);
   const numstat = async (renames: string): Promise<string[]> =>
     records(await diff('--numstat', '-l0', renames), '\n');
 
-  const mayRename = ['created', 'deleted'].every((kind) =>
-    changes.some((each) => each.kind === kind),
-  );
   const [plain, renamed = [], rewritten = []] = await Promise.all(
-    ['--no-renames', ...(mayRename ? ['-M', '-M20%'] : [])].map(numstat),
+    ['--no-renames', ...(mayHoldRename(changes) ? ['-M', '-M20%'] : [])].map(numstat),
   );
+  const { root } = store.repository;
+  const paths = lookAt(`${root}/.gitattributes`) ? changes.map(({ path }) => path) : [];
+  const attributes = await readAttributes(root, paths, ['diff']);
   const read = (line: string): Rename => {
     const [added, removed, names = ''] = line.split('\t');
     const [from = '', to = ''] = names.split(' => ').map((index) => changes[Number(index)]!.path);
@@ -50,5 +50,6 @@ export async function measureChanges(store: ObjectStore, all: Change[]): Promise
     lines: new Map(plain!.map(read).map((lines) => [lines.from, lines])),
     renames: renamed.map(read).filter(({ to }) => to),
     rewrites: rewritten.map(read).filter(({ to }) => to),
+    undiffed: paths.filter((_, at) => attributes[at]![0] === 'unset'),
   };
 }

@@ -1,5 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import path from 'node:path';
+import { lookAt } from './entry.ts';
 
 const LONGEST_PATH = 1024;
 
@@ -23,7 +24,9 @@ export function insideRoot(root: string, file: string): string | undefined {
   if (/^~[/\\]/.test(file)) return undefined;
   const absolute = path.resolve(root, file);
   const resolved = path.join(realPath(path.dirname(absolute)), path.basename(absolute));
-  const parts = path.relative(root, resolved).split(path.sep);
+  const relative = path.relative(root, resolved);
+  // On macOS, git composes the accents that the file system has decomposed.
+  const parts = (process.platform === 'darwin' ? relative.normalize() : relative).split(path.sep);
   return parts[0] === '..' || path.isAbsolute(parts.join(path.sep)) ? undefined : parts.join('/');
 }
 
@@ -34,4 +37,14 @@ export function locate(roots: string[], file: string): { root: string; path: str
     if (inside !== undefined) return { root, path: inside };
   }
   return undefined;
+}
+
+/**
+ * False where a name reaches a file that is really called something else: by another letter case,
+ * on macOS and Windows, or through a link among its folders.
+ */
+export function isOwnName(file: string): boolean {
+  const isLink = lookAt(file)?.isSymbolicLink();
+  const resolvable = isLink ? path.dirname(file) : file;
+  return realPath(resolvable).normalize() === resolvable.normalize();
 }

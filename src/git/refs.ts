@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
+import { ReturnslipError } from '../contract/errors.ts';
 import type { Landmarks } from '../contract/snapshot.ts';
 import { worktreeRoots, type Repository } from './repository.ts';
 import { askGit, git, records } from './run.ts';
@@ -21,6 +22,14 @@ export async function resolveCommit(root: string, revision: string): Promise<str
     '--end-of-options',
     `${revision}^{commit}`,
   ]);
+}
+
+/** For a base that the user named. */
+export async function resolveBase(root: string, revision: string): Promise<string> {
+  const commit = await resolveCommit(root, revision);
+  if (commit) return commit;
+  const problem = `the base ${revision} is no commit here. Give a sha, branch or tag.`;
+  throw new ReturnslipError('usage', problem);
 }
 
 /** The full names of the branches and remote-tracking refs from which a commit is reachable. */

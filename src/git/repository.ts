@@ -1,6 +1,8 @@
 import { existsSync, readFileSync, readdirSync, realpathSync } from 'node:fs';
 import path from 'node:path';
 import { ReturnslipError } from '../contract/errors.ts';
+import { lookAt } from './entry.ts';
+import { realPath } from './paths.ts';
 import { GitError, git } from './run.ts';
 
 export interface Repository {
@@ -41,8 +43,21 @@ export async function tryRepository(cwd: string | undefined): Promise<Repository
 }
 
 /** The checkout that holds the config. Beside a bare repository, each worktree is its own. */
-export function mainCheckout({ root, commonDir }: Repository): string {
-  return path.basename(commonDir) === '.git' ? path.dirname(commonDir) : root;
+export function mainCheckout({ root, gitDir, commonDir }: Repository): string {
+  if (gitDir === commonDir) return root;
+  if (path.basename(commonDir) === '.git') return path.dirname(commonDir);
+  // A submodule's git folder names its checkout. One made with `--separate-git-dir` does not, but
+  // the host makes its worktrees inside that checkout.
+  const named = /^\s*worktree = "?(.*?)"?$/m.exec(textOf(path.join(commonDir, 'config')))?.[1];
+  const candidate = named
+    ? path.resolve(commonDir, named)
+    : root.replace(/[\\/]\.claude[\\/]worktrees[\\/].*/, '');
+  const target = /^gitdir: (.*)/.exec(textOf(path.join(candidate, '.git')))?.[1];
+  return target && realPath(path.resolve(candidate, target)) === commonDir ? candidate : root;
+}
+
+function textOf(file: string): string {
+  return lookAt(file)?.isFile() ? readFileSync(file, 'utf8') : '';
 }
 
 /**

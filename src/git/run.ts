@@ -12,13 +12,26 @@ const REPOSITORY_VARIABLES = [
 const PINNED = [
   // Otherwise `status` refreshes the index, and its lock makes the user's `git add` fail.
   '--no-optional-locks',
-  // These two let git skip looking at a file that did change.
-  ...['-c', 'core.fsmonitor=false', '-c', 'core.trustctime=true'],
+  // These let git skip looking at a file that did change.
+  ...['-c', 'core.fsmonitor=false', '-c', 'core.trustctime=true', '-c', 'core.checkStat=default'],
+  // A flag would not reach the `status` that git runs in a submodule.
+  ...['-c', 'status.showUntrackedFiles=normal'],
+  ...['-c', 'i18n.logOutputEncoding=UTF-8'],
   // With it, hashing a file of mixed line endings is an error.
   ...['-c', 'core.safecrlf=false'],
   ...['-c', 'core.splitIndex=false'],
   ...['-c', 'core.quotePath=false', '-c', 'log.showSignature=false', '-c', 'color.ui=false'],
 ];
+
+/** The unset ones would outrank `-U0`, or clash with literal paths. */
+const PINNED_VARIABLES = {
+  LC_ALL: 'C',
+  GIT_LITERAL_PATHSPECS: '1',
+  GIT_DIFF_OPTS: undefined,
+  GIT_GLOB_PATHSPECS: undefined,
+  GIT_ICASE_PATHSPECS: undefined,
+  GIT_NOGLOB_PATHSPECS: undefined,
+};
 
 const NO_HOOKS = ['-c', 'core.hooksPath=/dev/null'];
 
@@ -51,7 +64,7 @@ export function gitBytes(cwd: string, args: string[], options: GitOptions = {}):
   return new Promise((resolve, reject) => {
     const child = spawn('git', [...PINNED, ...(options.usersHooks ? [] : NO_HOOKS), ...args], {
       cwd,
-      env: { ...childEnvironment(), LC_ALL: 'C', GIT_LITERAL_PATHSPECS: '1', ...options.env },
+      env: { ...childEnvironment(), ...PINNED_VARIABLES, ...options.env },
       stdio: [options.input === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe'],
       windowsHide: true,
     });

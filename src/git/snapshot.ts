@@ -6,7 +6,9 @@ import { LIMITS } from '../contract/limits.ts';
 import { folderOf } from '../contract/roles.ts';
 import type { DirtyFile, Entry, Snapshot, Tree } from '../contract/snapshot.ts';
 import { MODE, covers, lookAt, sameEntry, statId } from './entry.ts';
+import { keepingCrlf, type TrackedFile } from './line-endings.ts';
 import { keepContents, keepFiles, type ObjectStore } from './objects.ts';
+import { isOwnName } from './paths.ts';
 import { worktreeRoots } from './repository.ts';
 import { GitError, askGit } from './run.ts';
 import { readStatus, type Status, type Suspect } from './status.ts';
@@ -74,12 +76,13 @@ async function readTree(
   const files: DirtyFile[] = [];
   const toHash: { entry: NonNullable<Entry>; file: string }[] = [];
   const links: typeof toHash = [];
+  const tracked: TrackedFile[] = [];
   const modes = modeReader(root);
   let worktrees: string[] | undefined;
 
   for (const [name, suspect] of status.suspects) {
     const file = path.join(root, name);
-    const stat = lookAt(file);
+    const stat = suspect.mode === MODE.absent && !isOwnName(file) ? undefined : lookAt(file);
     let disk: Entry = null;
     if (stat?.isDirectory() && lookAt(path.join(file, '.git'))) {
       if ((worktrees ??= worktreeRoots(store.repository)).includes(file)) continue;
@@ -90,29 +93,43 @@ async function readTree(
       links.push({ entry: (disk = { mode: MODE.link, oid: '' }), file });
     } else if (stat?.isFile()) {
       disk = { mode: await modes(suspect, stat), oid: suspect.staged?.oid ?? statId(stat) };
-      if (canKeep(file, stat)) toHash.push({ entry: disk, file: name });
+      if (canKeep(file, stat)) {
+        toHash.push({ entry: disk, file: name });
+        if (suspect.committed) tracked.push({ name, committedId: suspect.committed.oid });
+      }
     }
     files.push({ path: name, committed: suspect.committed, disk });
   }
 
   const names = toHash.map(({ file }) => file);
-  const [fileIds, rawIds, linkIds] = await Promise.all([
+  const [fileIds, linkIds, raw, unconverted] = await Promise.all([
     keepFiles(store, root, names),
-    keepFiles(store, root, walk.exact ? names : [], ['--no-filters']),
     keepContents(
       store,
       links.map(({ file }) => readlinkSync(file, 'buffer')),
     ),
+    keepRaw(store, root, walk.exact ? names : []),
+    keepingCrlf(store, root, tracked).then((kept) => keepRaw(store, root, kept)),
   ]);
-  toHash.forEach(({ entry }, index) => (entry.oid = fileIds[index]!));
+  toHash.forEach(
+    ({ entry, file }, index) => (entry.oid = unconverted.get(file) ?? fileIds[index]!),
+  );
   links.forEach(({ entry }, index) => (entry.oid = linkIds[index]!));
 
-  const raw = new Map(rawIds.map((id, index) => [names[index], id]));
   const dirty = files
     .filter(({ committed, disk }) => !sameEntry(committed, disk))
     .map((file) => ({ ...file, raw: raw.get(file.path) }));
   const { head, ignored, branch } = status;
   return { tree: { prefix, head, dirty, ignored }, branch };
+}
+
+async function keepRaw(
+  store: ObjectStore,
+  root: string,
+  names: string[],
+): Promise<Map<string, string>> {
+  const ids = await keepFiles(store, root, names, ['--no-filters']);
+  return new Map(ids.map((id, index) => [names[index]!, id]));
 }
 
 /** Links are listed, and not followed. */
@@ -121,7 +138,7 @@ function filesStartingWith(root: string, start: string): string[] {
   if (!lookAt(path.join(root, folder, '.'))?.isDirectory()) return [];
   return readdirSync(path.join(root, folder), { withFileTypes: true }).flatMap((entry) => {
     const name = folder + entry.name;
-    if (!name.startsWith(start) || entry.name === '.git') return [];
+    if (!name.startsWith(start) || ['.git', 'node_modules'].includes(entry.name)) return [];
     return entry.isDirectory() ? filesStartingWith(root, `${name}/`) : name;
   });
 }

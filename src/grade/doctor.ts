@@ -96,8 +96,11 @@ async function examineCheck(
 
   const program = /^(?:\w+=\S* +)*([\w./-]+)(?: |$)/.exec(run)?.[1];
   const lookUp = `${process.platform === 'win32' ? 'where' : 'command -v'} ${program}`;
+  // `cd` is no program, which only a POSIX shell overlooks.
   const found =
-    program && (await runShell({ command: lookUp, cwd: folder, seconds: 10, onLine: () => {} }));
+    program &&
+    program !== 'cd' &&
+    (await runShell({ command: lookUp, cwd: folder, seconds: 10, onLine: () => {} }));
   if (found && (found.kind !== 'exited' || found.status !== 0)) {
     return fault(`${program} is not on PATH. Install it`);
   }

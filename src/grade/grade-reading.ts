@@ -81,7 +81,7 @@ function attemptOf(
     facts.changes
       .filter(({ owner }) => owner === wanted)
       .map(({ path, after }) => ({ path, entry: after }));
-  const output = [...(last?.check_output ?? []), ...facts.checks.output];
+  const output = [...(last?.check_output ?? []), ...statesOf('check'), ...facts.checks.output];
   return {
     grade,
     root,

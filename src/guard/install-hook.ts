@@ -27,7 +27,8 @@ export async function installHook(cwd: string): Promise<Installation> {
   const text = stat?.isFile() ? readFileSync(file, 'latin1') : '';
 
   if (/returnslip.* pre-commit/.test(text)) return { kind: 'present', file };
-  const isForeign = stat && (!SHEBANG.test(text) || GENERATED.test(text) || !(stat.mode & 0o100));
+  const isDisabled = stat && !(stat.mode & 0o100) && process.platform !== 'win32';
+  const isForeign = stat && (!SHEBANG.test(text) || GENERATED.test(text) || isDisabled);
   if (isForeign || folder.includes(`${path.sep}.husky`)) return { kind: 'left-alone', file };
 
   mkdirSync(folder, { recursive: true });

@@ -10,6 +10,8 @@ export interface Arrival extends Envelope {
   agentId: string;
   /** It came as a message, before the agent stopped. */
   early?: boolean;
+  /** It has only been launched, on another machine. */
+  remote?: boolean;
 }
 
 export function arrivalsOf(input: HookInput): Arrival[] {
@@ -47,6 +49,9 @@ function inToolResult(input: HookInput): Partial<Arrival>[] {
         agentId: response.pin?.id ?? input.tool_input?.to,
       },
     ];
+  }
+  if (response?.status === 'remote_launched') {
+    return [{ agentId: response.taskId, message: '', usage: {}, remote: true }];
   }
   if (response?.status === 'forked') {
     return [{ agentId: response.agentId, message: response.result ?? '', usage: {} }];

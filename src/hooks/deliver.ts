@@ -9,7 +9,7 @@ import { findSubagent, termsOf, type Subagent } from './agent.ts';
 import { arrivalsOf, type Arrival } from './arrivals.ts';
 import { gradeAgent, reasonOf, type Outcome } from './grade-agent.ts';
 import type { Handler, HookInput } from './input.ts';
-import { attemptOfEarlierLeg, changedSince, isSameMessage, standingAttempt } from './stored.ts';
+import { attemptOfEarlierLeg, changedSince, isSameMessage } from './stored.ts';
 
 export const deliver: Handler = async (input, deadline) => {
   const arrivals = arrivalsOf(input);
@@ -39,6 +39,7 @@ async function verdictFor(
   const agent = await findSubagent(input, arrival.agentId);
   const { log } = agent;
   const isHeld = await termsOf(agent, input);
+  if (isHeld && arrival.remote) return formatUngraded(agent, 'the agent runs on another machine.');
   const stored = isHeld && log ? storedOutcome(log, arrival) : undefined;
   const outcome = isHeld && (stored ?? (await gradeNow(agent, arrival, deadline)));
   if (log?.all('start').length && !stored?.isPast) {
@@ -65,7 +66,7 @@ function storedOutcome(
   { cutOff, early, message }: Arrival,
 ): (Outcome & { attempt?: Attempt; isPast?: boolean }) | undefined {
   if (cutOff !== undefined) return undefined;
-  const attempt = standingAttempt(log);
+  const attempt = log.standingAttempt();
   // After a hand-back, the result is only a note.
   const isThisReturn =
     attempt && (hasReport(message) || early ? isSameMessage(attempt, message) : true);

@@ -1,8 +1,10 @@
 import { ReturnslipError, messageOf } from '../contract/errors.ts';
 import type { Grade } from '../contract/grade.ts';
+import { mainCheckout } from '../git/repository.ts';
 import { gradeEnvelope } from '../grade/check.ts';
 import { worktreeOf } from '../grade/record.ts';
 import type { Envelope } from '../report/unwrap.ts';
+import { loadConfig } from '../settings/config.ts';
 import { readDispatch } from '../store/dispatch.ts';
 import { keptObjects } from '../store/files.ts';
 import { refuseOversize } from '../text/read-text.ts';
@@ -29,6 +31,15 @@ export async function gradeAgent(
     }
     refuseOversize(Buffer.byteLength(envelope.message), 'the return');
     const dispatch = readDispatch(log);
+    if (!dispatch.config) {
+      // This names the fault. A config that was mended since may have been mended by the agent.
+      loadConfig(mainCheckout(repository));
+      throw new ReturnslipError(
+        'config',
+        'the config was broken when the agent started. Read it, then grade with ' +
+          `\`returnslip check --dispatch ${agent.id}\`.`,
+      );
+    }
     const store = keptObjects(await worktreeOf(dispatch, repository));
     const witness = await agent.transcript();
     return {

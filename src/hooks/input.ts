@@ -3,7 +3,8 @@
 export interface AgentResult {
   status?: string;
   agentId?: string;
-  agentType?: string;
+  /** In place of `agentId`, for an agent that runs on another machine. */
+  taskId?: string;
   /** Text blocks, of which the first `harnessNoteCount` are the host's. */
   content?: { text?: string }[];
   harnessNoteCount?: number;

@@ -7,7 +7,7 @@ import { normaliseText } from '../text/read-text.ts';
 import { findSubagent, termsOf } from './agent.ts';
 import { gradeAgent } from './grade-agent.ts';
 import type { Handler, HookInput } from './input.ts';
-import { changedSince, isSameMessage, standingAttempt } from './stored.ts';
+import { changedSince, isSameMessage } from './stored.ts';
 
 export const onStop: Handler = async (input, deadline) => {
   if (!input.agent_id) return undefined;
@@ -21,7 +21,7 @@ export const onStop: Handler = async (input, deadline) => {
   if (!(await termsOf(agent, input))) return void log.append('stopped', {});
 
   // A report that went to the parent as a message stands, unless a later one replaces it.
-  const early = log.inThisLeg('handed-back').length ? standingAttempt(log) : undefined;
+  const early = log.inThisLeg('handed-back').length ? log.standingAttempt() : undefined;
   const handBack = (await agent.transcript())?.handBack;
   const message = normaliseText(handBack ?? (early && !hasReport(last) ? early.message : last));
   if (early && isSameMessage(early, message) && !(await changedSince(early)).length) {

@@ -14,11 +14,6 @@ export function isSameMessage({ message }: Attempt, other: string): boolean {
   return bare(message) === bare(other);
 }
 
-/** The last grade of this leg, unless the agent was sent back after it. */
-export function standingAttempt(log: Log): Attempt | undefined {
-  return log.latest('attempt', ['start', 'leg', 'sent-back', 'ungraded']);
-}
-
 /** A notification can arrive after the agent was resumed. It then belongs to an earlier leg. */
 export function attemptOfEarlierLeg(log: Log, message: string): Attempt | undefined {
   const resumedAt = log.all('leg', ['start']).at(-1)?.at ?? 0;

@@ -34,15 +34,8 @@ type Fault = Omit<LintFinding, 'file'>;
 
 const AGENT_KEYS = [
   ...['name', 'description', 'tools', 'disallowedTools', 'model', 'effort', 'maxTurns', 'skills'],
-  ...[
-    'isolation',
-    'background',
-    'memory',
-    'color',
-    'initialPrompt',
-    'return-extensions',
-    'return-role',
-  ],
+  ...['isolation', 'background', 'memory', 'color', 'initialPrompt', 'omitClaudeMd'],
+  ...['autoCompactWindow', 'observer', 'observerMessage', 'return-extensions', 'return-role'],
 ];
 const ROLES = ['worker', 'discovery', 'verifier'];
 const NOT_IN_PLUGINS = ['hooks', 'permissionMode', 'mcpServers'];

@@ -12,7 +12,10 @@ export interface ShellWrites {
 }
 
 const HEREDOC = /<<-?\s*(['"]?)(\w+)\1([^\n]*)\n[^]*?\n\s*\2(?=\n|$)/g;
-const WORD = /(?:"(?:[^"\\]|\\.)*"|'[^']*'|\\.|[^\s;&|<>()"'\\])+|&&|\|\||\d?>>?|[;&|\n()<]/gs;
+const WORD =
+  /\d?>&[\d-]|[\d&]?>>?|(?:"(?:[^"\\]|\\.)*"|'[^']*'|\\.|[^\s;&|<>()"'\\])+|&&|\|\||[;&|\n()<]/gs;
+/** What may stand before the program's name. */
+const PRELUDE = /^(?:\w+=|(?:env|command|exec|time|sudo|then|do|else|!|\{)$)/;
 const SEPARATORS = new Set(['&&', '||', ';', '&', '|', '\n', '(', ')']);
 const WRITES_ALL = new Set(['touch', 'tee', 'unlink', 'chmod', 'truncate']);
 const COPIES = new Set(['cp', 'mv', 'ln', 'install']);
@@ -38,22 +41,28 @@ export function shellWrites(command: string, cwd: string): ShellWrites {
   for (const token of [...(text.match(WORD) ?? []), ';']) {
     const word = token.replace(/"((?:[^"\\]|\\.)*)"|'([^']*)'|\\(.)/gs, '$1$2$3');
     if (SEPARATORS.has(token)) {
-      if (words[0] === 'cd') folder = path.resolve(folder, words[1] ?? '.');
-      writes.files.push(
-        ...writtenBy(words, writes).map(
-          (file) => path.resolve(folder, file) + (file.endsWith('/') ? '/' : ''),
-        ),
-      );
+      if (words[0] === 'cd') folder = resolve(folder, words[1] ?? '.');
+      const from =
+        words[0] === 'git' && words[1] === '-C' ? resolve(folder, words[2] ?? '.') : folder;
+      for (const file of writtenBy(words, writes)) {
+        writes.files.push(resolve(from, file) + (file.endsWith('/') ? '/' : ''));
+      }
       [words, redirect] = [[], undefined];
-    } else if (/^(?:\d?>>?|<)$/.test(token)) {
+    } else if (/^(?:[\d&]?>>?|<)$/.test(token)) {
       redirect = token;
-    } else {
-      if (redirect?.includes('>')) writes.files.push(path.resolve(folder, word));
-      if (!redirect) words.push(word);
+    } else if (!/^\d?>&/.test(token)) {
+      if (redirect?.includes('>')) writes.files.push(resolve(folder, word));
+      if (!redirect && (words.length || !PRELUDE.test(word))) words.push(word);
       redirect = undefined;
     }
   }
   return writes;
+}
+
+/** Git Bash writes `C:\a` as `/c/a`. */
+function resolve(folder: string, name: string): string {
+  const isWindows = process.platform === 'win32';
+  return path.resolve(folder, isWindows ? name.replace(/^\/([a-z])(?:\/|$)/i, '$1:/') : name);
 }
 
 function writtenBy([program = '', ...args]: string[], writes: ShellWrites): string[] {

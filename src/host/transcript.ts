@@ -45,6 +45,7 @@ interface Row {
 }
 
 export const EDIT_TOOLS = ['Write', 'Edit', 'MultiEdit', 'NotebookEdit'];
+const SHELL_TOOLS = ['Bash', 'PowerShell'];
 const TOKEN_FIELDS = [
   'input_tokens',
   'cache_creation_input_tokens',
@@ -170,7 +171,7 @@ class TranscriptReader {
         (result) => result.is_error || found.files.set(path.resolve(cwd, file), at),
       );
     }
-    if (name !== 'Bash' || typeof command !== 'string') return;
+    if (!SHELL_TOOLS.includes(name) || typeof command !== 'string') return;
     this.#awaiting.set(id, (result) => {
       const output = textOf(result.content);
       // Any other error means that the command was refused.

@@ -9,32 +9,35 @@ import { loadConfig } from '../settings/config.ts';
 import { isSafeName, namesIn, stateFolder } from '../store/files.ts';
 import { clip } from '../text/safe-text.ts';
 import { refuseCallersTree, refuseUnnamedRepository } from './admit.ts';
-import { endingOf } from './conclude.ts';
+import { settleEnding } from './ending.ts';
 import { Job } from './job.ts';
 import { planJob } from './plan.ts';
 import { startJob } from './start.ts';
-import { follow, fullViewOf, resultOf, viewOf } from './view.ts';
+import { follow, viewOf } from './view.ts';
 
 export interface JobOptions {
   /** Any folder of the repository whose config and jobs are meant. Default: the current one. */
   cwd?: string;
 }
 
-export interface SubmitOptions extends JobOptions {
+export interface ViewOptions extends JobOptions {
+  /** `full` adds the request, report, result, grade and events. Default: `compact`. */
+  detail?: 'compact' | 'full';
+}
+
+export interface SubmitOptions extends ViewOptions {
   /** @internal Refuses a repository that the config does not name. */
   confined?: boolean;
   /** @internal Refuses to work in the caller's own tree. */
   isolated?: boolean;
 }
 
-export interface ListOptions extends JobOptions {
-  detail?: 'compact' | 'full';
+export interface ListOptions extends ViewOptions {
   /** How many of the newest jobs to give. Default: all. */
   limit?: number;
 }
 
-export interface GetOptions extends JobOptions {
-  detail?: 'compact' | 'full';
+export interface GetOptions extends ViewOptions {
   /** Adds the events after this cursor. */
   after?: number;
   /** Waits this long at most: for an event after the cursor or, with no cursor, for the end. */
@@ -56,7 +59,7 @@ export async function submitJob(
   request: JobRequest,
   options: SubmitOptions = {},
 ): Promise<JobView> {
-  return viewOf(await admitAndStart(request, options));
+  return viewOf(await admitAndStart(request, options), options);
 }
 
 export async function listJobs(options: ListOptions = {}): Promise<JobListing> {
@@ -68,7 +71,7 @@ export async function listJobs(options: ListOptions = {}): Promise<JobListing> {
   const listing: JobListing = { schema_version: 1, jobs: [], older, skipped: [] };
   for (const job of all.slice(older)) {
     try {
-      listing.jobs.push(options.detail === 'full' ? fullViewOf(job) : viewOf(job));
+      listing.jobs.push(viewOf(job, options));
     } catch (error) {
       if (!(error instanceof ReturnslipError)) throw error;
       listing.skipped.push(error.message);
@@ -78,7 +81,7 @@ export async function listJobs(options: ListOptions = {}): Promise<JobListing> {
 }
 
 export async function getJob(id: string, options: GetOptions = {}): Promise<JobView> {
-  const { detail, after, waitSeconds = 0, signal, onEvent } = options;
+  const { after, waitSeconds = 0, signal, onEvent } = options;
   const deadline = performance.now() + waitSeconds * 1000;
   const isOver = (): boolean => signal?.aborted === true || performance.now() >= deadline;
   const job = await findJob(id, options);
@@ -86,7 +89,7 @@ export async function getJob(id: string, options: GetOptions = {}): Promise<JobV
     if (after !== undefined) break;
     batch.canonical_events?.forEach((event) => onEvent?.(event));
   }
-  return detail === 'full' ? fullViewOf(job, after) : viewOf(job, after);
+  return viewOf(job, options);
 }
 
 /** Yields a view for each batch of events after a cursor. The last one has the evidence. */
@@ -100,11 +103,11 @@ export async function* watchJob(
 }
 
 /** Resolves once the job has ended, and its processes with it. An ended job is left as it is. */
-export async function cancelJob(id: string, options: JobOptions = {}): Promise<JobView> {
+export async function cancelJob(id: string, options: ViewOptions = {}): Promise<JobView> {
   const job = await findJob(id, options);
-  if (!endingOf(job)) job.write('cancel', {});
+  if (!settleEnding(job)) job.write('cancel', {});
   await untilEnded(job);
-  return viewOf(job);
+  return viewOf(job, options);
 }
 
 /** Runs a job to its end, away from the caller's tree. A blocked result is a value. */
@@ -119,7 +122,7 @@ export async function run(
   await untilEnded(job, onEvent).finally(() => signal?.removeEventListener('abort', cancel));
   const { error } = job.read('ending')!;
   if (error) throw new ReturnslipError('job', error);
-  return resultOf(job);
+  return job.result();
 }
 
 async function admitAndStart(request: JobRequest, options: SubmitOptions): Promise<Job> {

@@ -5,12 +5,10 @@ import { messageOf } from '../contract/errors.ts';
 import type { Grade } from '../contract/grade.ts';
 import type { Evidence, JobResult } from '../contract/job-result.ts';
 import type { Report } from '../contract/report.ts';
-import { killTree } from '../observe/process.ts';
 import { redact, redactAll } from '../text/redact.ts';
 import { clip } from '../text/safe-text.ts';
 import { diagnose, writeResult } from './artifacts.ts';
-import type { Ending, Job } from './job.ts';
-import { isAlive, mayLeadGroup } from './process-identity.ts';
+import type { Job } from './job.ts';
 import { Blocked, statusesOf, type Blocker } from './status.ts';
 
 /** Filled in as the job goes, so that it can end at any point with what is known. */
@@ -131,25 +129,4 @@ export function conclude(job: Job, progress: Progress): void {
       error: statuses.result === 'error' ? `${gravest?.code}: ${gravest?.message}` : undefined,
     }),
   );
-}
-
-/** How a job ended, if it has. One whose runner is gone is ended here, by whoever looks first. */
-export function endingOf(job: Job): Ending | undefined {
-  const ending = job.read('ending');
-  const owner = ending ? undefined : job.read('owner');
-  if (ending || (owner && isAlive(owner))) return ending;
-  // The owner may have ended the job, or handed it on, just before it went.
-  if (job.read('ending') || job.read('owner')?.pid !== owner?.pid) return endingOf(job);
-
-  const child = job.read('child');
-  if (child && mayLeadGroup(child)) killTree(child.pid, 'SIGKILL');
-  conclude(
-    job,
-    noProgress({
-      situation: 'faulted',
-      code: 'RUNNER_LOST',
-      message: "the job's runner ended without a result",
-    }),
-  );
-  return job.read('ending');
 }

@@ -3,8 +3,7 @@ import { writeFileSync } from 'node:fs';
 import type { Brief } from '../contract/brief.ts';
 import type { Grade } from '../contract/grade.ts';
 import type { JobResult } from '../contract/job-result.ts';
-import { changesBetween, type Change } from '../git/changes.ts';
-import { hasContent } from '../git/entry.ts';
+import { changesBetween, isDiffable, type Change } from '../git/changes.ts';
 import { makePatch } from '../git/patch.ts';
 import { openRepository } from '../git/repository.ts';
 import { snapshotOfCommit } from '../git/snapshot.ts';
@@ -18,7 +17,7 @@ import { keptObjects, randomName } from '../store/files.ts';
 import { Log } from '../store/log.ts';
 import { someOf } from '../text/safe-text.ts';
 import type { Job } from './job.ts';
-import type { Blocker } from './status.ts';
+import { outcomeOfChecks, type Blocker } from './status.ts';
 import type { Place } from './workspace.ts';
 
 export interface Examination {
@@ -59,11 +58,9 @@ export async function gitExaminer(
 
   let undelivered: string[] = [];
   async function writePatch(changes: Change[]): Promise<string> {
-    const fits = ({ before, after, inside }: Change): boolean =>
-      !inside && [before, after].every((entry) => !entry || hasContent(entry));
-    undelivered = changes.filter((change) => !fits(change)).map(({ path }) => path);
+    undelivered = changes.filter((change) => !isDiffable(change)).map(({ path }) => path);
     const side = (name: 'before' | 'after') =>
-      changes.filter(fits).map((change) => ({ path: change.path, entry: change[name] }));
+      changes.filter(isDiffable).map((change) => ({ path: change.path, entry: change[name] }));
     if (!isReviewer) {
       writeFileSync(job.artifacts.patch, await makePatch(store, side('before'), side('after')));
     }
@@ -91,9 +88,7 @@ export async function gitExaminer(
         const message = `a patch cannot carry a submodule or a file over 16 MiB: ${someOf(undelivered)}`;
         blockers.push({ situation: 'incomplete', code: 'UNDELIVERABLE', message });
       }
-      const checks = grade.checks.flatMap(({ name, result }) =>
-        result === 'pass' || result === 'fail' ? { check: name, passed: result === 'pass' } : [],
-      );
+      const { checks } = outcomeOfChecks(grade.checks);
       return {
         blockers,
         checks,

@@ -2,8 +2,8 @@
 import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import type { Grade } from '../contract/grade.ts';
-import type { Evidence, JobEvent } from '../contract/job-result.ts';
-import { readRecord, writeRecord, writeRecordOnce } from '../store/files.ts';
+import type { Evidence, JobEvent, JobResult } from '../contract/job-result.ts';
+import { parseStored, readRecord, writeRecord, writeRecordOnce } from '../store/files.ts';
 import { redact } from '../text/redact.ts';
 import { clip } from '../text/safe-text.ts';
 import { artifactsIn, type Artifacts } from './artifacts.ts';
@@ -39,6 +39,10 @@ const REQUIRED: Record<keyof Records, string[]> = {
   cancel: [],
   ending: ['event', 'evidence'],
 };
+
+function isPublished<Value>(value: unknown): value is Value {
+  return (value as { schema_version?: unknown } | undefined)?.schema_version === 1;
+}
 
 export type EventDraft = Pick<JobEvent, 'type' | 'data'> & { role?: Role; attempt?: number };
 
@@ -86,11 +90,20 @@ export class Job {
     appendFileSync(this.file('events.jsonl'), `${JSON.stringify(this.#next(draft))}\n`);
   }
 
+  result(): JobResult {
+    const file = this.file('result.json');
+    return parseStored(
+      existsSync(file) ? readFileSync(file, 'utf8') : '',
+      file,
+      isPublished<JobResult>,
+    );
+  }
+
   /** A line that a kill cut short has no line feed, and is no event. */
   loggedEvents(): JobEvent[] {
     const file = this.file('events.jsonl');
     const lines = existsSync(file) ? readFileSync(file, 'utf8').split('\n').slice(0, -1) : [];
-    return lines.map((line) => JSON.parse(line) as JobEvent);
+    return lines.map((line) => parseStored(line, file, isPublished<JobEvent>));
   }
 
   #next({ type, data, role = this.plan.role, attempt = 0 }: EventDraft): JobEvent {

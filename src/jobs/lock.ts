@@ -3,11 +3,13 @@
 import { rmSync } from 'node:fs';
 import path from 'node:path';
 import { namesIn, readRecord, writeRecordOnce } from '../store/files.ts';
-import { endingOf } from './conclude.ts';
+import { settleEnding } from './ending.ts';
 import { Job } from './job.ts';
 
-const isLock = (value: unknown): value is { job: string } =>
-  typeof (value as { job?: unknown } | undefined)?.job === 'string';
+function isLock(value: unknown): value is { job: string } {
+  const lock = value as { version?: unknown; job?: unknown } | undefined;
+  return lock?.version === 1 && typeof lock.job === 'string';
+}
 
 /** Takes the lock. If another job has it, gives a name for that job instead. */
 export function holdOrName(folder: string, job: Job): string | undefined {
@@ -20,7 +22,7 @@ export function holdOrName(folder: string, job: Job): string | undefined {
   const last = Math.max(0, ...numbers());
   const held = readRecord(fileOf(last), isLock);
   const holder = held && new Job(held.job);
-  if (holder?.exists && !endingOf(holder)) return `job ${holder.id}`;
+  if (holder?.exists && !settleEnding(holder)) return `job ${holder.id}`;
 
   const lock = { version: 1, job: job.artifacts.directory } as const;
   // A slow contender may have created a number that was used, and cleared away, meanwhile.

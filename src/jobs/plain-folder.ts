@@ -6,7 +6,7 @@ import { configuredChecks, runChecks, type RunControl } from '../observe/checks.
 import { readReturn } from '../report/read.ts';
 import type { Examiner } from './examiner.ts';
 import type { Plan } from './plan.ts';
-import type { Blocker } from './status.ts';
+import { outcomeOfChecks, type Blocker } from './status.ts';
 
 /** Folders end with a slash. Links are not followed. */
 function entriesIn(root: string, folder = ''): string[] {
@@ -74,11 +74,7 @@ export function plainExaminer({ config }: Plan, root: string, control: RunContro
       if (!isDone) return blocked('incomplete', 'PARTIAL', 'the worker did not finish');
 
       const runs = await runChecks(root, configuredChecks(config), control);
-      return {
-        blockers: [],
-        changedFiles,
-        checks: runs.map(({ name, result }) => ({ check: name, passed: result === 'pass' })),
-      };
+      return { ...outcomeOfChecks(runs), changedFiles };
     },
   };
 }

@@ -24,6 +24,8 @@ export function isAlive({ pid, started }: ProcessIdentity): boolean {
  * while its group has members, but that proves nothing across a reboot.
  */
 export function mayLeadGroup(leader: ProcessIdentity): boolean {
+  // There, nothing tells a reused pid from the first process that had it.
+  if (process.platform === 'win32') return false;
   const started = startOf(leader.pid);
   if (started !== undefined) return started === leader.started;
   return Date.now() - leader.seenAt < Math.min(uptime() * 1000, DAY_MS);

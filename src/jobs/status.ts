@@ -84,3 +84,23 @@ export class Blocked extends Error {
 export function exitStatusOf({ status }: JobResult): 0 | 2 {
   return status === 'blocked' ? 2 : 0;
 }
+
+/** A check that timed out or could not start has neither passed nor failed. */
+export function outcomeOfChecks(runs: { name: string; result: string; ending?: string }[]): {
+  checks: JobResult['checks'];
+  blockers: Blocker[];
+} {
+  const isDecided = ({ result }: { result: string }): boolean => ['pass', 'fail'].includes(result);
+  return {
+    checks: runs
+      .filter(isDecided)
+      .map(({ name, result }) => ({ check: name, passed: result === 'pass' })),
+    blockers: runs
+      .filter((run) => !isDecided(run))
+      .map(({ name, result, ending = result }) => ({
+        situation: 'faulted',
+        code: 'UNGRADED',
+        message: `the check ${name} gave no result: ${ending}`,
+      })),
+  };
+}

@@ -7,7 +7,7 @@ import { lookAt } from '../git/entry.ts';
 import { withScratchStore } from '../git/objects.ts';
 import { pathsOfPatch } from '../git/patch.ts';
 import { realPath } from '../git/paths.ts';
-import { resolveCommit } from '../git/refs.ts';
+import { resolveBase } from '../git/refs.ts';
 import { mainCheckout, openRepository } from '../git/repository.ts';
 import { GitError } from '../git/run.ts';
 import { snapshotOfCommit } from '../git/snapshot.ts';
@@ -18,7 +18,7 @@ import { loadConfig } from '../settings/config.ts';
 import { randomName, stateFolder } from '../store/files.ts';
 import { someOf } from '../text/safe-text.ts';
 import { createArtifacts, timed, writeResult } from './artifacts.ts';
-import { statusesOf, type Blocker } from './status.ts';
+import { outcomeOfChecks, statusesOf, type Blocker } from './status.ts';
 
 export interface ValidateOptions extends RunControl {
   cwd?: string;
@@ -35,13 +35,7 @@ export async function validate(file: string, options: ValidateOptions = {}): Pro
   if (!lookAt(source)?.isFile()) {
     throw new ReturnslipError('input', `there is no patch file ${file}. Check the path.`);
   }
-  const base = await resolveCommit(repository.root, revision);
-  if (!base) {
-    throw new ReturnslipError(
-      'usage',
-      `the base ${revision} is no commit here. Give a sha, branch or tag.`,
-    );
-  }
+  const base = await resolveBase(repository.root, revision);
 
   const artifacts = createArtifacts(stateFolder(repository, 'validations', randomName()));
   const { patch } = artifacts;
@@ -91,15 +85,8 @@ export async function validate(file: string, options: ValidateOptions = {}): Pro
     );
   });
 
-  const decided = runs.filter(({ result }) => result === 'pass' || result === 'fail');
-  for (const { name, ending } of runs.filter((each) => !decided.includes(each))) {
-    blockers.push({
-      situation: 'faulted',
-      code: 'UNGRADED',
-      message: `the check ${name} gave no result: ${ending}`,
-    });
-  }
-  const checks = decided.map(({ name, result }) => ({ check: name, passed: result === 'pass' }));
+  const { checks, blockers: undecided } = outcomeOfChecks(runs);
+  blockers.push(...undecided);
   const summary = paths.length
     ? `The patch changes ${someOf(paths)}, on ${base.slice(0, 10)}.`
     : 'Nothing was applied.';
@@ -113,7 +100,7 @@ export async function validate(file: string, options: ValidateOptions = {}): Pro
   // One check that passed does not validate a patch while another gave no result.
   const statuses = statusesOf({
     blockers,
-    hasPatch: hasPatch && decided.length === runs.length,
+    hasPatch: hasPatch && !undecided.length,
     checks,
     vouched: false,
   });

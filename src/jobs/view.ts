@@ -1,19 +1,22 @@
 // A job's folder, read into what callers see.
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { JobResult } from '../contract/job-result.ts';
 import type { JobView } from '../contract/job-view.ts';
 import { LIMITS } from '../contract/limits.ts';
 import { clip } from '../text/safe-text.ts';
-import { endingOf } from './conclude.ts';
+import { settleEnding } from './ending.ts';
 import type { Job } from './job.ts';
 
 const POLL_MS = 50;
 
-/** The compact view and, given a cursor, the events after it. */
-export function viewOf(job: Job, after?: number): JobView {
+/** Given a cursor, it has the events after it. */
+export function viewOf(job: Job, { detail, after }: { detail?: string; after?: number }): JobView {
+  return detail === 'full' ? fullView(job, after) : compactView(job, after);
+}
+
+function compactView(job: Job, after?: number): JobView {
   // Read first: once a job has ended, its log is complete.
-  const ending = endingOf(job);
+  const ending = settleEnding(job);
   const events = [...job.loggedEvents(), ...(ending ? [ending.event] : [])];
   return {
     schema_version: 1,
@@ -26,19 +29,16 @@ export function viewOf(job: Job, after?: number): JobView {
   };
 }
 
-export function fullViewOf(job: Job, after = 0): JobView {
-  const view = { ...viewOf(job, after), request: job.plan.request };
+function fullView(job: Job, after = 0): JobView {
+  const view = { ...compactView(job, after), request: job.plan.request };
   if (!view.evidence) return view;
+  const { report } = job.artifacts;
   return {
     ...view,
-    result: resultOf(job),
-    report: clip(readFileSync(job.artifacts.report, 'utf8'), LIMITS.inputBytes),
+    result: job.result(),
+    report: existsSync(report) ? clip(readFileSync(report, 'utf8'), LIMITS.inputBytes) : undefined,
     grade: job.read('ending')?.grade,
   };
-}
-
-export function resultOf(job: Job): JobResult {
-  return JSON.parse(readFileSync(job.file('result.json'), 'utf8')) as JobResult;
 }
 
 /** A view for each batch of events after a cursor, to the job's end or until told to stop. */
@@ -48,7 +48,7 @@ export async function* follow(
   shouldStop: () => boolean = () => false,
 ): AsyncGenerator<JobView, void> {
   for (let cursor = after; ; await sleep(POLL_MS)) {
-    const view = viewOf(job, cursor);
+    const view = compactView(job, cursor);
     if (view.event_cursor > cursor || view.evidence) yield view;
     if (view.evidence || shouldStop()) return;
     cursor = Math.max(cursor, view.event_cursor);

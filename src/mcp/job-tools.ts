@@ -51,10 +51,7 @@ export function addJobTools(server: McpServer): void {
     input: Closed({ ...JobRequest.properties, detail }),
     output: JobView,
     annotations: {},
-    async run({ detail, ...request }) {
-      const view = await submitJob(request, { confined: true });
-      return detail === 'full' ? getJob(view.job_id, { detail }) : view;
-    },
+    run: ({ detail, ...request }) => submitJob(request, { detail, confined: true }),
   });
 
   addTool(server, 'job_result', {
@@ -86,9 +83,6 @@ export function addJobTools(server: McpServer): void {
     input: Closed({ job_id: JobId, detail }),
     output: JobView,
     annotations: { idempotentHint: true, openWorldHint: false },
-    async run({ job_id, detail }) {
-      const view = await cancelJob(job_id);
-      return detail === 'full' ? getJob(view.job_id, { detail }) : view;
-    },
+    run: ({ job_id, detail }) => cancelJob(job_id, { detail }),
   });
 }

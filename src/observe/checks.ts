@@ -18,6 +18,9 @@ export interface RunControl extends ProcessControl {
   onCheck?: (check: { name: string; command: string }) => void;
 }
 
+/** cmd.exe says this, and exits 1 like any failure. */
+const CMD_NOT_FOUND = /is not recognized as an internal or external command/;
+
 export function configuredChecks(config: Config): NamedCheck[] {
   return Object.entries(config.checks ?? {}).map(([name, check]) =>
     typeof check === 'string' ? { name, run: check } : { name, ...check },
@@ -114,7 +117,11 @@ function describeEnding(
       return { result: 'fail', ending: `killed by ${ending.signal}` };
     case 'exited':
       // The shell's codes for a missing program. Some runners exit with their failure count.
-      if (notFound && [126, 127, 9009].includes(ending.status)) {
+      if (
+        notFound &&
+        ([126, 127, 9009].includes(ending.status) ||
+          (ending.status === 1 && CMD_NOT_FOUND.test(notFound)))
+      ) {
         return { result: 'not-started', ending: notFound };
       }
       return { result: ending.status === 0 ? 'pass' : 'fail', ending: `exit ${ending.status}` };

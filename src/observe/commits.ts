@@ -1,3 +1,5 @@
+import type { Brief } from '../contract/brief.ts';
+import type { Report } from '../contract/report.ts';
 import type { Entry } from '../contract/snapshot.ts';
 import { diffCommits } from '../git/changes.ts';
 import { sameEntry } from '../git/entry.ts';
@@ -11,7 +13,7 @@ import type { Scene } from './scene.ts';
 
 export async function observeCommits(
   scene: Scene,
-  typed: string | undefined,
+  { report, brief }: { report?: Report; brief: Brief },
   { history, changes, ownCommits, doubtfulCommits, checkOutput }: Attribution & Clues,
 ): Promise<CommitFacts> {
   const leftOut = await keptEdits(scene);
@@ -34,9 +36,13 @@ export async function observeCommits(
       (change.listed || (change.kind === 'deleted' && !change.settled)) &&
       !isFixedUp(change),
   );
+  // Finding the refs that hold a commit walks the history of each, so it waits for a reason.
+  const needsRefs =
+    scene.commit !== scene.now.top.head ||
+    (brief.branch ?? report?.branch ?? report?.pushed) !== undefined;
   const claimed: ClaimedCommit = scene.commit
-    ? await describeCommit(scene, scene.commit, history, owed, leftOut)
-    : { kind: typed === undefined || typed === 'none' ? 'none' : 'unknown' };
+    ? await describeCommit(scene, scene.commit, history, { owed, leftOut, needsRefs })
+    : { kind: (report?.results.commit ?? 'none') === 'none' ? 'none' : 'unknown' };
   const inLastLeg = (await madeAfter(scene, own, scene.legs?.lastHead)).length;
   return {
     claimed,
@@ -62,13 +68,12 @@ async function describeCommit(
   scene: Scene,
   id: string,
   history: History,
-  changes: OwnedChange[],
-  leftOut: Set<string>,
+  { owed, leftOut, needsRefs }: { owed: OwnedChange[]; leftOut: Set<string>; needsRefs: boolean },
 ): Promise<ClaimedCommit> {
   const { root, now } = scene;
   const { head } = now.top;
   const [refs, sinceCommit, beyondHead] = await Promise.all([
-    refsContaining(root, id),
+    needsRefs ? refsContaining(root, id) : [],
     diffCommits(root, id, head),
     id === head ? new Set() : newSince(root, id, head ? [head] : []),
   ]);
@@ -83,7 +88,7 @@ async function describeCommit(
   const dirtyInside = new Set(
     now.nested.flatMap((tree) => tree.dirty.map(({ path }) => tree.prefix + path)),
   );
-  const lacks = changes
+  const lacks = owed
     .filter(({ path }) => !scene.legs?.overwritten.has(path))
     .filter((change) => (change.inside ? dirtyInside.has(change.path) : isLacking(change)))
     .map(({ path }) => path);
@@ -122,7 +127,8 @@ export async function observePushed(
   const remotes = refs.filter((ref) => ref.startsWith('refs/remotes/'));
   const { branch } = scene.now;
   if (remotes.length) {
-    if (branch === null || remotes.some((ref) => ref.endsWith(`/${branch}`))) return 'yes';
+    const names = remotes.map((ref) => ref.replace(/^refs\/remotes\/[^/]+\//, ''));
+    if (branch === null || names.includes(branch)) return 'yes';
     const upstream = await askGit(scene.root, ['rev-parse', '--symbolic-full-name', '@{upstream}']);
     // Pushed, but under another name. That is all there is to go by if the branch has no upstream.
     if (upstream === undefined) return 'unknown';

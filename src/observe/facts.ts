@@ -108,6 +108,8 @@ export interface CheckFacts {
   skipped?: 'not-configured' | 'not-selected' | 'not-needed';
   /** What the checks wrote, as they left it. */
   output: { path: string; entry: Entry }[];
+  /** Unlisted changes that the checks wrote again, with the same content or not. */
+  rewritten: string[];
 }
 
 /** The fair readings of a configured counter, or why it has none. */

@@ -119,7 +119,9 @@ async function copyIn(
     // An absolute link to a workspace package would lead back into the user's tree.
     const target = lookAt(file)?.isSymbolicLink() ? await readlink(file) : '';
     const inside = path.isAbsolute(target) ? insideRoot(root, target) : undefined;
-    if (inside !== undefined) await symlink(path.join(clone, inside), copy, 'junction');
+    if (inside !== undefined) {
+      await symlink(path.join(clone, inside), copy, lookAt(target)?.isFile() ? 'file' : 'junction');
+    }
     return inside === undefined && path.basename(file) !== '.git';
   };
   for (const name of names.filter((each) => lookAt(path.join(root, each)))) {

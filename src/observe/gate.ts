@@ -34,6 +34,7 @@ export async function observeGate(
     runs: [],
     skipped,
     output: [],
+    rewritten: [],
   });
   if (!configuredChecks(config).length) return skip('not-configured');
 
@@ -77,12 +78,11 @@ async function inPlace(
 
   const altered = await changesBetween(root, now, await takeSnapshot(store, { earlier: now }));
   const rewritten = candidates.filter((change, index) => writtenAt(change) !== times[index]);
-  const output = new Map([...rewritten, ...altered].map((change) => [change.path, change.after]));
-  for (const change of rewritten) change.owner = 'check';
   return {
     gate: gateOf(runs),
     runs,
-    output: [...output].map(([path, entry]) => ({ path, entry })),
+    output: altered.map(({ path, after }) => ({ path, entry: after })),
+    rewritten: rewritten.map(({ path }) => path),
   };
 }
 
@@ -114,5 +114,5 @@ async function inFreshCheckout(
       run.atBaseline = earlier.find(({ name }) => name === run.name)?.result;
     }
   }
-  return { gate: gateOf(runs), runs, output: [] };
+  return { gate: gateOf(runs), runs, output: [], rewritten: [] };
 }

@@ -8,13 +8,15 @@ import { noTests } from './tap.ts';
 
 /** Each file that a path or glob names, with the time of its last change. */
 export function findJunitFiles(cwd: string, pattern: string): Map<string, number> {
-  const { base, glob, isGlob } = picomatch.scan(pattern);
+  // The folders before the first wildcard.
+  const [, base = '', glob = ''] = /^((?:[^*?[{/]*\/)*)(.*)$/s.exec(pattern) ?? [];
+  const isGlob = /[*?[{]/.test(glob);
   const folder = path.resolve(cwd, base);
   const names =
     isGlob && existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: 'utf8' }) : [];
   const files = isGlob
     ? names
-        .filter((name) => picomatch.isMatch(name, glob, { dot: true }))
+        .filter((name) => picomatch(glob, { dot: true })(name.replaceAll(path.sep, '/')))
         .map((name) => path.join(folder, name))
     : [path.resolve(cwd, pattern)].filter((file) => existsSync(file));
   return new Map(files.map((file) => [file, statSync(file).ctimeMs]));

@@ -1,9 +1,9 @@
 // Gathers the facts, and no more of them than the report gives reason for.
 import type { Brief } from '../contract/brief.ts';
 import type { Config } from '../contract/config.ts';
-import { territoryOf } from '../contract/fence.ts';
+import { fenceOf, territoryOf } from '../contract/fence.ts';
 import type { Report } from '../contract/report.ts';
-import { changeOf, changesBetween, type Change } from '../git/changes.ts';
+import { changeOf, changesBetween, mayHoldRename, type Change } from '../git/changes.ts';
 import { MODE } from '../git/entry.ts';
 import { readHistory, type History } from '../git/history.ts';
 import { measureChanges, type LineStats } from '../git/line-stats.ts';
@@ -18,7 +18,7 @@ import { observeGate, type Delivery } from './gate.ts';
 import { observeHidden } from './hidden.ts';
 import { disownedTest, observeListedPaths } from './listed-paths.ts';
 import { observeLosses } from './losses.ts';
-import { attribute, stateTest, type Attribution, type Clues } from './owners.ts';
+import { attribute, reattribute, stateTest, type Attribution, type Clues } from './owners.ts';
 import { observePreload } from './preload.ts';
 import type { Scene } from './scene.ts';
 import { strayChanges, strayWrites } from './stray.ts';
@@ -47,7 +47,7 @@ export async function observe(inquiry: Inquiry): Promise<Facts> {
     observeHidden(scene, changes),
     observeLines(inquiry, changes),
     lastLeg && observeLines(inquiry, lastLeg),
-    observeCommits(scene, report?.results.commit, work),
+    observeCommits(scene, inquiry, work),
     observeLosses(scene, work),
     observeTestChanges(inquiry, changes),
     scene.home && observeWork(scene.home, inquiry),
@@ -73,12 +73,17 @@ export async function observe(inquiry: Inquiry): Promise<Facts> {
   }
 
   const checks = await observeGate(inquiry, changes, work.company.shared);
+  const owned = reattribute(
+    work,
+    checks.rewritten,
+    fenceOf({ forbid: brief.forbid }, inquiry.config),
+  );
   const counted = inquiry.truncated ? [] : Object.keys(report?.counts ?? {});
   const counters = await observeCounters(
     scene.root,
     counted,
     inquiry.config,
-    changes,
+    owned,
     inquiry.signal,
   );
 
@@ -87,7 +92,7 @@ export async function observe(inquiry: Inquiry): Promise<Facts> {
     baseline,
     location: { root, branch: now.branch, worktreeKnown, stray, pushed },
     history,
-    changes,
+    changes: owned,
     listed,
     disowned: changes.filter(({ path }) => work.isDisowned(path)),
     hidden,
@@ -119,6 +124,7 @@ async function observeWork(
     ...all.filter(({ path }) => !exempt.includes(path)),
     ...onlyCommitted(scene, history, all),
   ];
+  const last = dispatch?.lastAttempt;
   const clues: Clues = {
     history,
     listed: await observeListedPaths(scene, report, changes),
@@ -126,7 +132,8 @@ async function observeWork(
     allow: territoryOf(brief),
     isDisowned: disownedTest(root, inquiry.report),
     ownBefore: dispatch?.legs.flatMap(({ own }) => own) ?? [],
-    checkOutput: dispatch?.lastAttempt?.check_output ?? [],
+    checkOutput: last?.check_output ?? [],
+    beforeChecks: [...(last?.changes ?? []), ...(last?.doubtful ?? [])],
   };
   return { ...clues, ...(await attribute(scene, changes, clues)) };
 }
@@ -142,10 +149,7 @@ function onlyCommitted({ before, now }: Scene, history: History, changes: Change
 
 async function observeLines({ scene, report }: Inquiry, changes: Change[]): Promise<LineStats> {
   const counts = Object.keys(report?.counts ?? {});
-  const mayRename = ['created', 'deleted'].every((kind) =>
-    changes.some((each) => each.kind === kind),
-  );
-  const isNeeded = mayRename || counts.some((name) => name.startsWith('lines_'));
+  const isNeeded = mayHoldRename(changes) || counts.some((name) => name.startsWith('lines_'));
   return measureChanges(scene.store, isNeeded ? changes : []);
 }
 

@@ -19,6 +19,8 @@ export interface Clues {
   isDisowned: PathTest;
   /** What the checks left behind when this dispatch was graded before. */
   checkOutput: FileState[];
+  /** What the agent had, or may have, changed when they ran. Reformatting does not excuse that. */
+  beforeChecks: FileState[];
   /** What earlier legs were graded to have changed. */
   ownBefore: FileState[];
 }
@@ -56,7 +58,8 @@ export async function attribute(
   const [inOwnCommit, inOthersCommit] = [pathsOf('agent'), pathsOf('other')];
   const uncommitted = new Set(scene.now.top.dirty.map(({ path }) => path));
   const wasUncommitted = new Set(scene.uncommitted.map(({ path }) => path));
-  const isCheckOutput = stateTest(clues.checkOutput);
+  const older = new Set(clues.beforeChecks.map(({ path }) => path));
+  const isCheckOutput = stateTest(clues.checkOutput.filter(({ path }) => !older.has(path)));
   const [wasOwn, isStamped] = [stateTest(clues.ownBefore), stateTest(clues.company.stamps)];
   const circumstances = byCircumstance(scene, clues);
 
@@ -90,6 +93,26 @@ export async function attribute(
     ownCommits: commitsOf('agent'),
     doubtfulCommits: commitsOf('unknown'),
   };
+}
+
+/**
+ * The agent ran the checks too, so an unlisted file that they have just written again may be their
+ * output. If it is an older or a forbidden file, they may as well have only reformatted an edit.
+ */
+export function reattribute(
+  { changes, ownCommits, company }: Attribution & Clues,
+  rewritten: string[],
+  isPermitted: PathTest,
+): OwnedChange[] {
+  const committed = new Set(ownCommits.flatMap(({ paths }) => paths));
+  const excused = new Set(
+    rewritten.filter((path) => !committed.has(path) && !company.own?.wrote(path)),
+  );
+  return changes.map((change) => {
+    if (!excused.has(change.path)) return change;
+    const isOutput = change.kind === 'created' && isPermitted(change.path);
+    return { ...change, owner: isOutput ? 'check' : 'unknown' };
+  });
 }
 
 /** Where nothing direct is known: who could have made the change? */
@@ -136,7 +159,8 @@ function ownerOfCommit(
   // With an inferred baseline, a commit after the claimed one may be anybody's.
   if (scene.baseline.source === 'commit-parent') return 'unknown';
   if (!background && !atWork.length) return 'agent';
-  if (own && !own.madeCommits) return 'other';
+  // Its transcript shows no commit, but would not show one that a script or an alias made.
+  if (own && !own.madeCommits) return 'unknown';
   return paths.length && paths.every((path) => listed.has(path)) ? 'agent' : 'unknown';
 }
 

@@ -1,5 +1,6 @@
 // Runs a program, and leaves nothing of it behind.
-import { spawn, spawnSync } from 'node:child_process';
+import { spawn, spawnSync, type ChildProcessWithoutNullStreams } from 'node:child_process';
+import crossSpawn from 'cross-spawn';
 import { childEnvironment } from '../git/run.ts';
 
 export interface ProcessControl {
@@ -36,12 +37,12 @@ export async function runProcess(job: ProcessJob): Promise<ProcessEnding> {
   delete env.NODE_TEST_CONTEXT;
   const [program = '', ...args] = [command].flat();
   // A process group of its own, so that grandchildren can be ended with it.
-  const child = spawn(program, args, {
-    cwd,
-    env,
-    shell: typeof command === 'string',
-    detached: !IS_WINDOWS,
-  });
+  const options = { cwd, env, detached: !IS_WINDOWS, windowsHide: true };
+  // On Windows a program that npm installed is a `.cmd` file, which Node cannot start by itself.
+  const child =
+    typeof command === 'string'
+      ? spawn(command, { ...options, shell: true })
+      : (crossSpawn(program, args, options) as ChildProcessWithoutNullStreams);
   if (child.pid !== undefined) job.onSpawn?.(child.pid);
   child.stdin.on('error', () => {}).end(job.input);
   for (const name of ['stdout', 'stderr'] as const) {
@@ -71,6 +72,8 @@ export async function runProcess(job: ProcessJob): Promise<ProcessEnding> {
   signal?.addEventListener('abort', interrupt);
   child.on('exit', () => {
     clearTimeout(deadline);
+    // Windows has no groups, and may give the pid to another process at once.
+    if (IS_WINDOWS) groups = [];
     stop();
   });
 
@@ -122,7 +125,8 @@ function groupsUnder(leader: number): number[] {
 function killGroups(leaders: number[], signal: NodeJS.Signals): void {
   for (const pid of leaders) {
     try {
-      if (IS_WINDOWS) spawnSync('taskkill', ['/pid', String(pid), '/t', '/f']);
+      if (IS_WINDOWS)
+        spawnSync('taskkill', ['/pid', String(pid), '/t', '/f'], { windowsHide: true });
       else process.kill(-pid, signal);
     } catch {
       // The group is gone already.

@@ -5,7 +5,7 @@ import type { Baseline } from '../contract/grade.ts';
 import { watchedPrefixes } from '../contract/roles.ts';
 import type { DirtyFile, Landmarks, Snapshot } from '../contract/snapshot.ts';
 import type { ObjectStore } from '../git/objects.ts';
-import { readReflog, resolveCommit } from '../git/refs.ts';
+import { readReflog, resolveBase, resolveCommit } from '../git/refs.ts';
 import { openRepository, worktreeRoots } from '../git/repository.ts';
 import { snapshotOfCommit, takeSnapshot } from '../git/snapshot.ts';
 import { withoutBackticks } from '../report/block.ts';
@@ -135,14 +135,7 @@ async function inferBaseline(
   claimed: string | undefined,
   head: string | null,
 ): Promise<Baseline> {
-  if (base !== undefined) {
-    const commit = await resolveCommit(root, base);
-    if (commit) return { source: 'base', commit };
-    throw new ReturnslipError(
-      'usage',
-      `the base ${base} is no commit here. Give a sha, branch or tag.`,
-    );
-  }
+  if (base !== undefined) return { source: 'base', commit: await resolveBase(root, base) };
   if (!claimed) return { source: 'head', commit: head };
   return { source: 'commit-parent', commit: (await resolveCommit(root, `${claimed}^`)) ?? null };
 }

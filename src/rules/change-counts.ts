@@ -23,6 +23,11 @@ function lines({ changes, renames, stats }: View, side: 'added' | 'removed'): nu
   return [...plain, ...renames].reduce((sum, stat) => sum + (stat?.[side] ?? NaN), 0);
 }
 
+function asGitDiffs(view: View): View {
+  const undiffed = new Set(view.stats.undiffed);
+  return { ...view, changes: view.changes.filter(({ path }) => !undiffed.has(path)) };
+}
+
 const COUNTERS = new Map<string, (view: View) => number[]>([
   ['files_created', (view) => [ofKind(view, 'created') - view.renames.length]],
   ['files_deleted', (view) => [ofKind(view, 'deleted') - view.renames.length]],
@@ -31,8 +36,8 @@ const COUNTERS = new Map<string, (view: View) => number[]>([
     (view) => [ofKind(view, 'edited'), ofKind(view, 'edited') + view.renames.length],
   ],
   ['files_changed', (view) => [view.changes.length - view.renames.length]],
-  ['lines_added', (view) => [lines(view, 'added')]],
-  ['lines_removed', (view) => [lines(view, 'removed')]],
+  ['lines_added', (view) => [view, asGitDiffs(view)].map((each) => lines(each, 'added'))],
+  ['lines_removed', (view) => [view, asGitDiffs(view)].map((each) => lines(each, 'removed'))],
 ]);
 
 /** Nothing if the name is not one of these counts. */

@@ -1,15 +1,9 @@
 import type { Config } from '../contract/config.ts';
-import { matcher, type PathTest } from '../contract/fence.ts';
+import { AGENT_MEMORY, matcher, type PathTest } from '../contract/fence.ts';
 
 const LOCKFILES = new Set([
-  ...[
-    'package-lock.json',
-    'npm-shrinkwrap.json',
-    'pnpm-lock.yaml',
-    'yarn.lock',
-    'bun.lock',
-    'bun.lockb',
-  ],
+  ...['package-lock.json', 'npm-shrinkwrap.json', 'pnpm-lock.yaml', 'yarn.lock'],
+  ...['bun.lock', 'bun.lockb'],
   ...['deno.lock', 'Cargo.lock', 'go.sum', 'go.work.sum', 'poetry.lock', 'uv.lock', 'pdm.lock'],
   ...['Pipfile.lock', 'Gemfile.lock', 'composer.lock', 'mix.lock', 'pubspec.lock', 'flake.lock'],
   ...['gradle.lockfile', 'packages.lock.json', 'Package.resolved', 'Podfile.lock'],
@@ -22,5 +16,8 @@ const CACHES =
 export function generatedTest(config: Config): PathTest {
   const configured = matcher(config.generated ?? []);
   return (path) =>
-    LOCKFILES.has(path.slice(path.lastIndexOf('/') + 1)) || CACHES.test(path) || configured(path);
+    LOCKFILES.has(path.slice(path.lastIndexOf('/') + 1)) ||
+    CACHES.test(path) ||
+    AGENT_MEMORY.test(path) ||
+    configured(path);
 }

@@ -1,5 +1,6 @@
 // `worktree`, `branch` and `pushed`.
 import { finding } from '../findings/catalog.ts';
+import { withoutBackticks } from '../report/block.ts';
 import { CUT_OFF, claim, type Case, type Rulings } from './case.ts';
 
 export function* locationRule(given: Case): Rulings {
@@ -16,7 +17,7 @@ export function* locationRule(given: Case): Rulings {
 
 function* judgeBranch({ facts, truncated }: Case, claimed: string): Rulings {
   const { branch } = facts.location;
-  const name = claimed.replace(/^`|`$/g, '').replace(/^refs\/heads\//, '');
+  const name = withoutBackticks(claimed).replace(/^refs\/heads\//, '');
   const commit = facts.commits.claimed;
   const holdsCommit = commit.kind === 'found' && commit.refs.includes(`refs/heads/${name}`);
   const agrees = branch === null ? /^\(?(?:HEAD|detached|none)\b/i.test(name) : name === branch;

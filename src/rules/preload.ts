@@ -1,11 +1,12 @@
 // Did the preloaded skill reach the agent, and in the way that it says?
 import { finding } from '../findings/catalog.ts';
+import { withoutBackticks } from '../report/block.ts';
 import { claim, type Case, type Rulings } from './case.ts';
 
 export function* preloadRule({ report, reading, truncated, facts }: Case): Rulings {
   if (!report || reading.signals.tokenMissing) return;
   const { owed, seen } = facts.preload;
-  const token = report.preload_token?.replace(/^`|`$/g, '');
+  const token = report.preload_token && withoutBackticks(report.preload_token);
 
   if (token === undefined) {
     if (owed.length && !truncated && !reading.signals.stopped) yield finding('token-wrong', {});

@@ -48,12 +48,15 @@ export function* unlistedFilesRule(given: Case): Rulings {
   }
   if (hidden.length) yield finding('file-hidden', { paths: hidden });
   if (generated.length) yield finding('file-generated', { paths: pathsOf(generated) });
-  if (unknown.length) {
-    const why =
-      facts.baseline.source === 'dispatch'
-        ? 'others were at work too'
-        : 'it may be older than the run';
-    yield finding('file-unattributed', { paths: pathsOf(unknown), why });
+  const rewritten = new Set(facts.checks.rewritten);
+  const doubt =
+    facts.baseline.source === 'dispatch'
+      ? 'others were at work too'
+      : 'it may be older than the run';
+  for (const [why, changes] of groupBy(unknown, ({ path }) =>
+    rewritten.has(path) ? 'the checks write it too' : doubt,
+  )) {
+    yield finding('file-unattributed', { paths: pathsOf(changes), why });
   }
 
   const missed = omitted.length + hidden.length;

@@ -9,8 +9,9 @@ import { parseDocument, refuseStrayGlobs, typedAs } from './document.ts';
 export function parseConfig(text: string, name = CONFIG_PATH): Config {
   const source = { code: 'config', name } as const;
   const config = typedAs(parseDocument(text, source), isConfig, source);
+  // A `cwd` outside the worktree would also lead out of a fresh checkout.
   const paths = Object.values(config.checks ?? {}).map((check) =>
-    typeof check === 'string' ? [] : check.paths,
+    typeof check === 'string' ? [] : [...(check.paths ?? []), check.cwd ?? '.'],
   );
   refuseStrayGlobs([config.forbid, config.generated, ...paths], source);
   return config;

@@ -36,14 +36,15 @@ export function typedAs<Value>(
   return validated(coerce(value, isValid.schema as Shape), isValid, source);
 }
 
-/** A glob that starts outside the worktree would match nothing, and do so in silence. */
+/** Outside the worktree, or with backslashes between its folders. */
+const STRAY = /^!?(?:\/|\.\.(?:\/|$)|~\/|[a-z]:[\\/])|\\[\p{L}\p{N}_*]/iu;
+
+/** A stray glob would match nothing, and do so in silence. */
 export function refuseStrayGlobs(lists: (string[] | undefined)[], source: Source): void {
-  const stray = lists
-    .flatMap((globs) => globs ?? [])
-    .find((glob) => /^!?(?:\/|\.\.\/|~\/|[a-z]:[\\/])/i.test(glob));
+  const stray = lists.flatMap((globs) => globs ?? []).find((glob) => STRAY.test(glob));
   if (stray === undefined) return;
   throw new ReturnslipError(
     source.code,
-    `${source.name}: write the glob ${stray} relative to the worktree root, as in src/**.`,
+    `${source.name}: write ${stray} relative to the worktree root, with slashes, as in src/**.`,
   );
 }

@@ -13,6 +13,8 @@ import { openObjectStore, type ObjectStore } from '../git/objects.ts';
 import type { Repository } from '../git/repository.ts';
 
 const FORMAT_VERSION = 1;
+/** Windows refuses to replace a file while another process has it open. */
+const RENAME_TRIES = process.platform === 'win32' ? 25 : 1;
 
 /** State is shared by all worktrees of a repository, and is in none of them. */
 export function stateFolder(
@@ -59,7 +61,15 @@ export function writeRecord(file: string, record: Versioned): void {
 
 /** Writes by rename, so that a reader sees the whole file or none, even after a kill. */
 export function writeWhole(file: string, text: string): void {
-  renameSync(writeDraft(file, text), file);
+  const draft = writeDraft(file, text);
+  for (let triesLeft = RENAME_TRIES; ; triesLeft--) {
+    try {
+      return renameSync(draft, file);
+    } catch (error) {
+      if (triesLeft === 1 || !['EPERM', 'EBUSY'].includes(errnoOf(error) ?? '')) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
+    }
+  }
 }
 
 /** The same, but false if the file exists. Of several writers, exactly one succeeds. */
@@ -88,15 +98,28 @@ export function readRecord<Record>(
   file: string,
   isValid: (value: unknown) => value is Record,
 ): Record | undefined {
-  let record: unknown;
   try {
-    record = JSON.parse(readFileSync(file, 'utf8'));
+    return parseStored(readFileSync(file, 'utf8'), file, isValid);
   } catch (error) {
     if (errnoOf(error) === 'ENOENT') return undefined;
-    if (!(error instanceof SyntaxError)) throw error;
+    throw error;
+  }
+}
+
+export function parseStored<Record>(
+  text: string,
+  file: string,
+  isValid: (value: unknown) => value is Record,
+): Record {
+  let record: unknown;
+  try {
+    record = JSON.parse(text);
+  } catch {
+    // Reported below, as damage.
   }
   if (isValid(record)) return record;
-  const version = (record as { version?: unknown } | undefined)?.version;
+  const marks = record as { version?: unknown; schema_version?: unknown } | undefined;
+  const version = marks?.version ?? marks?.schema_version;
   const problem =
     typeof version === 'number' && version > FORMAT_VERSION
       ? `is in a newer format (${version}). Upgrade returnslip`

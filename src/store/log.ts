@@ -74,6 +74,11 @@ export class Log {
     return entry && this.read(entry);
   }
 
+  /** The last grade of this leg, unless the agent was sent back after it. */
+  standingAttempt(): Events['attempt'] | undefined {
+    return this.latest('attempt', ['start', 'leg', 'sent-back', 'ungraded']);
+  }
+
   /** When the run ended, or nothing while the agent may still be at work. */
   get endedAt(): number | undefined {
     const endings = this.all(
@@ -99,13 +104,14 @@ export class Log {
 export function readEachLog<Value>(
   repository: Repository,
   visit: (log: Log) => Value,
+  { unstarted = false } = {},
 ): { values: Value[]; skipped: string[] } {
   const values: Value[] = [];
   const skipped: string[] = [];
   for (const id of dispatchIds(repository)) {
     try {
       const log = new Log(repository, id);
-      if (log.all('start').length) values.push(visit(log));
+      if ((unstarted ? log.entries : log.all('start')).length) values.push(visit(log));
     } catch (error) {
       if (!(error instanceof ReturnslipError)) throw error;
       skipped.push(error.message);

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { errnoOf } from '../contract/errors.ts';
 import type { Repository } from '../git/repository.ts';
 import { namesIn, randomName, stateFolder, writeRecord } from './files.ts';
-import { readEachLog } from './log.ts';
+import { readEachLog, type Log } from './log.ts';
 
 export interface Pruning {
   dispatches: string[];
@@ -24,12 +24,14 @@ const IN_FLIGHT_MS = 600_000;
 
 export function prune(repository: Repository, { days, all }: Expiry): Pruning {
   const cutOff = Date.now() - days * DAY_MS;
-  const { values, skipped } = readEachLog(repository, (log) => {
-    const isExpired =
-      log.entries.at(-1)!.at <= cutOff && (all || (log.latest('start')?.host && !log.isRunning));
+  const removeIfExpired = (log: Log): string | [] => {
+    // Only a hook leaves a record with no start: that of an agent which it could not grade.
+    const isHooks = !log.all('start').length || log.latest('start')?.host;
+    const isExpired = log.entries.at(-1)!.at <= cutOff && (all || (isHooks && !log.isRunning));
     if (isExpired) removeFolder(repository, log.folder);
     return isExpired ? log.id : [];
-  });
+  };
+  const { values, skipped } = readEachLog(repository, removeIfExpired, { unstarted: true });
   for (const file of filesIn(stateFolder(repository, 'pending'))) {
     removeIfOlder(file, Math.min(cutOff, Date.now() - DAY_MS));
   }

@@ -82,15 +82,16 @@ Example:
     flags: { request: 'string', detail: 'string', after: 'string', json: 'boolean' },
     operands: 2,
     async run({ request, detail = 'compact', after = '0' }, [action, id]) {
-      if (action === 'submit') return printJson(await submitJob(await readRequest(request)));
-      if (action === 'list') return printJson(await listJobs());
-      if (!id || !['get', 'watch', 'cancel'].includes(action ?? '')) {
-        throw usageError('say submit, list, get ID, watch ID or cancel ID.');
-      }
-      if (action === 'cancel') return printJson(await cancelJob(id));
       if (detail !== 'compact' && detail !== 'full') {
         throw usageError('--detail is compact or full.');
       }
+      if (action === 'submit')
+        return printJson(await submitJob(await readRequest(request), { detail }));
+      if (action === 'list') return printJson(await listJobs({ detail }));
+      if (!id || !['get', 'watch', 'cancel'].includes(action ?? '')) {
+        throw usageError('say submit, list, get ID, watch ID or cancel ID.');
+      }
+      if (action === 'cancel') return printJson(await cancelJob(id, { detail }));
       if (action === 'get') return printJson(await getJob(id, { detail }));
       if (!/^\d+$/.test(after)) throw usageError('--after needs a whole number.');
       for await (const batch of watchJob(id, { after: Number(after) })) print(safeJson(batch, 0));

@@ -1,0 +1,42 @@
+// Under `text=auto` or `core.autocrlf`, `git add` leaves the CRLFs of a file that was committed
+// with them. `hash-object` reads no index and so strips them, which makes every line look changed.
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { readAttributes } from './attributes.ts';
+import { readBlobs, type ObjectStore } from './objects.ts';
+
+export interface TrackedFile {
+  name: string;
+  committedId: string;
+}
+
+/** The files that git would stage byte for byte for that reason. */
+export async function keepingCrlf(
+  store: ObjectStore,
+  root: string,
+  files: TrackedFile[],
+): Promise<string[]> {
+  const onDisk = files.filter(({ name }) => hasCrlf(path.join(root, name)));
+  const blobs = await readBlobs(
+    store,
+    onDisk.map(({ committedId }) => committedId),
+  );
+  const names = onDisk.flatMap(({ name, committedId }) =>
+    blobs.get(committedId)?.includes('\r\n') ? name : [],
+  );
+  const attributes = await readAttributes(root, names, ['text', 'eol', 'filter']);
+  return names.filter((_, at) => {
+    const [text, eol, filter] = attributes[at]!;
+    const isAutomatic = text === 'auto' || (text === 'unspecified' && eol === 'unspecified');
+    return isAutomatic && filter === 'unspecified';
+  });
+}
+
+function hasCrlf(file: string): boolean {
+  try {
+    return readFileSync(file).includes('\r\n');
+  } catch {
+    // It has just been removed. Hashing it fails too, and the snapshot starts again.
+    return false;
+  }
+}

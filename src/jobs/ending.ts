@@ -1,0 +1,25 @@
+import { killTree } from '../observe/process.ts';
+import { conclude, noProgress } from './conclude.ts';
+import type { Ending, Job } from './job.ts';
+import { isAlive, mayLeadGroup } from './process-identity.ts';
+
+/** How a job ended, if it has. One whose runner is gone is ended here, by whoever looks first. */
+export function settleEnding(job: Job): Ending | undefined {
+  const ending = job.read('ending');
+  const owner = ending ? undefined : job.read('owner');
+  if (ending || (owner && isAlive(owner))) return ending;
+  // The owner may have ended the job, or handed it on, just before it went.
+  if (job.read('ending') || job.read('owner')?.pid !== owner?.pid) return settleEnding(job);
+
+  const child = job.read('child');
+  if (child && mayLeadGroup(child)) killTree(child.pid, 'SIGKILL');
+  conclude(
+    job,
+    noProgress({
+      situation: 'faulted',
+      code: 'RUNNER_LOST',
+      message: "the job's runner ended without a result",
+    }),
+  );
+  return job.read('ending');
+}
