@@ -12,5 +12,5 @@ export type { JobRequest } from './contract/job-request.ts';
 export type { Evidence, JobEvent, JobResult } from './contract/job-result.ts';
 export type { JobListing, JobView } from './contract/job-view.ts';
 export { cancelJob, getJob, listJobs, run, submitJob, watchJob } from './jobs/api.ts';
-export type { GetOptions, ListOptions, RunOptions, ViewOptions } from './jobs/api.ts';
+export type { GetOptions, ListOptions, RunOptions, ViewOptions, WaitOptions } from './jobs/api.ts';
 export { validate, type ValidateOptions } from './jobs/validate.ts';

@@ -175,3 +175,31 @@ test('a formatter does not excuse the source file that it rewrites', async () =>
   project.write('secret.js');
   await project.expect(NEW, 'resume', ['file-unclaimed']);
 });
+
+test('a check that rewrites a file does not excuse an unlisted edit of it', async () => {
+  const project = await worked({ test: 'sed -i s/zz/z/ *.json *.js' }, { forbid: ['made.json'] });
+  project.write('made.json', 'forbidden\n');
+  await project.expect(NEW, 'review', ['file-unattributed']);
+  project.sh('rm made.json');
+
+  // Reformatting changes the content, which must not pass for the check's own on a second try.
+  project.write('made.json', 'forbidden\n');
+  project.write('hidden.js', 'zz\n');
+  for (let round = 0; round < 2; round++) {
+    const grade = await project.grade(NEW);
+    assert.deepEqual(grade.findings[0].paths, ['hidden.js']);
+    assert.equal(grade.findings[0].code, 'file-unclaimed');
+  }
+});
+
+test('an older file that the checks also write needs a review, unless it is listed', async () => {
+  const project = new Project().configure('checks: {test: sed -i s/zz/z/ prod.json}');
+  project.write('prod.json', '1\n');
+  project.commit();
+  await project.begin();
+  project.sh('echo 2 > prod.json; echo > new.js');
+  for (let round = 0; round < 2; round++) {
+    await project.expect(NEW, 'review', ['file-unattributed']);
+  }
+  await project.expect({ ...NEW, edited: ['prod.json'] }, 'accept');
+});

@@ -106,6 +106,7 @@ test('a fault in a brief or config is named, with the right key', () => {
   assertRefused(begin('brief:\n  checks: [tests]'), /Did you mean test\?/);
   assertRefused(begin('brief:\n  allow: [../src]'), /relative to the worktree root/);
   assertRefused(begin(`brief:\n  forbid: [${project.root}/db]`), /relative to the worktree root/);
+  assertRefused(begin('brief:\n  forbid: [db\\**]'), /with slashes/);
   for (const [config, cause] of [
     ['cheks: {}', /cheks is not a known key\. Did you mean checks\?/],
     ['checks:\n  test: {run: x, timeout: 5}', /Did you mean timeout_seconds\?/],

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { ownSidecars } from '../src/artifact/index-text.ts';
 import { DISCOVERY, INDEX, INDEX_TEXT, SIDECAR, found, writeArtifact } from './helpers/artifact.ts';
 import { Project, ROOT, dispatched } from './helpers/project.ts';
 import { Session } from './helpers/session.ts';
@@ -122,4 +123,15 @@ test('a dispatch into a taken folder is refused', () => {
     reply.hookSpecificOutput.permissionDecisionReason,
     /earlier run's\. Choose a new folder/,
   );
+});
+
+test('an absolute link names a sidecar, with a space or a drive letter in the root', () => {
+  for (const [root, link] of [
+    ['/my work/repo', `/my work/repo/${SIDECAR}`],
+    ['C:\\work\\repo', 'C:\\work\\repo\\.work\\app\\EXPLORE-flow.md'],
+    ['C:\\work\\repo', `C:/work/repo/${SIDECAR}`],
+  ]) {
+    assert.deepEqual(ownSidecars(`See ${link}.`, INDEX, root), [SIDECAR], link);
+  }
+  assert.deepEqual(ownSidecars('See ..\\other\\EXPLORE-flow.md.', INDEX, '/repo'), []);
 });

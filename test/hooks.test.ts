@@ -220,3 +220,30 @@ test("an agent with only a skill of its own is told to echo that skill's token",
   assert.match(prompt, /the token of your own method skill\. /);
   assert.doesNotMatch(prompt, /m-1|returnslip-report-/);
 });
+
+test('a hook runs no command from a config that was mended while the agent worked', () => {
+  const project = new Project();
+  project.write('.claude/returnslip.yaml', 'chekcs: {}');
+  const session = working({}, project);
+  project.write('.claude/returnslip.yaml', 'checks: {test: touch ../ran}');
+  session.stop('a1', TRUE);
+  assert.match(session.notify('a1', TRUE), /ungraded[^]*config was broken when the agent started/);
+  assert.equal(fs.existsSync(`${project.dir}/ran`), false);
+});
+
+test('the parent of a remote agent is told at once that its return is ungraded', () => {
+  const session = new Session(new Project());
+  const call = {
+    tool_use_id: 'call',
+    tool_input: { prompt: 'Work.\n```yaml\nbrief: {}\n```', isolation: 'remote' },
+  };
+  session.fire('PreToolUse-Agent', call);
+  const reply = session.fire('PreToolUse-Agent', {
+    ...call,
+    hook_event_name: 'PostToolUse',
+    tool_response: { status: 'remote_launched', taskId: 'r1' },
+  });
+  assert.match(reply.hookSpecificOutput.additionalContext, /ungraded[^]*another machine/);
+  const pruned = session.project.run('returnslip', ['prune', '--all', '--older-than', '0', '--json']);
+  assert.deepEqual(JSON.parse(pruned.stdout).dispatches, ['r1']);
+});

@@ -196,3 +196,10 @@ test('a port that is taken, or is no port, is refused', async (context) => {
   assertRefused(project.run('returnslip', ['serve', '--port', port]), /is in use/);
   assertRefused(project.run('returnslip', ['serve', '--port', '70000']), /whole number/);
 });
+
+test('the server outlives the subfolder that it was started in', async (context) => {
+  const project = new Project();
+  const { get } = await serve(context, { root: `${project.root}/db` });
+  project.sh('rm -r db');
+  assert.deepEqual((await get('/jobs')).jobs, []);
+});

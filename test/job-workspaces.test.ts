@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
+import fs from 'node:fs';
 import { test } from 'node:test';
 import { promisify } from 'node:util';
 import { cancelJob, listJobs } from '../src/index.ts';
@@ -175,4 +176,16 @@ test('outside git too, a reviewer that decided nothing is no approval', async ()
     ),
     'REVIEW_INCONCLUSIVE',
   );
+});
+
+test('a job whose log is damaged is named, and hides no other', async () => {
+  const project = withEngine();
+  const [damaged, whole] = [await finish(project), await finish(project)];
+  fs.appendFileSync(`${damaged.artifacts.directory}/events.jsonl`, 'junk\n');
+  fs.rmSync(whole.artifacts.report);
+  const { jobs, skipped } = JSON.parse(
+    project.run('returnslip', ['jobs', 'list', '--detail', 'full']).stdout,
+  );
+  assert.deepEqual([jobs.length, jobs[0].result.status], [1, 'changed']);
+  assert.match(skipped[0], new RegExp(`${damaged.job_id}.events.jsonl is damaged`));
 });

@@ -155,3 +155,41 @@ for (const [command, files, discards = false] of [
     assert.deepEqual(shellWrites(command, '/r'), { files, discards, commits: false });
   });
 }
+
+test('a commit that the transcript does not plainly show is never taken for accepted', async () => {
+  for (const [command, tool, next, codes] of [
+    ['HUSKY=0 git commit src -qm work', 'Bash', 'resume', ['commit-unreported']],
+    ['git commit src -qm work', 'PowerShell', 'resume', ['commit-unreported']],
+    ['git -c alias.ci=commit ci src -qm work', 'Bash', 'review', ['file-unattributed']],
+  ]) {
+    const [project, session] = inBackground();
+    project.sh('echo x >> src/util.js; git add src');
+    session.record('a1', tool, { command });
+    project.sh(command);
+    const grade = await project.grade(NEW);
+    assert.equal(grade.next, next, command);
+    for (const code of codes)
+      assert.ok(
+        grade.findings.some((each) => each.code === code),
+        command,
+      );
+  }
+});
+
+test('a redirected descriptor is no file, and git -C writes elsewhere', () => {
+  for (const [command, files] of [
+    ['cp a b 2>/dev/null', ['/dev/null', '/r/b', '/r/b/a']],
+    ['cp a b 2>&1', ['/r/b', '/r/b/a']],
+    ['env A=1 touch b &>log', ['/r/log', '/r/b']],
+    ['git -C ../other rm f', ['/other/f', '/other/f/']],
+  ]) {
+    assert.deepEqual(shellWrites(command, '/r').files, files, command);
+  }
+});
+
+test("an agent's memory is inside any fence, and need not be listed", async () => {
+  const project = await dispatched({ allow: ['src'] });
+  project.write('src/new.js');
+  project.write('.claude/agent-memory/worker/MEMORY.md');
+  await project.expect(NEW, 'accept', ['file-generated']);
+});

@@ -107,3 +107,12 @@ for (const [before, after] of [
     );
   });
 }
+
+test('auditing a file among the sources does not watch the ignored files around it', async () => {
+  const project = new Project();
+  project.write('src/web/README.md');
+  await project.begin({ ...AUDIT, artifact: 'src/web/README.md' });
+  project.write('src/web/build/out.js');
+  project.write('src/api/build/out.js');
+  await project.expect(PASSED, 'accept');
+});

@@ -15,6 +15,8 @@ export interface ReflogEntry {
 }
 
 export async function resolveCommit(root: string, revision: string): Promise<string | undefined> {
+  // No program can be given a NUL in an argument.
+  if (revision.includes('\0')) return undefined;
   return askGit(root, [
     'rev-parse',
     '--verify',

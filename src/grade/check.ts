@@ -38,7 +38,7 @@ export async function check(text: string, options: CheckOptions = {}): Promise<G
   if (options.dispatch !== undefined && options.base !== undefined) {
     throw new ReturnslipError(
       'usage',
-      'a dispatch has its own baseline. Give --dispatch or --base, not both.',
+      'a dispatch has its own baseline. Give a dispatch or a base, not both.',
     );
   }
   refuseOversize(Buffer.byteLength(text), 'the return');

@@ -2,6 +2,7 @@
 import type { HttpBindings } from '@hono/node-server';
 import { Hono, type HonoRequest } from 'hono';
 import { Cursor, Detail, ListLimit, WaitSeconds } from '../contract/job-query.ts';
+import { LIMITS } from '../contract/limits.ts';
 import { cancelJob, getJob, listJobs, submitJob, type GetOptions } from '../jobs/api.ts';
 import { readChoices } from '../jobs/choices.ts';
 import { EXTENSION } from './extension.ts';
@@ -12,6 +13,7 @@ import { failure, failureFor, reply } from './reply.ts';
 type App = Hono<{ Bindings: HttpBindings }>;
 
 const wait_seconds = WaitSeconds;
+const detailQuery = queryOf({ detail: Detail });
 const listQuery = queryOf({ limit: ListLimit, detail: Detail });
 const jobQuery = queryOf({ detail: Detail, wait_seconds });
 const contractQuery = queryOf({ wait_seconds });
@@ -24,14 +26,14 @@ export function createApp(token: string, stopping: AbortSignal): App {
   app.use(ownSiteOnly, bearerOf(token), boundedBody);
   app.onError(failureFor);
 
-  async function view(request: HonoRequest<'/:id'>, options: GetOptions): Promise<Response> {
-    const signal = AbortSignal.any([stopping, request.raw.signal]);
-    return reply(await getJob(request.param('id'), { ...options, signal }));
-  }
+  const signalOf = ({ raw }: HonoRequest): AbortSignal => AbortSignal.any([stopping, raw.signal]);
+  const view = async (request: HonoRequest<'/:id'>, options: GetOptions): Promise<Response> =>
+    reply(await getJob(request.param('id'), { ...options, signal: signalOf(request) }));
 
   app.get('/jobs', async ({ req }) => reply(await listJobs(listQuery(req))));
-  app.post('/jobs', async ({ env }) => {
-    const job = await submitJob(await jobRequestIn(env.incoming), { confined: true });
+  app.post('/jobs', async ({ env, req }) => {
+    const options = { ...detailQuery(req), confined: true };
+    const job = await submitJob(await jobRequestIn(env.incoming), options);
     return reply(job, 201, { location: `/jobs/${job.job_id}` });
   });
   app.get('/jobs/:id', ({ req }) => {
@@ -45,7 +47,10 @@ export function createApp(token: string, stopping: AbortSignal): App {
     const { after_sequence = 0, after = after_sequence, wait_seconds } = eventsQuery(req);
     return view(req, { after, waitSeconds: wait_seconds });
   });
-  app.post('/jobs/:id/cancel', async ({ req }) => reply(await cancelJob(req.param('id'))));
+  app.post('/jobs/:id/cancel', async ({ req }) => {
+    const wait = { waitSeconds: LIMITS.waitSeconds, signal: signalOf(req) };
+    return reply(await cancelJob(req.param('id'), { ...detailQuery(req), ...wait }));
+  });
   app.get('/profiles', async () => reply({ profiles: (await readChoices()).profiles }));
   app.get('/workspaces', async () => reply({ workspaces: (await readChoices()).workspaces }));
   app.get('/extension', () => reply(EXTENSION));

@@ -37,15 +37,18 @@ export interface ListOptions extends ViewOptions {
   limit?: number;
 }
 
-export interface GetOptions extends ViewOptions {
-  /** Adds the events after this cursor. */
-  after?: number;
-  /** Waits this long at most: for an event after the cursor or, with no cursor, for the end. */
+export interface WaitOptions extends ViewOptions {
+  /** After this long, the job is given as it stands. */
   waitSeconds?: number;
-  /** Aborting cuts the wait short. The job goes on. */
+  /** Aborting cuts the wait short. */
   signal?: AbortSignal;
-  /** @internal Hears each event while it waits. */
+  /** @internal Hears each event while it waits for the end. */
   onEvent?: (event: JobEvent) => void;
+}
+
+export interface GetOptions extends WaitOptions {
+  /** Adds the events after this cursor. A wait is then for one of them, and not for the end. */
+  after?: number;
 }
 
 export interface RunOptions extends JobOptions {
@@ -81,14 +84,8 @@ export async function listJobs(options: ListOptions = {}): Promise<JobListing> {
 }
 
 export async function getJob(id: string, options: GetOptions = {}): Promise<JobView> {
-  const { after, waitSeconds = 0, signal, onEvent } = options;
-  const deadline = performance.now() + waitSeconds * 1000;
-  const isOver = (): boolean => signal?.aborted === true || performance.now() >= deadline;
   const job = await findJob(id, options);
-  for await (const batch of waitSeconds > 0 ? follow(job, after ?? 0, isOver) : []) {
-    if (after !== undefined) break;
-    batch.canonical_events?.forEach((event) => onEvent?.(event));
-  }
+  if (options.waitSeconds) await waitOn(job, options);
   return viewOf(job, options);
 }
 
@@ -103,10 +100,10 @@ export async function* watchJob(
 }
 
 /** Resolves once the job has ended, and its processes with it. An ended job is left as it is. */
-export async function cancelJob(id: string, options: ViewOptions = {}): Promise<JobView> {
+export async function cancelJob(id: string, options: WaitOptions = {}): Promise<JobView> {
   const job = await findJob(id, options);
   if (!settleEnding(job)) job.write('cancel', {});
-  await untilEnded(job);
+  await waitOn(job, options);
   return viewOf(job, options);
 }
 
@@ -119,7 +116,7 @@ export async function run(
   const cancel = (): void => job.write('cancel', {});
   if (signal?.aborted) cancel();
   signal?.addEventListener('abort', cancel);
-  await untilEnded(job, onEvent).finally(() => signal?.removeEventListener('abort', cancel));
+  await waitOn(job, { onEvent }).finally(() => signal?.removeEventListener('abort', cancel));
   const { error } = job.read('ending')!;
   if (error) throw new ReturnslipError('job', error);
   return job.result();
@@ -133,8 +130,12 @@ async function admitAndStart(request: JobRequest, options: SubmitOptions): Promi
   return startJob(here, plan);
 }
 
-async function untilEnded(job: Job, onEvent?: RunOptions['onEvent']): Promise<void> {
-  for await (const batch of follow(job, 0)) {
+async function waitOn(job: Job, options: GetOptions): Promise<void> {
+  const { after, waitSeconds = Infinity, signal, onEvent } = options;
+  const deadline = performance.now() + waitSeconds * 1000;
+  const isOver = (): boolean => signal?.aborted === true || performance.now() >= deadline;
+  for await (const batch of follow(job, after ?? 0, isOver)) {
+    if (after !== undefined) return;
     batch.canonical_events?.forEach((event) => onEvent?.(event));
   }
 }
@@ -145,11 +146,7 @@ async function jobsFolder({ cwd = process.cwd() }: JobOptions): Promise<string> 
 
 async function findJob(id: string, options: JobOptions): Promise<Job> {
   const folder = await jobsFolder(options);
-  const [only, ...more] = isSafeName(id)
-    ? namesIn(folder).filter((name) => name.startsWith(id))
-    : [];
-  const job = only === undefined || more.length ? undefined : new Job(path.join(folder, only));
+  const job = isSafeName(id) ? new Job(path.join(folder, id)) : undefined;
   if (job?.exists) return job;
-  const problem = more.length ? `several jobs start with ${id}` : `unknown job ${clip(id, 80)}`;
-  throw new ReturnslipError('job', `${problem}. The list of jobs has the ids.`);
+  throw new ReturnslipError('job', `unknown job ${clip(id, 80)}. The list of jobs has the ids.`);
 }

@@ -40,7 +40,7 @@ export function addJobTools(server: McpServer): void {
       // A caller that cancels wants the work stopped, and has no id to stop it by. The SDK gives
       // an error of its own as the reason when the connection has merely closed.
       const isCancelled = call.signal.aborted && !(call.signal.reason instanceof SdkError);
-      return isCancelled ? cancelJob(job_id) : view;
+      return isCancelled ? cancelJob(job_id, { waitSeconds: 0 }) : view;
     },
   });
 
@@ -83,6 +83,7 @@ export function addJobTools(server: McpServer): void {
     input: Closed({ job_id: JobId, detail }),
     output: JobView,
     annotations: { idempotentHint: true, openWorldHint: false },
-    run: ({ job_id, detail }) => cancelJob(job_id, { detail }),
+    run: ({ job_id, detail }, { signal }) =>
+      cancelJob(job_id, { detail, signal, waitSeconds: LIMITS.waitSeconds }),
   });
 }

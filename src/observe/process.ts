@@ -125,9 +125,9 @@ function groupsUnder(leader: number): number[] {
 function killGroups(leaders: number[], signal: NodeJS.Signals): void {
   for (const pid of leaders) {
     try {
-      if (IS_WINDOWS)
+      if (IS_WINDOWS) {
         spawnSync('taskkill', ['/pid', String(pid), '/t', '/f'], { windowsHide: true });
-      else process.kill(-pid, signal);
+      } else process.kill(-pid, signal);
     } catch {
       // The group is gone already.
     }

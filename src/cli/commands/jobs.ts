@@ -85,8 +85,9 @@ Example:
       if (detail !== 'compact' && detail !== 'full') {
         throw usageError('--detail is compact or full.');
       }
-      if (action === 'submit')
+      if (action === 'submit') {
         return printJson(await submitJob(await readRequest(request), { detail }));
+      }
       if (action === 'list') return printJson(await listJobs({ detail }));
       if (!id || !['get', 'watch', 'cancel'].includes(action ?? '')) {
         throw usageError('say submit, list, get ID, watch ID or cancel ID.');

@@ -3,6 +3,7 @@ import { serveMcp } from '../../mcp/server.ts';
 import { publicMessageOf } from '../../text/error-message.ts';
 import { safeLine } from '../../text/safe-text.ts';
 import { defineCommand } from '../command.ts';
+import { moveToRoot } from '../server-folder.ts';
 import { interruption } from '../terminal.ts';
 
 export const command = defineCommand({
@@ -18,6 +19,7 @@ Examples:
   flags: {},
   operands: 0,
   async run() {
+    await moveToRoot();
     const server = serveMcp((error) =>
       process.stderr.write(`returnslip: ${safeLine(publicMessageOf(error))}\n`),
     );

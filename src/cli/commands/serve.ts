@@ -1,6 +1,7 @@
 import { listen } from '../../http/server.ts';
 import { readChoices } from '../../jobs/choices.ts';
 import { defineCommand, print, usageError } from '../command.ts';
+import { moveToRoot } from '../server-folder.ts';
 import { interruption } from '../terminal.ts';
 
 export const command = defineCommand({
@@ -22,6 +23,7 @@ Example:
     if (!/^\d+$/.test(port) || Number(port) > 65_535) {
       throw usageError('--port needs a whole number up to 65535.');
     }
+    await moveToRoot();
     // With no repository, or a broken config, every request would fail.
     await readChoices();
     const interrupted = interruption();

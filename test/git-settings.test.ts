@@ -1,0 +1,120 @@
+// Settings and layouts of the user's git that must not move a verdict.
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import { test } from 'node:test';
+import { CONFIG, Project, dispatched } from './helpers/project.ts';
+
+const APP = { edited: ['src/app.js'] };
+
+function withVariable(context, name, value) {
+  process.env[name] = value;
+  context.after(() => delete process.env[name]);
+}
+
+function withSubmodule() {
+  const project = new Project();
+  project.sh(`git submodule -q add ${new Project().root} lib`);
+  project.commit();
+  return project;
+}
+
+for (const setting of ['git config core.autocrlf input', 'echo "* text=auto" > .gitattributes']) {
+  test(`a file that was committed with CRLF keeps them after ${setting}`, async () => {
+    const project = new Project().configure('checks: {test: test $(wc -c < dos.txt) = 9}');
+    project.write('dos.txt', 'a\r\nb\r\n');
+    project.commit();
+    project.sh(setting);
+    await project.begin();
+    project.write('dos.txt', 'a\r\nb\r\nc\r\n');
+    const claims = (lines_added) => ({ edited: ['dos.txt'], counts: { lines_added } });
+    await project.expect(claims(1), 'accept', [], { fresh: true });
+    await project.expect(claims(3), 'resume', ['count-mismatch']);
+  });
+}
+
+test('lines may be counted as git diff counts them, without a -diff file', async () => {
+  const project = new Project();
+  project.write('.gitattributes', '*.sql -diff\n');
+  await project.begin();
+  project.sh('echo x >> src/app.js; seq 10 >> db/schema.sql');
+  const claims = (lines_added) => ({
+    edited: ['src/app.js', 'db/schema.sql'],
+    counts: { lines_added },
+  });
+  for (const lines of [1, 11]) await project.expect(claims(lines), 'accept');
+  await project.expect(claims(10), 'resume', ['count-mismatch']);
+});
+
+test('status.showUntrackedFiles does not hide a new file in a submodule', async () => {
+  const project = await withSubmodule().begin();
+  project.sh('git -C lib config status.showUntrackedFiles no; echo x >> src/app.js');
+  project.write('lib/new.js');
+  await project.expect(APP, 'resume', ['file-unclaimed']);
+  await project.expect({ ...APP, created: ['lib/new.js'] }, 'accept');
+});
+
+test('i18n.logOutputEncoding does not hide a commit', async () => {
+  const project = await dispatched();
+  project.sh('git config i18n.logOutputEncoding UTF-16; echo x >> src/app.js');
+  await project.expect({ ...APP, commit: project.commit() }, 'accept');
+  await project.expect(APP, 'resume', ['commit-unreported']);
+});
+
+test('GIT_ICASE_PATHSPECS does not let an old folder pass as a new one', async (context) => {
+  const project = await dispatched();
+  project.write('db/new.sql');
+  const codes = async () => (await project.grade({ created: ['db'] })).findings.map((f) => f.code);
+  const expected = await codes();
+  withVariable(context, 'GIT_ICASE_PATHSPECS', '1');
+  assert.deepEqual([await codes(), expected.length > 0], [expected, true]);
+});
+
+test("GIT_DIFF_OPTS does not hide the loss of the user's line", async (context) => {
+  withVariable(context, 'GIT_DIFF_OPTS', '-u3');
+  const project = new Project();
+  project.sh('sed -i "s/^f$/the user rewrote this/" src/util.js; echo precious >> src/util.js');
+  await project.begin();
+  project.sh("sed -i '$d' src/util.js");
+  assert.equal((await project.grade({ edited: ['src/util.js'] })).next, 'escalate');
+});
+
+test('a push to another name that ends alike is no push of this branch', async () => {
+  const project = new Project();
+  project.addRemote();
+  project.sh('git checkout -qb fix --track origin/main');
+  await project.begin();
+  project.write('src/app.js');
+  const claims = { ...APP, commit: project.commit(), extra: 'pushed: true' };
+  project.sh('git push -q origin HEAD:refs/heads/wip/fix');
+  await project.expect(claims, 'resume', ['pushed-mismatch']);
+  project.sh('git push -q origin fix');
+  await project.expect(claims, 'accept');
+});
+
+for (const [layout, make] of Object.entries({
+  'a submodule': () => Object.assign(withSubmodule(), { inner: '/lib' }),
+  'a repository with a separate git folder': () => {
+    const project = new Project();
+    project.sh('git init -q --separate-git-dir ../elsewhere.git');
+    return project;
+  },
+})) {
+  test(`a worktree of ${layout} has the config of its main checkout`, async () => {
+    const project = make();
+    project.root += project.inner ?? '';
+    project.write(CONFIG, 'checks: {test: exit 1}');
+    project.sh('git worktree add -q .claude/worktrees/agent');
+    project.root += '/.claude/worktrees/agent';
+    await project.begin();
+    project.write('src/app.js');
+    await project.expect(APP, 'resume', ['gate-contradicted']);
+  });
+}
+
+test('a file that its old name still reaches, as by another letter case, is deleted', async () => {
+  const project = await dispatched();
+  project.sh('git mv db data');
+  fs.symlinkSync('data', `${project.root}/db`);
+  const moved = { created: ['db', 'data/schema.sql'], counts: { files_deleted: 1 } };
+  await project.expect(moved, 'accept');
+});
