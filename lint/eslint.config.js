@@ -37,7 +37,7 @@ export default defineConfig(
   ts.configs.recommended,
   { rules: { curly: ['error', 'multi-line'] } },
   {
-    files: ['{src,scripts}/**/*.ts'],
+    files: ['{src,scripts,bench}/**/*.ts'],
     extends: [ts.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: ROOT } },
     rules: {

@@ -1,6 +1,13 @@
 // A throwaway repository, and the product's commands run in it, for the demo and the benchmark.
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  mkdirSync,
+  mkdtempSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 
@@ -28,6 +35,10 @@ export class ScratchRepository {
     mkdirSync(path.dirname(file), { recursive: true });
     writeFileSync(file, text);
     return file;
+  }
+
+  append(name: string, text: string): void {
+    appendFileSync(path.join(this.root, name), text);
   }
 
   run(program: string, ...args: string[]): string {

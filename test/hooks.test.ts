@@ -244,6 +244,12 @@ test('the parent of a remote agent is told at once that its return is ungraded',
     tool_response: { status: 'remote_launched', taskId: 'r1' },
   });
   assert.match(reply.hookSpecificOutput.additionalContext, /ungraded[^]*another machine/);
-  const pruned = session.project.run('returnslip', ['prune', '--all', '--older-than', '0', '--json']);
+  const pruned = session.project.run('returnslip', [
+    'prune',
+    '--all',
+    '--older-than',
+    '0',
+    '--json',
+  ]);
   assert.deepEqual(JSON.parse(pruned.stdout).dispatches, ['r1']);
 });

@@ -12,7 +12,9 @@ export function createAjv(detail: Detail): Ajv {
     verbose: explaining,
     messages: explaining,
     schemas: { snapshot: Snapshot },
+    // These two keep the generated code small, which is what it costs at start-up.
     inlineRefs: false,
+    loopRequired: explaining ? Infinity : 2,
     code: { source: true, esm: true },
   });
 }

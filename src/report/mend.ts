@@ -48,7 +48,8 @@ export function mendYaml(source: string): string {
     const reading = readingOf(key);
     const rest = line.slice(lead.length);
     const next = lines[at + 1] ?? '';
-    if (ONE_LINE_PROSE.has(key) && !(isOnlyComment(rest) && ITEM_LINE.test(next))) {
+    const opensList = (ITEM_LINE.exec(next)?.[1]?.length ?? -1) >= margin.length;
+    if (ONE_LINE_PROSE.has(key) && !(isOnlyComment(rest) && opensList)) {
       replace(lead, margin.length, (value) => mendScalar(value, reading));
     } else if (rest.trim() ? /^[[{]|^#\d/.test(rest) : /^ +\[/.test(next)) {
       replace(lead, margin.length, (value) => mendValue(value, reading));

@@ -30,7 +30,9 @@ const NOTES: [RegExp, CutOff?][] = [
 ];
 
 export function unwrap(received: string): Envelope {
-  const text = joinContentBlocks(normaliseText(received)).trimEnd();
+  // An editor may have added spaces at the ends of lines, or stripped the host's.
+  const lines = joinContentBlocks(normaliseText(received)).trimEnd().split('\n');
+  const text = lines.map((line) => line.trimEnd()).join('\n');
   refuseNonReturn(text.trimStart());
 
   // A wrapper opens before any fence does. One that comes later is the agent quoting it.

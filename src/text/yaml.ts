@@ -17,6 +17,11 @@ export function isYamlMap(value: YamlValue | undefined): value is YamlMap {
   return typeof value === 'object' && !Array.isArray(value);
 }
 
+const TOO_DEEP: YamlResult = {
+  kind: 'invalid',
+  problem: `it nests deeper than ${LIMITS.yamlDepth} levels`,
+};
+
 class YamlFault extends Error {
   readonly offset: number;
   constructor(message: string, offset = 0) {
@@ -38,15 +43,22 @@ export function parseYaml(source: string): YamlResult {
   const lineCounter = new LineCounter();
   // The library's own duplicate check is quadratic, so toValue does it.
   const options = { schema: 'failsafe', prettyErrors: false, uniqueKeys: false, lineCounter };
-  const document = parseDocument(source, options);
+  // A broken document can have an error for each token, and their stack traces take seconds.
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = 0;
   try {
+    const document = parseDocument(source, options);
     const [error] = document.errors;
     if (error) throw new YamlFault(error.message, error.pos[0]);
     return { kind: 'parsed', value: toValue(document.contents) };
   } catch (error) {
+    // The lexer and the parser disagree on the depth of some broken documents.
+    if (error instanceof RangeError) return TOO_DEEP;
     if (!(error instanceof YamlFault)) throw error;
     const { line } = lineCounter.linePos(error.offset);
     return { kind: 'invalid', problem: `line ${line}: ${clip(error.message)}` };
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit;
   }
 }
 
@@ -69,9 +81,7 @@ function measure(source: string): YamlResult | undefined {
     else if (token === ']' || token === '}') brackets = Math.max(0, brackets - 1);
     else if (token === '\n') markers = 0;
     else if (brackets === 0 && (token === '-' || token === '?' || token === ':')) markers++;
-    if (brackets + markers > LIMITS.yamlDepth) {
-      return { kind: 'invalid', problem: `it nests deeper than ${LIMITS.yamlDepth} levels` };
-    }
+    if (brackets + markers > LIMITS.yamlDepth) return TOO_DEEP;
     if (++tokens > LIMITS.yamlTokens) {
       return {
         kind: 'over-limit',

@@ -1,0 +1,71 @@
+// What a grade costs when one of its inputs is ten times as large.
+import { cpSync } from 'node:fs';
+import { footprint, medians, printRow, type Subject } from './measure.ts';
+import { Workload } from './workload.ts';
+
+const MB = 1024 * 1024;
+
+interface Growth {
+  unit: string;
+  small: number;
+  prepare: (workload: Workload, size: number) => Subject;
+}
+
+const GROWTHS: Growth[] = [
+  { unit: 'claimed files', small: 500, prepare: (workload, size) => workload.work(size).grading() },
+  { unit: 'MB of transcript', small: 5, prepare: withTranscript },
+  { unit: 'stored dispatches', small: 100, prepare: withDispatches },
+  { unit: 'MB in an untracked file', small: 50, prepare: withUntrackedFile },
+];
+
+function withTranscript(workload: Workload, megabytes: number): Subject {
+  const call = { type: 'tool_use', id: 't', name: 'Bash', input: { command: 'npm test > log' } };
+  const result = { type: 'tool_result', tool_use_id: 't', content: 'ok 1 passes\n'.repeat(300) };
+  const turn = [
+    { type: 'assistant', cwd: workload.home, message: { content: [call] } },
+    { type: 'user', message: { content: [result] } },
+  ]
+    .map((row) => `${JSON.stringify(row)}\n`)
+    .join('');
+  const file = workload.write('../agent.jsonl', turn.repeat((megabytes * MB) / turn.length));
+  return workload.work(50).grading({}, '--transcript', file);
+}
+
+/** Copies of one that was graded before this one began. */
+function withDispatches(workload: Workload, count: number): Subject {
+  const [[program, ...args] = ['']] = workload.work(50).grading().steps;
+  workload.run(program, ...args);
+  const earlier = `${workload.root}/.git/returnslip/dispatches/${workload.dispatch}`;
+  for (let n = 1; n < count; n++) cpSync(earlier, `${earlier}-${n}`, { recursive: true });
+  return workload.work(50).grading();
+}
+
+function withUntrackedFile(workload: Workload, megabytes: number): Subject {
+  const block = 'x'.repeat(MB);
+  for (let n = 0; n < megabytes; n++) workload.append('data.bin', block);
+  return workload.work(50).grading();
+}
+
+export async function measureGrowth(): Promise<void> {
+  for (const { unit, small, prepare } of GROWTHS) {
+    const cases = [small, small * 10].map((size) => ({ size, workload: new Workload() }));
+    try {
+      const subjects: Subject[] = [];
+      for (const { size, workload } of cases)
+        subjects.push(prepare(await workload.fill(5000), size));
+      const times = medians(subjects, 7);
+      const footprints = subjects.map(footprint);
+      const both = (values: number[]): string =>
+        values.map((value) => Math.round(value).toLocaleString('en')).join(' → ');
+      printRow(
+        `${both(cases.map(({ size }) => size))} ${unit}`,
+        `${both(times)} ms`,
+        (times[1]! / times[0]!).toFixed(1),
+        both(footprints.map(({ gitRuns }) => gitRuns)),
+        `${both(footprints.map(({ megabytes }) => megabytes))} MB`,
+      );
+    } finally {
+      for (const { workload } of cases) workload.remove();
+    }
+  }
+}
