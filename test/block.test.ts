@@ -104,6 +104,11 @@ for (const [name, text, cause] of [
   ['an alias', report({ problems: '\n  - *x' }), /needs quotes/],
   ['a key indented too far', report().replace('  gate', '    gate'), /line \d/],
   ['many colons', report({ counts: `\n  ${'a b: '.repeat(2500)}` }), /nests deeper/],
+  [
+    'many colons after a bracket',
+    `\`\`\`yaml\na: [b\nc: ${'verdict: x'.repeat(5000)}\n\`\`\``,
+    /nests deeper|line \d/,
+  ],
   ['deep nesting', report({ counts: '['.repeat(200_000) }), /nests deeper/],
 ]) {
   test(`${name} is named, not misread`, async () =>
@@ -174,4 +179,10 @@ test('an extension is read as typed, and a count may be a fraction', async () =>
     [found.counts.coverage, found.a, found.b, found.c],
     [87.5, '[WIP] fix it', '#7', ['`x` is: y']],
   );
+});
+
+test('a last field that starts with # is text, also where another problem follows', async () => {
+  const problems =
+    '\n  - kind: stop\n    what: a\n    evidence: #42\n  - {kind: stop, what: b, evidence: c}';
+  assert.equal((await blockOf(report({ problems }))).report.problems[0].evidence, '#42');
 });

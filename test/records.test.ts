@@ -136,3 +136,20 @@ test('a process that is killed at any point leaves the store readable', async ()
   assert.deepEqual([status, stderr], [0, '']);
   await project.expect({ created: ['new.js'] }, 'accept');
 });
+
+test('the number of git processes does not grow with claimed files or stored dispatches', async () => {
+  const counts = [];
+  for (const size of [3, 30]) {
+    const project = new Project();
+    for (let n = 0; n < size; n++) await (await project.begin()).grade({ gate: 'not-run' });
+    await project.begin();
+    const created = Array.from({ length: size }, (_, n) => `new-${n}.js`);
+    for (const name of created) project.write(name);
+    const input = report({ created, commit: project.commit(), counts: { lines_added: size } });
+    const env = { ...process.env, GIT_TRACE: `${project.dir}/trace` };
+    const run = project.run('check-dispatch-artifact', ['--dispatch', project.id], { input, env });
+    assert.equal(run.status, 0, run.stdout);
+    counts.push(project.read('../trace').match(/trace: built-in/g).length);
+  }
+  assert.equal(counts[1], counts[0]);
+});

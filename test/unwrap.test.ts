@@ -37,12 +37,13 @@ for (const [name, message, tokens, cutOff] of [
   ['task-notification/no-tool-use-id', /^mid done$/, 3237],
   ['task-notification/resumed', /^SECOND$/, 4238],
 ]) {
-  test(`the capture ${name} unwraps, also with CRLF and a BOM`, () => {
+  test(`the capture ${name} unwraps, also with CRLF, a BOM or trailing spaces`, () => {
     const text = fixture(`host/${name}.txt`);
     const envelope = unwrap(text);
     assert.match(envelope.message, message);
     assert.deepEqual([envelope.usage.subagent_tokens, envelope.cutOff], [tokens, cutOff]);
     assert.deepEqual(unwrap(`\uFEFF${text.replaceAll('\n', '\r\n')}\r\n`), envelope);
+    assert.deepEqual(unwrap(text.replace(/$/gm, ' ')), envelope);
   });
 }
 

@@ -3,12 +3,10 @@ import { Type, type Static, type TUnsafe } from 'typebox';
 import type { Brief } from './brief.ts';
 import type { Config } from './config.ts';
 import { Usage, type Grade } from './grade.ts';
-import { DirtyFile, Entry, Landmarks, type Snapshot } from './snapshot.ts';
+import { DirtyFile, Entry, Landmarks, Snapshot } from './snapshot.ts';
 
 const version = Type.Literal(1);
 const Strings = Type.Array(Type.String());
-/** By reference, so that its validator is generated once. */
-const SnapshotRef = Type.Unsafe<Snapshot>({ $ref: 'snapshot' });
 
 /** It was validated before it was stored, and a later version may have added keys to it. */
 const Checked = <Value>(): TUnsafe<Value> => Type.Unsafe<Value>({ type: 'object' });
@@ -22,7 +20,7 @@ export const Start = Type.Object({
   root: Type.String(),
   /** Null if the config could not be read. The baseline is worth keeping all the same. */
   config: Type.Union([Checked<Config>(), Type.Null()]),
-  snapshot: SnapshotRef,
+  snapshot: Snapshot,
   landmarks: Landmarks,
   /** Set on a dispatch that a hook recorded. `session` is the parent session's transcript. */
   host: Type.Optional(Type.Object({ agent_type: Type.String(), session: Type.String() })),
@@ -45,7 +43,7 @@ export type Terms = Static<typeof Terms>;
 /** A resume, with what others did while the agent was stopped. */
 export const Leg = Type.Object({
   version,
-  snapshot: SnapshotRef,
+  snapshot: Snapshot,
   /** Whether the work so far was reported in a usable return, and so need not be again. */
   settled: Type.Boolean(),
   between: Type.Array(Type.Object({ path: Type.String(), before: Entry, after: Entry })),
@@ -68,7 +66,7 @@ export const Attempt = Type.Object({
   /** The agent's own text. */
   message: Type.String(),
   root: Type.String(),
-  snapshot: SnapshotRef,
+  snapshot: Snapshot,
   /** The agent's changes and commits, as it left them. */
   changes: Type.Array(FileState),
   commits: Strings,
@@ -84,7 +82,7 @@ export const Mark = Type.Object({
   version,
   reason: Type.Optional(Type.String()),
   usage: Type.Optional(Usage),
-  snapshot: Type.Optional(SnapshotRef),
+  snapshot: Type.Optional(Snapshot),
   paths: Type.Optional(Strings),
 });
 export type Mark = Static<typeof Mark>;

@@ -1,4 +1,4 @@
 import { createAjv } from './ajv.ts';
 import { JobRequest } from './job-request.ts';
 
-export const isJobRequest = createAjv('explaining').compile<JobRequest>(JobRequest);
+export const isJobRequest = createAjv().compile<JobRequest>(JobRequest);

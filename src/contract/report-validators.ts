@@ -4,4 +4,4 @@
 import { createAjv } from './ajv.ts';
 import { Report } from './report.ts';
 
-export const isReport = createAjv('explaining').compile<Report>(Report);
+export const isReport = createAjv().compile<Report>(Report);

@@ -14,6 +14,8 @@ export interface Repository {
 }
 
 export async function openRepository(cwd: string): Promise<Repository> {
+  const plain = plainRepositoryAt(realPath(path.resolve(cwd)));
+  if (plain) return plain;
   const questions = ['--show-toplevel', '--git-dir', '--git-common-dir'];
   try {
     const output = await git(cwd, ['rev-parse', '--path-format=absolute', ...questions]);
@@ -30,6 +32,25 @@ export async function openRepository(cwd: string): Promise<Repository> {
       `${cwd} is not in a git repository. Run this from the worktree that the agent works in.`,
     );
   }
+}
+
+/**
+ * The usual layout, found without a process: the nearest `.git` is the user's own folder, and its
+ * config does not move the worktree. Whatever else is for git to work out.
+ */
+function plainRepositoryAt(cwd: string): Repository | undefined {
+  if (process.env.GIT_CEILING_DIRECTORIES || cwd.split(path.sep).includes('.git')) return undefined;
+  if (!lookAt(cwd)?.isDirectory()) return undefined;
+  let root = cwd;
+  while (!lookAt(path.join(root, '.git')) && root !== path.dirname(root)) root = path.dirname(root);
+
+  const gitDir = path.join(root, '.git');
+  const stat = lookAt(gitDir);
+  if (!stat?.isDirectory() || stat.uid !== process.getuid?.()) return undefined;
+  const config = textOf(path.join(gitDir, 'config'));
+  const isPlain =
+    /^\s*bare = false$/m.test(config) && !/worktree(?:config)?\s*=|\[include/i.test(config);
+  return isPlain ? { root, gitDir, commonDir: gitDir } : undefined;
 }
 
 /** Nothing where there is no repository to open. */

@@ -12,7 +12,7 @@ import { parseRequest } from '../jobs/request-text.ts';
 import { typedAs } from '../settings/document.ts';
 import { INPUT_LIMIT, readTextStream } from '../text/read-text.ts';
 
-const ajv = createAjv('explaining');
+const ajv = createAjv();
 
 const tooLarge = (): HTTPException =>
   new HTTPException(413, { message: `the body is over the size limit of ${INPUT_LIMIT}.` });

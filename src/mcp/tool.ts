@@ -28,7 +28,7 @@ interface Tool<Input extends TObject, Output extends TObject> {
 /** Some clients start their timeout again on each progress notification. */
 const HEARTBEAT_MS = 10_000;
 
-const ajv = createAjv('explaining');
+const ajv = createAjv();
 
 export function addTool<Input extends TObject, Output extends TObject>(
   server: McpServer,
