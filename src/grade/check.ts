@@ -73,10 +73,15 @@ export async function gradeEnvelope(
   // Git reads the worktree while the rest loads, and the report is parsed.
   const pending = snapshotFor(store, record);
   const parsing = import('../report/read.ts').then(({ readReturn }) => readReturn(envelope));
-  const loading = import('./grade-reading.ts');
+  const loading = parsing.then(letGitAnswer).then(() => import('./grade-reading.ts'));
   await Promise.allSettled([pending, parsing, loading]);
   const { gradeReading } = await loading;
   return gradeReading({ ...options, reading: await parsing, now: await pending, store, record });
+}
+
+/** A process that has ended takes a few turns of the event loop to be noticed, and followed up. */
+async function letGitAnswer(): Promise<void> {
+  for (let turn = 0; turn < 3; turn++) await new Promise(setImmediate);
 }
 
 /** The transcript that the caller names or, for a hook's dispatch, the one that the host keeps. */
