@@ -1,12 +1,13 @@
 // Bundles the entry points into dist/. Several builds may run at once, so each file is renamed
 // into place, and the stamp that marks the build as current comes last.
-import { mkdirSync, readdirSync, renameSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { build, type BuildOptions, type Plugin } from 'esbuild';
 import { STAMP, describeSources } from '../bin/launch.cjs';
 import { precompile } from './precompile.ts';
 
 const root = path.join(import.meta.dirname, '..');
+const dist = path.join(root, 'dist');
 const contract = path.join(root, 'src', 'contract');
 
 const commands = readdirSync(path.join(root, 'src', 'cli', 'commands'));
@@ -84,6 +85,7 @@ const common = {
   minify: true,
   lineLimit: 200,
   write: false,
+  metafile: true,
 } satisfies BuildOptions;
 
 function publish(file: string, contents: string | Uint8Array): void {
@@ -109,7 +111,13 @@ const builds = await Promise.all([
     plugins: [pluginRoot, separateParts],
   }),
 ]);
-for (const output of builds.flatMap(({ outputFiles }) => outputFiles)) {
-  publish(output.path, output.contents);
+const outputs = builds.flatMap(({ outputFiles }) => outputFiles);
+for (const output of outputs) publish(output.path, output.contents);
+for (const file of readdirSync(dist).map((name) => path.join(dist, name))) {
+  const isLeftOver = file.endsWith('.cjs') && !outputs.some((output) => output.path === file);
+  if (isLeftOver) rmSync(file, { force: true });
 }
 publish(STAMP, sources);
+
+/** Every file that went into a bundle, relative to the root. */
+export const bundledFiles = builds.flatMap(({ metafile }) => Object.keys(metafile.inputs));

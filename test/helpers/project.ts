@@ -69,7 +69,7 @@ export class Project {
 
   sh(script, input = '') {
     const run = spawnSync('sh', ['-ec', script], { cwd: this.root, input, encoding: 'utf8' });
-    assert.equal(run.status, 0, `${script}\n${run.stderr}`);
+    assert.equal(run.status, 0, `${script}\n${run.stdout}${run.stderr}`);
     return run.stdout.trim();
   }
 
@@ -114,14 +114,8 @@ export class Project {
   checkOutProduct() {
     const copy = path.join(this.dir, 'product');
     const parts = [
-      '.claude-plugin',
-      'agents',
-      'bin',
-      'hooks',
-      'scripts',
-      'skills',
-      'src',
-      'package.json',
+      ...['.claude-plugin', 'agents', 'bin', 'hooks', 'schemas', 'scripts', 'skills', 'src'],
+      ...['LICENSE', 'README.md', 'package.json', 'tsconfig.json', 'tsconfig.types.json'],
     ];
     for (const part of parts) {
       fs.cpSync(path.join(ROOT, part), path.join(copy, part), { recursive: true });

@@ -15,9 +15,9 @@ const LAUNCHER = `${ROOT}/bin/returnslip`;
 export const HELD = 'echo $$ > "$OUT/started"; until [ -e "$OUT/released" ]; do sleep 0.05; done';
 export const release = (project) => project.write('../released');
 
-export async function mcp(context, project, options = {}) {
+export async function mcp(context, project, options = {}, launcher = LAUNCHER) {
   const client = new Client({ name: 'test', version: '1' }, options);
-  const launch = { command: process.execPath, args: [LAUNCHER, 'mcp'], env: process.env };
+  const launch = { command: process.execPath, args: [launcher, 'mcp'], env: process.env };
   await client.connect(new StdioClientTransport({ ...launch, cwd: project.root }));
   context.after(() => client.close());
   // With the list in hand, the client holds each reply to its tool's output schema.
