@@ -60,7 +60,7 @@ export async function check(text: string, options: CheckOptions = {}): Promise<G
   return withScratchStore(here, (store) => gradeEnvelope(envelope, store, undefined, settings));
 }
 
-/** For callers that have the message out of its wrapper already. */
+/** @internal For callers that have the message out of its wrapper already. */
 export async function gradeEnvelope(
   envelope: Envelope,
   store: ObjectStore,

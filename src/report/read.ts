@@ -1,4 +1,5 @@
 import { findCodeBlocks, type CodeBlock } from '../text/code-blocks.ts';
+import { withPlainSpacing } from '../text/yaml.ts';
 import { readBlock, type Block } from './block.ts';
 import type { Bullets } from './bullets.ts';
 import type { Envelope } from './unwrap.ts';
@@ -45,7 +46,7 @@ async function readLayout(
   chosen?: CodeBlock,
 ): Promise<Layout> {
   const before = lines.slice(0, blocks[0]?.start ?? 0);
-  const after = chosen && blocks.length === 1 ? lines.slice(chosen.end) : [];
+  const after = chosen && blocks.length === 1 ? lines.slice(chosen.end).map(withPlainSpacing) : [];
   // The Markdown parser takes longer to load than all the rest takes to run, and most reports
   // end with nothing that needs it.
   const written = after.filter((line) => line.trim());

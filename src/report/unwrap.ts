@@ -30,9 +30,7 @@ const NOTES: [RegExp, CutOff?][] = [
 ];
 
 export function unwrap(received: string): Envelope {
-  // An editor may have added spaces at the ends of lines, or stripped the host's.
-  const lines = joinContentBlocks(normaliseText(received)).trimEnd().split('\n');
-  const text = lines.map((line) => line.trimEnd()).join('\n');
+  const text = joinContentBlocks(normaliseText(received)).trimEnd();
   refuseNonReturn(text.trimStart());
 
   // A wrapper opens before any fence does. One that comes later is the agent quoting it.

@@ -50,9 +50,10 @@ export function refuseOversize(bytes: number, what: string): void {
   );
 }
 
-/** Removes a byte-order mark and makes every line ending a line feed. */
+/** Undoes what editors do: a byte-order mark, other line endings, and spaces before them. */
 export function normaliseText(text: string): string {
-  return text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+  const lines = text.replace(/^\uFEFF/, '').split(/\r\n?|\n/);
+  return lines.map((line) => line.trimEnd()).join('\n');
 }
 
 function decode(bytes: Buffer, what: string): string {

@@ -131,10 +131,11 @@ export const wrappers = fc.constantFrom(
 );
 
 /** What an editor, or a copy through the clipboard, does to a text. */
-export const savings = fc.constantFrom(
-  (text) => text,
+export const SAVINGS = [
+  (text) => text.trimEnd(),
   (text) => `${text}\n`,
   (text) => `\uFEFF${text}`,
   (text) => text.replaceAll('\n', '\r\n'),
   (text) => text.replace(/$/gm, '  '),
-);
+];
+export const savings = fc.constantFrom(...SAVINGS);
