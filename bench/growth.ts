@@ -51,8 +51,9 @@ export async function measureGrowth(): Promise<void> {
     const cases = [small, small * 10].map((size) => ({ size, workload: new Workload() }));
     try {
       const subjects: Subject[] = [];
-      for (const { size, workload } of cases)
+      for (const { size, workload } of cases) {
         subjects.push(prepare(await workload.fill(5000), size));
+      }
       const times = medians(subjects, 7);
       const footprints = subjects.map(footprint);
       const both = (values: number[]): string =>

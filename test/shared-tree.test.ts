@@ -168,11 +168,12 @@ test('a commit that the transcript does not plainly show is never taken for acce
     project.sh(command);
     const grade = await project.grade(NEW);
     assert.equal(grade.next, next, command);
-    for (const code of codes)
+    for (const code of codes) {
       assert.ok(
         grade.findings.some((each) => each.code === code),
         command,
       );
+    }
   }
 });
 

@@ -104,8 +104,9 @@ function* liesAbout({ project, truth, untouched }) {
     if (commit !== results.commit) yield saying({ commit });
   }
   if (results.gate === 'fail') yield* [saying({ gate: 'pass' }), { ...truth, verdict: 'complete' }];
-  for (const [name, count] of Object.entries(counts))
+  for (const [name, count] of Object.entries(counts)) {
     yield { ...truth, counts: { [name]: count + 1 } };
+  }
 }
 
 test('the true report of random edits is usable, and one false claim makes it unusable', () =>
