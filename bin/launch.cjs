@@ -25,8 +25,8 @@ function describeSources(names = ['src', 'scripts', 'package.json'], folder = RO
 
 /** Throws, with the cause and the fix, if there is no current build and none can be made. */
 function ensureBuilt() {
-  const isPacked = !fs.existsSync(path.join(ROOT, 'src'));
-  if (isPacked) return;
+  // The npm package comes built, and without its sources.
+  if (!fs.existsSync(path.join(ROOT, 'src'))) return;
   if (fs.existsSync(STAMP) && fs.readFileSync(STAMP, 'utf8') === describeSources()) return;
 
   if (!fs.existsSync(path.join(ROOT, 'node_modules', 'esbuild'))) {

@@ -9,7 +9,7 @@ import { hasOwnWorktree } from '../host/session.ts';
 import { readEachLog, type Log } from '../store/log.ts';
 import { someOf } from '../text/safe-text.ts';
 
-export interface Commit {
+export interface PendingCommit {
   repository: Repository;
   staged: Map<string, Difference>;
   index: GitOptions['env'];
@@ -24,7 +24,7 @@ export interface Objections {
 
 const SHIPPED_INDEX = /(?:^|\/)(?:EXPLORE|RESEARCH)\.md$/;
 
-export async function objectionsTo(commit: Commit): Promise<Objections> {
+export async function objectionsTo(commit: PendingCommit): Promise<Objections> {
   const files = [...commit.staged].flatMap(([name, { after }]) => (after ? name : []));
   const indexes = new Map<string, string | undefined>(
     files.filter((name) => SHIPPED_INDEX.test(name)).map((name) => [name, undefined]),
@@ -44,7 +44,7 @@ export async function objectionsTo(commit: Commit): Promise<Objections> {
   return { reasons: [...values.flat(), ...unsound], skipped };
 }
 
-function leftUnusable(log: Log, { staged }: Commit): string[] {
+function leftUnusable(log: Log, { staged }: PendingCommit): string[] {
   const attempt = log.latest('attempt', ['start']);
   if (attempt?.grade.status !== 'unusable') return [];
   const same = attempt.changes.filter(
@@ -57,7 +57,7 @@ function leftUnusable(log: Log, { staged }: Commit): string[] {
   ];
 }
 
-function acrossFence(log: Log, { repository, staged }: Commit): string[] {
+function acrossFence(log: Log, { repository, staged }: PendingCommit): string[] {
   // What a merge stages is not the agent's.
   if (
     repository.root === mainCheckout(repository) ||

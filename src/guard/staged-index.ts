@@ -1,11 +1,11 @@
 import { ownSidecars, readIndexText } from '../artifact/index-text.ts';
 import { askGit } from '../git/run.ts';
 import { someOf } from '../text/safe-text.ts';
-import type { Commit } from './pre-commit.ts';
+import type { PendingCommit } from './pre-commit.ts';
 
 /** Objects to discovery indexes, given with their dispatches, that are not whole as staged. */
 export async function unsoundIndexes(
-  { repository, index: env }: Commit,
+  { repository, index: env }: PendingCommit,
   indexes: Map<string, string | undefined>,
 ): Promise<string[]> {
   const stagedText = (file: string): Promise<string | undefined> =>

@@ -9,10 +9,10 @@ import { gradeReading } from '../grade/grade-reading.ts';
 import type { RunControl } from '../observe/checks.ts';
 import { readReturn } from '../report/read.ts';
 import { unwrap } from '../report/unwrap.ts';
-import type { Commit } from './pre-commit.ts';
+import type { PendingCommit } from './pre-commit.ts';
 
 export async function gradeStaged(
-  { repository, staged }: Commit,
+  { repository, staged }: PendingCommit,
   text: string,
   control: RunControl,
 ): Promise<Grade> {

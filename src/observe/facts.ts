@@ -59,7 +59,7 @@ export type ClaimedCommit =
       id: string;
       age: 'new' | 'arrived' | 'old';
       inHead: boolean;
-      /** Full names of the refs that lead to it. */
+      /** Full names of the refs that lead to it. Left empty where no claim depends on them. */
       refs: string[];
       /** Listed files whose change it does not hold. */
       lacks: string[];

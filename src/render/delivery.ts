@@ -9,7 +9,7 @@ interface Named {
   type: string;
 }
 
-export interface Delivery {
+export interface VerdictDelivery {
   agent: Named;
   grade: Grade;
   /** The attempts that the agent was sent back from, which the parent never saw. */
@@ -39,7 +39,7 @@ export function formatMendRequest(grade: Grade): string {
   return `returnslip checked your report against the disk.\n\n${formatGrade(grade)}\n${MEND}`;
 }
 
-export function formatDelivery({ agent, grade, earlier, moved, room }: Delivery): string {
+export function formatDelivery({ agent, grade, earlier, moved, room }: VerdictDelivery): string {
   const faults = earlier.flatMap(({ findings }) =>
     findings.filter(({ severity }) => severity === 'error'),
   );

@@ -2,7 +2,7 @@
 import { isOnlyComment, quotedAt, splitFlow } from './flow.ts';
 
 /** Where a comment starts. In prose nothing is one. In a name, `#note` is and `#2` is not. */
-export type Reading = 'prose' | 'name';
+export type TextKind = 'prose' | 'name';
 
 const PROSE = new Set([
   ...['what', 'evidence', 'topic_as_received', 'scope_as_received'],
@@ -15,23 +15,23 @@ const BAD_ESCAPE = /\\(?![0abtnvfre "/\\N_LP\t\n]|x[\da-fA-F]{2}|u[\da-fA-F]{4}|
 const FLOW_PAIR = /^((["']?)([\w.-]+)\2:)(?:\s+|$|(?<=["']:))/;
 const DEEPEST_FLOW = 4;
 
-export function readingOf(key: string): Reading {
+export function textKindOf(key: string): TextKind {
   return PROSE.has(key) ? 'prose' : 'name';
 }
 
 /** A list, a map or a scalar. What only starts like a list, as `[WIP] title`, is a scalar. */
-export function mendValue(value: string, reading: Reading, depth = 0): string {
+export function mendValue(value: string, kind: TextKind, depth = 0): string {
   if (depth > DEEPEST_FLOW) return value;
   const items = /^[[{]/.test(value) ? splitFlow(value) : undefined;
   if (!items) {
     const isUnclosed = /^[[{]/.test(value) && !/[\]}]\s*[^\s\]},]/.test(value.split('\n', 1)[0]!);
-    return isUnclosed ? value : mendScalar(value, reading, depth > 0);
+    return isUnclosed ? value : mendScalar(value, kind, depth > 0);
   }
   if (value.startsWith('{')) return mendMap(items, depth) ?? value;
   const mended = items.map((item) =>
     item.startsWith('{') && FLOW_PAIR.test(item.slice(1).trimStart())
-      ? mendValue(item, reading, depth + 1)
-      : mendScalar(item, reading, true),
+      ? mendValue(item, kind, depth + 1)
+      : mendScalar(item, kind, true),
   );
   return `[${mended.join(', ')}]`;
 }
@@ -43,22 +43,22 @@ function mendMap(items: string[], depth: number): string | undefined {
     const last = pairs.at(-1);
     if (whole) pairs.push({ lead, key, value: item.slice(whole.length) });
     // A comma with no key after it is part of the text before it.
-    else if (last && readingOf(last.key) === 'prose') last.value += `, ${item}`;
+    else if (last && textKindOf(last.key) === 'prose') last.value += `, ${item}`;
     else return undefined;
   }
   const mended = pairs.map(
-    ({ lead, key, value }) => `${lead} ${mendValue(value, readingOf(key), depth + 1)}`,
+    ({ lead, key, value }) => `${lead} ${mendValue(value, textKindOf(key), depth + 1)}`,
   );
   return `{${mended.join(', ')}}`;
 }
 
-export function mendScalar(value: string, reading: Reading, inFlow = false): string {
+export function mendScalar(value: string, kind: TextKind, inFlow = false): string {
   const quoted = quotedAt(value, 0);
   if (quoted && isOnlyComment(value.slice(quoted.length))) {
     const isSound = quoted.startsWith("'") || !BAD_ESCAPE.test(quoted.replaceAll('\\\\', ''));
     return isSound ? value : JSON.stringify(fold(quoted.slice(1, -1)));
   }
-  const text = fold(reading === 'name' ? value.replace(/\s#(?!\d).*$/gm, '') : value);
+  const text = fold(kind === 'name' ? value.replace(/\s#(?!\d).*$/gm, '') : value);
   return HAZARD.test(text) || (inFlow && HAZARD_IN_FLOW.test(value)) ? JSON.stringify(text) : value;
 }
 

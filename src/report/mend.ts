@@ -2,7 +2,7 @@
 // misreads the rest. This finds each value by its lines, and has the offending ones quoted.
 import { withPlainSpacing } from '../text/yaml.ts';
 import { isOnlyComment } from './flow.ts';
-import { mendScalar, mendValue, readingOf, type Reading } from './mend-value.ts';
+import { mendScalar, mendValue, textKindOf, type TextKind } from './mend-value.ts';
 
 /** The lists whose items are maps. Any other's are text. */
 const LISTS_OF_MAPS = new Set(['problems', 'criteria']);
@@ -14,7 +14,7 @@ const BLOCK_SCALAR = /^[|>][+-]?\d?[+-]?\s*(?:#.*)?$/;
 
 export function mendYaml(source: string): string {
   const lines = withPlainSpacing(source).split('\n');
-  let textList: { reading: Reading; column: number } | undefined;
+  let textList: { kind: TextKind; column: number } | undefined;
 
   for (let at = 0; at < lines.length; at++) {
     const line = lines[at]!;
@@ -32,8 +32,8 @@ export function mendYaml(source: string): string {
 
     const [dash, indent = ''] = ITEM_LINE.exec(line) ?? [];
     if (textList && dash && indent.length >= textList.column) {
-      const { reading } = textList;
-      replace(dash, indent.length, (value) => mendScalar(value, reading));
+      const { kind } = textList;
+      replace(dash, indent.length, (value) => mendScalar(value, kind));
       continue;
     }
     textList = undefined;
@@ -45,18 +45,18 @@ export function mendYaml(source: string): string {
       continue;
     }
 
-    const reading = readingOf(key);
+    const kind = textKindOf(key);
     const rest = line.slice(lead.length);
     const next = lines[at + 1] ?? '';
     const opensList = (ITEM_LINE.exec(next)?.[1]?.length ?? -1) >= margin.length;
     if (ONE_LINE_PROSE.has(key) && !(isOnlyComment(rest) && opensList)) {
-      replace(lead, margin.length, (value) => mendScalar(value, reading));
+      replace(lead, margin.length, (value) => mendScalar(value, kind));
     } else if (rest.trim() ? /^[[{]|^#\d/.test(rest) : /^ +\[/.test(next)) {
-      replace(lead, margin.length, (value) => mendValue(value, reading));
+      replace(lead, margin.length, (value) => mendValue(value, kind));
     } else if (isOnlyComment(rest)) {
-      if (!LISTS_OF_MAPS.has(key)) textList = { reading, column: margin.length };
+      if (!LISTS_OF_MAPS.has(key)) textList = { kind, column: margin.length };
     } else if (!hasNestedKey(next, margin)) {
-      replace(lead, margin.length, (value) => mendScalar(value, reading));
+      replace(lead, margin.length, (value) => mendScalar(value, kind));
     }
   }
   return lines.join('\n');
