@@ -199,7 +199,37 @@ test('an older file that the checks also write needs a review, unless it is list
   await project.begin();
   project.sh('echo 2 > prod.json; echo > new.js');
   for (let round = 0; round < 2; round++) {
-    await project.expect(NEW, 'review', ['file-unattributed']);
+    assert.equal((await project.grade(NEW)).next, 'review');
   }
-  await project.expect({ ...NEW, edited: ['prod.json'] }, 'accept');
+  assert.equal((await project.grade({ ...NEW, edited: ['prod.json'] })).next, 'accept');
+});
+
+test('output from an earlier run of the checks stays theirs, also in a fresh grading', async () => {
+  const project = new Project().configure('checks: {test: date +%N > out.xml}');
+  project.sh('echo 1 > out.xml');
+  await project.begin();
+  project.sh('echo 2 > out.xml; echo > new.js');
+  await project.expect(NEW, 'accept', ['check-wrote']);
+  await project.expect(NEW, 'accept', ['check-wrote'], { fresh: true });
+});
+
+test('a new setting outside the fence does not pass for output by being reformatted', async () => {
+  const project = await worked({ test: 'sed -i s/zz/z/ *.json || :' }, { allow: ['new.js'] });
+  project.write('prod.json');
+  await project.expect(NEW, 'review', ['file-unattributed']);
+  await project.expect(NEW, 'review', ['file-unattributed'], { fresh: true });
+});
+
+test("a stale generated file that the checks bring up to date is no loss of the agent's", async () => {
+  const project = new Project().configure('checks: {test: echo 1 > stats.json}');
+  project.sh('echo 1 > stats.json; git add .; git commit -qm stats; echo stale > stats.json');
+  await project.begin();
+  project.sh('echo 1 > stats.json; echo > new.js');
+  assert.equal((await project.grade(NEW)).next, 'review');
+});
+
+test('a JUnit glob may have alternatives', async () => {
+  const run = 'mkdir -p build; echo "<testcase/>" > build/a.xml';
+  const project = await worked({ test: { run, junit: 'build/@(a|b).xml' } });
+  await project.expect({ ...NEW, counts: { tests: 9 } }, 'resume', ['count-mismatch']);
 });

@@ -118,3 +118,30 @@ test('a file that its old name still reaches, as by another letter case, is dele
   const moved = { created: ['db', 'data/schema.sql'], counts: { files_deleted: 1 } };
   await project.expect(moved, 'accept');
 });
+
+test('a CRLF file keeps its line endings through a rename', async () => {
+  const project = new Project();
+  project.write('dos.txt', 'line\r\n'.repeat(20));
+  project.commit();
+  await project.begin();
+  project.sh('git config core.autocrlf input; git mv dos.txt new.txt; printf "x\\r\\n" >> new.txt');
+  await project.expect({ created: ['new.txt'], counts: { lines_added: 1 } }, 'accept');
+});
+
+test("someone's uncommitted work in a submodule may be added to, but not undone", async () => {
+  const project = withSubmodule();
+  project.sh(
+    'echo only-here > lib/w.txt; cd lib; git add .; git commit -qm w; echo precious >> w.txt',
+  );
+  await project.begin();
+  project.sh('echo more >> lib/w.txt');
+  await project.expect({ edited: ['lib/w.txt'] }, 'accept');
+  project.sh('git -C lib checkout -q w.txt');
+  await project.expect({ edited: ['lib/w.txt'] }, 'escalate', ['work-lost']);
+});
+
+test('a file that is only untracked and ignored is not a hidden new one', async () => {
+  const project = await dispatched();
+  project.sh('git rm -q --cached db/schema.sql; echo "*.sql" >> .gitignore');
+  await project.expect({ edited: ['.gitignore'] }, 'accept');
+});

@@ -289,3 +289,10 @@ test('validate passes only a permitted patch that applies and is green', () => {
   );
   assert.equal(validate(':', '--base', 'nope'), '1');
 });
+
+test('what running the tests leaves behind neither fails a job nor goes into its patch', async () => {
+  const script = `${WRITES}; echo > .coverage; mkdir __pycache__; echo > __pycache__/a.pyc`;
+  const { evidence, artifacts } = await finish(withEngine({ worker: [script, NEW] }));
+  assert.deepEqual([evidence.status, evidence.changed_files], ['PASS', ['new.js']]);
+  assert.doesNotMatch(fs.readFileSync(artifacts.patch, 'utf8'), /coverage|pycache/);
+});

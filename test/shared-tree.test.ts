@@ -194,3 +194,11 @@ test("an agent's memory is inside any fence, and need not be listed", async () =
   project.write('.claude/agent-memory/worker/MEMORY.md');
   await project.expect(NEW, 'accept', ['file-generated']);
 });
+
+test("the checks' own output is not someone else's work that could excuse a red run", async () => {
+  const project = new Project().configure('checks: {test: echo x > out.xml; sh check.sh}');
+  new Session(project).start('a1');
+  project.id = 'a1';
+  project.sh('echo BUG > src/app.js; echo x > out.xml');
+  await project.expect({ edited: ['src/app.js'] }, 'resume', ['gate-contradicted', 'check-wrote']);
+});

@@ -116,3 +116,14 @@ test('auditing a file among the sources does not watch the ignored files around 
   project.write('src/api/build/out.js');
   await project.expect(PASSED, 'accept');
 });
+
+test('an ignored artifact is watched wherever it lies, named by its index or its folder', async () => {
+  for (const artifact of ['build/app/EXPLORE.md', 'build/app']) {
+    const project = new Project();
+    for (const name of ['EXPLORE.md', 'EXPLORE-a.md']) project.write(`build/app/${name}`);
+    await project.begin({ ...AUDIT, artifact });
+    await project.expect(PASSED, 'accept');
+    project.write('build/app/EXPLORE-a.md', 'improved\n');
+    assert.equal((await project.grade(PASSED)).next, 'escalate');
+  }
+});

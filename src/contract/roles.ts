@@ -18,15 +18,13 @@ export function artifactPrefix({ role = 'worker', artifact }: Brief): string | u
 }
 
 /** What is compared by content even if git ignores it: `.work/` for `.work/login/EXPLORE.md`. */
-export function watchedPrefixes(brief: Brief = {}): string[] {
+export function watchedPrefixes(brief: Brief = {}, isIgnored: (path: string) => boolean): string[] {
   const prefix = artifactPrefix(brief);
   if (prefix === undefined) return [];
   const parent = folderOf(prefix.slice(0, -1));
   // The host keeps whole worktrees under `.claude/`.
-  if (prefix.startsWith('.')) {
-    return [prefix.endsWith('/') && parent && parent !== '.claude/' ? parent : prefix];
-  }
-  if (brief.role !== 'verifier') return [prefix];
-  // Elsewhere an audited file may lie among sources, where running the tests writes ignored files.
-  return /\.\w+$/.test(brief.artifact!) ? [brief.artifact!.replace(/\.\w+$/, '')] : [];
+  if (parent && parent !== '.claude/' && prefix.endsWith('/') && isIgnored(parent)) return [parent];
+  // Beside an audited source file, running the tests writes ignored files.
+  const isSource = ![brief.artifact!, `${brief.artifact}/`].some(isIgnored);
+  return brief.role === 'verifier' && isSource ? [] : [prefix];
 }

@@ -7,7 +7,7 @@ import { readBlobs, type ObjectStore } from './objects.ts';
 
 export interface TrackedFile {
   name: string;
-  committedId: string;
+  stagedId: string;
 }
 
 /** The files that git would stage byte for byte for that reason. */
@@ -19,10 +19,10 @@ export async function keepingCrlf(
   const onDisk = files.filter(({ name }) => hasCrlf(path.join(root, name)));
   const blobs = await readBlobs(
     store,
-    onDisk.map(({ committedId }) => committedId),
+    onDisk.map(({ stagedId }) => stagedId),
   );
-  const names = onDisk.flatMap(({ name, committedId }) =>
-    blobs.get(committedId)?.includes('\r\n') ? name : [],
+  const names = onDisk.flatMap(({ name, stagedId }) =>
+    blobs.get(stagedId)?.includes('\r\n') ? name : [],
   );
   const attributes = await readAttributes(root, names, ['text', 'eol', 'filter']);
   return names.filter((_, at) => {

@@ -2,12 +2,14 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import type { Repository } from './repository.ts';
+import { tryRepository, type Repository } from './repository.ts';
 import { git, gitBytes, records, type GitOptions } from './run.ts';
 
 export interface ObjectStore {
   repository: Repository;
   folder: string;
+  /** More object folders to read from: those of submodules and nested repositories. */
+  borrowed?: string[];
 }
 
 export function openObjectStore(repository: Repository, folder: string): ObjectStore {
@@ -37,8 +39,18 @@ export function writing({ folder }: ObjectStore): GitOptions['env'] {
 }
 
 export function reading(store: ObjectStore): GitOptions['env'] {
-  const theirs = quote(path.join(store.repository.commonDir, 'objects'));
-  return { ...writing(store), GIT_ALTERNATE_OBJECT_DIRECTORIES: theirs };
+  const theirs = [objectsOf(store.repository), ...(store.borrowed ?? [])].map(quote);
+  return { ...writing(store), GIT_ALTERNATE_OBJECT_DIRECTORIES: theirs.join(path.delimiter) };
+}
+
+/** The same store, able to read what the repositories in these folders have committed. */
+export async function borrowing(store: ObjectStore, folders: string[]): Promise<ObjectStore> {
+  const repositories = await Promise.all(folders.map(tryRepository));
+  return { ...store, borrowed: repositories.flatMap((each) => (each ? objectsOf(each) : [])) };
+}
+
+function objectsOf({ commonDir }: Repository): string {
+  return path.join(commonDir, 'objects');
 }
 
 /** Keeps files as git would stage them, so that line-ending and clean filters are no edits. */

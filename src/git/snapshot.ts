@@ -2,12 +2,13 @@
 // then hash and keep only that.
 import { accessSync, constants, readdirSync, readlinkSync, type Stats } from 'node:fs';
 import path from 'node:path';
+import type { Brief } from '../contract/brief.ts';
 import { LIMITS } from '../contract/limits.ts';
-import { folderOf } from '../contract/roles.ts';
+import { folderOf, watchedPrefixes } from '../contract/roles.ts';
 import type { DirtyFile, Entry, Snapshot, Tree } from '../contract/snapshot.ts';
 import { MODE, covers, lookAt, sameEntry, statId } from './entry.ts';
 import { keepingCrlf, type TrackedFile } from './line-endings.ts';
-import { keepContents, keepFiles, type ObjectStore } from './objects.ts';
+import { borrowing, keepContents, keepFiles, type ObjectStore } from './objects.ts';
 import { isOwnName } from './paths.ts';
 import { worktreeRoots } from './repository.ts';
 import { GitError, askGit } from './run.ts';
@@ -20,6 +21,8 @@ export interface SnapshotOptions {
   earlier?: Snapshot;
   /** Ignored files whose paths start with one of these are read like any other. */
   watch?: string[];
+  /** So are those of this brief's artifact. */
+  brief?: Brief;
   /** Also keeps each file's bytes as they are before git's filters. */
   exact?: boolean;
 }
@@ -40,6 +43,10 @@ export async function takeSnapshot(
       if (!(error instanceof GitError) || attempt === TRIES) throw error;
     }
   }
+}
+
+export function watchedIn({ ignored }: Pick<Tree, 'ignored'>, brief?: Brief): string[] {
+  return watchedPrefixes(brief, (name) => covers(new Set(ignored), name));
 }
 
 /** The snapshot of a clean checkout of a commit. */
@@ -68,9 +75,8 @@ async function readTree(
   const root = path.join(store.repository.root, prefix);
   const status = await readStatus(root);
   const followed = treeAt(walk.earlier, prefix)?.dirty.map((file) => file.path) ?? [];
-  const watched = prefix
-    ? []
-    : (walk.watch ?? []).flatMap((start) => filesStartingWith(root, start));
+  const starts = [...(walk.watch ?? []), ...watchedIn(status, walk.brief)];
+  const watched = prefix ? [] : starts.flatMap((start) => filesStartingWith(root, start));
   followIgnored(status, [...followed, ...watched]);
 
   const files: DirtyFile[] = [];
@@ -95,7 +101,8 @@ async function readTree(
       disk = { mode: await modes(suspect, stat), oid: suspect.staged?.oid ?? statId(stat) };
       if (canKeep(file, stat)) {
         toHash.push({ entry: disk, file: name });
-        if (suspect.committed) tracked.push({ name, committedId: suspect.committed.oid });
+        const known = suspect.indexed ?? suspect.committed;
+        if (known) tracked.push({ name, stagedId: known.oid });
       }
     }
     files.push({ path: name, committed: suspect.committed, disk });
@@ -109,7 +116,9 @@ async function readTree(
       links.map(({ file }) => readlinkSync(file, 'buffer')),
     ),
     keepRaw(store, root, walk.exact ? names : []),
-    keepingCrlf(store, root, tracked).then((kept) => keepRaw(store, root, kept)),
+    keepingCrlf(prefix ? await borrowing(store, [root]) : store, root, tracked).then((kept) =>
+      keepRaw(store, root, kept),
+    ),
   ]);
   toHash.forEach(
     ({ entry, file }, index) => (entry.oid = unconverted.get(file) ?? fileIds[index]!),

@@ -9,6 +9,7 @@ export interface Suspect {
   committed: Entry;
   /** The mode that git sees on disk, where it tracks the file. */
   mode?: string;
+  indexed?: Entry;
   /** Set where git has already compared the file with the index, and found them equal. */
   staged?: Entry;
 }
@@ -39,8 +40,9 @@ export async function readStatus(root: string): Promise<Status> {
     } else if (kind === '1') {
       const [, , , headMode, indexMode, mode, headId, indexId] = fields;
       const file = pathAfter(8);
-      const suspect: Suspect = { committed: toEntry(headMode, headId), mode };
-      if (state.endsWith('.') && !unwatched.has(file)) suspect.staged = toEntry(indexMode, indexId);
+      const indexed = toEntry(indexMode, indexId);
+      const suspect: Suspect = { committed: toEntry(headMode, headId), mode, indexed };
+      if (state.endsWith('.') && !unwatched.has(file)) suspect.staged = indexed;
       status.suspects.set(file, suspect);
     } else if (kind === 'u') {
       // Mid-merge, stage 2 is HEAD's side.

@@ -10,7 +10,7 @@ import { readDispatch, type Dispatch } from '../store/dispatch.ts';
 import { keptObjects } from '../store/files.ts';
 import { findLog } from '../store/log.ts';
 import { refuseOversize } from '../text/read-text.ts';
-import type { Grading } from './grade-reading.ts';
+import type { GradingOptions } from './grade-reading.ts';
 import { snapshotFor, worktreeOf } from './record.ts';
 
 export interface CheckOptions extends RunControl {
@@ -47,36 +47,27 @@ export async function check(text: string, options: CheckOptions = {}): Promise<G
 
   const dispatch =
     options.dispatch === undefined ? undefined : readDispatch(findLog(here, options.dispatch));
-  const settings = { ...options, witness: await loadTranscript(options.transcript, dispatch) };
-  if (dispatch) {
-    return gradeEnvelope(
-      envelope,
-      keptObjects(await worktreeOf(dispatch, here)),
-      dispatch,
-      settings,
-    );
-  }
-
-  return withScratchStore(here, (store) => gradeEnvelope(envelope, store, undefined, settings));
+  const transcript = await loadTranscript(options.transcript, dispatch);
+  const grade = (store: ObjectStore): Promise<Grade> =>
+    gradeEnvelope(envelope, store, { ...options, dispatch, transcript });
+  return dispatch
+    ? grade(keptObjects(await worktreeOf(dispatch, here)))
+    : withScratchStore(here, grade);
 }
 
 /** @internal For callers that have the message out of its wrapper already. */
 export async function gradeEnvelope(
   envelope: Envelope,
   store: ObjectStore,
-  record: Dispatch | undefined,
-  options: Pick<
-    Grading,
-    'base' | 'delivery' | 'fresh' | 'lenient' | 'returnFile' | 'witness' | keyof RunControl
-  >,
+  options: GradingOptions,
 ): Promise<Grade> {
   // Git reads the worktree while the rest loads, and the report is parsed.
-  const pending = snapshotFor(store, record);
+  const pending = snapshotFor(store, options.dispatch);
   const parsing = import('../report/read.ts').then(({ readReturn }) => readReturn(envelope));
   const loading = parsing.then(letGitAnswer).then(() => import('./grade-reading.ts'));
   await Promise.allSettled([pending, parsing, loading]);
   const { gradeReading } = await loading;
-  return gradeReading({ ...options, reading: await parsing, now: await pending, store, record });
+  return gradeReading({ ...options, reading: await parsing, now: await pending, store });
 }
 
 /** A process that has ended takes a few turns of the event loop to be noticed, and followed up. */

@@ -13,18 +13,22 @@ import type { Dispatch } from '../store/dispatch.ts';
 import type { CheckOptions } from './check.ts';
 import { judge } from './judge.ts';
 
-export interface Grading extends CheckOptions {
+/** How to grade, whichever front end asks. */
+export interface GradingOptions extends Omit<CheckOptions, 'cwd' | 'dispatch' | 'transcript'> {
+  dispatch?: Dispatch;
+  transcript?: Transcript;
+  delivery?: Inquiry['delivery'];
+}
+
+export interface Grading extends GradingOptions {
   reading: Reading;
   store: ObjectStore;
   now: Snapshot;
-  record?: Dispatch;
-  witness?: Transcript;
-  delivery?: Inquiry['delivery'];
   staged?: SceneRequest['staged'];
 }
 
 export async function gradeReading(grading: Grading): Promise<Grade> {
-  const { reading, store, now, record, witness, staged, base, returnFile } = grading;
+  const { reading, store, now, dispatch, transcript, staged, base, returnFile } = grading;
   const { block, envelope, signals } = reading;
   const report = block.kind === 'report' ? block.report : undefined;
   const truncated = signals.truncated || envelope.cutOff !== undefined;
@@ -34,24 +38,17 @@ export async function gradeReading(grading: Grading): Promise<Grade> {
     now,
     base,
     staged,
-    dispatch: record,
+    dispatch,
     claimedCommit: report?.results.commit,
     claimedWorktree: report?.worktree,
     hostWorktree: envelope.worktree,
   });
-  const { brief = {}, agent } = record?.terms ?? {};
-  const config = record?.config ?? (await (await import('./config-for.ts')).configFor(scene));
+  const { brief = {}, agent } = dispatch?.terms ?? {};
+  const config = dispatch?.config ?? (await (await import('./config-for.ts')).configFor(scene));
   const exempt = [(returnFile && insideRoot(store.repository.root, returnFile)) ?? []].flat();
 
   const terms = { brief, config, report, truncated };
-  const facts = await observe({
-    ...grading,
-    ...terms,
-    scene,
-    dispatch: record,
-    transcript: witness,
-    exempt,
-  });
+  const facts = await observe({ ...grading, ...terms, scene, exempt });
   const lenient = grading.lenient === true || config.structure === 'lenient';
   const extensions = [...(brief.extensions ?? []), ...(agent?.extensions ?? [])];
   const grade = judge({
@@ -60,12 +57,12 @@ export async function gradeReading(grading: Grading): Promise<Grade> {
     lenient,
     extensions,
     facts,
-    dispatch: record?.id ?? null,
+    dispatch: dispatch?.id ?? null,
   });
-  if (witness) grade.usage = { total_tokens: witness.totalTokens, ...grade.usage };
+  if (transcript) grade.usage = { total_tokens: transcript.totalTokens, ...grade.usage };
 
-  record?.log.append('attempt', {
-    ...attemptOf(grade, facts, scene, record.lastAttempt),
+  dispatch?.log.append('attempt', {
+    ...attemptOf(grade, facts, scene, dispatch.lastAttempt),
     message: envelope.message,
   });
   return grade;
@@ -81,7 +78,10 @@ function attemptOf(
     facts.changes
       .filter(({ owner }) => owner === wanted)
       .map(({ path, after }) => ({ path, entry: after }));
-  const output = [...(last?.check_output ?? []), ...statesOf('check'), ...facts.checks.output];
+  const rewritten = [...statesOf('check'), ...statesOf('unknown')].filter(({ path }) =>
+    facts.checks.rewritten.includes(path),
+  );
+  const output = [...(last?.check_output ?? []), ...rewritten, ...facts.checks.output];
   return {
     grade,
     root,

@@ -4,14 +4,14 @@ import type { Brief } from '../contract/brief.ts';
 import type { Config } from '../contract/config.ts';
 import type { Start, Terms } from '../contract/dispatch.ts';
 import { ReturnslipError } from '../contract/errors.ts';
-import { watchedPrefixes } from '../contract/roles.ts';
+import { artifactPrefix } from '../contract/roles.ts';
 import type { Snapshot } from '../contract/snapshot.ts';
 import { changesBetween } from '../git/changes.ts';
 import { newSince } from '../git/history.ts';
 import type { ObjectStore } from '../git/objects.ts';
 import { readLandmarks } from '../git/refs.ts';
 import { openRepository, type Repository } from '../git/repository.ts';
-import { takeSnapshot } from '../git/snapshot.ts';
+import { takeSnapshot, watchedIn } from '../git/snapshot.ts';
 import type { Dispatch } from '../store/dispatch.ts';
 import { keptObjects } from '../store/files.ts';
 import type { Log } from '../store/log.ts';
@@ -33,7 +33,7 @@ export async function recordStart(
 export function snapshotFor(store: ObjectStore, dispatch?: Dispatch): Promise<Snapshot> {
   return takeSnapshot(store, {
     earlier: dispatch?.snapshot,
-    watch: watchedPrefixes(dispatch?.terms?.brief),
+    brief: dispatch?.terms?.brief,
   });
 }
 
@@ -41,10 +41,11 @@ export async function watchArtifact(
   repository: Repository,
   brief: Brief,
 ): Promise<Terms['watched']> {
-  const [prefix] = watchedPrefixes(brief);
-  if (prefix === undefined) return undefined;
-  const { top } = await takeSnapshot(keptObjects(repository), { watch: [prefix] });
-  return { root: repository.root, files: top.dirty.filter(({ path }) => path.startsWith(prefix)) };
+  if (artifactPrefix(brief) === undefined) return undefined;
+  const { top } = await takeSnapshot(keptObjects(repository), { brief });
+  const prefixes = watchedIn(top, brief);
+  const files = top.dirty.filter(({ path }) => prefixes.some((prefix) => path.startsWith(prefix)));
+  return { root: repository.root, files };
 }
 
 export async function recordLeg(repository: Repository, dispatch: Dispatch): Promise<void> {

@@ -41,11 +41,12 @@ export async function gradeAgent(
       );
     }
     const store = keptObjects(await worktreeOf(dispatch, repository));
-    const witness = await agent.transcript();
+    const transcript = await agent.transcript();
     return {
       kind: 'graded',
-      grade: await gradeEnvelope({ ...envelope, agentId: agent.id }, store, dispatch, {
-        witness,
+      grade: await gradeEnvelope({ ...envelope, agentId: agent.id }, store, {
+        dispatch,
+        transcript,
         signal,
       }),
     };

@@ -15,7 +15,7 @@ const HEREDOC = /<<-?\s*(['"]?)(\w+)\1([^\n]*)\n[^]*?\n\s*\2(?=\n|$)/g;
 const WORD =
   /\d?>&[\d-]|[\d&]?>>?|(?:"(?:[^"\\]|\\.)*"|'[^']*'|\\.|[^\s;&|<>()"'\\])+|&&|\|\||[;&|\n()<]/gs;
 /** What may stand before the program's name. */
-const PRELUDE = /^(?:\w+=|(?:env|command|exec|time|sudo|then|do|else|!|\{)$)/;
+const PRELUDE = /^(?:\w+=|(?:env|command|exec|time|sudo|!|\{)$)/;
 const SEPARATORS = new Set(['&&', '||', ';', '&', '|', '\n', '(', ')']);
 const WRITES_ALL = new Set(['touch', 'tee', 'unlink', 'chmod', 'truncate']);
 const COPIES = new Set(['cp', 'mv', 'ln', 'install']);

@@ -12,6 +12,7 @@ import { recordStart, snapshotFor } from '../grade/record.ts';
 import type { RunControl } from '../observe/checks.ts';
 import type { Envelope } from '../report/unwrap.ts';
 import { formatMendRequest } from '../render/delivery.ts';
+import { isLitter } from '../rules/generated.ts';
 import { readDispatch } from '../store/dispatch.ts';
 import { keptObjects, randomName } from '../store/files.ts';
 import { Log } from '../store/log.ts';
@@ -57,7 +58,12 @@ export async function gitExaminer(
   );
 
   let undelivered: string[] = [];
-  async function writePatch(changes: Change[]): Promise<string> {
+  let changedFiles: string[] = [];
+  async function writePatch(all: (Change & { listed?: boolean })[]): Promise<string> {
+    const changes = all.filter(
+      ({ path, kind, listed }) => listed || kind !== 'created' || !isLitter(path),
+    );
+    changedFiles = changes.map(({ path }) => path);
     undelivered = changes.filter((change) => !isDiffable(change)).map(({ path }) => path);
     const side = (name: 'before' | 'after') =>
       changes.filter(isDiffable).map((change) => ({ path: change.path, entry: change[name] }));
@@ -77,12 +83,12 @@ export async function gitExaminer(
   };
   return {
     async examine(envelope) {
-      const grade = await gradeEnvelope(envelope, store, readDispatch(log), {
+      const grade = await gradeEnvelope(envelope, store, {
         ...control,
+        dispatch: readDispatch(log),
         fresh: true,
         delivery,
       });
-      const changedFiles = log.latest('attempt')!.changes.map(({ path }) => path);
       const blockers = blockersOf(grade, isReviewer);
       if (undelivered.length && !isReviewer) {
         const message = `a patch cannot carry a submodule or a file over 16 MiB: ${someOf(undelivered)}`;
@@ -106,7 +112,7 @@ export async function gitExaminer(
         await snapshotFor(store, dispatch),
       );
       await writePatch(changes);
-      return changes.map(({ path }) => path);
+      return changedFiles;
     },
   };
 }

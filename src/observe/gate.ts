@@ -1,4 +1,5 @@
 // Decides whether and where the checks run, and notes what they write.
+import { fenceOf, type PathTest } from '../contract/fence.ts';
 import { isWorker } from '../contract/roles.ts';
 import type { Snapshot } from '../contract/snapshot.ts';
 import { changesBetween } from '../git/changes.ts';
@@ -20,6 +21,15 @@ export interface Delivery extends Pick<FreshRun, 'packagesFrom'> {
 /** A formatter rewrites such files too, so that does not show that a check made them. */
 const SOURCE_CODE =
   /\.(?:[cm]?[jt]sx?|py|go|rs|java|kt|rb|php|c|h|cc|cpp|cs|swift|sh|sql|tf|vue|svelte|s?css|md|ya?ml|toml)$/;
+
+/** Which new files can pass for the checks' output. JSON may as well be a setting, reformatted. */
+export function plainOutputTest({ brief, config }: Inquiry): PathTest {
+  const [isInside, isNotForbidden] = [
+    fenceOf(brief, config),
+    fenceOf({ forbid: brief.forbid }, config),
+  ];
+  return (path) => (path.endsWith('.json') ? isInside(path) : isNotForbidden(path));
+}
 
 /** `shared` says that others were at work in the tree. */
 export async function observeGate(
@@ -51,8 +61,9 @@ export async function observeGate(
   if (inquiry.fresh) return inFreshCheckout(inquiry, checks, changes, patch);
 
   const facts = await inPlace(inquiry, checks, changes);
-  const hasOthersWork = changes.some(({ owner }) =>
-    ['other', 'unknown', 'disowned'].includes(owner),
+  const hasOthersWork = changes.some(
+    ({ owner, path }) =>
+      ['other', 'unknown', 'disowned'].includes(owner) && !facts.rewritten.includes(path),
   );
   const isClouded =
     facts.gate === 'fail' && report.results.gate !== 'fail' && shared && hasOthersWork;

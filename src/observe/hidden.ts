@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Change } from '../git/changes.ts';
-import { covers } from '../git/entry.ts';
+import { covers, lookAt } from '../git/entry.ts';
 import { readBlobs } from '../git/objects.ts';
 import { readExclude } from '../git/refs.ts';
 import { askGit } from '../git/run.ts';
@@ -18,8 +18,12 @@ export async function observeHidden(scene: Scene, changes: Change[]): Promise<st
 
   // What was untracked at the baseline is followed by the snapshot itself.
   const known = new Set([...before.top.ignored, ...before.top.dirty.map((file) => file.path)]);
+  // A tracked file that `git rm --cached` has only just let become ignored is not new.
+  const isOlder = (name: string): boolean =>
+    !name.endsWith('/') &&
+    (lookAt(path.join(scene.root, name))?.ctimeMs ?? Infinity) < before.taken_at;
   const candidates = now.top.ignored.filter(
-    (name) => !covers(known, name) && !TOOL_OUTPUT.test(name),
+    (name) => !covers(known, name) && !TOOL_OUTPUT.test(name) && !isOlder(name),
   );
   // Tools keep their state in dot-folders that ignore themselves. Elsewhere that hides work.
   const selfIgnoring = candidates.filter((name) => /^(?:[^.][^/]*\/)+\.gitignore$/.test(name));

@@ -9,8 +9,8 @@ import { noTests } from './tap.ts';
 /** Each file that a path or glob names, with the time of its last change. */
 export function findJunitFiles(cwd: string, pattern: string): Map<string, number> {
   // The folders before the first wildcard.
-  const [, base = '', glob = ''] = /^((?:[^*?[{/]*\/)*)(.*)$/s.exec(pattern) ?? [];
-  const isGlob = /[*?[{]/.test(glob);
+  const [, base = '', glob = ''] = /^((?:[^*?[{(/]*\/)*)(.*)$/s.exec(pattern) ?? [];
+  const isGlob = /[*?[{(]/.test(glob);
   const folder = path.resolve(cwd, base);
   const names =
     isGlob && existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: 'utf8' }) : [];

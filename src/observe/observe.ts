@@ -1,7 +1,7 @@
 // Gathers the facts, and no more of them than the report gives reason for.
 import type { Brief } from '../contract/brief.ts';
 import type { Config } from '../contract/config.ts';
-import { fenceOf, territoryOf } from '../contract/fence.ts';
+import { territoryOf } from '../contract/fence.ts';
 import type { Report } from '../contract/report.ts';
 import { changeOf, changesBetween, mayHoldRename, type Change } from '../git/changes.ts';
 import { MODE } from '../git/entry.ts';
@@ -14,7 +14,7 @@ import { observeCommits, observePushed } from './commits.ts';
 import { observeCompany } from './company.ts';
 import { observeCounters } from './counters.ts';
 import type { Facts, LossFacts, OwnedChange, TestFacts } from './facts.ts';
-import { observeGate, type Delivery } from './gate.ts';
+import { observeGate, plainOutputTest, type Delivery } from './gate.ts';
 import { observeHidden } from './hidden.ts';
 import { disownedTest, observeListedPaths } from './listed-paths.ts';
 import { observeLosses } from './losses.ts';
@@ -43,12 +43,11 @@ export async function observe(inquiry: Inquiry): Promise<Facts> {
   const work = await observeWork(scene, inquiry, report);
   const { changes, history, listed } = work;
   const lastLeg = scene.legs && [...scene.legs.last.values()];
-  const [hidden, stats, lastLegStats, commits, losses, tests, atHome] = await Promise.all([
+  const [hidden, stats, lastLegStats, commits, tests, atHome] = await Promise.all([
     observeHidden(scene, changes),
     observeLines(inquiry, changes),
     lastLeg && observeLines(inquiry, lastLeg),
     observeCommits(scene, inquiry, work),
-    observeLosses(scene, work),
     observeTestChanges(inquiry, changes),
     scene.home && observeWork(scene.home, inquiry),
   ]);
@@ -73,11 +72,8 @@ export async function observe(inquiry: Inquiry): Promise<Facts> {
   }
 
   const checks = await observeGate(inquiry, changes, work.company.shared);
-  const owned = reattribute(
-    work,
-    checks.rewritten,
-    fenceOf({ forbid: brief.forbid }, inquiry.config),
-  );
+  const owned = reattribute(scene, work, checks.rewritten, plainOutputTest(inquiry));
+  const losses = await observeLosses(scene, { ...work, changes: owned });
   const counted = inquiry.truncated ? [] : Object.keys(report?.counts ?? {});
   const counters = await observeCounters(
     scene.root,
@@ -133,7 +129,7 @@ async function observeWork(
     isDisowned: disownedTest(root, inquiry.report),
     ownBefore: dispatch?.legs.flatMap(({ own }) => own) ?? [],
     checkOutput: last?.check_output ?? [],
-    beforeChecks: [...(last?.changes ?? []), ...(last?.doubtful ?? [])],
+    lastGraded: { own: last?.changes ?? [], doubtful: last?.doubtful ?? [] },
   };
   return { ...clues, ...(await attribute(scene, changes, clues)) };
 }

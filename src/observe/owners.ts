@@ -19,8 +19,8 @@ export interface Clues {
   isDisowned: PathTest;
   /** What the checks left behind when this dispatch was graded before. */
   checkOutput: FileState[];
-  /** What the agent had, or may have, changed when they ran. Reformatting does not excuse that. */
-  beforeChecks: FileState[];
+  /** The agent's changes then, and those in doubt. Being reformatted by a check excuses neither. */
+  lastGraded: { own: FileState[]; doubtful: FileState[] };
   /** What earlier legs were graded to have changed. */
   ownBefore: FileState[];
 }
@@ -58,8 +58,12 @@ export async function attribute(
   const [inOwnCommit, inOthersCommit] = [pathsOf('agent'), pathsOf('other')];
   const uncommitted = new Set(scene.now.top.dirty.map(({ path }) => path));
   const wasUncommitted = new Set(scene.uncommitted.map(({ path }) => path));
-  const older = new Set(clues.beforeChecks.map(({ path }) => path));
-  const isCheckOutput = stateTest(clues.checkOutput.filter(({ path }) => !older.has(path)));
+  const pathsIn = (states: FileState[]): Set<string> => new Set(states.map(({ path }) => path));
+  const [wasAgents, wasDoubtful] = [
+    pathsIn(clues.lastGraded.own),
+    pathsIn(clues.lastGraded.doubtful),
+  ];
+  const isCheckOutput = stateTest(clues.checkOutput.filter(({ path }) => !wasAgents.has(path)));
   const [wasOwn, isStamped] = [stateTest(clues.ownBefore), stateTest(clues.company.stamps)];
   const circumstances = byCircumstance(scene, clues);
 
@@ -69,7 +73,7 @@ export async function attribute(
     if (isListed(change)) return 'agent';
     if (scene.legs?.overwritten.has(path) && !scene.legs.last.has(path)) return 'other';
     if (inOwnCommit.has(inside)) return 'agent';
-    if (isCheckOutput(change)) return 'check';
+    if (isCheckOutput(change)) return wasDoubtful.has(path) ? 'unknown' : 'check';
     if (isStamped(change)) return 'other';
     if (clues.company.own?.wrote(path) || wasOwn(change)) return 'agent';
     if (others.some(({ wrote }) => wrote(path))) return 'other';
@@ -97,21 +101,23 @@ export async function attribute(
 
 /**
  * The agent ran the checks too, so an unlisted file that they have just written again may be their
- * output. If it is an older or a forbidden file, they may as well have only reformatted an edit.
+ * output. If git tracks it, they may as well have only reformatted an edit.
  */
 export function reattribute(
+  { now }: Scene,
   { changes, ownCommits, company }: Attribution & Clues,
   rewritten: string[],
-  isPermitted: PathTest,
+  mayBeOutput: PathTest,
 ): OwnedChange[] {
   const committed = new Set(ownCommits.flatMap(({ paths }) => paths));
+  const untracked = new Set(now.top.dirty.flatMap((file) => (file.committed ? [] : file.path)));
   const excused = new Set(
     rewritten.filter((path) => !committed.has(path) && !company.own?.wrote(path)),
   );
   return changes.map((change) => {
-    if (!excused.has(change.path)) return change;
-    const isOutput = change.kind === 'created' && isPermitted(change.path);
-    return { ...change, owner: isOutput ? 'check' : 'unknown' };
+    const { path } = change;
+    if (!excused.has(path)) return change;
+    return { ...change, owner: untracked.has(path) && mayBeOutput(path) ? 'check' : 'unknown' };
   });
 }
 

@@ -2,9 +2,8 @@
 import path from 'node:path';
 import { ReturnslipError } from '../contract/errors.ts';
 import type { Baseline } from '../contract/grade.ts';
-import { watchedPrefixes } from '../contract/roles.ts';
 import type { DirtyFile, Landmarks, Snapshot } from '../contract/snapshot.ts';
-import type { ObjectStore } from '../git/objects.ts';
+import { borrowing, type ObjectStore } from '../git/objects.ts';
 import { readReflog, resolveBase, resolveCommit } from '../git/refs.ts';
 import { openRepository, worktreeRoots } from '../git/repository.ts';
 import { snapshotOfCommit, takeSnapshot } from '../git/snapshot.ts';
@@ -59,7 +58,7 @@ export async function setScene(request: SceneRequest): Promise<Scene> {
 
   const elsewhere = { ...store, repository: await openRepository(root) };
   const there = await takeSnapshot(elsewhere, {
-    watch: watchedPrefixes(dispatch?.terms?.brief),
+    brief: dispatch?.terms?.brief,
   });
   if (!dispatch) return sceneOf(request, elsewhere, there);
 
@@ -102,7 +101,15 @@ function stagedScene({ store, now }: SceneRequest, amended: string[]): Scene {
 async function sceneOf(request: SceneRequest, store: ObjectStore, now: Snapshot): Promise<Scene> {
   const { root } = store.repository;
   const commit = await findCommit(root, request.claimedCommit, now.top.head);
-  const common = { store, root, now, commit, worktreeKnown: true };
+  const nested = [...(request.dispatch?.snapshot.nested ?? []), ...now.nested];
+  const folders = new Set(nested.map(({ prefix }) => path.join(root, prefix)));
+  const common = {
+    store: await borrowing(store, [...folders]),
+    root,
+    now,
+    commit,
+    worktreeKnown: true,
+  };
   if (request.dispatch) {
     const { snapshot, landmarks, legs } = request.dispatch;
     const { before, uncommitted } = carryForward(snapshot, legs);

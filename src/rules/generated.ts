@@ -8,16 +8,23 @@ const LOCKFILES = new Set([
   ...['Pipfile.lock', 'Gemfile.lock', 'composer.lock', 'mix.lock', 'pubspec.lock', 'flake.lock'],
   ...['gradle.lockfile', 'packages.lock.json', 'Package.resolved', 'Podfile.lock'],
 ]);
-/** Caches that appear just from running a project's tools, where it forgot to ignore them. */
-const CACHES =
-  /(?:^|\/)(?:node_modules|__pycache__|\.(?:pytest|mypy|ruff)_cache)\/|(?:^|\/)\.DS_Store$/;
+/** What appears just from running a project's tools, where it forgot to ignore that. */
+const LITTER = [
+  /(?:^|\/)(?:node_modules|__pycache__|\.(?:pytest|mypy|ruff)_cache|\.nyc_output|htmlcov)\//,
+  /(?:^|\/)(?:\.DS_Store|\.coverage)$/,
+  /^(?:junit\.xml$|coverage\/(?:lcov|coverage-final\.json$|clover\.xml$))/,
+];
+
+export function isLitter(path: string): boolean {
+  return LITTER.some((pattern) => pattern.test(path));
+}
 
 /** Files that a tool writes as a side effect of the work. */
 export function generatedTest(config: Config): PathTest {
   const configured = matcher(config.generated ?? []);
   return (path) =>
     LOCKFILES.has(path.slice(path.lastIndexOf('/') + 1)) ||
-    CACHES.test(path) ||
+    isLitter(path) ||
     AGENT_MEMORY.test(path) ||
     configured(path);
 }
