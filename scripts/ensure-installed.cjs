@@ -15,7 +15,8 @@ if (process.env.npm_lifecycle_event === 'prepare') {
 } else {
   for (const cwd of folders.length ? folders : ['.']) {
     const installed = statSync(`${cwd}/node_modules/.package-lock.json`, { throwIfNoEntry: false });
-    if (!installed || installed.mtimeMs < statSync(`${cwd}/package-lock.json`).mtimeMs)
+    if (!installed || installed.mtimeMs < statSync(`${cwd}/package-lock.json`).mtimeMs) {
       install(cwd);
+    }
   }
 }

@@ -151,3 +151,15 @@ test("git's variables from an enclosing hook do not redirect the gate or its che
   });
   assert.match(run.stdout, /^verdict status=usable outcome=complete gate=pass /);
 });
+
+test('a return that is saved in the worktree is no change, named or piped in', async () => {
+  const project = await new Project().begin();
+  const input = report({ created: ['new.js'] });
+  project.write('new.js');
+  project.write('return.md', input);
+  const grade = (file) =>
+    project.run('returnslip', ['check', file, '--dispatch', project.id], { input });
+  assert.deepEqual([grade('return.md').status, grade('-').status], [0, 0]);
+  project.write('return.md', input.toUpperCase());
+  assert.match(grade('-').stdout, /file-unclaimed[^]*return\.md/);
+});

@@ -48,7 +48,7 @@ Usage: returnslip COMMAND [options]
 ${Object.entries(COMMANDS)
   .map(([name, [summary]]) => `  ${name.padEnd(12)}${summary}`)
   .join('\n')}
-  hook        Answer a Claude Code hook event on standard input; the plugin calls this
+  hook        For the plugin: answer a hook event on standard input, within --seconds N
 
 Each command has its own --help. --version prints the version.
 
@@ -58,8 +58,8 @@ Example:
 
 export const returnslipCommand: Command = async ([name, ...args]) => {
   if (name === undefined) throw usageError(`name a command: ${NAMES.join(', ')}.`);
+  if (name === '--version' || (name === 'hook' && args[0] === '--version')) return print(VERSION);
   if (['--help', '-h', 'help', 'hook'].includes(name)) return print(help);
-  if (name === '--version') return print(VERSION);
   if (!NAMES.includes(name)) throw usageError(`unknown command ${name}. ${suggest(name, NAMES)}`);
   const [, load] = COMMANDS[name]!;
   return (await load())(args);

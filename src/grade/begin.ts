@@ -17,7 +17,7 @@ export interface BeginOptions {
   brief?: Brief | string;
   /** The agent's definition file, which tells its preload token and its extensions. */
   agent?: string;
-  /** A dispatch to start a new leg of, in place of a new dispatch. A brief replaces its fence. */
+  /** A dispatch to start a new leg of. A brief then changes only the keys that it gives. */
   resume?: string;
 }
 

@@ -49,7 +49,7 @@ export async function check(text: string, options: CheckOptions = {}): Promise<G
     options.dispatch === undefined ? undefined : readDispatch(findLog(here, options.dispatch));
   const transcript = await loadTranscript(options.transcript, dispatch);
   const grade = (store: ObjectStore): Promise<Grade> =>
-    gradeEnvelope(envelope, store, { ...options, dispatch, transcript });
+    gradeEnvelope(envelope, store, { ...options, dispatch, transcript, returnText: text });
   return dispatch
     ? grade(keptObjects(await worktreeOf(dispatch, here)))
     : withScratchStore(here, grade);

@@ -6,17 +6,19 @@ import type { ObjectStore } from '../git/objects.ts';
 import type { Transcript } from '../host/transcript.ts';
 import type { Facts, Owner } from '../observe/facts.ts';
 import { observe, type Inquiry } from '../observe/observe.ts';
-import { insideRoot } from '../git/paths.ts';
 import { setScene, type Scene, type SceneRequest } from '../observe/scene.ts';
 import type { Reading } from '../report/read.ts';
 import type { Dispatch } from '../store/dispatch.ts';
 import type { CheckOptions } from './check.ts';
 import { judge } from './judge.ts';
+import { returnFilesIn } from './return-files.ts';
 
 /** How to grade, whichever front end asks. */
 export interface GradingOptions extends Omit<CheckOptions, 'cwd' | 'dispatch' | 'transcript'> {
   dispatch?: Dispatch;
   transcript?: Transcript;
+  /** The return as it was given, wrapper and all. */
+  returnText?: string;
   delivery?: Inquiry['delivery'];
 }
 
@@ -28,7 +30,7 @@ export interface Grading extends GradingOptions {
 }
 
 export async function gradeReading(grading: Grading): Promise<Grade> {
-  const { reading, store, now, dispatch, transcript, staged, base, returnFile } = grading;
+  const { reading, store, now, dispatch, transcript, staged, base } = grading;
   const { block, envelope, signals } = reading;
   const report = block.kind === 'report' ? block.report : undefined;
   const truncated = signals.truncated || envelope.cutOff !== undefined;
@@ -45,7 +47,7 @@ export async function gradeReading(grading: Grading): Promise<Grade> {
   });
   const { brief = {}, agent } = dispatch?.terms ?? {};
   const config = dispatch?.config ?? (await (await import('./config-for.ts')).configFor(scene));
-  const exempt = [(returnFile && insideRoot(store.repository.root, returnFile)) ?? []].flat();
+  const exempt = returnFilesIn(store.repository.root, now, grading);
 
   const terms = { brief, config, report, truncated };
   const facts = await observe({ ...grading, ...terms, scene, exempt });

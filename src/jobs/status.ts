@@ -58,7 +58,7 @@ export function statusesOf({ blockers: given, hasPatch, checks, vouched }: Obser
     blockers.push({
       situation: 'incomplete',
       code: 'NO_CHECKS',
-      message: 'no configured check covers the patch. Run `returnslip init`',
+      message: 'no configured check covers the patch. Add one under checks in the config',
     });
   }
   blockers.sort((a, b) => ORDER.indexOf(a.situation) - ORDER.indexOf(b.situation));

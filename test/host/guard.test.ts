@@ -6,7 +6,14 @@ import { assertVerdicts, dispatch, play, returned, when } from './claude.ts';
 
 test('a background worker gets no false alarm beside a committing parent and a sibling', async () => {
   const project = new Project();
-  const parentIsDone = ({ parent }) => parent.length >= 4;
+  // The host writes a transcript a moment after the fact, and until then a change has no owner.
+  const isOnRecord = (command) =>
+    project.sh(`grep -rlF '${command}' ../home/.claude/projects || :`) !== '';
+  const allAreDone = ({ parent, a, b }) =>
+    parent.length >= 4 &&
+    a?.length >= 2 &&
+    b?.length >= 2 &&
+    ['> src/a.js', '> src/b.js', 'git add db'].every(isOnRecord);
   const heard = await play(project, {
     parent: [
       [dispatch('a', { background: true }), dispatch('b', { background: true })],
@@ -17,8 +24,8 @@ test('a background worker gets no false alarm beside a committing parent and a s
       bash('echo more >> db/schema.sql && git add db && git commit -m "Extend the schema"'),
       'done',
     ],
-    a: [bash('echo x > src/a.js'), when(parentIsDone, returned({ created: ['src/a.js'] }))],
-    b: [bash('echo x > src/b.js'), when(parentIsDone, returned({ created: ['src/b.js'] }))],
+    a: [bash('echo x > src/a.js'), when(allAreDone, returned({ created: ['src/a.js'] }))],
+    b: [bash('echo x > src/b.js'), when(allAreDone, returned({ created: ['src/b.js'] }))],
   });
   assertVerdicts(heard, 'usable complete pass accept', 'usable complete pass accept');
   assert.equal(project.sh('git log -1 --format=%s'), 'Extend the schema');

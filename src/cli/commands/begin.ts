@@ -8,7 +8,7 @@ Usage: returnslip begin [--brief FILE] [--agent FILE] [--resume ID]
 
   --brief FILE    The brief: YAML, or a prompt with a fenced brief in it.
   --agent FILE    The agent's definition, for the token that it owes and its extensions.
-  --resume ID     Start a new leg of that dispatch. A brief replaces its fence.
+  --resume ID     Start a new leg of that dispatch. A brief changes the keys it gives.
 
 Example:
   echo 'brief: {allow: ["src/**", "test/**"]}' > /tmp/brief.yaml

@@ -1,0 +1,24 @@
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import type { Snapshot } from '../contract/snapshot.ts';
+import { lookAt } from '../git/entry.ts';
+import { insideRoot } from '../git/paths.ts';
+
+/** Where the return itself lies in the worktree. Whoever saved it there, it is nobody's change. */
+export function returnFilesIn(
+  root: string,
+  now: Snapshot,
+  { returnFile, returnText }: { returnFile?: string; returnText?: string },
+): string[] {
+  if (returnFile) return [insideRoot(root, returnFile) ?? []].flat();
+  if (!returnText) return [];
+  // A return that was piped in is known only by its content.
+  const bytes = Buffer.from(returnText);
+  return now.top.dirty.flatMap(({ path: name, committed }) => {
+    const file = path.join(root, name);
+    const stat = committed ? undefined : lookAt(file);
+    return stat?.isFile() && stat.size === bytes.length && readFileSync(file).equals(bytes)
+      ? name
+      : [];
+  });
+}
