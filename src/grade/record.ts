@@ -1,7 +1,6 @@
 // Writes the events that open a dispatch, and each later leg of it.
 import { existsSync } from 'node:fs';
 import type { Brief } from '../contract/brief.ts';
-import type { Config } from '../contract/config.ts';
 import type { Start, Terms } from '../contract/dispatch.ts';
 import { ReturnslipError } from '../contract/errors.ts';
 import { artifactPrefix } from '../contract/roles.ts';
@@ -14,19 +13,16 @@ import { openRepository, type Repository } from '../git/repository.ts';
 import { takeSnapshot, watchedIn } from '../git/snapshot.ts';
 import type { Dispatch } from '../store/dispatch.ts';
 import { keptObjects } from '../store/files.ts';
-import type { Log } from '../store/log.ts';
 
-export async function recordStart(
+/** The part of a `start` event that is read from git. */
+export async function takeBaseline(
   repository: Repository,
-  log: Log,
-  config: Config | null,
-  host?: Start['host'],
-): Promise<void> {
+): Promise<Pick<Start, 'root' | 'snapshot' | 'landmarks'>> {
   const [snapshot, landmarks] = await Promise.all([
     takeSnapshot(keptObjects(repository), { exact: true }),
     readLandmarks(repository),
   ]);
-  log.append('start', { root: repository.root, config, snapshot, landmarks, host });
+  return { root: repository.root, snapshot, landmarks };
 }
 
 /** The worktree now, read so that it can be compared with a dispatch's baseline. */

@@ -1,7 +1,7 @@
 // SubagentStart: the baseline. It is taken for every subagent, as its brief is not known yet.
 import { LIMITS } from '../contract/limits.ts';
 import { mainCheckout, tryRepository } from '../git/repository.ts';
-import { recordLeg, recordStart } from '../grade/record.ts';
+import { recordLeg, takeBaseline } from '../grade/record.ts';
 import { readDispatch } from '../store/dispatch.ts';
 import { recordHeartbeat } from '../store/heartbeat.ts';
 import { Log } from '../store/log.ts';
@@ -20,8 +20,12 @@ export const onStart: Handler = async ({
   const log = new Log(repository, agent_id);
 
   if (log.latest('start')?.root !== repository.root) {
-    const config = (await import('./terms.ts')).readableConfig(mainCheckout(repository));
-    await recordStart(repository, log, config, { agent_type, session: transcript_path });
+    // Git reads the worktree while the config is parsed.
+    const [baseline, config] = await Promise.all([
+      takeBaseline(repository),
+      import('./terms.ts').then(({ readableConfig }) => readableConfig(mainCheckout(repository))),
+    ]);
+    log.append('start', { ...baseline, config, host: { agent_type, session: transcript_path } });
     pruneDaily(repository, config?.expire_days ?? LIMITS.expireDays);
   } else if (log.endedAt !== undefined) {
     // Otherwise the agent only woke from waiting on a child, and its leg goes on.

@@ -8,7 +8,7 @@ import { makePatch } from '../git/patch.ts';
 import { openRepository } from '../git/repository.ts';
 import { snapshotOfCommit } from '../git/snapshot.ts';
 import { gradeEnvelope } from '../grade/check.ts';
-import { recordStart, snapshotFor } from '../grade/record.ts';
+import { snapshotFor, takeBaseline } from '../grade/record.ts';
 import type { RunControl } from '../observe/checks.ts';
 import type { Envelope } from '../report/unwrap.ts';
 import { formatMendRequest } from '../render/delivery.ts';
@@ -51,11 +51,8 @@ export async function gitExaminer(
   const log = new Log(repository, `job-${job.id}-${randomName()}`);
   log.append('terms', { brief });
   // A reviewer's word on the checks decides nothing, so they are not run for it again.
-  await recordStart(
-    repository,
-    log,
-    isReviewer ? { ...job.plan.config, checks: {} } : job.plan.config,
-  );
+  const config = isReviewer ? { ...job.plan.config, checks: {} } : job.plan.config;
+  log.append('start', { ...(await takeBaseline(repository)), config });
 
   let undelivered: string[] = [];
   let changedFiles: string[] = [];
