@@ -4,30 +4,28 @@ const fs = require('node:fs');
 const path = require('node:path');
 
 const ROOT = path.join(__dirname, '..');
-const STAMP = path.join(ROOT, 'dist', 'sources.txt');
+const STAMP = path.join(ROOT, 'dist', 'sources.json');
 
-/**
- * Name, size and time of everything that a build reads.
- * @param {string[]} names
- * @returns {string}
- */
-function describeSources(names = ['src', 'scripts', 'package.json'], folder = ROOT) {
-  return names
-    .map((name) => {
-      const file = `${folder}/${name}`;
-      const stat = fs.statSync(file);
-      return stat.isDirectory()
-        ? describeSources(fs.readdirSync(file), file)
-        : `${name} ${stat.size} ${stat.mtimeMs}\n`;
-    })
-    .join('');
+/** @param {string} file A path from the root. */
+function versionOf(file) {
+  const stat = fs.statSync(`${ROOT}/${file}`, { throwIfNoEntry: false });
+  return `${stat?.size} ${stat?.mtimeMs}`;
+}
+
+/** The stamp has the version of each source. A new file matters only once an old one imports it. */
+function isCurrent() {
+  try {
+    const versions = JSON.parse(fs.readFileSync(STAMP, 'utf8'));
+    return Object.keys(versions).every((file) => versions[file] === versionOf(file));
+  } catch {
+    return false;
+  }
 }
 
 /** Throws, with the cause and the fix, if there is no current build and none can be made. */
 function ensureBuilt() {
   // The npm package comes built, and without its sources.
-  if (!fs.existsSync(path.join(ROOT, 'src'))) return;
-  if (fs.existsSync(STAMP) && fs.readFileSync(STAMP, 'utf8') === describeSources()) return;
+  if (!fs.existsSync(path.join(ROOT, 'src')) || isCurrent()) return;
 
   if (!fs.existsSync(path.join(ROOT, 'node_modules', 'esbuild'))) {
     throw new Error(`its dependencies are not installed. Run \`npm ci\` in ${ROOT}`);
@@ -70,4 +68,4 @@ function launch(bundle) {
   }
 }
 
-module.exports = { STAMP, causeOf, describeSources, ensureBuilt, launch, load };
+module.exports = { STAMP, causeOf, ensureBuilt, launch, load, versionOf };

@@ -3,7 +3,7 @@
 import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { build, type BuildOptions, type Plugin } from 'esbuild';
-import { STAMP, describeSources } from '../bin/launch.cjs';
+import { STAMP, versionOf } from '../bin/launch.cjs';
 import { precompile } from './precompile.ts';
 
 const root = path.join(import.meta.dirname, '..');
@@ -22,7 +22,16 @@ const ENTRY_POINTS = {
   index: 'src/index.ts',
 };
 
-const sources = describeSources();
+// Taken first, so that an edit during the build leads to another.
+const sources = ['src', 'scripts']
+  .flatMap((folder) =>
+    readdirSync(path.join(root, folder), { recursive: true, encoding: 'utf8' }).map(
+      (name) => `${folder}/${name}`,
+    ),
+  )
+  .filter((file) => file.endsWith('.ts'))
+  .concat('package.json');
+const stamp = JSON.stringify(Object.fromEntries(sources.map((file) => [file, versionOf(file)])));
 
 /** For a package that is one function, which every grade imports and few call. */
 function loadedOnCall(name: string): [string, string][] {
@@ -117,7 +126,7 @@ for (const file of readdirSync(dist).map((name) => path.join(dist, name))) {
   const isLeftOver = file.endsWith('.cjs') && !outputs.some((output) => output.path === file);
   if (isLeftOver) rmSync(file, { force: true });
 }
-publish(STAMP, sources);
+publish(STAMP, stamp);
 
 /** Every file that went into a bundle, relative to the root. */
 export const bundledFiles = builds.flatMap(({ metafile }) => Object.keys(metafile.inputs));

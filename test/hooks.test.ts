@@ -164,6 +164,11 @@ test('eight launchers build at once, and one that cannot build says why', async 
     Array.from({ length: 8 }, () => promisify(execFile)(process.execPath, [launcher, '--version'])),
   );
   for (const { stdout } of runs) assert.match(stdout, /^\d+\.\d+\.\d+\n$/);
+
+  // An edit that keeps the length is built, too.
+  const source = `${product}/src/cli/returnslip.ts`;
+  fs.writeFileSync(source, fs.readFileSync(source, 'utf8').replace('Checks a', 'CHECKS a'));
+  assert.match(spawnSync(process.execPath, [launcher, '--help']).stdout.toString(), /^CHECKS a/);
 });
 
 test('an early report does not fix the verdict for what the agent does next', () => {
