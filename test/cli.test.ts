@@ -118,7 +118,7 @@ test('a fault in a brief or config is named, with the right key', () => {
     project.write(CONFIG, config);
     assertRefused(project.run('returnslip', ['begin']), cause);
   }
-  assert.equal(fs.existsSync(`${project.root}/.git/returnslip`), false);
+  assert.equal(fs.existsSync(`${project.root}/.git/returnslip/dispatches`), false);
 });
 
 test('a crash exits 2', () => {

@@ -37,7 +37,7 @@ export function typedAs<Value>(
 }
 
 /** Outside the worktree, or with backslashes between its folders. */
-const STRAY = /^!?(?:\/|\.\.(?:\/|$)|~\/|[a-z]:[\\/])|\\[\p{L}\p{N}_*]/iu;
+const STRAY = /^!?(?:\/|\.\.(?:\/|$)|~\/|[a-z]:[\\/])|\\[\w*\x80-\uffff]/i;
 
 /** A stray glob would match nothing, and do so in silence. */
 export function refuseStrayGlobs(lists: (string[] | undefined)[], source: Source): void {
