@@ -1,18 +1,18 @@
 // Reads the state of a worktree without writing to its index: ask git what differs from HEAD,
 // then hash and keep only that.
-import { accessSync, constants, readdirSync, readlinkSync, type Stats } from 'node:fs';
+import { accessSync, constants, readlinkSync, type Stats } from 'node:fs';
 import path from 'node:path';
 import type { Brief } from '../contract/brief.ts';
 import { LIMITS } from '../contract/limits.ts';
-import { folderOf, watchedPrefixes } from '../contract/roles.ts';
 import type { DirtyFile, Entry, Snapshot, Tree } from '../contract/snapshot.ts';
-import { MODE, covers, lookAt, sameEntry, statId } from './entry.ts';
+import { MODE, lookAt, sameEntry, statId } from './entry.ts';
 import { keepingCrlf, type TrackedFile } from './line-endings.ts';
 import { borrowing, keepContents, keepFiles, type ObjectStore } from './objects.ts';
 import { isOwnName } from './paths.ts';
 import { worktreeRoots } from './repository.ts';
 import { GitError, askGit } from './run.ts';
-import { readStatus, type Status, type Suspect } from './status.ts';
+import { readStatus, type Suspect } from './status.ts';
+import { filesStartingWith, followIgnored, watchedIn } from './watched.ts';
 
 const TRIES = 3;
 
@@ -43,10 +43,6 @@ export async function takeSnapshot(
       if (!(error instanceof GitError) || attempt === TRIES) throw error;
     }
   }
-}
-
-export function watchedIn({ ignored }: Pick<Tree, 'ignored'>, brief?: Brief): string[] {
-  return watchedPrefixes(brief, (name) => covers(new Set(ignored), name));
 }
 
 /** The snapshot of a clean checkout of a commit. */
@@ -108,6 +104,7 @@ async function readTree(
     files.push({ path: name, committed: suspect.committed, disk });
   }
 
+  const readable = prefix ? await borrowing(store, [root]) : store;
   const names = toHash.map(({ file }) => file);
   const [fileIds, linkIds, raw, unconverted] = await Promise.all([
     keepFiles(store, root, names),
@@ -116,9 +113,7 @@ async function readTree(
       links.map(({ file }) => readlinkSync(file, 'buffer')),
     ),
     keepRaw(store, root, walk.exact ? names : []),
-    keepingCrlf(prefix ? await borrowing(store, [root]) : store, root, tracked).then((kept) =>
-      keepRaw(store, root, kept),
-    ),
+    keepingCrlf(readable, root, tracked).then((kept) => keepRaw(store, root, kept)),
   ]);
   toHash.forEach(
     ({ entry, file }, index) => (entry.oid = unconverted.get(file) ?? fileIds[index]!),
@@ -139,26 +134,6 @@ async function keepRaw(
 ): Promise<Map<string, string>> {
   const ids = await keepFiles(store, root, names, ['--no-filters']);
   return new Map(ids.map((id, index) => [names[index]!, id]));
-}
-
-/** Links are listed, and not followed. */
-function filesStartingWith(root: string, start: string): string[] {
-  const folder = folderOf(start);
-  if (!lookAt(path.join(root, folder, '.'))?.isDirectory()) return [];
-  return readdirSync(path.join(root, folder), { withFileTypes: true }).flatMap((entry) => {
-    const name = folder + entry.name;
-    if (!name.startsWith(start) || ['.git', 'node_modules'].includes(entry.name)) return [];
-    return entry.isDirectory() ? filesStartingWith(root, `${name}/`) : name;
-  });
-}
-
-function followIgnored(status: Status, names: string[]): void {
-  const ignored = new Set(status.ignored);
-  for (const name of names) {
-    if (!status.suspects.has(name) && covers(ignored, name)) {
-      status.suspects.set(name, { committed: null });
-    }
-  }
 }
 
 /** The mode that git would record. The executable bit counts only where `core.fileMode` is on. */

@@ -10,7 +10,8 @@ import { newSince } from '../git/history.ts';
 import type { ObjectStore } from '../git/objects.ts';
 import { readLandmarks } from '../git/refs.ts';
 import { openRepository, type Repository } from '../git/repository.ts';
-import { takeSnapshot, watchedIn } from '../git/snapshot.ts';
+import { takeSnapshot } from '../git/snapshot.ts';
+import { watchedIn } from '../git/watched.ts';
 import type { Dispatch } from '../store/dispatch.ts';
 import { keptObjects } from '../store/files.ts';
 
