@@ -10,8 +10,8 @@ function install(cwd, flags = '') {
 
 const folders = process.argv.slice(2);
 if (process.env.npm_lifecycle_event === 'prepare') {
-  // npm has just installed the packages, except in a global install from a git URL.
-  if (!existsSync('node_modules/tsx')) install('.', '--ignore-scripts --global=false');
+  // npm has just installed the packages, unless it omits these or installs a git URL globally.
+  if (!existsSync('node_modules/typescript')) install('.', '--ignore-scripts --global=false');
 } else {
   for (const cwd of folders.length ? folders : ['.']) {
     const installed = statSync(`${cwd}/node_modules/.package-lock.json`, { throwIfNoEntry: false });

@@ -103,6 +103,14 @@ for (const [name, text, cause] of [
   ['a tab for indentation', report().replace('  commit', '\tcommit'), /Tabs/],
   ['an alias', report({ problems: '\n  - *x' }), /needs quotes/],
   ['a key indented too far', report().replace('  gate', '    gate'), /line \d/],
+  [
+    'a problem indented too far',
+    report({
+      problems:
+        '\n  - kind: deviation\n    what: a\n    evidence: b\n      - kind: not-done\n        what: c',
+    }),
+    /line \d/,
+  ],
   ['many colons', report({ counts: `\n  ${'a b: '.repeat(2500)}` }), /nests deeper/],
   [
     'many colons after a bracket',

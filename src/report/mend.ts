@@ -10,6 +10,8 @@ const ONE_LINE_PROSE = new Set(['what', 'evidence', 'topic_as_received', 'scope_
 
 const KEY_LINE = /^( *(?:- +)?)(["']?)([\w.-]+)\2:(?: +|\t|$)/;
 const ITEM_LINE = /^( *)- +/;
+/** A field that was indented too far must surface as an error, not vanish into the text above. */
+const STRAY_FIELD = /\n *(?:- +(?:kind|id): |status: truncated)/;
 const BLOCK_SCALAR = /^[|>][+-]?\d?[+-]?\s*(?:#.*)?$/;
 
 export function mendYaml(source: string): string {
@@ -24,7 +26,10 @@ export function mendYaml(source: string): string {
     const replace = (lead: string, column: number, mend: (value: string) => string): void => {
       const end = endOfValue(lines, at, column);
       const value = [line.slice(lead.length), ...lines.slice(at + 1, end)].join('\n').trim();
-      const mended = BLOCK_SCALAR.test(line.slice(lead.length)) ? value : mend(value);
+      const isLeftAlone =
+        BLOCK_SCALAR.test(line.slice(lead.length)) ||
+        (!value.startsWith('{') && STRAY_FIELD.test(value));
+      const mended = isLeftAlone ? value : mend(value);
       // Blank lines keep the line numbers of later errors true.
       if (mended !== value) lines.fill('', at, end)[at] = `${lead.trimEnd()} ${mended}`;
       at = end - 1;
