@@ -33,10 +33,12 @@ const sources = ['src', 'scripts']
   .concat('package.json');
 const stamp = JSON.stringify(Object.fromEntries(sources.map((file) => [file, versionOf(file)])));
 
-/** For a package that is one function, which every grade imports and few call. */
-function loadedOnCall(name: string): [string, string][] {
+/** For a package that is a function, with these methods, which every grade imports and few call. */
+function loadedOnCall(name: string, ...methods: string[]): [string, string][] {
+  const forward = (member: string): string =>
+    `module.exports${member} = (...args) => require('./${name}-itself.cjs')${member}(...args);`;
   return [
-    [name, `module.exports = (...args) => require('./${name}-itself.cjs')(...args);`],
+    [name, ['', ...methods.map((method) => `.${method}`)].map(forward).join('\n')],
     [`${name}-itself`, `module.exports = require('${name}');`],
   ];
 }
@@ -50,7 +52,7 @@ const parts = new Map([
   ],
   ['unified', "export { unified } from 'unified';"],
   ['remark-parse', "module.exports = require('remark-parse').default;"],
-  ...loadedOnCall('picomatch'),
+  ...loadedOnCall('picomatch', 'scan'),
   ...loadedOnCall('cross-spawn'),
   ['gray-matter', "module.exports = require('gray-matter');"],
   ['sax', "module.exports = require('sax');"],

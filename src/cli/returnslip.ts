@@ -58,7 +58,9 @@ Example:
 
 export const returnslipCommand: Command = async ([name, ...args]) => {
   if (name === undefined) throw usageError(`name a command: ${NAMES.join(', ')}.`);
-  if (name === '--version' || (name === 'hook' && args[0] === '--version')) return print(VERSION);
+  if (name === '--version' || (name === 'hook' && args.includes('--version'))) {
+    return print(VERSION);
+  }
   if (['--help', '-h', 'help', 'hook'].includes(name)) return print(help);
   if (!NAMES.includes(name)) throw usageError(`unknown command ${name}. ${suggest(name, NAMES)}`);
   const [, load] = COMMANDS[name]!;

@@ -2,7 +2,7 @@
 import { appendFileSync } from 'node:fs';
 import path from 'node:path';
 import type { FileState } from '../contract/dispatch.ts';
-import type { ObjectStore } from './objects.ts';
+import { objectsOf, type ObjectStore } from './objects.ts';
 import { git, type GitOptions } from './run.ts';
 
 /** Puts entries into an index. One with no entry is taken out. */
@@ -44,7 +44,7 @@ export async function cloneShared(
   ]);
   await git(target, ['config', '--remove-section', 'remote.origin']);
   // A shallow repository is copied and not shared, so its objects are named here as well.
-  const borrowed = [path.join(repository.commonDir, 'objects'), folder];
+  const borrowed = [objectsOf(repository), folder];
   appendFileSync(
     path.join(target, '.git', 'objects', 'info', 'alternates'),
     `${borrowed.join('\n')}\n`,

@@ -49,7 +49,7 @@ export async function borrowing(store: ObjectStore, folders: string[]): Promise<
   return { ...store, borrowed: repositories.flatMap((each) => (each ? objectsOf(each) : [])) };
 }
 
-function objectsOf({ commonDir }: Repository): string {
+export function objectsOf({ commonDir }: Repository): string {
   return path.join(commonDir, 'objects');
 }
 

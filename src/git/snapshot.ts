@@ -104,7 +104,7 @@ async function readTree(
     files.push({ path: name, committed: suspect.committed, disk });
   }
 
-  const readable = prefix ? await borrowing(store, [root]) : store;
+  const readable = prefix && tracked.length ? await borrowing(store, [root]) : store;
   const names = toHash.map(({ file }) => file);
   const [fileIds, linkIds, raw, unconverted] = await Promise.all([
     keepFiles(store, root, names),

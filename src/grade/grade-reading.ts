@@ -81,7 +81,7 @@ function attemptOf(
       .filter(({ owner }) => owner === wanted)
       .map(({ path, after }) => ({ path, entry: after }));
   const rewritten = [...statesOf('check'), ...statesOf('unknown')].filter(({ path }) =>
-    facts.checks.rewritten.includes(path),
+    facts.checks.rewritten.has(path),
   );
   const output = [...(last?.check_output ?? []), ...rewritten, ...facts.checks.output];
   return {

@@ -4,7 +4,6 @@ import { mainCheckout } from '../git/repository.ts';
 import { gradeEnvelope } from '../grade/check.ts';
 import { worktreeOf } from '../grade/record.ts';
 import type { Envelope } from '../report/unwrap.ts';
-import { loadConfig } from '../settings/config.ts';
 import { readDispatch } from '../store/dispatch.ts';
 import { keptObjects } from '../store/files.ts';
 import { refuseOversize } from '../text/read-text.ts';
@@ -33,7 +32,7 @@ export async function gradeAgent(
     const dispatch = readDispatch(log);
     if (!dispatch.config) {
       // This names the fault. A config that was mended since may have been mended by the agent.
-      loadConfig(mainCheckout(repository));
+      (await import('../settings/config.ts')).loadConfig(mainCheckout(repository));
       throw new ReturnslipError(
         'config',
         'the config was broken when the agent started. Read it, then grade with ' +

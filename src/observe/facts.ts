@@ -109,7 +109,7 @@ export interface CheckFacts {
   /** What the checks wrote, as they left it. */
   output: { path: string; entry: Entry }[];
   /** Unlisted changes that the checks wrote again, with the same content or not. */
-  rewritten: string[];
+  rewritten: Set<string>;
 }
 
 /** The fair readings of a configured counter, or why it has none. */

@@ -44,7 +44,7 @@ export async function observeGate(
     runs: [],
     skipped,
     output: [],
-    rewritten: [],
+    rewritten: new Set(),
   });
   if (!configuredChecks(config).length) return skip('not-configured');
 
@@ -63,7 +63,7 @@ export async function observeGate(
   const facts = await inPlace(inquiry, checks, changes);
   const hasOthersWork = changes.some(
     ({ owner, path }) =>
-      ['other', 'unknown', 'disowned'].includes(owner) && !facts.rewritten.includes(path),
+      ['other', 'unknown', 'disowned'].includes(owner) && !facts.rewritten.has(path),
   );
   const isClouded =
     facts.gate === 'fail' && report.results.gate !== 'fail' && shared && hasOthersWork;
@@ -93,7 +93,7 @@ async function inPlace(
     gate: gateOf(runs),
     runs,
     output: altered.map(({ path, after }) => ({ path, entry: after })),
-    rewritten: rewritten.map(({ path }) => path),
+    rewritten: new Set(rewritten.map(({ path }) => path)),
   };
 }
 
@@ -125,5 +125,5 @@ async function inFreshCheckout(
       run.atBaseline = earlier.find(({ name }) => name === run.name)?.result;
     }
   }
-  return { gate: gateOf(runs), runs, output: [], rewritten: [] };
+  return { gate: gateOf(runs), runs, output: [], rewritten: new Set() };
 }

@@ -8,18 +8,19 @@ import { noTests } from './tap.ts';
 
 /** Each file that a path or glob names, with the time of its last change. */
 export function findJunitFiles(cwd: string, pattern: string): Map<string, number> {
-  // The folders before the first wildcard.
-  const [, base = '', glob = ''] = /^((?:[^*?[{(/]*\/)*)(.*)$/s.exec(pattern) ?? [];
-  const isGlob = /[*?[{(]/.test(glob);
-  const folder = path.resolve(cwd, base);
-  const names =
-    isGlob && existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: 'utf8' }) : [];
+  const { base, glob, isGlob } = picomatch.scan(pattern);
   const files = isGlob
-    ? names
-        .filter((name) => picomatch(glob, { dot: true })(name.replaceAll(path.sep, '/')))
-        .map((name) => path.join(folder, name))
+    ? filesMatching(path.resolve(cwd, base), glob)
     : [path.resolve(cwd, pattern)].filter((file) => existsSync(file));
   return new Map(files.map((file) => [file, statSync(file).ctimeMs]));
+}
+
+function filesMatching(folder: string, glob: string): string[] {
+  if (!existsSync(folder)) return [];
+  const matches = picomatch(glob, { dot: true });
+  return readdirSync(folder, { recursive: true, encoding: 'utf8' })
+    .filter((name) => matches(name.replaceAll(path.sep, '/')))
+    .map((name) => path.join(folder, name));
 }
 
 /** Counts test cases, as the totals on suites differ between writers. Nothing if a file is bad. */

@@ -90,7 +90,7 @@ export async function observe(inquiry: Inquiry): Promise<Facts> {
     history,
     changes: owned,
     listed,
-    disowned: changes.filter(({ path }) => work.isDisowned(path)),
+    disowned: owned.filter(({ path }) => work.isDisowned(path)),
     hidden,
     stats,
     lastLeg: lastLeg && lastLegStats && { changes: lastLeg, stats: lastLegStats },

@@ -106,17 +106,14 @@ export async function attribute(
 export function reattribute(
   { now }: Scene,
   { changes, ownCommits, company }: Attribution & Clues,
-  rewritten: string[],
+  rewritten: Set<string>,
   mayBeOutput: PathTest,
 ): OwnedChange[] {
   const committed = new Set(ownCommits.flatMap(({ paths }) => paths));
   const untracked = new Set(now.top.dirty.flatMap((file) => (file.committed ? [] : file.path)));
-  const excused = new Set(
-    rewritten.filter((path) => !committed.has(path) && !company.own?.wrote(path)),
-  );
   return changes.map((change) => {
     const { path } = change;
-    if (!excused.has(path)) return change;
+    if (!rewritten.has(path) || committed.has(path) || company.own?.wrote(path)) return change;
     return { ...change, owner: untracked.has(path) && mayBeOutput(path) ? 'check' : 'unknown' };
   });
 }

@@ -2,7 +2,7 @@
 // again looks, by its status, just as it did before.
 import type { Entry } from '../contract/snapshot.ts';
 import { hunksOf, type Hunk } from '../git/blob-diff.ts';
-import type { Change } from '../git/changes.ts';
+import { isDiffable, type Change } from '../git/changes.ts';
 import { hasContent, sameEntry } from '../git/entry.ts';
 import type { ObjectStore } from '../git/objects.ts';
 import { similarity } from '../text/similar.ts';
@@ -34,12 +34,7 @@ export async function undone(
   const isText = (work: Work): boolean =>
     hasContent(work.with) && hasContent(work.now) && (!work.without || hasContent(work.without));
   const text = touched.filter(isText);
-  const others = text.length
-    ? changes.filter(
-        ({ before, after, inside }) =>
-          !inside && hasContent(after) && (!before || hasContent(before)),
-      )
-    : [];
+  const others = text.length ? changes.filter((change) => change.after && isDiffable(change)) : [];
   const hunks = await hunksOf(store, [
     ...text.map((work) => ({ before: work.without, after: work.with })),
     ...text.map((work) => ({ before: work.without, after: work.now })),

@@ -26,7 +26,7 @@ export async function observeTests(
   ]);
   const blobs = await readBlobs(store, ids);
   const textOf = (entry: Change['before']): string => blobs.get(entry?.oid ?? '')?.toString() ?? '';
-  // A file that is too large, or in a submodule, has no content here. That is not a deletion.
+  // A file that is too large to keep has no content here. That is not a deletion.
   const isReadable = ({ before, after }: Change): boolean =>
     [before, after].every((entry) => !entry || blobs.has(entry.oid));
 

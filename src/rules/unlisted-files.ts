@@ -48,7 +48,7 @@ export function* unlistedFilesRule(given: Case): Rulings {
   }
   if (hidden.length) yield finding('file-hidden', { paths: hidden });
   if (generated.length) yield finding('file-generated', { paths: pathsOf(generated) });
-  const rewritten = new Set(facts.checks.rewritten);
+  const { rewritten } = facts.checks;
   const doubt =
     facts.baseline.source === 'dispatch'
       ? 'others were at work too'
