@@ -6,6 +6,7 @@ import { mainCheckout, openRepository } from '../git/repository.ts';
 import { loadConfig } from '../settings/config.ts';
 import { stateFolder } from '../store/files.ts';
 import { lookAt, namesIn } from '../system/files.ts';
+import { removeFolder } from '../system/remove.ts';
 import { listJobs, type JobOptions } from './api.ts';
 import { whileIdle } from './lock.ts';
 import { workspacesFolder } from './workspace.ts';
@@ -22,8 +23,6 @@ export interface PrunedJobs {
   /** Why a job could not be read, and so was left. */
   skipped: string[];
 }
-
-const WHOLLY = { recursive: true, force: true };
 
 export async function pruneJobs(options: PruneJobsOptions = {}): Promise<PrunedJobs> {
   const repository = await openRepository(options.cwd ?? process.cwd());
@@ -43,8 +42,8 @@ export async function pruneJobs(options: PruneJobsOptions = {}): Promise<PrunedJ
   ];
   for (const folder of folders.filter((each) => isOld(path.join(each, 'result.json')))) {
     // With no plan it is no job, so a kill leaves no half of one.
-    rmSync(path.join(folder, 'plan.json'), WHOLLY);
-    rmSync(folder, WHOLLY);
+    rmSync(path.join(folder, 'plan.json'), { force: true });
+    removeFolder(folder);
     pruned.jobs.push(path.basename(folder));
   }
 
@@ -52,7 +51,7 @@ export async function pruneJobs(options: PruneJobsOptions = {}): Promise<PrunedJ
   for (const name of namesIn(home).filter((each) => /^\w+-\d+$/.test(each))) {
     const root = path.join(home, name);
     const remove = (): void =>
-      ['', '.index', '.new'].forEach((ending) => rmSync(root + ending, WHOLLY));
+      ['', '.index', '.new'].forEach((ending) => removeFolder(root + ending));
     // Each job makes the workspace's `.git` anew, which sets the folder's time.
     if (isOld(root) && whileIdle(stateFolder(repository, 'locks', name), remove)) {
       pruned.workspaces.push(root);

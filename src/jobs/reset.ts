@@ -7,6 +7,7 @@ import { cloneShared } from '../git/checkout.ts';
 import { openRepository } from '../git/repository.ts';
 import { git, GitError } from '../git/run.ts';
 import { keptObjects } from '../store/files.ts';
+import { unlockFolders } from '../system/remove.ts';
 import type { Plan, Workspace } from './plan.ts';
 import { Blocked } from './status.ts';
 
@@ -25,6 +26,8 @@ export async function resetWorkspace(
   const [gitDir, spare, cleanIndex] = [path.join(root, '.git'), `${root}.new`, `${root}.index`];
   const index = path.join(gitDir, 'index');
 
+  // Git can neither clean nor replace files in a folder that the last run left read-only.
+  unlockFolders(root);
   for (const folder of [gitDir, spare]) rmSync(folder, WHOLLY);
   await cloneShared(keptObjects(repository), spare);
   mkdirSync(root, { recursive: true });

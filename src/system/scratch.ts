@@ -1,16 +1,15 @@
 // Temporary folders that say whose they are, so that a later run can remove those of a killed one.
-import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { accessSync, constants, mkdtempSync, realpathSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { canRead, lookAt, namesIn } from './files.ts';
 import { hasEnded, pidNamespace } from './process-identity.ts';
+import { removeFolder } from './remove.ts';
 
 const NAME = /^returnslip-scratch-(\d+)-(\d+)-\w+$/;
 
 /** After this long a folder goes, whoever may have its pid now. */
 const LONGEST_LIFE_MS = 3 * 86_400_000;
-
-const WHOLLY = { recursive: true, force: true, maxRetries: 3 };
 
 export async function withScratch<Result>(
   work: (folder: string) => Promise<Result>,
@@ -20,11 +19,19 @@ export async function withScratch<Result>(
   try {
     return await work(folder);
   } finally {
-    rmSync(folder, WHOLLY);
+    tryToRemove(folder);
   }
 }
 
-/** Best effort: a folder that cannot be removed must not cost this run its verdict. */
+export function canMakeScratch(): boolean {
+  try {
+    accessSync(tmpdir(), constants.W_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 export function sweepScratch(): void {
   for (const name of canRead(tmpdir()) ? namesIn(tmpdir()) : []) {
     const [, namespace, pid] = NAME.exec(name) ?? [];
@@ -33,10 +40,15 @@ export function sweepScratch(): void {
     if (!stat?.isDirectory() || stat.uid !== (process.getuid?.() ?? stat.uid)) continue;
 
     const isOld = Date.now() - stat.mtimeMs > LONGEST_LIFE_MS;
-    try {
-      if (isOld || hasEnded(Number(pid), namespace)) rmSync(folder, WHOLLY);
-    } catch {
-      // The next run tries again.
-    }
+    if (isOld || hasEnded(Number(pid), namespace)) tryToRemove(folder);
+  }
+}
+
+/** A folder that cannot be removed must not cost this run its verdict. */
+function tryToRemove(folder: string): void {
+  try {
+    removeFolder(folder);
+  } catch {
+    // The next run tries again.
   }
 }
