@@ -2,7 +2,7 @@
 import { type ChildProcessWithoutNullStreams, spawn, spawnSync } from 'node:child_process';
 import crossSpawn from 'cross-spawn';
 import { childEnvironment } from './environment.ts';
-import { endWithUs } from './watchdog.ts';
+import { onceWatched, startWatchdog, type Watchdog } from './watchdog.ts';
 
 export interface ProcessControl {
   /** Aborting ends a running check, with every process that it started. */
@@ -28,25 +28,16 @@ export type ProcessEnding =
   | { kind: 'not-started'; cause: string };
 
 const GRACE_MS = 2000;
+const SHELL = '/bin/sh';
 const IS_WINDOWS = process.platform === 'win32';
 
 export async function runProcess(job: ProcessJob): Promise<ProcessEnding> {
-  const { command, cwd, signal } = job;
+  const { cwd, signal } = job;
   signal?.throwIfAborted();
   const env = { ...childEnvironment(), ...job.env };
   // Inherited from a test runner, this makes `node --test` run nothing and exit 0.
   delete env.NODE_TEST_CONTEXT;
-  const [program = '', ...args] = [command].flat();
-  // A process group of its own, so that grandchildren can be ended with it.
-  const options = { cwd, env, detached: !IS_WINDOWS, windowsHide: true };
-  // On Windows a program that npm installed is a `.cmd` file, which Node cannot start by itself.
-  const child =
-    typeof command === 'string'
-      ? spawn(command, { ...options, shell: true })
-      : (crossSpawn(program, args, options) as ChildProcessWithoutNullStreams);
-  const callOffWatchdog = child.pid === undefined ? undefined : endWithUs(child.pid);
-  if (child.pid !== undefined) job.onSpawn?.(child.pid);
-  child.stdin.on('error', () => {}).end(job.input);
+  const { child, watchdog } = start(job, env);
   for (const name of ['stdout', 'stderr'] as const) {
     child[name].setEncoding('utf8').on('data', (text: string) => job.onOutput(text, name));
   }
@@ -95,12 +86,41 @@ export async function runProcess(job: ProcessJob): Promise<ProcessEnding> {
     });
   });
   killGroups(groups, 'SIGKILL');
-  callOffWatchdog?.();
+  watchdog?.callOff();
   clearTimeout(deadline);
   clearTimeout(lastResort);
   signal?.removeEventListener('abort', interrupt);
   signal?.throwIfAborted();
   return ending;
+}
+
+function start(
+  { command, cwd, input = '', onSpawn }: ProcessJob,
+  env: NodeJS.ProcessEnv,
+): { child: ChildProcessWithoutNullStreams; watchdog?: Watchdog } {
+  const words = typeof command === 'string' ? [SHELL, '-c', command] : command;
+  // Any other program is started directly, so that a missing one is told from one that fails.
+  const isHeldBack = !IS_WINDOWS && words[0] === SHELL;
+  const [program = '', ...args] = isHeldBack ? onceWatched(words) : words;
+  // A process group of its own, so that grandchildren can be ended with it.
+  const options = { cwd, env, detached: !IS_WINDOWS, windowsHide: true };
+  const watchdog = startWatchdog();
+  try {
+    // On Windows a program that npm installed is a `.cmd` file, which Node cannot start by itself.
+    const child =
+      IS_WINDOWS && typeof command === 'string'
+        ? spawn(command, { ...options, shell: true })
+        : (crossSpawn(program, args, options) as ChildProcessWithoutNullStreams);
+    if (child.pid !== undefined) {
+      watchdog?.watch(child.pid);
+      onSpawn?.(child.pid);
+    }
+    child.stdin.on('error', () => {}).end(isHeldBack ? `\n${input}` : input);
+    return { child, watchdog };
+  } catch (error) {
+    watchdog?.callOff();
+    throw error;
+  }
 }
 
 /** For a process that leads its own group. */
