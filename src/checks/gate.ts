@@ -3,6 +3,7 @@ import { statesAfter } from '../git/changes.ts';
 import { inTurn } from '../store/turn.ts';
 import { sweepScratch } from '../system/scratch.ts';
 import { runInPlace } from './in-place.ts';
+import { refuseInsideCheck } from './nesting.ts';
 import { type GateRequest, ownWork, type Round } from './request.ts';
 import type { CheckRun, RunControl } from './run.ts';
 import type { Where } from './settle.ts';
@@ -12,6 +13,7 @@ export interface GateRun extends Round {
 }
 
 export async function runGate(request: GateRequest, control: RunControl): Promise<GateRun> {
+  refuseInsideCheck(request.store.repository.root);
   sweepScratch();
   const { fresh, isOutsideGit, store, reread } = request;
   if (fresh || isOutsideGit) return runAndSettle(request, control);

@@ -8,6 +8,7 @@ import { lookAt } from '../system/files.ts';
 import type { ProcessControl, ProcessEnding } from '../system/process.ts';
 import { runShell } from '../system/shell.ts';
 import { LogExcerpt } from './log-excerpt.ts';
+import { markAsCheckIn, nestingShownBy } from './nesting.ts';
 import { OutputReader } from './readers/index.ts';
 import { type NamedCheck, seemsToRunTests } from './select.ts';
 
@@ -94,10 +95,11 @@ export function hasTimeFor({ durationMs }: CheckRun, { signal, deadline }: RunCo
 }
 
 async function runAndRead(
-  { root, env }: Place,
+  { root, env: given }: Place,
   check: NamedCheck,
   { signal, onSpawn }: ProcessControl,
 ): Promise<CheckRun> {
+  const env = { ...given, ...markAsCheckIn(root) };
   const { name, run: command } = check;
   const cwd = path.resolve(root, check.cwd ?? '.');
   const seconds = check.timeout_seconds ?? LIMITS.checkSeconds;
@@ -111,11 +113,13 @@ async function runAndRead(
   const log = new LogExcerpt();
   let missingProgram: string | undefined;
   let idleTarget: string | undefined;
+  let nesting: string | undefined;
   const onLine = (printed: string, stream: 'stdout' | 'stderr'): void => {
     // Without the root, a run reads the same in any checkout.
     const line = printed.replaceAll(root + path.sep, '');
     if (stream === 'stderr' && MISSING_PROGRAM.test(line)) missingProgram = line;
     idleTarget ??= /^g?make: ['`](.+)' is up to date\.$/.exec(line)?.[1];
+    nesting ??= nestingShownBy(printed, root);
     output.add(line, stream);
     log.add(line);
   };
@@ -124,10 +128,14 @@ async function runAndRead(
   const ending = await runShell({ command, files, cwd, env, seconds, signal, onSpawn, onLine });
   const results =
     ending.kind === 'exited' ? best(output.results, junit ? junit() : undefined) : undefined;
+  const described = describeEnding(ending, seconds, missingProgram);
+  // Tests that failed beside the refused call are still a failure.
+  const isRefused = described.result === 'fail' && !results?.failures.length;
   return {
     name,
     command,
-    ...describeEnding(ending, seconds, missingProgram),
+    ...described,
+    ...(nesting && isRefused && { result: 'not-started', ending: nesting }),
     ...(idleTarget && !results && mistakenForFolder(idleTarget, cwd)),
     durationMs: Date.now() - started,
     log: log.toString(),
