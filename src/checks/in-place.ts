@@ -4,7 +4,7 @@ import { worktreeRoots } from '../git/repository.ts';
 import { watchOutput } from './output.ts';
 import { doubtForeign } from './own-code.ts';
 import { environmentOf, type GateRequest, type Round } from './request.ts';
-import { runAll, runFirst } from './retry.ts';
+import { runAll } from './retry.ts';
 import { Passes } from './reuse.ts';
 import type { RunControl } from './run.ts';
 
@@ -19,17 +19,15 @@ export async function runInPlace(request: GateRequest, control: RunControl): Pro
   const place = { root, env: environmentOf(request, checkout) };
 
   const passes = reuseSince === undefined ? undefined : new Passes(request, reuseSince, place);
-  const reuseOrRun: typeof runFirst = async (_, check) =>
-    (await passes?.find(check)) ?? runFirst(place, check, control);
   const watched = watchOutput(root, request);
-  const runs = await runAll(place, checks, control, reuseOrRun);
+  const runs = await runAll(place, checks, control, passes);
   const rewritten = new Set([...watched(), ...(passes?.rewritten ?? [])]);
 
   const hasRun = runs.some(({ reused }) => !reused);
-  const after = hasRun ? await reread() : now;
+  const after = passes?.snapshot ?? (await reread());
   const altered = hasRun ? await changesBetween(root, now, after) : [];
   // If the files changed under a run, nothing tells which version of them passed.
-  if (hasRun && !altered.length) passes?.keep(runs, after, rewritten);
+  if (hasRun && !altered.length) passes?.keep(runs, rewritten);
   return {
     runs: await doubtForeign(runs, checks, checkout),
     wrote: statesAfter(altered),

@@ -4,6 +4,16 @@ import { choked, verbose } from './environment.ts';
 import { type CheckRun, hasTimeFor, type Place, runCheck, type RunControl } from './run.ts';
 import type { NamedCheck } from './select.ts';
 
+/** Runs a check once, with some more variables. */
+export type Attempt = (env: NodeJS.ProcessEnv) => Promise<CheckRun>;
+
+export interface RunHooks {
+  /** An earlier run that stands in for the check's first. */
+  find(check: NamedCheck): Promise<CheckRun | undefined>;
+  /** Wraps each run that does take place. */
+  watch(check: NamedCheck, attempt: Attempt): Promise<CheckRun>;
+}
+
 export async function runFirst(
   place: Place,
   check: NamedCheck,
@@ -18,13 +28,19 @@ export async function runAll(
   place: Place,
   checks: NamedCheck[],
   control: RunControl,
-  first = runFirst,
+  hooks?: RunHooks,
 ): Promise<CheckRun[]> {
   const runs: CheckRun[] = [];
-  for (const check of checks) runs.push(await first(place, check, control));
+  const start = (run: typeof runCheck, check: NamedCheck): Promise<CheckRun> => {
+    const attempt: Attempt = (env) =>
+      run({ ...place, env: { ...place.env, ...env } }, check, control);
+    return hooks ? hooks.watch(check, attempt) : attempt({});
+  };
+  for (const check of checks)
+    runs.push((await hooks?.find(check)) ?? (await start(runFirst, check)));
   // Retries come last, so that they take no time from a check that has not run yet.
   for (const [at, check] of checks.entries()) {
-    runs[at] = await retry(runs[at]!, place, check, control);
+    runs[at] = await retry(runs[at]!, () => start(runCheck, check), check, control);
   }
   return runs;
 }
@@ -32,14 +48,14 @@ export async function runAll(
 /** A retry has the user's own environment, so that nothing of ours can be why a check stays red. */
 async function retry(
   firstTry: CheckRun,
-  place: Place,
+  runAgain: () => Promise<CheckRun>,
   check: NamedCheck,
   control: RunControl,
 ): Promise<CheckRun> {
   let last = firstTry;
   for (let left = check.retries ?? 1; left > 0 && last.result === 'fail'; left--) {
     if (!hasTimeFor(firstTry, control)) break;
-    const run = await runCheck(place, check, control);
+    const run = await runAgain();
     if (run.result !== 'pass' && run.result !== 'fail') break;
     last = { ...run, firstTry };
   }

@@ -28,8 +28,8 @@ export const LIMITS = {
   /** Of one check's run. More are counted, but not named. */
   namedTests: 200_000,
   namedFailures: 10_000,
-  /** With more ignored files than this outside dependencies, no pass is reused. */
-  ignoredFilesForReuse: 100_000,
+  /** With more ignored files and folders than this, dependencies included, no pass is reused. */
+  ignoredFilesForReuse: 200_000,
   checkSeconds: 300,
   /** For all that one hook does. Under the timeout in hooks.json, so that it can say what happened. */
   hookSeconds: 570,

@@ -1,6 +1,6 @@
 // Tells what tools leave among the ignored files from a person's own: `.env`, a database, notes.
 import path from 'node:path';
-import { matcher } from '../contract/fence.ts';
+import { matcher, type PathMatcher } from '../contract/fence.ts';
 import { LIMITS } from '../contract/limits.ts';
 import { lookAt } from '../system/files.ts';
 import type { Search } from './ignored.ts';
@@ -36,6 +36,41 @@ const IN_TOOL_FOLDER =
   /(?:^|\/)(?:node_modules|\.yarn|\.idea|dist|build|coverage|logs?|tmp|\.?cache)\/.|(?:^|\/)(?:docs\/api|public\/(?:assets|packs))\//;
 /** The host writes these by itself. */
 export const HOST_STATE = /^\.claude\/(?:worktrees\/|agent-memory|settings\.local\.json$)/;
+/** For git's ignored entries only: deeper down, `node_modules/log/` is code. */
+export const IN_LOG_OR_EDITOR_FOLDER =
+  /(?:^|\/)(?:logs?\/(?:[^/]+\.(?:txt|out|jsonl|gz))?$|\.(?:idea|vscode|vs|zed|history)\/)/;
+/** Files, and folders with their closing slash, that decide no check's result. */
+export const NO_INPUT = new RegExp(
+  [
+    // Logs
+    String.raw`\.log(?:\.[\d-]+)?$|(?:^|/)nohup\.out$`,
+    // The state of editors and file managers
+    String.raw`\.(?:sw[m-p]|iml|sublime-workspace)$|~$|(?:^|/)(?:\.#[^/]+|#[^/]+#|\.DS_Store|Thumbs\.db|Session\.vim)$`,
+    // Caches that their tool checks against the sources
+    String.raw`(?:^|/)(?:__pycache__|\.(?:pytest|mypy|ruff)_cache|\.(?:es|style)lintcache|node_modules/\.(?:cache|tmp|vite|vite-temp|vitest))/?$`,
+  ].join('|'),
+);
+/** When one check writes here, the result of another stands. The last is cargo's. */
+export const IN_CACHE =
+  /(?:^|\/)\.[^/]*cache\/|^[^/]*cache\/|cache$|\.tsbuildinfo$|(?:^|\/)target\/(?:\.rustc_info\.json$|(?:[^/]+\/){1,2}(?:\.fingerprint|incremental|deps|build)\/)/;
+/** A person makes these, even if they first appear while a check runs. */
+export const LOCAL_SETTINGS = /(?:^|\/)(?:\.env[^/]*|[^/]*\.env|(?:[^/]+[._])?local[._][^/]+)$/;
+export const IN_DEPENDENCY =
+  /(?:^|\/)(?:node_modules|site-packages|vendor|Pods|\.yarn\/unplugged)\//;
+/** These tools install or copy packages anew on each run. */
+const IN_TOOLS_COPY = /(?:^|\/)\.(?:tox|nox|next|output)\//;
+
+/** Tells the ignored paths that checks read, the user's own and dependencies, from tools' output. */
+export function inputTeller(root: string, generated: string[] = []): PathMatcher {
+  const isGenerated = matcher(generated);
+  const { skip } = searchForOwnFiles(root, generated);
+  return (name) => {
+    if (isGenerated(name) || IN_TOOLS_COPY.test(name)) return false;
+    if (IN_DEPENDENCY.test(name)) return true;
+    const folders = [...name.matchAll(/\//g)].map(({ index }) => name.slice(0, index + 1));
+    return ![...folders, name].some(skip);
+  };
+}
 
 /** Dependencies, build output, caches, logs and the config's `generated` are not watched. */
 export function searchForOwnFiles(root: string, generated: string[] = []): Search {
