@@ -1,6 +1,6 @@
 // Runs the checks on the work, and settles what their first round leaves in doubt.
 import { statesAfter } from '../git/changes.ts';
-import { inTurn } from '../store/turn.ts';
+import { withTreeLock } from '../store/tree-lock.ts';
 import { sweepScratch } from '../system/scratch.ts';
 import { runInPlace } from './in-place.ts';
 import { refuseInsideCheck } from './nesting.ts';
@@ -17,7 +17,7 @@ export async function runGate(request: GateRequest, control: RunControl): Promis
   sweepScratch();
   const { fresh, isOutsideGit, store, reread } = request;
   if (fresh || isOutsideGit) return runAndSettle(request, control);
-  return inTurn(store.repository, control.signal, async (hasWaited) =>
+  return withTreeLock(store.repository, control.signal, async (hasWaited) =>
     runAndSettle(hasWaited ? { ...request, now: await reread() } : request, control),
   );
 }

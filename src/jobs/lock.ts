@@ -1,9 +1,8 @@
 // A workspace is held by a job for as long as that job has not ended, so a lock is never
 // released: the next job takes the next number, and only one can create that file.
 import { rmSync } from 'node:fs';
-import path from 'node:path';
-import { readRecord, writeRecord, writeRecordOnce } from '../store/files.ts';
-import { ticketsIn } from '../store/turn.ts';
+import { readRecord, writeRecord } from '../store/files.ts';
+import { Tickets } from '../store/tickets.ts';
 import { identify, isAlive, type ProcessIdentity } from '../system/process-identity.ts';
 import { settleEnding } from './ending.ts';
 import { Job } from './job.ts';
@@ -47,20 +46,15 @@ export function whileIdle(folder: string, work: () => void): boolean {
 }
 
 function take(folder: string, lock: Lock): { file: string } | { holder: string } {
-  const numbers = (): number[] => ticketsIn(folder);
-  const fileOf = (number: number): string => path.join(folder, String(number));
-  const last = Math.max(0, ...numbers());
-  const holder = liveJobIn(fileOf(last));
+  const tickets = new Tickets(folder);
+  const last = tickets.last();
+  const holder = liveJobIn(tickets.fileOf(last));
   if (holder) return { holder: `job ${holder.id}` };
-  const pruner = readRecord(fileOf(last), isLock)?.pruner;
+  const pruner = readRecord(tickets.fileOf(last), isLock)?.pruner;
   if (pruner && isAlive(pruner)) return { holder: 'jobs prune' };
 
-  // A slow contender may have created a number that was used, and cleared away, meanwhile.
-  if (!writeRecordOnce(fileOf(last + 1), lock) || Math.max(...numbers()) !== last + 1) {
-    return { holder: 'another job' };
-  }
-  for (const old of numbers().filter((number) => number < last)) {
-    rmSync(fileOf(old), { force: true });
-  }
-  return { file: fileOf(last + 1) };
+  const isDrawn = tickets.draw(last + 1, lock);
+  if (!isDrawn) return { holder: 'another job' };
+  for (const old of tickets.filesBelow(last)) rmSync(old, { force: true });
+  return { file: tickets.fileOf(last + 1) };
 }

@@ -6,6 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { resolveCommit } from '../git/refs.ts';
 import { tryRepository } from '../git/repository.ts';
 import { isSafeName, stateFolder, writeRecord } from '../store/files.ts';
+import { mustWait } from '../store/tickets.ts';
 import { lookAt, namesIn } from '../system/files.ts';
 import { digest } from '../text/digest.ts';
 import type { Job, Ticket } from './job.ts';
@@ -55,12 +56,8 @@ export function leaveQueue({ file }: Ticket): void {
 function isFirst(own: string): boolean {
   const folder = path.dirname(own);
   const earlier = namesIn(folder).filter((name) => isSafeName(name) && name < path.basename(own));
-  for (const file of earlier.reverse().map((name) => path.join(folder, name))) {
-    if (liveJobIn(file)) return false;
-    // Its runner was killed while it waited.
-    leaveQueue({ file });
-  }
-  return true;
+  const ahead = earlier.reverse().map((name) => path.join(folder, name));
+  return !mustWait(ahead, (file) => liveJobIn(file) !== undefined);
 }
 
 function unlessBusy(error: unknown): undefined {

@@ -1,0 +1,53 @@
+// The one lock: a folder of numbered files. A tree's checks and a job's workspace differ only in
+// what a ticket holds, and in how its holder is known to be gone.
+import { rmSync } from 'node:fs';
+import path from 'node:path';
+import { namesIn } from '../system/files.ts';
+import { writeRecordOnce } from './files.ts';
+
+export class Tickets {
+  readonly #folder: string;
+
+  constructor(folder: string) {
+    this.#folder = folder;
+  }
+
+  fileOf(number: number): string {
+    return path.join(this.#folder, String(number));
+  }
+
+  /** The highest number, or 0 if there is no ticket. */
+  last(): number {
+    return Math.max(0, ...this.#numbers());
+  }
+
+  filesBelow(number: number): string[] {
+    return this.#numbers()
+      .filter((each) => each < number)
+      .map((each) => this.fileOf(each));
+  }
+
+  /** Of several contenders for a number, at most one gets it. */
+  draw(number: number, ticket: { version: 1 }): boolean {
+    const isWritten = writeRecordOnce(this.fileOf(number), ticket);
+    // A slow contender may have drawn a number that was used, and cleared away, meanwhile.
+    const isLast = isWritten && this.last() === number;
+    if (isWritten && !isLast) rmSync(this.fileOf(number), { force: true });
+    return isLast;
+  }
+
+  #numbers(): number[] {
+    return namesIn(this.#folder)
+      .filter((name) => /^\d+$/.test(name))
+      .map(Number);
+  }
+}
+
+/** Whether any of the tickets ahead is still held. Clears away those of holders that are gone. */
+export function mustWait(ahead: string[], isHeld: (file: string) => boolean): boolean {
+  for (const file of ahead) {
+    if (isHeld(file)) return true;
+    rmSync(file, { force: true });
+  }
+  return false;
+}
