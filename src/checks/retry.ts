@@ -36,8 +36,9 @@ export async function runAll(
       run({ ...place, env: { ...place.env, ...env } }, check, control);
     return hooks ? hooks.watch(check, attempt) : attempt({});
   };
-  for (const check of checks)
+  for (const check of checks) {
     runs.push((await hooks?.find(check)) ?? (await start(runFirst, check)));
+  }
   // Retries come last, so that they take no time from a check that has not run yet.
   for (const [at, check] of checks.entries()) {
     runs[at] = await retry(runs[at]!, () => start(runCheck, check), check, control);

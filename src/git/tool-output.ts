@@ -52,7 +52,7 @@ export const NO_INPUT = new RegExp(
 );
 /** When one check writes here, the result of another stands. The last is cargo's. */
 export const IN_CACHE =
-  /(?:^|\/)\.[^/]*cache\/|^[^/]*cache\/|cache$|\.tsbuildinfo$|(?:^|\/)target\/(?:\.rustc_info\.json$|(?:[^/]+\/){1,2}(?:\.fingerprint|incremental|deps|build)\/)/;
+  /(?:^|\/)\.[^/]*cache\/|cache$|\.tsbuildinfo$|(?:^|\/)target\/(?:\.rustc_info\.json$|(?:[^/]+\/){1,2}(?:\.fingerprint|incremental|deps|build)\/)/;
 /** A person makes these, even if they first appear while a check runs. */
 export const LOCAL_SETTINGS = /(?:^|\/)(?:\.env[^/]*|[^/]*\.env|(?:[^/]+[._])?local[._][^/]+)$/;
 export const IN_DEPENDENCY =
