@@ -45,7 +45,7 @@ test('the person is told of lost work, and how to undo it', () => {
   assert.match(parent, /errors=1[^]*Tell the user/);
   assert.match(
     person,
-    /^returnslip: error after general-purpose "Tidy up": work that .* To undo: `returnslip restore a1 src\/util.js`$/,
+    /^returnslip: error after general-purpose "Tidy up": work that .* To undo: `returnslip restore a1 :\/src\/util.js`$/,
   );
 });
 
@@ -253,7 +253,10 @@ test('in Codex too, the person is told of lost work', () => {
   project.sh('git checkout -q .');
   assert.equal(fire('PostToolUse'), '');
   fire('SubagentStop', agent);
-  assert.match(JSON.parse(fire('PostToolUse')).systemMessage, /returnslip restore a1 src\/util.js/);
+  assert.match(
+    JSON.parse(fire('PostToolUse')).systemMessage,
+    /returnslip restore a1 :\/src\/util.js/,
+  );
   assert.equal(fire('PostToolUse'), '');
 });
 

@@ -44,7 +44,7 @@ test('lost work is an error, with the command that brings it back', async () => 
   const run = project.run('returnslip', ['receipt', '--dispatch', project.id, '--json']);
   assert.equal(run.status, 1);
   const [finding] = JSON.parse(run.stdout).findings;
-  assert.equal(finding.undo, `returnslip restore ${project.id} src/util.js`);
+  assert.equal(finding.undo, `returnslip restore ${project.id} :/src/util.js`);
   runFix(project, finding);
   assert.match(project.read('src/util.js'), /mine/);
 });

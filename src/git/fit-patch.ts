@@ -4,30 +4,25 @@ import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import type { Entry } from '../contract/snapshot.ts';
 import { withScratch } from '../system/scratch.ts';
-import { changeOf, changesBetween, pathsOf, statesAfter, type Change } from './changes.ts';
+import { changeOf, changesBetween, type Change, type Difference } from './changes.ts';
 import { MODE, sameEntry } from './entry.ts';
 import { keepContents, readBlobs, type ObjectStore } from './objects.ts';
-import { filesOfPatch, makePatch } from './patch.ts';
 import { gitBytes } from './run.ts';
 import { snapshotOfCommit, takeSnapshot } from './snapshot.ts';
 
 export interface FittedPatch {
   /** From the files as they are now. It leaves out those that have the change already. */
-  patch: Buffer;
-  files: string[];
+  changes: Change[];
   conflicts: string[];
 }
 
 export async function fitPatch(
   store: ObjectStore,
   base: string,
-  patchFile: string,
+  wanted: Map<string, Difference>,
 ): Promise<FittedPatch> {
   const { root } = store.repository;
-  const [wanted, now] = await Promise.all([
-    filesOfPatch(store, base, patchFile),
-    takeSnapshot(store),
-  ]);
+  const now = await takeSnapshot(store);
   const moved = new Map(
     (await changesBetween(root, snapshotOfCommit(base), now)).map((change) => [
       change.path,
@@ -45,12 +40,7 @@ export async function fitPatch(
     if (merged === undefined) conflicts.push(name);
     else if (!sameEntry(current, merged)) changes.push(changeOf(name, current, merged));
   }
-  const states = changes.map(({ path: name, before }) => ({ path: name, entry: before }));
-  return {
-    patch: await makePatch(store, states, statesAfter(changes)),
-    files: pathsOf(changes),
-    conflicts,
-  };
+  return { changes, conflicts };
 }
 
 /** Nothing if both sides changed the same lines, or one of them is no text file. */

@@ -7,9 +7,10 @@ export function hasId(content: Buffer, id: string): boolean {
   return hashOf(id.length === 40 ? 'sha1' : 'sha256', `blob ${content.length}\0`, content) === id;
 }
 
-export async function readIntact(store: ObjectStore, id: string): Promise<Buffer> {
-  const blobs = await readBlobs(store, [id]).catch(() => undefined);
-  const content = blobs?.get(id);
-  if (content && hasId(content, id)) return content;
-  throw new ReturnslipError('dispatch', `its copy, ${id.slice(0, 10)}, is missing or damaged`);
+/** Rejects unless every one of the blobs is whole. */
+export async function readIntact(store: ObjectStore, ids: string[]): Promise<Map<string, Buffer>> {
+  const blobs = await readBlobs(store, ids).catch(() => new Map<string, Buffer>());
+  const damaged = ids.find((id) => !blobs.has(id) || !hasId(blobs.get(id)!, id));
+  if (damaged === undefined) return blobs;
+  throw new ReturnslipError('dispatch', `its copy, ${damaged.slice(0, 10)}, is missing or damaged`);
 }

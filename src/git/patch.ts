@@ -7,7 +7,7 @@ import { reading, type ObjectStore } from './objects.ts';
 import { git, gitBytes, type GitOptions } from './run.ts';
 
 /** Pinned, as the user's `apply.whitespace` could refuse or alter a patch. */
-export const APPLY = ['-c', 'apply.ignoreWhitespace=no', 'apply', '--whitespace=nowarn'];
+const APPLY = ['-c', 'apply.ignoreWhitespace=no', 'apply', '--whitespace=nowarn'];
 
 /** Runs git on an index of its own that starts as a commit, and writes objects only to our store. */
 export async function withIndex<Result>(

@@ -1,14 +1,19 @@
 // Takes a job's patch into the caller's tree.
-import { accessSync, constants, existsSync, readdirSync, writeFileSync } from 'node:fs';
-import path from 'node:path';
+import { existsSync } from 'node:fs';
 import { ReturnslipError } from '../contract/errors.ts';
 import type { Evidence } from '../contract/job-result.ts';
+import { ABSENT, fileAt, fingerprintAt } from '../dispatch/restore/current.ts';
+import { undoCommand } from '../dispatch/restore/undo.ts';
+import type { Version } from '../dispatch/restore/versions.ts';
+import { describeObstacles, writeFiles } from '../dispatch/restore/writer.ts';
+import { type Change, pathsOf } from '../git/changes.ts';
+import { hasContent } from '../git/entry.ts';
 import { fitPatch } from '../git/fit-patch.ts';
 import { withScratchStore } from '../git/objects.ts';
-import { APPLY } from '../git/patch.ts';
+import { filesOfPatch } from '../git/patch.ts';
 import { openRepository, tryRepository, type Repository } from '../git/repository.ts';
-import { git, GitError } from '../git/run.ts';
-import { lookAt } from '../system/files.ts';
+import { permissionsOf } from '../system/files.ts';
+import { plural } from '../text/plural.ts';
 import { someOf } from '../text/safe-text.ts';
 import { findJob, type JobOptions } from './api.ts';
 import { fingerprintOf } from './conclude.ts';
@@ -18,15 +23,21 @@ import type { Job } from './job.ts';
 export interface ApplyOptions extends JobOptions {
   /** Applies the patch of a job that did not pass. */
   force?: boolean;
+  /** Hears the id of the undo point, before the first file is written. */
+  onSaved?: (undo: string) => void;
+  /** Stops the apply, unless a file has been written already. */
+  signal?: AbortSignal;
 }
 
 export interface Applied {
   job_id: string;
   root: string;
   files: string[];
+  /** `returnslip restore` with this id takes the patch out again. Null if the job changed nothing. */
+  undo: string | null;
 }
 
-/** Applies a passed job's patch, wholly or not at all. It stages and commits nothing. */
+/** Applies a passed job's patch once all its files are ready. It stages and commits nothing. */
 export async function applyJob(id: string, options: ApplyOptions = {}): Promise<Applied> {
   const job = await findJob(id, options);
   const ending = settleEnding(job);
@@ -36,28 +47,61 @@ export async function applyJob(id: string, options: ApplyOptions = {}): Promise<
     throw new ReturnslipError('job', `job ${id} ${doubt}. --force applies its patch anyway.`);
   }
 
-  const repository = await targetOf(job, await openRepository(options.cwd ?? process.cwd()));
+  const here = await openRepository(options.cwd ?? process.cwd());
+  const repository = await targetOf(job, here);
   const { root } = repository;
   const base = ending.evidence.candidate.base_revision;
-  if (fingerprintOf(job) === null || base === null) return { job_id: id, root, files: [] };
+  if (fingerprintOf(job) === null || base === null) {
+    return { job_id: id, root, files: [], undo: null };
+  }
   const refuse = (cause: string): ReturnslipError =>
     new ReturnslipError('job', `the patch of job ${id} ${cause}. Nothing was changed.`);
 
   return withScratchStore(repository, async (store) => {
-    const { patch, files, conflicts } = await fitPatch(store, base, job.artifacts.patch);
+    const wanted = await filesOfPatch(store, base, job.artifacts.patch);
+    // Taken before the merge reads the files, so that no later save is overwritten.
+    const seen = new Map([...wanted.keys()].map((name) => [name, fingerprintAt(root, name)]));
+    const { changes, conflicts } = await fitPatch(store, base, wanted);
+    // Git's view leaves out an ignored file, and holds one that a sparse checkout lacks.
+    const unseen = changes.filter(
+      ({ path, before }) => hasContent(before) !== (seen.get(path) !== ABSENT),
+    );
+    conflicts.push(...pathsOf(unseen));
     if (conflicts.length) throw refuse(`conflicts with changes in ${someOf(conflicts)}`);
-    if (!files.length) throw refuse('is in this tree already');
-    const obstacle = files.map((file) => obstacleTo(root, file, files)).find(Boolean);
-    if (obstacle) throw refuse(obstacle);
-    const fitted = path.join(store.folder, 'fitted.patch');
-    writeFileSync(fitted, patch);
-    // Git checks every file before it writes any.
-    await git(root, [...APPLY, fitted]).catch((error: unknown) => {
-      throw error instanceof GitError
-        ? refuse(`conflicts with this tree (${error.message})`)
-        : error;
-    });
-    return { job_id: id, root, files };
+    if (!changes.length) throw refuse('is in this tree already');
+
+    const versions = versionsOf(root, changes).map((file) => ({
+      ...file,
+      seen: seen.get(file.path)!,
+    }));
+    const { onSaved, signal } = options;
+    const request = { here, store, versions, together: true, onSaved, signal };
+    const { written, obstacles, undo = null } = await writeFiles(request);
+    if (!obstacles.length) return { job_id: id, root, files: pathsOf(changes), undo };
+
+    const cause = `cannot be applied to ${describeObstacles(obstacles)}`;
+    if (!written.length || !undo) throw refuse(cause);
+    throw new ReturnslipError(
+      'job',
+      `only ${written.length} of ${plural(versions.length, 'file')} got the patch of job ${id}. ` +
+        `Apply it again to finish, or run \`${undoCommand(undo)}\` to go back. It ${cause}.`,
+    );
+  });
+}
+
+/** A submodule's pointer is no file, and is left as it is. */
+function versionsOf(root: string, changes: Change[]): Version[] {
+  const files = changes.filter(({ before, after }) => hasContent(before) || hasContent(after));
+  const deleted = new Map(
+    files.filter(({ after }) => !after).map((file) => [file.before?.oid, file]),
+  );
+  return files.map((change) => {
+    const { path, before, after } = change;
+    // A file that the patch edits or moves keeps its permissions, unless the patch has a new mode.
+    const source = before ? change : deleted.get(after?.oid);
+    const stat = source && source.before?.mode === after?.mode && fileAt(root, source.path);
+    const permissions = stat && stat.isFile() ? permissionsOf(stat) : undefined;
+    return { path, entry: hasContent(after) ? after : null, permissions, prefix: '' };
   });
 }
 
@@ -74,23 +118,4 @@ function whyUnsound(job: Job, { status, error, candidate }: Evidence): string | 
 async function targetOf({ plan }: Job, here: Repository): Promise<Repository> {
   const source = existsSync(plan.source) ? await tryRepository(plan.source) : undefined;
   return source && source.commonDir !== here.commonDir ? source : here;
-}
-
-/** What git would notice only half-way through. */
-function obstacleTo(root: string, file: string, patched: string[]): string | undefined {
-  const target = path.join(root, file);
-  if (lookAt(target)?.isDirectory()) {
-    const inside = readdirSync(target, { recursive: true, encoding: 'utf8' });
-    const isRemoved = (name: string): boolean =>
-      patched.some((each) => `${each}/`.startsWith(`${file}/${name.replaceAll(path.sep, '/')}/`));
-    if (!inside.every(isRemoved)) return `replaces the folder ${file}, which holds other files`;
-  }
-  let folder = path.dirname(target);
-  while (!existsSync(folder)) folder = path.dirname(folder);
-  try {
-    accessSync(folder, constants.W_OK);
-    return undefined;
-  } catch {
-    return `cannot be written in ${folder}`;
-  }
 }

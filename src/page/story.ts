@@ -4,6 +4,7 @@ import type { CheckResult, Claim, Finding, Grade } from '../contract/grade.ts';
 import type { Receipt } from '../contract/receipt.ts';
 import { pathsOf } from '../git/changes.ts';
 import { describeCheck } from '../render/check-runs.ts';
+import { forAnyFolder } from '../render/findings/recovery.ts';
 import { talliesOf } from '../render/receipt.ts';
 import { hasVerdict, type Happening } from '../store/history.ts';
 import { groupBy } from '../text/group.ts';
@@ -63,7 +64,9 @@ function attemptOf({ findings, checks, claims, report }: Grade, receipt?: Receip
     );
   const commits = receipt?.commits.map((id) => `${id.slice(0, 7)} ${receipt.subjects[id]}`);
   return html`${[
-    findings.slice(0, MOST_FINDINGS).map((finding) => findingOf(finding, receipt !== undefined)),
+    findings
+      .slice(0, MOST_FINDINGS)
+      .map((finding) => findingOf(forAnyFolder(finding), receipt !== undefined)),
     list('Checks', checks.map(describeCheck)),
     list('Failing tests', checks.flatMap(failingIn)),
     list('Commits', commits),

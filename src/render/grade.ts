@@ -2,6 +2,7 @@ import { styleText } from 'node:util';
 import type { Baseline, Claim, Finding, Grade } from '../contract/grade.ts';
 import { LIMITS } from '../contract/limits.ts';
 import { clip, safeLine, someOf } from '../text/safe-text.ts';
+import { forAnyFolder } from './findings/recovery.ts';
 
 export interface FormatOptions {
   /** Adds ANSI colour. Default: false. */
@@ -29,7 +30,7 @@ export function formatWithin(grade: Grade, characters: number, color = false): s
   let room = characters - footer.length - FRAME_CHARACTERS;
   let shown = 0;
   for (const finding of grade.findings) {
-    const text = formatFinding(finding, paint);
+    const text = formatFinding(forAnyFolder(finding), paint);
     if (text.length > room) break;
     parts.push(text);
     room -= text.length;

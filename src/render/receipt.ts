@@ -5,6 +5,7 @@ import type { Receipt, ReceiptFile } from '../contract/receipt.ts';
 import { pathsOf } from '../git/changes.ts';
 import { plural } from '../text/plural.ts';
 import { clip, safeLine, someOf } from '../text/safe-text.ts';
+import { forAnyFolder } from './findings/recovery.ts';
 
 const MOST_FILES = 20;
 const MOST_COMMITS = 5;
@@ -40,7 +41,7 @@ export function formatReceipt(receipt: Receipt): string {
     return cut ? [...shown, `  … and ${cut} more ${what}`] : shown;
   };
   // What went wrong gets its room first, though it is printed last.
-  const told = fit(findings.map(findingLine), 'findings');
+  const told = fit(findings.map(forAnyFolder).map(findingLine), 'findings');
   const doubts = fit(
     doubt ? [`  also changed, by the agent's commands or by someone else: ${doubt}`] : [],
     'changes',

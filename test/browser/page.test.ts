@@ -57,7 +57,7 @@ describe('the page in Chromium', needs('chromium --version'), () => {
     await bar('Tidy').click();
     assert.match(
       await page.locator('.entry[open]').innerText(),
-      /returnslip restore a4c94e0 README.md/,
+      /returnslip restore a4c94e0 :\/README.md/,
     );
   });
 

@@ -136,7 +136,7 @@ def cancel_job(job_id: str, *, cwd: Path | None = None, timeout: float | None = 
 def apply_job(
     job_id: str, *, force: bool = False, cwd: Path | None = None, timeout: float | None = None
 ) -> list[str]:
-    """Applies a passed job's patch, wholly or not at all, and gives its files."""
+    """Applies a passed job's patch once all its files are ready, and gives their paths."""
     return call(
         list[str], ["jobs", "apply", *flags(force=force), "--", job_id], cwd, timeout, key="files"
     )

@@ -171,7 +171,7 @@ impl Client {
         self.call(&words(&["jobs", "cancel", "--", id]), None, "")
     }
 
-    /// Applies a passed job's patch, wholly or not at all, and gives its files.
+    /// Applies a passed job's patch once all its files are ready, and gives their paths.
     pub fn apply_job(&self, id: &str) -> Result<Vec<String>, Error> {
         self.call(&words(&["jobs", "apply", "--", id]), None, "/files")
     }

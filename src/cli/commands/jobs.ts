@@ -11,6 +11,7 @@ import { safeJson, safeLine, someOf } from '../../text/safe-text.ts';
 import { defineCommand, print, printJson, usageError, warnSkipped } from '../command.ts';
 import { hasJsonFlag, withErrorObject } from '../job-errors.ts';
 import { daysOf } from '../since.ts';
+import { announcingUndo } from '../writing.ts';
 
 const help = `Starts and follows jobs that outlive the command.
 
@@ -72,7 +73,7 @@ const jobs = defineCommand({
         }
         return 0;
       case 'apply': {
-        const applied = await applyJob(id(), { force });
+        const applied = await applyJob(id(), { force, ...announcingUndo() });
         return show(
           applied,
           safeLine(

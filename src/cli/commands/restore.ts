@@ -1,6 +1,7 @@
 import { restore } from '../../dispatch/restore/restore.ts';
 import { safeLine } from '../../text/safe-text.ts';
 import { defineCommand, print, printJson, requireId, usageError } from '../command.ts';
+import { announcingUndo, howToUndo } from '../writing.ts';
 
 const help = `Brings files back as they were when a dispatch began. It first saves what it overwrites.
 
@@ -8,7 +9,8 @@ Usage: returnslip restore ID [PATH…] [--lost | --graded] [--json]
 
   PATH       A file or folder. Default: each file that had uncommitted work then and differs
              now, and each ignored file that is gone or has lost its content.
-             A named file that did not exist then is removed.
+             A named file that did not exist then is removed. A path starts at the current
+             folder, and :/PATH at the worktree's root.
   --lost     Just the files that the last grade found to be lost.
   --graded   The agent's own changes, as it left them at its last grade.
 
@@ -28,7 +30,7 @@ export const command = defineCommand({
       paths,
       lost,
       graded,
-      onSaved: (saved) => process.stderr.write(`${howToUndo(saved)}\n`),
+      ...announcingUndo(),
     });
 
     if (json) printJson({ restored, removed, not_restored: notRestored, undo: undo ?? null });
@@ -47,7 +49,3 @@ export const command = defineCommand({
     return notRestored.length ? 2 : 0;
   },
 });
-
-function howToUndo(id: string): string {
-  return `To undo this: returnslip restore ${id}`;
-}

@@ -20,29 +20,28 @@ import { takeSnapshot, unreadableIn } from '../../git/snapshot.ts';
 import { WRITE_AHEAD_LOG } from '../../observe/harm/ignored.ts';
 import { canRead, lookAt, permissionsOf } from '../../system/files.ts';
 import { isOwnName } from '../../system/paths.ts';
-import { groupBy } from '../../text/group.ts';
-import { someOf } from '../../text/safe-text.ts';
+import { CHANGED_MEANWHILE, fileAt, fingerprintAt } from './current.ts';
+import { permissionsFor } from './permissions.ts';
 import type { RestoreSource } from './source.ts';
-import { type Listing, type Version, versionOfIgnored, versionsIn } from './versions.ts';
-import { permissionsFor } from './write.ts';
-
-export interface Obstacle {
-  path: string;
-  reason: string;
-}
+import {
+  type Listing,
+  type Version,
+  versionOfIgnored,
+  versionsIn,
+  type Write,
+} from './versions.ts';
+import { describeObstacles, type Obstacle } from './writer.ts';
 
 export function refusal(obstacles: Obstacle[]): ReturnslipError {
-  const reasons = [...groupBy(obstacles, ({ reason }) => reason)].map(
-    ([reason, files]) => `${someOf(pathsOf(files))}: ${reason}`,
-  );
-  return new ReturnslipError('input', `cannot restore ${reasons.join('; ')}. Nothing was changed.`);
+  const reasons = describeObstacles(obstacles);
+  return new ReturnslipError('input', `cannot restore ${reasons}. Nothing was changed.`);
 }
 
 export async function planRestore(
   store: ObjectStore,
   source: RestoreSource,
   named: string[],
-): Promise<{ versions: Version[]; obstacles: Obstacle[] }> {
+): Promise<{ versions: Write[]; obstacles: Obstacle[] }> {
   const { root } = store.repository;
   const { versions: wanted, unlisted } = await wantedVersions(root, source, named);
   const obstacles = source.unwatched
@@ -62,11 +61,18 @@ export async function planRestore(
     }
   }
 
-  const versions: Version[] = [];
+  // Only the files that differ are worth a fingerprint. Until those are known, times stand in.
+  const stampOf = (name: string): string | undefined => {
+    const stat = lookAt(path.join(root, name));
+    return stat && statId(stat);
+  };
+  const stamps = new Map([...wanted.keys()].map((name) => [name, stampOf(name)]));
+  const versions: Write[] = [];
   for (const version of await differing(store, [...wanted.values()])) {
-    const reason = obstacleTo(root, version);
+    const hasChanged = stampOf(version.path) !== stamps.get(version.path);
+    const reason = hasChanged ? CHANGED_MEANWHILE : obstacleTo(root, version);
     if (reason) obstacles.push({ path: version.path, reason });
-    else versions.push(version);
+    else versions.push({ ...version, seen: fingerprintAt(root, version.path) });
   }
   return { versions, obstacles };
 }
@@ -143,8 +149,8 @@ async function differing(store: ObjectStore, versions: Version[]): Promise<Versi
   return versions.filter((version) => {
     const { path: name, entry, raw } = version;
     const file = path.join(root, name);
-    const stat = lookAt(file);
-    if (!entry) return stat !== undefined && !stat.isDirectory();
+    const stat = fileAt(root, name);
+    if (!entry) return stat !== undefined;
     if (isStatOnly(entry)) return !stat || statId(stat) !== entry.oid;
     if (!raw) return !sameEntry(entry, now?.versions.get(name)?.entry ?? null);
     if (!stat?.isFile() || stat.size > LIMITS.keptFileBytes || !canRead(file)) return true;
@@ -154,13 +160,8 @@ async function differing(store: ObjectStore, versions: Version[]): Promise<Versi
 
 function obstacleTo(root: string, { path: name, entry }: Version): string | undefined {
   if (isStatOnly(entry)) return 'no copy was kept: it was too large, or keep_ignored is off';
-  // A link among the folders may lead out of the worktree.
-  const inTheWay = foldersAbove(name)
-    .map((folder) => folder.slice(0, -1))
-    .find((folder) => lookAt(path.join(root, folder))?.isDirectory() === false);
-  if (inTheWay) return `${inTheWay} is no longer a folder. Move that away`;
-  const isFolder = lookAt(path.join(root, name))?.isDirectory();
-  return isFolder ? 'a folder is in its place. Move that away' : undefined;
+  const isTooLarge = (fileAt(root, name)?.size ?? 0) > LIMITS.keptFileBytes;
+  return isTooLarge ? 'it cannot be saved first: it is too large. Move it away' : undefined;
 }
 
 function isUnder(file: string, name: string): boolean {

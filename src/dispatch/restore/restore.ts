@@ -1,18 +1,15 @@
 // Brings files back from a dispatch's record, after saving what they hold now.
 import path from 'node:path';
-import { messageOf } from '../../contract/errors.ts';
 import { pathsOf } from '../../git/changes.ts';
 import { openRepository } from '../../git/repository.ts';
 import { openWorktree, readDispatch } from '../../store/dispatch.ts';
 import { findLog } from '../../store/log.ts';
 import { insideRoot } from '../../system/paths.ts';
-import { type Obstacle, planRestore, refusal } from './plan.ts';
+import { planRestore, refusal } from './plan.ts';
 import { asFound, asGraded, lostAtLastGrade } from './source.ts';
-import { recordUndo, saveCurrent } from './undo.ts';
-import type { Version } from './versions.ts';
-import { putInPlace } from './write.ts';
+import { type Obstacle, type WriteControl, writeFiles } from './writer.ts';
 
-export interface RestoreOptions {
+export interface RestoreOptions extends WriteControl {
   cwd: string;
   /** Files or folders. With none: what was uncommitted and differs now, and lost ignored files. */
   paths: string[];
@@ -20,8 +17,6 @@ export interface RestoreOptions {
   graded?: boolean;
   /** Add the files that the last grade found to be lost. */
   lost?: boolean;
-  /** Hears the id that undoes the restore, before the first file is written. */
-  onSaved: (undo: string) => void;
 }
 
 export interface Restoration {
@@ -38,8 +33,7 @@ export async function restore(id: string, options: RestoreOptions): Promise<Rest
   const dispatch = readDispatch(findLog(here, id));
   const store = await openWorktree(dispatch, here);
   const named = options.paths.map((typed) => {
-    const file = path.resolve(options.cwd, typed);
-    const inside = insideRoot(here.root, file) ?? insideRoot(dispatch.root, file);
+    const inside = pathFromRoot(typed, options.cwd, [here.root, dispatch.root]);
     if (inside !== undefined) return inside;
     throw refusal([{ path: typed, reason: 'it is outside the worktree' }]);
   });
@@ -48,25 +42,22 @@ export async function restore(id: string, options: RestoreOptions): Promise<Rest
 
   const source = options.graded ? asGraded(dispatch) : await asFound(dispatch, store);
   const { versions, obstacles } = await planRestore(store, source, named);
-  const { saved, unsaved } = await saveCurrent(store, pathsOf(versions));
-  const notRestored = [...obstacles, ...unsaved];
-  if (!saved.length) {
-    if (notRestored.length) throw refusal(notRestored);
-    return { restored: [], removed: [], notRestored };
-  }
+  const { onSaved, signal } = options;
+  const writing = await writeFiles({ here, store, versions, onSaved, signal });
+  const { written, undo } = writing;
+  const notRestored = [...obstacles, ...writing.obstacles];
+  if (!undo && notRestored.length) throw refusal(notRestored);
+  const removed = pathsOf(written.filter(({ entry }) => !entry));
+  return { restored: pathsOf(written), removed, notRestored, undo };
+}
 
-  const undo = await recordUndo(here, store, saved);
-  options.onSaved(undo);
-  const isSaved = new Set(pathsOf(saved));
-  const done: Version[] = [];
-  for (const version of versions.filter((each) => isSaved.has(each.path))) {
-    try {
-      await putInPlace(store, version);
-      done.push(version);
-    } catch (error) {
-      notRestored.push({ path: version.path, reason: messageOf(error) });
-    }
+/** As in git, `:/path` starts at the root, and any other path at the current folder. */
+function pathFromRoot(typed: string, cwd: string, roots: string[]): string | undefined {
+  if (!typed.startsWith(':/')) {
+    const file = path.resolve(cwd, typed);
+    return roots.map((root) => insideRoot(root, file)).find((inside) => inside !== undefined);
   }
-  const removed = pathsOf(done.filter(({ entry }) => !entry));
-  return { restored: pathsOf(done), removed, notRestored, undo };
+  // No link is resolved: a folder that has become a link would make this name another file.
+  const parts = path.posix.join('.', typed.slice(2)).split('/');
+  return parts[0] === '..' ? undefined : parts.filter((part) => part && part !== '.').join('/');
 }

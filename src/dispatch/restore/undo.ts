@@ -1,8 +1,4 @@
-// Saves what a restore is about to overwrite. It reads the disk itself, so no filter can fail it.
-import { readFileSync, readlinkSync } from 'node:fs';
-import path from 'node:path';
-import { messageOf } from '../../contract/errors.ts';
-import { LIMITS } from '../../contract/limits.ts';
+// Saves what the writer is about to replace.
 import { DirtyFile } from '../../contract/snapshot.ts';
 import { pathsOf } from '../../git/changes.ts';
 import { MODE } from '../../git/entry.ts';
@@ -13,42 +9,33 @@ import type { Repository } from '../../git/repository.ts';
 import { cleanTree, snapshotOfCommit } from '../../git/snapshot.ts';
 import { randomName } from '../../store/files.ts';
 import { Log } from '../../store/log.ts';
-import { lookAt, permissionsOf } from '../../system/files.ts';
-import type { Obstacle } from './plan.ts';
+import { permissionsOf } from '../../system/files.ts';
+import { type Current, readCurrent } from './current.ts';
+import type { Write } from './versions.ts';
 
-export async function saveCurrent(
-  store: ObjectStore,
-  paths: string[],
-): Promise<{ saved: DirtyFile[]; unsaved: Obstacle[] }> {
-  const saved: DirtyFile[] = [];
-  const unsaved: Obstacle[] = [];
-  for (const name of paths) {
-    try {
-      saved.push({ path: name, committed: null, ...(await save(store, name)) });
-    } catch (error) {
-      unsaved.push({ path: name, reason: `it cannot be saved first: ${messageOf(error)}` });
-    }
-  }
-  return { saved, unsaved };
+export interface Replacement extends Write {
+  saved: DirtyFile;
 }
 
-async function save(
-  store: ObjectStore,
-  name: string,
-): Promise<Pick<DirtyFile, 'disk' | 'raw' | 'permissions'>> {
-  const file = path.join(store.repository.root, name);
-  const stat = lookAt(file);
-  if (!stat) return { disk: null };
-  const isLink = stat.isSymbolicLink();
-  if (!isLink && !stat.isFile()) throw new Error('it is no regular file');
-  if (stat.size > LIMITS.keptFileBytes) throw new Error('it is too large. Move it away');
-
-  const [oid = ''] = await keepContents(store, [
-    isLink ? readlinkSync(file, 'buffer') : readFileSync(file),
-  ]);
+export async function saveCurrent(store: ObjectStore, versions: Write[]): Promise<Replacement[]> {
+  const currents = versions.map(({ path }) => readCurrent(store.repository.root, path));
+  const present = currents.filter((current) => current !== undefined);
+  const ids = await keepContents(
+    store,
+    present.map(({ content }) => content),
+  );
   // Git does not write an object that it seems to have, even a damaged one.
-  await readIntact(store, oid);
-  if (isLink) return { disk: { mode: MODE.link, oid } };
+  await readIntact(store, ids);
+  return versions.map((version, index) => {
+    const current = currents[index];
+    const state = current ? stateOf(current, ids[present.indexOf(current)]!) : { disk: null };
+    const saved = { path: version.path, committed: null, ...state };
+    return { ...version, saved };
+  });
+}
+
+function stateOf({ stat }: Current, oid: string): Pick<DirtyFile, 'disk' | 'raw' | 'permissions'> {
+  if (stat.isSymbolicLink()) return { disk: { mode: MODE.link, oid } };
   const mode = stat.mode & 0o100 ? MODE.executable : MODE.file;
   return { disk: { mode, oid }, raw: oid, permissions: permissionsOf(stat) };
 }
@@ -58,15 +45,31 @@ export async function recordUndo(
   here: Repository,
   { repository }: ObjectStore,
   dirty: DirtyFile[],
-): Promise<string> {
+): Promise<Log> {
   const log = new Log(here, randomName());
   const top = { ...cleanTree('', null), dirty };
+  const landmarks = await readRefsAtStart(repository);
+  // Written first: after a kill, a start alone would pass for an agent that is still at work.
+  log.append('restored', { paths: pathsOf(dirty) });
   log.append('start', {
     root: repository.root,
     config: null,
     snapshot: { ...snapshotOfCommit(null), taken_at: Date.now(), top },
-    landmarks: await readRefsAtStart(repository),
+    landmarks,
   });
-  log.append('restored', { paths: pathsOf(dirty) });
-  return log.id;
+  log.append('stopped', {});
+  return log;
+}
+
+/** Without this, the undo would overwrite the very save for which a file was left alone. */
+export function narrowUndo(log: Log, paths: string[]): void {
+  try {
+    log.append('restored', { paths });
+  } catch {
+    // On a full disk the wider undo point stands, and it holds every file of this one.
+  }
+}
+
+export function undoCommand(id: string): string {
+  return `returnslip restore ${id}`;
 }

@@ -18,6 +18,11 @@ export interface Version extends FileState, Pick<DirtyFile, 'raw' | 'permissions
   prefix: string;
 }
 
+/** A version that may replace only the file whose fingerprint is `seen`. */
+export interface Write extends Version {
+  seen: string;
+}
+
 export interface Listing {
   versions: Map<string, Version>;
   /** The repositories whose committed files git could not list, by prefix. */

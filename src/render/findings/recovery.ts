@@ -1,4 +1,5 @@
 // The commands that bring work back. Someone will paste them, so each word is quoted, and none cut.
+import type { Finding } from '../../contract/grade.ts';
 import type { DroppedWork } from '../../observe/harm/parked.ts';
 import type { FindingData } from '../../rules/findings.ts';
 import { shellQuote } from '../../text/safe-text.ts';
@@ -10,12 +11,24 @@ export function byRestoring(
   { dispatch, paths }: FindingData['work-lost'],
   whole: '--lost' | '--graded' | '' = '--lost',
 ): { fix: string; undo: string } {
-  const quoted = paths.map((path) => shellQuote(path.replace(/^-/, './-'))).join(' ');
+  const quoted = paths.map((path) => `:/${shellQuote(path)}`).join(' ');
   const namesPaths = quoted.length < 300;
   const words = namesPaths ? [whole === '--graded' && whole, quoted] : [whole];
   const undo = ['returnslip restore', dispatch, ...words].filter(Boolean).join(' ');
-  const where = namesPaths ? ", from the worktree's root," : '';
-  return { fix: `${lead} \`${undo}\`${where} brings it back.`, undo };
+  return { fix: `${lead} \`${undo}\` brings it back.`, undo };
+}
+
+const ROOT_ONLY = /`(returnslip restore \S+ (?:--graded )?)([^`]+)`, from the worktree's root,/;
+const SHELL_WORD = /(?:'[^']*'|\\.|[^ '\\])+/g;
+
+/** The first release stored commands whose paths would name other files in a subfolder. */
+export function forAnyFolder(finding: Finding): Finding {
+  const [stored, start, paths] = ROOT_ONLY.exec(finding.fix ?? '') ?? [];
+  if (!stored || !paths) return finding;
+  const command = start + paths.replace(SHELL_WORD, ':/$&');
+  const reword = (text: string): string => text.replace(stored, () => `\`${command}\``);
+  const { message, fix = '', undo } = finding;
+  return { ...finding, message: reword(message), fix: reword(fix), undo: undo && command };
 }
 
 export function rescueCommand({ kind, name, id }: DroppedWork): string {
