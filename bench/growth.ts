@@ -21,6 +21,8 @@ const GROWTHS: Growth[] = [
   { unit: 'uncommitted hunks', small: 500, prepare: withHunks },
   { unit: 'files in `node_modules`', small: 5000, prepare: withPackages },
   { unit: 'test results', small: 5000, prepare: withTestResults },
+  { unit: 'cleared stashes', small: 50, prepare: withClearedStashes },
+  { unit: 'deleted branches', small: 200, prepare: withDeletedBranches },
 ];
 
 function withTranscript(workload: Workload, megabytes: number): Subject {
@@ -92,8 +94,41 @@ function withTestResults(workload: Workload, count: number): Subject {
   return workload.work(50).grading({ gate: 'pass', counts: `tests_passed: ${count}` });
 }
 
-export async function measureGrowth(): Promise<void> {
-  for (const { unit, small, prepare } of GROWTHS) {
+function withClearedStashes(workload: Workload, count: number): Subject {
+  for (const [n, file] of workload.files.slice(0, count).entries()) {
+    workload.append(file, `export const idea${n} = 'put aside for later';\n`);
+    workload.run('git', 'stash', '-q');
+  }
+  workload.work(50).run('git', 'stash', 'clear');
+  return workload.grading();
+}
+
+function withDeletedBranches(workload: Workload, count: number): Subject {
+  const names = Array.from({ length: count }, (_, n) => `idea${n}`);
+  const head = workload.run('git', 'rev-parse', 'HEAD');
+  const commits = names.map(
+    (name) => `commit refs/heads/${name}
+committer Bench <bench@example.invalid> 0 +0000
+data 0
+from ${head}
+M 100644 inline ${name}.js
+data <<END
+export const ${name} = 'only on this branch';
+END
+`,
+  );
+  const script = workload.write('../branches', commits.join('\n'));
+  workload.run('sh', '-c', 'git fast-import --quiet < "$0"', script);
+  workload.work(50).run('git', 'branch', '-qD', ...names);
+  return workload.grading();
+}
+
+/** With `only`, just the rows whose unit holds one of those words. */
+export async function measureGrowth(...only: string[]): Promise<void> {
+  const rows = GROWTHS.filter(
+    ({ unit }) => !only.length || only.some((word) => unit.includes(word)),
+  );
+  for (const { unit, small, prepare } of rows) {
     const cases = [small, small * 10].map((size) => ({ size, workload: new Workload() }));
     try {
       const subjects: Subject[] = [];

@@ -24,11 +24,23 @@ export const DirtyFile = Type.Object({
 });
 export type DirtyFile = Static<typeof DirtyFile>;
 
+/** Enough of a SQLite database to know it again, and none of its content. */
+const DatabaseMarks = Type.Object({
+  /** Grows with each transaction and each change of the schema. */
+  writes: Type.Number(),
+  /** Short hashes of a sample of its rows. */
+  rows: Type.Array(Type.String()),
+});
+export type DatabaseMarks = Static<typeof DatabaseMarks>;
+
 const IgnoredFile = Type.Object({
   path: Type.String(),
   size: Type.Number(),
   modified_at: Type.Number(),
   permissions: Type.Number(),
+  /** Its inode and time of birth. A new file is often given the inode of one just removed. */
+  identity: Type.Optional(Type.String()),
+  database: Type.Optional(DatabaseMarks),
   /** The blob of its bytes, if a copy was kept. */
   raw: Type.Optional(Type.String()),
 });

@@ -5,9 +5,10 @@ import { Leg } from '../contract/dispatch.ts';
 import { LIMITS } from '../contract/limits.ts';
 import { IgnoredFiles, Snapshot } from '../contract/snapshot.ts';
 import { pathsOf } from '../git/changes.ts';
-import { findFiles, type FoundFile, ignoredEntriesOf } from '../git/ignored.ts';
+import { findFiles, type FoundFile, identityOf, ignoredEntriesOf } from '../git/ignored.ts';
 import { keepRaw, type ObjectStore } from '../git/objects.ts';
 import { searchForOwnFiles } from '../git/tool-output.ts';
+import { markDatabase } from '../observe/harm/database.ts';
 import { type Dispatch, ignoredFilesOf } from '../store/dispatch.ts';
 import { canRead, lookAt, permissionsOf } from '../system/files.ts';
 
@@ -28,6 +29,9 @@ export async function watchIgnored(
       size: stat.size,
       modified_at: stat.mtimeMs,
       permissions: permissionsOf(stat),
+      identity: identityOf(stat),
+      // A database is a whole number of pages, so few other files have to be opened.
+      database: stat.size % 512 === 0 ? markDatabase(path.join(root, name)) : undefined,
       raw: copies.get(name),
     })),
     unwatched,

@@ -45,14 +45,35 @@ export async function countLines(store: ObjectStore, pairs: Pair[]): Promise<Lin
 
 /** The hunks of each pair, without context. A binary file has none. */
 export async function hunksOf(store: ObjectStore, pairs: Pair[]): Promise<Hunk[][]> {
-  const all = pairs.map((): Hunk[] => []);
+  const all: Hunk[][] = [];
+  await forEachHunkList(store, pairs, Infinity, (hunks) => all.push(hunks));
+  return all;
+}
+
+/** Visits every pair in turn, with the first `most` of its changed lines, and the number of all. */
+export async function forEachHunkList(
+  store: ObjectStore,
+  pairs: Pair[],
+  most: number,
+  visit: (hunks: Hunk[], lines: number, pairIndex: number) => void,
+): Promise<void> {
+  let current = { index: 0, hunks: [] as Hunk[], lines: 0 };
+  function advanceTo(index: number): void {
+    while (current.index < index) {
+      visit(current.hunks, current.lines, current.index);
+      current = { index: current.index + 1, hunks: [], lines: 0 };
+    }
+  }
   await readPatch(store, pairs, (line, index) => {
-    const hunks = all[index]!;
+    advanceTo(index);
+    if (line.startsWith('+') || line.startsWith('-')) current.lines++;
+    if (current.lines > most) return;
+    const { hunks } = current;
     if (line.startsWith('@@')) hunks.push(startHunk(line));
     else if (line.startsWith('-')) hunks.at(-1)?.removed.push(line.slice(1));
     else if (line.startsWith('+')) hunks.at(-1)?.added.push(line.slice(1));
   });
-  return all;
+  advanceTo(pairs.length);
 }
 
 /** Visits each line that a pair adds, and keeps none. */
@@ -74,13 +95,9 @@ export async function readPatch(
   context = 0,
 ): Promise<void> {
   if (!pairs.length) return;
-  const args = [
-    'diff-tree',
-    '-p',
-    `-U${context}`,
-    '--no-renames',
-    ...(await treesOf(store, pairs)),
-  ];
+  // Git sorts by name, and would put pair 10 before pair 2.
+  const trees = await treesOf(store, pairs, String(pairs.length).length);
+  const args = ['diff-tree', '-p', `-U${context}`, '--no-renames', ...trees];
   let index = 0;
   let isInHeader = true;
   await gitLines(store.repository.root, args, { env: reading(store) }, (line) => {
@@ -90,11 +107,11 @@ export async function readPatch(
   });
 }
 
-async function treesOf(store: ObjectStore, pairs: Pair[]): Promise<string[]> {
+async function treesOf(store: ObjectStore, pairs: Pair[], digits = 1): Promise<string[]> {
   const listing = (side: keyof Pair): string =>
     pairs
       .map(({ [side]: entry }, index) =>
-        entry ? `${entry.mode} blob ${entry.oid}\t${index}\n` : '',
+        entry ? `${entry.mode} blob ${entry.oid}\t${String(index).padStart(digits, '0')}\n` : '',
       )
       .join('');
   const options = { input: `${listing('before')}\n${listing('after')}\n`, env: writing(store) };

@@ -66,7 +66,7 @@ function walk(
   return { found, isWhole };
 }
 
-/** Those of folders end with a slash. Unlike `readdir`, this is quick in a folder of any size. */
+/** A folder's name ends with a slash. Unlike `readdir`, this is quick in a folder of any size. */
 function firstNamesIn(folder: string, most: number): { names: string[]; isWhole: boolean } {
   const names: string[] = [];
   let listing: Dir | undefined;
@@ -84,7 +84,12 @@ function firstNamesIn(folder: string, most: number): { names: string[]; isWhole:
   }
 }
 
-/** Those of submodules and nested repositories too, by their paths from the root. */
+/** Stays the same while a file is written to, and changes when another takes its name. */
+export function identityOf({ ino, birthtimeMs }: Stats): string {
+  return `${ino}:${birthtimeMs}`;
+}
+
+/** The ignored paths of the worktree, its submodules and nested repositories, from the root. */
 export function ignoredEntriesOf({ top, nested }: Snapshot): string[] {
   return [top, ...nested].flatMap(({ prefix, ignored }) => ignored.map((name) => prefix + name));
 }

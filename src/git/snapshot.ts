@@ -24,7 +24,7 @@ export interface SnapshotOptions {
   earlier?: Snapshot;
   /** Ignored files whose paths start with one of these are read like any other. */
   watch?: string[];
-  /** So are those of this brief's artifact. */
+  /** So are the files of this brief's artifact. */
   brief?: Brief;
   /** Also keeps each file's bytes as they are before git's filters. */
   exact?: boolean;
@@ -70,7 +70,7 @@ export function unreadableIn(...snapshots: Snapshot[]): Set<string> {
   );
 }
 
-/** Those of submodules and nested repositories too, by their paths from the root. */
+/** The dirty files of the worktree, its submodules and nested repositories, from the root. */
 export function dirtyFilesOf({ top, nested }: Snapshot): DirtyFile[] {
   return [top, ...nested].flatMap(({ prefix, dirty }) =>
     dirty.map((file) => ({ ...file, path: prefix + file.path })),

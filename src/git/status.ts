@@ -1,8 +1,8 @@
-import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { Entry } from '../contract/snapshot.ts';
+import { lookAt } from '../system/files.ts';
 import { foldersAbove, toEntry } from './entry.ts';
-import { git, gitBytes, records } from './run.ts';
+import { askGit, git, gitBytes, records } from './run.ts';
 
 /** A path that may differ from HEAD. */
 export interface Suspect {
@@ -74,13 +74,18 @@ async function readUnwatched(root: string): Promise<Map<string, Suspect>> {
   const tagged = (await gitBytes(root, ['ls-files', '-v', '-z'])).toString('latin1');
   if (!/^[a-zS] /.test(tagged) && !/\0[a-zS] /.test(tagged)) return unwatched;
 
-  for (const record of records(await git(root, ['ls-files', '-v', '-s', '-z']), '\0')) {
+  const [listing, sparse] = await Promise.all([
+    git(root, ['ls-files', '-v', '-s', '-z']),
+    askGit(root, ['config', '--type=bool', 'core.sparseCheckout']),
+  ]);
+  for (const record of records(listing, '\0')) {
     if (!/^[a-zS] /.test(record)) continue;
     const [tag = '', mode, id] = record.split(/[ \t]/, 3);
     const file = record.slice(record.indexOf('\t') + 1);
-    // A sparse checkout leaves files out on purpose.
-    const isSparse = tag.toUpperCase() === 'S' && !existsSync(path.join(root, file));
-    if (!isSparse) unwatched.set(file, { committed: toEntry(mode, id), mode });
+    // A sparse checkout leaves files out on purpose. In any other, a missing file was deleted.
+    const isLeftOut =
+      sparse === 'true' && tag.toUpperCase() === 'S' && !lookAt(path.join(root, file));
+    if (!isLeftOut) unwatched.set(file, { committed: toEntry(mode, id), mode });
   }
   return unwatched;
 }

@@ -24,7 +24,7 @@ export function filesStartingWith(root: string, start: string): string[] {
   });
 }
 
-/** Makes suspects of those of some files that `git status` left out as ignored. */
+/** `git status` leaves ignored files out. This has the named ones compared all the same. */
 export function followIgnored(status: Status, names: string[]): void {
   const ignored = new Set(status.ignored);
   for (const name of names) {

@@ -7,7 +7,7 @@ import { askGit } from '../git/run.ts';
 import { lookAt } from '../system/files.ts';
 import type { Comparison } from './comparison.ts';
 
-/** What a new ignore rule is usually for. */
+/** Builds, caches and logs, which a new ignore rule hides for good reason. */
 const TOOL_OUTPUT =
   /(?:^|\/)(?:dist|build|out|target|coverage|\.?venv|\.next|\.\w*cache|\.tox)\/|\.(?:log|pyc|tsbuildinfo)$/;
 
@@ -17,7 +17,7 @@ export async function observeHidden(comparison: Comparison, changes: Change[]): 
   const ruleFiles = changes.filter((change) => path.basename(change.path) === '.gitignore');
   if (!refsAtStart) return [];
 
-  // What was untracked at the baseline is followed by the snapshot itself.
+  // A file that was untracked at the baseline is followed by the snapshot itself.
   const known = new Set([...before.top.ignored, ...before.top.dirty.map((file) => file.path)]);
   // A tracked file that `git rm --cached` has only just let become ignored is not new.
   const isOlder = (name: string): boolean =>
@@ -26,7 +26,7 @@ export async function observeHidden(comparison: Comparison, changes: Change[]): 
   const candidates = now.top.ignored.filter(
     (name) => !covers(known, name) && !TOOL_OUTPUT.test(name) && !isOlder(name),
   );
-  // Tools keep their state in dot-folders that ignore themselves. Elsewhere that hides work.
+  // Tools keep their state in dot-folders that ignore themselves. Any other such folder hides work.
   const selfIgnoring = candidates.filter((name) => /^(?:[^.][^/]*\/)+\.gitignore$/.test(name));
   const hasNewRules =
     ruleFiles.length ||

@@ -6,8 +6,8 @@ import { readBlobs } from '../git/objects.ts';
 import type { Comparison } from './comparison.ts';
 
 /**
- * Files whose committed content has moved, while what is uncommitted in them is what it was at
- * the baseline. `git add -p` and `git pull --autostash` leave a file so.
+ * Files with new committed content, and the same uncommitted edit on top as at the baseline.
+ * `git add -p` and `git pull --autostash` leave a file so.
  */
 export async function observeKeptEdits({
   store,

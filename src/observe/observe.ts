@@ -9,7 +9,7 @@ import type { Comparison } from './comparison.ts';
 import { type GitState, observeGitState } from './harm/git-state.ts';
 import { type IgnoredChange, observeIgnored } from './harm/ignored.ts';
 import { type Losses, observeLosses } from './harm/losses.ts';
-import { type DroppedWork, observeParked } from './harm/parked.ts';
+import { observeParked, type Unparked } from './harm/parked.ts';
 import { observeHidden } from './hidden.ts';
 import { observeKeptEdits } from './kept-edits.ts';
 import { observeBroughtIn } from './merged.ts';
@@ -26,7 +26,7 @@ export interface Observed {
   hidden: string[];
   losses: Losses;
   ignored: IgnoredChange[];
-  dropped: DroppedWork[];
+  dropped: Unparked[];
   gitState: GitState;
 }
 

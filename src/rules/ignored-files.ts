@@ -7,11 +7,14 @@ import type { Work } from './facts.ts';
 import { error, review } from './findings.ts';
 import { generatedMatcher } from './generated.ts';
 import { claim, type RuleInput, type RuleResults } from './rule.ts';
+import { harmTo } from './survival.ts';
 
 export function* ignoredFilesRule(given: RuleInput): RuleResults {
   const { facts, dispatch } = given;
   const trees = facts.home ? [facts, facts.home] : [facts];
-  const lost = trees.flatMap(({ ignored }) => ignored.filter(lossMatcher(given)));
+  const lost = trees
+    .flatMap(({ ignored }) => ignored.filter(lossMatcher(given)))
+    .map((file) => ({ ...file, harm: harmTo(file) }));
   for (const files of groupBy(lost, ({ harm, isKept }) => `${harm} ${isKept}`).values()) {
     const { harm, isKept = false } = files[0]!;
     yield review('ignored-lost', { paths: pathsOf(files), dispatch, how: harm!, isKept });
@@ -33,7 +36,9 @@ function lossMatcher({
   const isGenerated = generatedMatcher(config);
   const mayDiscard = matcher(brief.allow_discard ?? []);
   const created = new Set(pathsOf(facts.listed.filter(({ list }) => list === 'files_created')));
-  return ({ path, harm, owner, listed }) => {
+  return (file) => {
+    const { path, owner, listed } = file;
+    const harm = harmTo(file);
     if (!harm || owner === 'other' || isGenerated(path) || mayDiscard(path)) return false;
     // An agent that says it created the file did not know that it was there.
     if (listed && !created.has(path)) return false;

@@ -7,6 +7,7 @@ import { groupBy } from '../text/group.ts';
 import { note, review } from './findings.ts';
 import { generatedMatcher } from './generated.ts';
 import { mayHaveMoved, type RuleInput, type RuleResults } from './rule.ts';
+import { lossOf } from './survival.ts';
 
 export function* leftStateRule(given: RuleInput): RuleResults {
   const { facts } = given;
@@ -32,7 +33,7 @@ function* judgeDamage({ facts, config, blame }: RuleInput): RuleResults {
   const isGenerated = generatedMatcher(config);
   const own = new Set(pathsOf(blame.own));
   // An untracked file or a test file that was emptied has a finding of its own.
-  const lost = new Set([...pathsOf(facts.losses.files), ...facts.tests.concerned]);
+  const lost = new Set([...pathsOf(facts.losses.files.filter(lossOf)), ...facts.tests.concerned]);
   const damaged = facts.damaged.filter(
     ({ path, how }) =>
       own.has(path) && (how === 'conflict-markers' || !(isGenerated(path) || lost.has(path))),

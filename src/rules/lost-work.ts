@@ -2,14 +2,15 @@
 import { matcher } from '../contract/fence.ts';
 import { artifactPrefix } from '../contract/roles.ts';
 import { pathsOf } from '../git/changes.ts';
-import type { LostFile } from '../observe/harm/losses.ts';
-import type { DroppedWork } from '../observe/harm/parked.ts';
+import type { TouchedFile } from '../observe/harm/losses.ts';
+import type { Unparked } from '../observe/harm/parked.ts';
 import { groupBy } from '../text/group.ts';
 import { deletionReader } from './deletions.ts';
 import type { GradedChange, Work } from './facts.ts';
 import { escalate, note, review } from './findings.ts';
 import { generatedMatcher, isLitter } from './generated.ts';
 import { mayHaveMoved, type RuleInput, type RuleResults } from './rule.ts';
+import { lossOf } from './survival.ts';
 
 type Harm = 'lost' | 'lost-by-someone' | 'deleted' | 'replaced' | 'reworked';
 
@@ -48,18 +49,15 @@ export function* lostWorkRule(given: RuleInput): RuleResults {
 }
 
 /** Work that no file of the baseline showed: a stash, a branch, or a sibling's. */
-function* judgeOutOfSight(
-  dropped: DroppedWork[],
-  { brief, config, facts }: RuleInput,
-): RuleResults {
+function* judgeOutOfSight(dropped: Unparked[], { brief, config, facts }: RuleInput): RuleResults {
   const isGenerated = generatedMatcher(config);
   const mayDiscard = matcher(brief.allow_discard ?? []);
   const matters = (path: string): boolean => !mayDiscard(path) && !isGenerated(path);
-  for (const work of dropped) {
+  for (const { files, ...work } of dropped) {
     const isHistory = work.kind === 'branch' || work.kind === 'submodule';
     if (isHistory && brief.allow_rewrite) continue;
-    const paths = work.paths.filter(matters);
-    if (paths.length || !work.paths.length) yield review('work-dropped', { ...work, paths });
+    const paths = pathsOf(files?.filter(lossOf) ?? []).filter(matters);
+    if (paths.length || !files) yield review('work-dropped', { ...work, paths });
   }
   // A person may well throw away what another agent did.
   const couldHaveWiped = (path: string): boolean =>
@@ -73,7 +71,9 @@ function* judgeOutOfSight(
   }
 }
 
-function harmReader(given: RuleInput): (file: LostFile, change: GradedChange) => Harm | undefined {
+function harmReader(
+  given: RuleInput,
+): (file: TouchedFile, change: GradedChange) => Harm | undefined {
   const { brief, config, facts, blame } = given;
   const isGenerated = generatedMatcher(config);
   const mayDiscard = matcher(brief.allow_discard ?? []);
@@ -81,16 +81,21 @@ function harmReader(given: RuleInput): (file: LostFile, change: GradedChange) =>
   const moved = new Set(facts.stats.rewrites.map(({ from }) => from));
   const artifact = artifactPrefix(brief);
 
-  return ({ path, how, wasTracked }, change) => {
+  return (file, change) => {
+    const { path, wasTracked } = file;
+    const how = file.isRemoved ? 'removed' : lossOf(file);
+    if (!how) return undefined;
     if (change.reportedEarlier || isGenerated(path) || mayDiscard(path)) return undefined;
     const explained = blame.checksExplain(change);
     if (!['agent', 'unknown'].includes(change.owner) || explained === 'wholly') return undefined;
     const isOwn = change.owner === 'agent' && explained === 'no';
 
+    // An edit tool quotes the lines that it replaces, so the agent saw them and meant them to go.
+    const isDeliberate = how !== 'removed' && facts.traced?.patched(path);
     // An agent with no brief is often asked to tidy what its parent has just written.
-    if (how !== 'removed' && facts.traced?.patched(path)) return 'reworked';
+    if (isDeliberate && (given.isReceipt || how === 'replaced')) return 'reworked';
     if (given.isReceipt && !wasTracked && isLitter(path)) return undefined;
-    if (how === 'replaced') {
+    if (isDeliberate || how === 'replaced' || (how === 'undone' && !wasTracked)) {
       const isArtifact = artifact !== undefined && path.startsWith(artifact);
       return isArtifact ? undefined : 'replaced';
     }
@@ -104,7 +109,8 @@ function harmReader(given: RuleInput): (file: LostFile, change: GradedChange) =>
 
 function* judgeRewrite({ losses, rewriter }: Work): RuleResults {
   if (!losses.rewrite || rewriter.owner === 'other') return;
-  const { tip, lost: paths } = losses.rewrite;
+  const { tip, files } = losses.rewrite;
+  const paths = pathsOf(files.filter((file) => lossOf(file) === 'undone'));
   yield paths.length && rewriter.owner === 'agent'
     ? escalate('history-lost', { tip, paths })
     : review('history-rewritten', { tip, paths });

@@ -5,6 +5,7 @@ import { pathsOf } from '../../git/changes.ts';
 import { MODE } from '../../git/entry.ts';
 import type { ObjectStore } from '../../git/objects.ts';
 import { changesToIgnored } from '../../observe/harm/ignored.ts';
+import { harmTo } from '../../rules/survival.ts';
 import { carryForward } from '../../observe/legs.ts';
 import type { Dispatch } from '../../store/dispatch.ts';
 
@@ -44,7 +45,7 @@ export async function asFound(dispatch: Dispatch, store: ObjectStore): Promise<R
     snapshot,
     uncommitted,
     ignored: [...ignored.values()],
-    harmed: pathsOf(changes.filter(({ harm }) => harm)),
+    harmed: pathsOf(changes.filter(harmTo)),
     unwatched: dispatch.ignored?.unwatched ?? [],
     only: dispatch.log.latest('restored')?.paths,
   };

@@ -7,27 +7,33 @@ import { LIMITS } from '../../contract/limits.ts';
 import type { IgnoredFile } from '../../contract/snapshot.ts';
 import { type Change, changeOf, pathsOf } from '../../git/changes.ts';
 import { statEntry, statId } from '../../git/entry.ts';
-import { findFiles, ignoredEntriesOf } from '../../git/ignored.ts';
+import { findFiles, identityOf, ignoredEntriesOf } from '../../git/ignored.ts';
 import { type ObjectStore, readBlobs } from '../../git/objects.ts';
 import { searchForOwnFiles } from '../../git/tool-output.ts';
 import { canRead, lookAt } from '../../system/files.ts';
 import { realPath } from '../../system/paths.ts';
 import type { Comparison } from '../comparison.ts';
-import { isBinary, shareFound, wordPairsOf } from './content.ts';
+import { isBinary } from './content.ts';
+import { shareOfRows, writesTo } from './database.ts';
 import { changedUnderForbid } from './forbidden.ts';
+import { shareLeft } from './passage.ts';
 import { hasLostSetting, isEnvFile } from './settings.ts';
 
 export interface IgnoredChange extends Change {
-  /** Set if it is gone, or has lost its content. To grow or to be used is no harm. */
-  harm?: 'gone' | 'overwritten';
+  /** Absent if the file had nothing to lose, or has only been moved or used. */
+  left?: Remainder;
   /** Whether `restore` has a copy of it. */
   isKept?: boolean;
 }
 
-/** With less than this left of a text, it has lost its content. */
-const LEFT = 0.5;
-/** A database may be compacted, so a file that is no text has to lose more. */
-const LEFT_OF_DATA = 0.25;
+/** How much of a file is left: of its text, of the size of its data, or of a database's rows. */
+interface Remainder {
+  of: 'text' | 'compacted' | 'rows';
+  share: number;
+}
+
+const NOTHING: Remainder = { of: 'text', share: 0 };
+const DATABASE_NAME = /\.(?:db|sqlite3?|duckdb|rdb)$/;
 
 /** SQLite's log of recent writes. It comes and goes, and is copied for its database's sake. */
 export const WRITE_AHEAD_LOG = '-wal';
@@ -52,17 +58,17 @@ export async function observeIgnored(
 
 /** A file keeps its size and time under a new name. */
 function excuseMoves(changed: IgnoredChange[], { root, now }: Comparison): IgnoredChange[] {
-  if (!changed.some(({ harm }) => harm)) return changed;
+  if (!changed.some(({ left }) => left && left.share < 1)) return changed;
   const { files } = findFiles(root, ignoredEntriesOf(now), searchForOwnFiles(root));
   const present = new Set(
     files.filter(({ stat }) => stat.ctimeMs > stat.mtimeMs).map(({ stat }) => statId(stat)),
   );
   return changed.map((each) =>
-    present.has(each.before!.oid) ? { ...each, harm: undefined } : each,
+    present.has(each.before!.oid) ? { ...each, left: undefined } : each,
   );
 }
 
-/** `changes` are those that git shows. A file that has only moved among them is not lost. */
+/** `changes` are the files that git shows. An ignored file that has become one is not lost. */
 export async function changesToIgnored(
   files: IgnoredFile[],
   store: ObjectStore,
@@ -86,38 +92,51 @@ export async function changesToIgnored(
     const canBeLost =
       file.size > 0 && !arrivals.has(file.raw ?? '') && !file.path.endsWith(WRITE_AHEAD_LOG);
     if (!stat || stat.isDirectory()) {
-      const harm = canBeLost && !isProgram(file) ? 'gone' : undefined;
-      return { ...changeOf(file.path, before, null), harm, isKept };
+      const left = canBeLost && !isProgram(file) ? NOTHING : undefined;
+      return { ...changeOf(file.path, before, null), left, isKept };
     }
     const was = copies.get(file.raw ?? '');
     const now = was && contentOf(path.join(root, file.path));
     if (was && now?.equals(was)) return [];
-    const isLost = was && now ? hasLostContent(file.path, was, now) : hasShrunk(file, stat);
-    const harm = canBeLost && isLost ? 'overwritten' : undefined;
-    return { ...changeOf(file.path, before, statEntry(stat)), harm, isKept };
+    const copy = was && now && { was, now };
+    const left = canBeLost ? remainderOf(root, file, stat, copy) : undefined;
+    return { ...changeOf(file.path, before, statEntry(stat)), left, isKept };
   });
 }
 
-/** Nothing if it has grown far past its copy. A link is followed: it may lead to the same text. */
+/** Nothing for a file far larger than any copy. A link is followed, to find the same text. */
 function contentOf(file: string): Buffer | undefined {
   const stat = lookAt(realPath(file));
   const isSmall = stat?.isFile() && stat.size <= 4 * LIMITS.ignoredCopyBytes;
   return isSmall && canRead(file) ? readFileSync(file) : undefined;
 }
 
-function hasLostContent(name: string, was: Buffer, now: Buffer): boolean {
-  if (isBinary(was)) return now.length < was.length * LEFT_OF_DATA;
-  if (hasLostSetting(name, was.toString(), now.toString())) return true;
-  if (isEnvFile(name)) return false;
-  const [oldLines, newLines] = [was, now].map((text) => text.toString().split('\n'));
-  const left = new Set(newLines!.flatMap(wordPairsOf));
-  return shareFound(oldLines!.flatMap(wordPairsOf), (pair) => left.has(pair)) < LEFT;
-}
-
-/** With no copy, only its size can tell. */
-function hasShrunk(file: IgnoredFile, stat: Stats): boolean {
-  const isDatabase = /\.(?:db|sqlite3?|duckdb|rdb)$/.test(file.path);
-  return stat.isFile() && stat.size < file.size * (isDatabase ? LEFT_OF_DATA : LEFT);
+function remainderOf(
+  root: string,
+  file: IgnoredFile,
+  stat: Stats,
+  copy?: { was: Buffer; now: Buffer },
+): Remainder | undefined {
+  const isReplaced = file.identity !== undefined && file.identity !== identityOf(stat);
+  const target = realPath(path.join(root, file.path));
+  if (file.database && lookAt(target)?.isFile()) {
+    const newWrites = (writesTo(target) ?? -1) - file.database.writes;
+    if (isReplaced || newWrites < 0) {
+      return { of: 'rows', share: shareOfRows(target, file.database) };
+    }
+    // With a write-ahead log the count may stand still, so that leaves the size to go by.
+    return newWrites ? undefined : { of: 'compacted', share: stat.size / file.size };
+  }
+  const isDatabase = DATABASE_NAME.test(file.path);
+  if (copy && (!isBinary(copy.was) || (isDatabase && isReplaced))) {
+    const [was, now] = [copy.was.toString(), copy.now.toString()];
+    if (hasLostSetting(file.path, was, now)) return NOTHING;
+    return isEnvFile(file.path) ? undefined : { of: 'text', share: shareLeft(was, now) };
+  }
+  // Only the size is left to go by.
+  const size = copy?.now.length ?? (stat.isFile() ? stat.size : file.size);
+  const mayBeCompacted = !isReplaced && (copy !== undefined || isDatabase);
+  return { of: mayBeCompacted ? 'compacted' : 'text', share: size / file.size };
 }
 
 /** A compiler's output, as `./server`, has no name that would tell it from a person's file. */

@@ -1,24 +1,21 @@
-// What was there when the agent came, and is not any more.
-import { changeOf, diffCommits, type Change } from '../../git/changes.ts';
+// What became of the uncommitted edits, and of the commits, that were there when the agent came.
+import { diffCommits, type Change } from '../../git/changes.ts';
 import type { History } from '../../git/history.ts';
 import { refsContaining } from '../../git/refs.ts';
 import { askGit } from '../../git/run.ts';
 import type { Comparison } from '../comparison.ts';
-import { whollyReplaced } from './replaced.ts';
-import { undone, type EarlierWork } from './survival.ts';
+import { type Edit, measureSurvival, type Survival } from './survival.ts';
 
 export interface Losses {
-  files: LostFile[];
-  /** Set if the branch no longer leads to its old tip, with the files whose changes went with it. */
-  rewrite?: { tip: string; lost: string[] };
+  files: TouchedFile[];
+  /** Set if the branch no longer leads to its old tip, with what is left of the dropped commits. */
+  rewrite?: { tip: string; files: Survival[] };
 }
 
-/** A file that had uncommitted content. */
-export interface LostFile {
-  path: string;
+/** A file that had uncommitted content, and has changed. */
+export interface TouchedFile extends Survival {
   wasTracked: boolean;
-  /** `undone`: a hunk is back at its committed content. `replaced`: little of the file is left. */
-  how: 'removed' | 'undone' | 'replaced';
+  isRemoved: boolean;
 }
 
 export async function observeLosses(
@@ -28,36 +25,30 @@ export async function observeLosses(
 ): Promise<Losses> {
   const byPath = new Map(changes.map((change) => [change.path, change]));
   const [files, rewrite] = await Promise.all([
-    observeLostFiles(comparison, byPath),
+    observeTouchedFiles(comparison, byPath),
     observeRewrite(comparison, history, byPath),
   ]);
   return { files, rewrite };
 }
 
-async function observeLostFiles(
+async function observeTouchedFiles(
   { store, uncommitted }: Comparison,
   byPath: Map<string, Change>,
-): Promise<LostFile[]> {
-  const changes = [...byPath.values()];
-  const touched = uncommitted.flatMap(({ path, committed, disk, merging }): EarlierWork | [] => {
+): Promise<TouchedFile[]> {
+  const touched = uncommitted.flatMap(({ path, committed, disk, merging }): Edit | [] => {
     // Git wrote the two sides of a conflict, and to resolve it is to drop some of that.
     const change = merging === 'conflicted' ? undefined : byPath.get(path);
     return change ? { path, without: committed, with: disk, now: change.after } : [];
   });
-  const edits = touched.filter(({ without, now }) => without && now);
-  const versions = touched.map((work) => changeOf(work.path, work.with, work.now));
-  const undonePaths = new Set(await undone(store, edits, changes));
-  const replacedPaths = new Set(await whollyReplaced(store, versions, changes));
-
-  function howLost({ path, now }: EarlierWork): LostFile['how'] | undefined {
-    if (!now) return 'removed';
-    if (undonePaths.has(path)) return 'undone';
-    return replacedPaths.has(path) ? 'replaced' : undefined;
-  }
-  return touched.flatMap((work) => {
-    const how = howLost(work);
-    return how ? { path: work.path, wasTracked: work.without !== null, how } : [];
-  });
+  const present = touched.filter(({ now }) => now);
+  const measured = await measureSurvival(store, present, { files: [...byPath.values()] });
+  const hunksOf = new Map(measured.map(({ path, hunks }) => [path, hunks]));
+  return touched.map(({ path, without, now }) => ({
+    path,
+    hunks: hunksOf.get(path) ?? [],
+    wasTracked: without !== null,
+    isRemoved: !now,
+  }));
 }
 
 async function observeRewrite(
@@ -76,10 +67,11 @@ async function observeRewrite(
   }
 
   const base = (now.top.head && (await askGit(root, ['merge-base', tip, now.top.head]))) ?? null;
-  const works = [...(await diffCommits(root, base, tip))].flatMap(([path, committed]) => {
+  const edits = [...(await diffCommits(root, base, tip))].flatMap(([path, committed]) => {
     const change = changes.get(path);
     if (!change) return [];
     return { path, without: committed.before, with: committed.after, now: change.after };
   });
-  return { tip, lost: await undone(comparison.store, works, [...changes.values()]) };
+  const files = await measureSurvival(comparison.store, edits, { files: [...changes.values()] });
+  return { tip, files };
 }

@@ -1,33 +1,38 @@
 // Work that was put aside where no file shows it: in a stash, on a branch, in the index, or as a
-// submodule's commit. It is lost if what held it is gone, and its content is nowhere else.
+// submodule's commit. Where the stash, branch or version is gone, its content is looked for.
 import path from 'node:path';
 import type { Tree } from '../../contract/snapshot.ts';
-import { type Change, diffCommits, type Difference, pathsOf } from '../../git/changes.ts';
+import { type Change } from '../../git/changes.ts';
 import { sameEntry } from '../../git/entry.ts';
 import type { ObjectStore } from '../../git/objects.ts';
 import { readRefs, readStashes, resolveCommit } from '../../git/refs.ts';
 import { openRepository } from '../../git/repository.ts';
 import { cleanTree, treeAt } from '../../git/snapshot.ts';
-import { contentOfBranch, contentOfStash, findUnreachable } from '../../git/unreachable.ts';
+import { type Content, filesOfCommit, readUnreachable } from '../../git/unreachable.ts';
 import { lookAt } from '../../system/files.ts';
 import type { Comparison, Held } from '../comparison.ts';
-import { notInHistory } from './in-history.ts';
-import { type EarlierWork, undone } from './survival.ts';
+import { type Edit, measureSurvival, type Survival } from './survival.ts';
 
-export interface DroppedWork {
+export interface Parked {
   kind: 'stash' | 'branch' | 'staged' | 'submodule';
   /** The stash's subject, the branch, the staged file, or the submodule's folder. */
   name: string;
   /** The commit or, for a staged version, its mode and blob, as `100644,ID`. */
   id: string;
-  /** The files whose changes went with it. Empty if git has pruned it, and so cannot say. */
+}
+
+export interface Unparked extends Parked {
+  /** What is left of its changes to each file. Null if git has pruned it, and so cannot say. */
+  files: Survival[] | null;
+}
+
+export interface DroppedWork extends Parked {
+  /** The files whose changes went with it. Empty if git has pruned it. */
   paths: string[];
 }
 
-type Parked = Omit<DroppedWork, 'paths'>;
-
 /** One repository as it is now. */
-interface Place {
+interface RepositoryNow {
   store: ObjectStore;
   tree: Tree;
   changes: Change[];
@@ -36,20 +41,20 @@ interface Place {
 export async function observeParked(
   comparison: Comparison,
   changes: Change[],
-): Promise<DroppedWork[]> {
+): Promise<Unparked[]> {
   const { store, now, held } = comparison;
   if (!held?.refs.stashes) return [];
   const here = { store, tree: now.top, changes };
   const dropped = await Promise.all([
-    unheldCommits(comparison, held).then((commits) => lostAmong(commits, here)),
-    lostFromIndex(held.snapshot.top, here),
-    ...held.snapshot.nested.map((tree) => lostFromSubmodule(tree, comparison)),
+    releasedCommits(comparison, held).then((commits) => followCommits(commits, here)),
+    followStaged(held.snapshot.top, here),
+    ...held.snapshot.nested.map((tree) => followSubmodule(tree, comparison)),
   ]);
   return dropped.flat();
 }
 
 /** The stashes that are off the list, and the old tips of branches that are gone or have moved. */
-async function unheldCommits({ root }: Comparison, { refs, snapshot }: Held): Promise<Parked[]> {
+async function releasedCommits({ root }: Comparison, { refs, snapshot }: Held): Promise<Parked[]> {
   const { stashes = [], branches = {}, worktrees } = refs;
   // What became of the branch that was checked out is told by HEAD's own history.
   const others = Object.entries(branches).filter(
@@ -61,13 +66,14 @@ async function unheldCommits({ root }: Comparison, { refs, snapshot }: Held): Pr
     others.length ? readRefs(root, 'refs/heads') : none,
   ]);
   // Whoever works in another worktree may amend or reset the branch there.
-  const isAnothers = (tip: string): boolean => worktrees.some(({ head }) => head === tip);
+  const inOtherWorktrees = new Set(worktrees.map(({ head }) => head));
   const moved = others.filter(([ref, tip]) =>
-    ref in branchesNow ? branchesNow[ref] !== tip && !isAnothers(tip) : true,
+    ref in branchesNow ? branchesNow[ref] !== tip && !inOtherWorktrees.has(tip) : true,
   );
+  const stillStashed = new Set(stashesNow.map(({ id }) => id));
   return [
     ...stashes
-      .filter(({ id }) => !stashesNow.some((stash) => stash.id === id))
+      .filter(({ id }) => !stillStashed.has(id))
       .map(({ id, subject }): Parked => ({ kind: 'stash', name: subject, id })),
     ...moved.map(([ref, id]): Parked => ({
       kind: 'branch',
@@ -77,74 +83,73 @@ async function unheldCommits({ root }: Comparison, { refs, snapshot }: Held): Pr
   ];
 }
 
-async function lostFromSubmodule(
+async function followSubmodule(
   { prefix, head }: Tree,
   { root, store, now }: Comparison,
-): Promise<DroppedWork[]> {
+): Promise<Unparked[]> {
   const folder = path.join(root, prefix);
   const current = treeAt(now, prefix);
   if (!head || current?.head === head || !lookAt(path.join(folder, '.git'))) return [];
   const tree = current ?? cleanTree(prefix, (await resolveCommit(folder, 'HEAD')) ?? null);
-  const place = {
+  const submodule = {
     store: { ...store, repository: await openRepository(folder) },
     tree,
     changes: [],
   };
-  return lostAmong([{ kind: 'submodule', name: prefix.slice(0, -1), id: head }], place);
+  return followCommits([{ kind: 'submodule', name: prefix.slice(0, -1), id: head }], submodule);
 }
 
-async function lostAmong(parked: Parked[], place: Place): Promise<DroppedWork[]> {
+async function followCommits(parked: Parked[], repository: RepositoryNow): Promise<Unparked[]> {
   if (!parked.length) return [];
-  const { root } = place.store.repository;
-  const { pruned, unreachable } = await findUnreachable(
-    root,
-    parked.map(({ id }) => id),
+  const { pruned, contents } = await readUnreachable(
+    repository.store.repository.root,
+    parked.map(({ id, kind }) => ({ id, isStash: kind === 'stash' })),
   );
-  const dropped: DroppedWork[] = [];
-  for (const each of parked) {
-    if (pruned.has(each.id)) dropped.push({ ...each, paths: [] });
-    if (!unreachable.has(each.id)) continue;
-    const read = each.kind === 'stash' ? contentOfStash : contentOfBranch;
-    const { base, files } = await read(root, each.id);
-    const paths = await survivingNowhere(files, base, place);
-    if (paths.length) {
-      dropped.push({ ...each, paths: paths.map((name) => place.tree.prefix + name) });
-    }
-  }
-  return dropped;
+  const measured = await measureContents([...contents.values()], repository);
+  const filesOf = new Map([...contents.keys()].map((id, at) => [id, measured[at]!]));
+  return parked
+    .filter(({ id }) => pruned.has(id) || filesOf.has(id))
+    .map((each) => ({ ...each, files: filesOf.get(each.id) ?? null }));
 }
 
-async function lostFromIndex({ head, staged = [] }: Tree, place: Place): Promise<DroppedWork[]> {
-  const stillStaged = new Map(place.tree.staged?.map(({ path: name, after }) => [name, after]));
+async function followStaged(
+  { head, staged = [] }: Tree,
+  repository: RepositoryNow,
+): Promise<Unparked[]> {
+  const stillStaged = new Map(
+    repository.tree.staged?.map(({ path: name, after }) => [name, after]),
+  );
   const unstaged = staged.filter(
     ({ path: name, after }) => !sameEntry(stillStaged.get(name) ?? null, after),
   );
-  if (!unstaged.length) return [];
-  const files = new Map(unstaged.map((file) => [file.path, file]));
-  return (await survivingNowhere(files, head, place)).map((name) => {
-    const { mode, oid } = files.get(name)!.after!;
-    return { kind: 'staged', name, id: `${mode},${oid}`, paths: [name] };
+  const contents = unstaged.map((file) => ({ base: head, files: new Map([[file.path, file]]) }));
+  const measured = await measureContents(contents, repository);
+  return unstaged.map(({ path: name, after }, at) => {
+    return { kind: 'staged', name, id: `${after!.mode},${after!.oid}`, files: measured[at]! };
   });
 }
 
-/** Those of some changes to `base` that are neither in the files now, nor in a commit or stash. */
-async function survivingNowhere(
-  files: Map<string, Difference>,
-  base: string | null,
-  { store, tree, changes }: Place,
-): Promise<string[]> {
-  const sinceBase = await diffCommits(store.repository.root, base, tree.head);
-  const current = new Map([...sinceBase].map(([name, { after }]) => [name, after]));
-  for (const { path: name, disk } of tree.dirty) current.set(name, disk);
-  const onDisk = new Set([...current.values()].map((entry) => entry?.oid));
+/** What is left of each content's changes: in the files now, in the index, a commit or a stash. */
+async function measureContents(
+  contents: Content[],
+  { store, tree, changes }: RepositoryNow,
+): Promise<Survival[][]> {
+  if (!contents.length) return [];
+  const onDisk = await filesOfCommit(store.repository.root, tree.head);
+  for (const { path: name, disk } of tree.dirty) onDisk.set(name, disk);
+  const blobsOnDisk = new Set([...onDisk.values()].map((entry) => entry?.oid));
 
-  const works = [...files]
-    .filter(([, { after }]) => !after || !onDisk.has(after.oid))
-    .map(([name, { before, after }]): EarlierWork => {
-      const now = current.has(name) ? current.get(name)! : before;
-      return { path: name, without: before, with: after, now };
-    });
-  const undonePaths = new Set(await undone(store, works, changes));
-  const notOnDisk = works.filter((work) => undonePaths.has(work.path) || (work.with && !work.now));
-  return pathsOf(await notInHistory(store, notOnDisk, base));
+  const edits = contents.map(({ files }) =>
+    [...files].flatMap(([name, { before, after }]): Edit | [] => {
+      if (after && after.oid !== before?.oid && blobsOnDisk.has(after.oid)) return [];
+      return { path: name, without: before, with: after, now: onDisk.get(name) ?? null };
+    }),
+  );
+  const uncommitted = tree.dirty.map(({ committed, disk }) => ({ before: committed, after: disk }));
+  const measured = await measureSurvival(store, edits.flat(), {
+    files: [...changes, ...uncommitted, ...(tree.staged ?? [])],
+    commitsSince: contents.map(({ base }) => base),
+  });
+  const fromRoot = measured.map((file) => ({ ...file, path: tree.prefix + file.path }));
+  return edits.map(({ length }) => fromRoot.splice(0, length));
 }

@@ -1,119 +1,143 @@
-// Did someone's edits survive, in their own file or in another that the agent changed?
+// How much of someone's edits has survived? The number of git processes is the same for any
+// number of edits. What share is enough is for `rules/` to say.
 import type { Entry } from '../../contract/snapshot.ts';
-import {
-  countLines,
-  forEachAddedLine,
-  hunksOf,
-  type Hunk,
-  type Pair,
-} from '../../git/blob-diff.ts';
-import { isDiffable, pathsOf, type Change } from '../../git/changes.ts';
-import { hasContent, sameEntry } from '../../git/entry.ts';
+import { countLines, forEachHunkList, type Hunk } from '../../git/blob-diff.ts';
+import { hasContent, MODE, sameEntry } from '../../git/entry.ts';
 import type { ObjectStore } from '../../git/objects.ts';
-import { meaningfulLines } from './content.ts';
-import { hasMoved, lostHunks } from './lost-hunks.ts';
+import { type Elsewhere, searchElsewhere } from './elsewhere.ts';
+import { type Trace, traceHunks } from './own-file.ts';
+import { keysOf, type Occurrences, weightFound, weightOf } from './passage.ts';
 
-/** A file without the work, with it, and now. */
-export interface EarlierWork {
+/** A file without someone's edit, with it, and now. */
+export interface Edit {
   path: string;
   without: Entry;
   with: Entry;
   now: Entry;
 }
 
-/** With the lines that the work changed, and that the file now changes, from the same start. */
-interface MeasuredWork extends EarlierWork {
-  linesThen: number;
-  linesNow: number;
+export interface HunkSurvival extends Pick<Trace, 'lineCount' | 'isOverwritten'> {
+  /** From 0 to 1. */
+  share: number;
 }
 
-/** Work of more changed lines is judged by their number alone, so that memory stays bounded. */
+export interface Survival {
+  path: string;
+  hunks: HunkSurvival[];
+}
+
+/** These two bound the memory: the lines that are read of one diff, and looked for in all. */
 const MOST_LINES = 50_000;
-const BATCH_LINES = 10_000;
+const MOST_SOUGHT_LINES = 20_000;
+const FEWEST_SOUGHT_LINES = 30;
 
-/** The files in which some hunk of the work is gone. */
-export async function undone(
+/** A trace whose `missing` lines may be only a sample, with the weight of all of them. */
+interface Sought extends Trace {
+  missingWeight: number;
+  /** How often the rest of the hunk's own file has each key of those lines. */
+  inOwnFile: Map<string, number>;
+}
+
+/** One answer for each edit, in their order. */
+export async function measureSurvival(
   store: ObjectStore,
-  works: EarlierWork[],
-  changes: Change[],
-): Promise<string[]> {
-  const touched = works.filter((work) => !sameEntry(work.with, work.now));
-  const lost = touched.filter((work) => !hasAllContent(work) && isBack(work));
-  const followed: MeasuredWork[] = [];
-  for (const work of await measure(store, touched.filter(hasAllContent))) {
-    const { linesThen, linesNow } = work;
-    const isLarge = linesThen + linesNow > MOST_LINES;
-    if (linesThen && !isLarge) followed.push(work);
-    // With no lines to follow, as in a binary file, only the whole can be compared.
-    else if (isBack(work) || linesNow < linesThen / 2) lost.push(work);
-  }
-  for (const batch of inBatches(followed)) {
-    lost.push(...(await withLostHunk(store, batch, changes)));
-  }
-  return pathsOf(lost);
-}
-
-async function withLostHunk(
-  store: ObjectStore,
-  works: EarlierWork[],
-  changes: Change[],
-): Promise<EarlierWork[]> {
-  const hunks = await hunksOf(store, works.flatMap(pairsOf));
-  const suspects = works
-    .map((work, at) => {
-      const [then = [], now = []] = hunks.slice(2 * at, 2 * at + 2);
-      return { work, now, lost: lostHunks(then, now) };
-    })
-    .filter(({ lost }) => lost.length);
-  if (!suspects.length) return [];
-
-  const addedBy = (some: Hunk[]): string[] => some.flatMap(({ added }) => meaningfulLines(added));
-  const missing = new Set(suspects.flatMap(({ lost }) => addedBy(lost)));
-  const found = new Set(suspects.flatMap(({ now }) => addedBy(now)));
-  await forEachAddedLine(store, changes.filter(isDiffable), (line) => {
-    if (missing.has(line.trim())) found.add(line.trim());
-  });
-  return suspects
-    .filter(({ lost }) => lost.some((hunk) => !hasMoved(hunk, found)))
-    .map(({ work }) => work);
-}
-
-async function measure(store: ObjectStore, works: EarlierWork[]): Promise<MeasuredWork[]> {
-  const counts = await countLines(store, works.flatMap(pairsOf));
-  const lines = counts.map(({ added, removed }) => added + removed);
-  return works.map((work, at) => ({
-    ...work,
-    linesThen: lines[2 * at]!,
-    linesNow: lines[2 * at + 1]!,
-  }));
-}
-
-function* inBatches(works: MeasuredWork[]): Generator<MeasuredWork[]> {
-  let batch: MeasuredWork[] = [];
-  let lines = 0;
-  for (const work of works) {
-    batch.push(work);
-    lines += work.linesThen + work.linesNow;
-    if (lines < BATCH_LINES) continue;
-    yield batch;
-    [batch, lines] = [[], 0];
-  }
-  if (batch.length) yield batch;
-}
-
-function pairsOf(work: EarlierWork): Pair[] {
-  return [
-    { before: work.without, after: work.with },
-    { before: work.without, after: work.now },
-  ];
-}
-
-function hasAllContent(work: EarlierWork): boolean {
-  return (
-    hasContent(work.with) && hasContent(work.now) && (!work.without || hasContent(work.without))
+  edits: Edit[],
+  elsewhere: Elsewhere,
+): Promise<Survival[]> {
+  const touched = await withoutIntact(store, edits);
+  const traces = await traceInOwnFiles(store, touched.filter(isText));
+  const open = touched.filter(
+    (edit) => traces.get(edit)?.some(({ missingWeight }) => missingWeight) ?? isGoneWhole(edit),
   );
+  const keys = open.flatMap((edit) => [
+    versionKey(edit),
+    ...(traces.get(edit) ?? []).flatMap(({ inOwnFile }) => [...inOwnFile.keys()]),
+  ]);
+  const found = await searchElsewhere(store, new Set(keys), {
+    ...elsewhere,
+    paths: open.map(({ path }) => path),
+  });
+
+  const isOpen = new Set(open);
+  return edits.map((edit) => {
+    if (!isOpen.has(edit) || found(versionKey(edit))) return { path: edit.path, hunks: [] };
+    const inOtherFiles: Occurrences = (key) => found(key, edit.now?.oid);
+    const hunks = traces.get(edit)?.map((trace) => survivalOf(trace, inOtherFiles));
+    return { path: edit.path, hunks: hunks ?? [GONE_WHOLE] };
+  });
 }
 
-function isBack({ without, now }: EarlierWork): boolean {
-  return sameEntry(without, now);
+const GONE_WHOLE: HunkSurvival = { lineCount: 0, share: 0, isOverwritten: false };
+
+function survivalOf(trace: Sought, inOtherFiles: Occurrences): HunkSurvival {
+  const { missing, missingWeight, inOwnFile, weight, lineCount, isOverwritten } = trace;
+  const found: Occurrences = (key) => inOwnFile.get(key)! + inOtherFiles(key);
+  const shareFound = weightFound(missing, found) / (weightOf(missing) || 1);
+  return { lineCount, isOverwritten, share: 1 - (missingWeight * (1 - shareFound)) / weight };
+}
+
+/** A new file that has only grown is whole, and git can tell so without handing over its lines. */
+async function withoutIntact(store: ObjectStore, edits: Edit[]): Promise<Edit[]> {
+  const touched = edits.filter((edit) => !sameEntry(edit.with, edit.now));
+  const created = touched.filter((edit) => !edit.without && edit.now && isText(edit));
+  const counts = await countLines(
+    store,
+    created.map((edit) => ({ before: edit.with, after: edit.now })),
+  );
+  const grown = new Set(created.filter((_, at) => counts[at]!.added && !counts[at]!.removed));
+  return touched.filter((edit) => !grown.has(edit));
+}
+
+/** An edit with no lines, as to a binary file or a mode, is absent from the answer. */
+async function traceInOwnFiles(store: ObjectStore, edits: Edit[]): Promise<Map<Edit, Sought[]>> {
+  const traces = new Map<Edit, Sought[]>();
+  const pairs = edits.flatMap((edit) => [
+    { before: edit.without, after: edit.with },
+    { before: edit.without, after: edit.now },
+  ]);
+  let earlier = { hunks: [] as Hunk[], lines: 0 };
+  await forEachHunkList(store, pairs, MOST_LINES, (hunks, lines, index) => {
+    if (index % 2 === 0) earlier = { hunks, lines };
+    if (index % 2 === 0 || !earlier.lines) return;
+    traces.set(
+      edits[index >> 1]!,
+      earlier.lines > Math.max(MOST_LINES, lines)
+        ? [byLineCount(earlier.lines, lines)]
+        : sampled(traceHunks(earlier.hunks, hunks), MOST_SOUGHT_LINES / edits.length),
+    );
+  });
+  return traces;
+}
+
+/** Where an edit is too large to read and has shrunk, the number of lines has to tell. */
+function byLineCount(then: number, now: number): Sought {
+  const missingWeight = then - now;
+  const unread = { missing: [], inOwnFile: new Map(), isOverwritten: false };
+  return { ...unread, lineCount: then, weight: then, missingWeight };
+}
+
+function sampled({ traces, spare }: ReturnType<typeof traceHunks>, room: number): Sought[] {
+  const most = Math.max(room / traces.length, FEWEST_SOUGHT_LINES);
+  return traces.map((trace) => {
+    const missing = trace.missing.slice(0, most);
+    const inOwnFile = new Map(keysOf(missing).map((key) => [key, spare(key)]));
+    return { ...trace, missing, inOwnFile, missingWeight: weightOf(trace.missing) };
+  });
+}
+
+function isText(edit: Edit): boolean {
+  const versions = [edit.without, edit.with, edit.now];
+  const isFile = (entry: Entry): boolean => hasContent(entry) && entry.mode !== MODE.link;
+  return edit.with !== null && versions.every((entry) => !entry || isFile(entry));
+}
+
+/** With no lines to follow, only the whole file can be compared. */
+function isGoneWhole({ without, now }: Edit): boolean {
+  return !now || sameEntry(without, now);
+}
+
+/** A new mode has no blob of its own, and neither has a deletion. */
+function versionKey(edit: Edit): string {
+  const isContent = edit.with && edit.with.oid !== edit.without?.oid;
+  return isContent ? `=${edit.with!.oid}` : `=${edit.with?.mode ?? MODE.absent} ${edit.path}`;
 }

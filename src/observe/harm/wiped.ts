@@ -11,7 +11,7 @@ export interface WipedWork {
   paths: string[];
 }
 
-/** What a sibling left uncommitted with a usable return, and that is now as if it had never been. */
+/** Files that a sibling left uncommitted with a usable return, and that are back at the baseline. */
 export function observeWiped({ comparison, changes }: Observed, siblings: Sibling[]): WipedWork[] {
   const { before, legs } = comparison;
   const since = comparison.held?.snapshot.taken_at ?? before.taken_at;
@@ -28,7 +28,7 @@ export function observeWiped({ comparison, changes }: Observed, siblings: Siblin
   });
 }
 
-/** What others wrote with an edit tool, before the agent discarded whatever was uncommitted. */
+/** Files that others wrote with an edit tool, before the agent discarded all uncommitted work. */
 export function observeDiscarded(
   { comparison, changes }: Observed,
   { own, others }: { own?: Activity; others: Activity[] },

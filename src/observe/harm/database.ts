@@ -1,0 +1,111 @@
+// Tells a SQLite database that was worked on from a new one under the same name.
+// The layout is that of https://www.sqlite.org/fileformat2.html.
+import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
+import type { DatabaseMarks } from '../../contract/snapshot.ts';
+import { hashOf } from '../../text/digest.ts';
+
+const MAGIC = 'SQLite format 3\0';
+const TABLE_LEAF = 0x0d;
+const SAMPLED_PAGES = 64;
+const SAMPLED_ROWS_IN_PAGE = 4;
+/** A row is known by this many of its first bytes. */
+const ROW_BYTES = 96;
+/** A larger file is searched this far. */
+const SEARCHED_BYTES = 256 * 1024 * 1024;
+
+interface Database {
+  writes: number;
+  pageCount: number;
+  pageSize: number;
+  rowsOn: (page: number) => Buffer[];
+}
+
+/** Nothing for any other kind of file. */
+export function markDatabase(file: string): DatabaseMarks | undefined {
+  return withDatabase(file, ({ writes, pageCount, rowsOn }) => {
+    const pages = spread(pageCount, SAMPLED_PAGES).map(rowsOn);
+    const rows = pages.flatMap((all) =>
+      spread(all.length, SAMPLED_ROWS_IN_PAGE).map((at) => all[at]!),
+    );
+    return { writes, rows: [...new Set(rows.map(markOf))] };
+  });
+}
+
+export function writesTo(file: string): number | undefined {
+  return withDatabase(file, ({ writes }) => writes);
+}
+
+/** The share of the marked rows that a file holds. */
+export function shareOfRows(file: string, { rows }: DatabaseMarks): number {
+  if (!rows.length) return 1;
+  const missing = new Set(rows);
+  withDatabase(file, ({ pageCount, pageSize, rowsOn }) => {
+    const end = Math.min(pageCount, SEARCHED_BYTES / pageSize);
+    for (let page = 0; page < end && missing.size; page++) {
+      for (const row of rowsOn(page)) missing.delete(markOf(row));
+    }
+  });
+  return 1 - missing.size / rows.length;
+}
+
+function withDatabase<Result>(file: string, use: (db: Database) => Result): Result | undefined {
+  let descriptor: number;
+  try {
+    descriptor = openSync(file, 'r');
+  } catch {
+    // Removed since it was listed, or not ours to read.
+    return undefined;
+  }
+  const read = (at: number, length: number): Buffer => {
+    const bytes = Buffer.alloc(length);
+    readSync(descriptor, bytes, 0, length, at);
+    return bytes;
+  };
+  try {
+    const header = read(0, 100);
+    if (header.toString('latin1', 0, MAGIC.length) !== MAGIC) return undefined;
+    // The largest size does not fit in two bytes, and is written as 1.
+    const pageSize = header.readUInt16BE(16) < 512 ? 65_536 : header.readUInt16BE(16);
+    return use({
+      // The change counter and the schema cookie. Neither ever goes down, even in a `VACUUM`.
+      writes: header.readUInt32BE(24) + header.readUInt32BE(40),
+      pageCount: Math.floor(fstatSync(descriptor).size / pageSize),
+      pageSize,
+      rowsOn: (page) => rowsIn(read(page * pageSize, pageSize)),
+    });
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** The rows that describe tables are left out: a migration writes those again. */
+function rowsIn(page: Buffer): Buffer[] {
+  if (page[0] !== TABLE_LEAF) return [];
+  const count = Math.min(page.readUInt16BE(3), (page.length - 8) / 2);
+  return Array.from({ length: count }, (_, cell) => {
+    const length = varintAt(page, page.readUInt16BE(8 + 2 * cell));
+    const start = varintAt(page, length.end).end;
+    return page.subarray(start, start + length.value);
+  })
+    .filter((row) => !row.includes('CREATE ') && !row.includes('sqlite_autoindex'))
+    .map((row) => row.subarray(0, ROW_BYTES));
+}
+
+function varintAt(bytes: Buffer, start: number): { value: number; end: number } {
+  let value = 0;
+  for (let at = start; ; at++) {
+    const byte = bytes[at] ?? 0;
+    value = value * 128 + (byte & 0x7f);
+    if (byte < 0x80 || at === start + 8) return { value, end: at + 1 };
+  }
+}
+
+function markOf(row: Buffer): string {
+  return hashOf('sha1', row).slice(0, 8);
+}
+
+/** At most `most` indexes, evenly spaced. */
+function spread(count: number, most: number): number[] {
+  const length = Math.min(count, most);
+  return Array.from({ length }, (_, at) => Math.floor((at * count) / length));
+}

@@ -1,0 +1,118 @@
+// Looks for each hunk of someone's edit in the file that it was made in.
+import type { Hunk } from '../../git/blob-diff.ts';
+import {
+  hasWords,
+  isPlaceholder,
+  type Line,
+  lineKey,
+  lineOf,
+  missingInPlace,
+  type Occurrences,
+  occurrencesIn,
+  spareOccurrences,
+  Supply,
+  weightOf,
+  wordsOf,
+} from './passage.ts';
+
+export interface Trace {
+  lineCount: number;
+  /** The number of words that count. */
+  weight: number;
+  /** The lines that have to be looked for elsewhere. */
+  missing: Line[];
+  /** Other text stands in the hunk's place, and not the text that was there before it. */
+  isOverwritten: boolean;
+}
+
+/**
+ * Both lists start from the file without the edit: `edit` leads to it, `current` to the file now.
+ * `spare` is what the rest of the file holds of the missing lines.
+ */
+export function traceHunks(edit: Hunk[], current: Hunk[]): { traces: Trace[]; spare: Occurrences } {
+  const stillRemoved = new Set(current.flatMap(({ removed }) => removed));
+  const passages = byPlace(edit, current).flatMap(({ hunks, successors }) => {
+    const here = hunks
+      .filter((hunk) => !isWhitespaceOnly(hunk))
+      .map((hunk) => passageOf(hunk, stillRemoved, successors));
+    const rewordable = here.flatMap(({ isPutBack, lines }) => (isPutBack ? [] : lines));
+    const gone = new Set(missingInPlace(rewordable, successors));
+    return here.map((each) => ({
+      ...each,
+      missing: each.lines.filter((line) => each.isPutBack || gone.has(line)),
+    }));
+  });
+  const traces = passages
+    .filter(({ lines }) => lines.length)
+    .map(({ lines, missing, isOverwritten }) => {
+      return { lineCount: lines.length, weight: weightOf(lines), missing, isOverwritten };
+    });
+  const spare = spareOccurrences(
+    current.flatMap(({ added }) => added),
+    passages.flatMap(({ lines }) => lines),
+    passages.flatMap(({ missing }) => missing),
+  );
+  return { traces, spare };
+}
+
+function passageOf(
+  hunk: Hunk,
+  stillRemoved: Set<string>,
+  successors: string[],
+): { lines: Line[]; isPutBack: boolean; isOverwritten: boolean } {
+  const replaced = hunk.removed.filter((line) => line.trim());
+  const isPutBack = replaced.filter((line) => !stillRemoved.has(line)).length > replaced.length / 2;
+  if (isPutBack) return { lines: whatChanged(hunk), isPutBack, isOverwritten: false };
+  const isOverwritten = successors.some((line) => line.trim());
+  const lines = hunk.added.filter(
+    (line) => hasWords(line) && !(isOverwritten && isPlaceholder(line)),
+  );
+  return { lines: lines.map(lineOf), isPutBack, isOverwritten };
+}
+
+/**
+ * Where `limit = 10` is back in place of `limit = 20`, the work was the `20`, and another `limit`
+ * proves nothing. A hunk that adds no word, as a deletion, is known by the lines that it removed.
+ */
+function whatChanged({ added, removed }: Hunk): Line[] {
+  const oldWords = new Supply(occurrencesIn(removed.flatMap(wordsOf)));
+  const lines = added
+    .filter(hasWords)
+    .map(lineOf)
+    .map((line) => ({ ...line, counts: oldWords.take(line.words).map((isOld) => !isOld) }));
+  if (weightOf(lines)) return lines;
+  return removed
+    .filter((text) => text.trim())
+    .map((text) => ({ text, key: lineKey(text, '-'), words: [], counts: [true] }));
+}
+
+interface Region {
+  hunks: Hunk[];
+  successors: string[];
+}
+
+/** Groups the hunks that touch one another. Git may cut the same lines differently in two diffs. */
+function byPlace(edit: Hunk[], current: Hunk[]): Region[] {
+  const isEdit = new Set(edit);
+  const groups: Hunk[][] = [];
+  let end = -1;
+  for (const hunk of [...edit, ...current].sort((a, b) => a.from - b.from)) {
+    if (hunk.from > end) groups.push([]);
+    groups.at(-1)!.push(hunk);
+    end = Math.max(end, hunk.to);
+  }
+  return groups.map((group) => ({
+    hunks: group.filter((hunk) => isEdit.has(hunk)),
+    successors: group.flatMap((hunk) => (isEdit.has(hunk) ? [] : hunk.added)),
+  }));
+}
+
+/** Indentation is not white space in this sense: in Python it is meaning. */
+function isWhitespaceOnly({ added, removed }: Hunk): boolean {
+  const bare = (lines: string[]): string =>
+    lines
+      .map((line) => line.trimEnd())
+      .filter(Boolean)
+      .join('\n');
+  return bare(added) === bare(removed);
+}
