@@ -3,47 +3,38 @@
 const fs = require('node:fs');
 const path = require('node:path');
 const { Script } = require('node:vm');
+const { DIST, publish, readBundle } = require('./build-state.cjs');
+const { readIntact, withChecksum } = require('./checksum.cjs');
 
 /** @type {Map<string, {exports: any}>} */
 const modules = new Map();
 
 /**
  * The cache holds the functions that a run called, so each `use` of a bundle has its own.
- * @param {string} file
+ * @param {string} bundle Its name in dist/.
  * @param {string} use
  * @returns {any}
  */
-function requireCached(file, use) {
-  const known = modules.get(file);
+function requireCached(bundle, use) {
+  const known = modules.get(bundle);
   if (known) return known.exports;
+  const { content, checksum } = readBundle(bundle);
   const loaded = { exports: {} };
-  modules.set(file, loaded);
+  modules.set(bundle, loaded);
 
   // V8 tells one source from another only by its length.
-  const { size, mtimeMs } = fs.statSync(file);
-  const folder = path.dirname(file);
-  const name = [path.basename(file), use, size, mtimeMs, process.version, process.arch].join('-');
-  const cache = path.join(folder, 'cache', name);
-  const cachedData = readCache(cache);
-  const source = `(function (exports, require, module, __dirname) {${fs.readFileSync(file, 'utf8')}\n})`;
-  const script = new Script(source, { filename: file, cachedData });
+  const name = [bundle, use, checksum, process.version, process.arch].join('-');
+  const cache = path.join(DIST, 'cache', name);
+  const cachedData = readIntact(cache)?.content;
+  const source = `(function (exports, require, module, __dirname) {${content.toString()}\n})`;
+  const script = new Script(source, { filename: path.join(DIST, bundle), cachedData });
   if (!cachedData || script.cachedDataRejected) saveOnExit(script, cache);
 
   /** @param {string} wanted */
   const requireBeside = (wanted) =>
-    wanted.startsWith('./') ? requireCached(path.join(folder, wanted), use) : require(wanted);
-  script.runInThisContext()(loaded.exports, requireBeside, loaded, folder);
+    wanted.startsWith('./') ? requireCached(path.basename(wanted), use) : require(wanted);
+  script.runInThisContext()(loaded.exports, requireBeside, loaded, DIST);
   return loaded.exports;
-}
-
-/** @param {string} cache */
-function readCache(cache) {
-  try {
-    return fs.readFileSync(cache);
-  } catch {
-    // No run has saved one since the last build.
-    return undefined;
-  }
 }
 
 /** @type {[Script, string][]} */
@@ -66,15 +57,9 @@ function saveOnExit(script, cache) {
  * @param {string} cache
  */
 function save(script, cache) {
-  const draft = `${cache}.${process.pid}`;
   try {
-    fs.mkdirSync(path.dirname(cache), { recursive: true });
-    const descriptor = fs.openSync(draft, 'w');
-    fs.writeFileSync(descriptor, script.createCachedData());
-    // V8 does not check the content, so a crash of the machine must not leave half of it.
-    fs.fsyncSync(descriptor);
-    fs.closeSync(descriptor);
-    fs.renameSync(draft, cache);
+    fs.accessSync(DIST, fs.constants.W_OK);
+    publish(cache, withChecksum(script.createCachedData()));
   } catch {
     // The installation may be read-only. It then only runs slower.
   }

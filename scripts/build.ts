@@ -1,10 +1,11 @@
 // Bundles the entry points into dist/. Several builds may run at once, so each file is renamed
 // into place, and the stamp that marks the build as current comes last.
-import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, rmSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import path from 'node:path';
 import { build, type BuildOptions, type Plugin } from 'esbuild';
-import { STAMP, versionOf } from '../bin/launch.cjs';
+import { STAMP, describeSource, publish } from '../bin/build-state.cjs';
+import { withChecksum } from '../bin/checksum.cjs';
 import { precompile } from './precompile.ts';
 
 const root = path.join(import.meta.dirname, '..');
@@ -34,7 +35,7 @@ const sources = ['src', 'scripts']
   )
   .filter((file) => file.endsWith('.ts'))
   .concat('package.json');
-const stamp = JSON.stringify(Object.fromEntries(sources.map((file) => [file, versionOf(file)])));
+const asRead = Object.fromEntries(sources.map((file) => [file, describeSource(file)]));
 
 /** For a package that many runs import and few call: as a function, or by these methods. */
 function loadedOnCall(name: string, ...methods: string[]): [string, string][] {
@@ -103,13 +104,6 @@ const common = {
   metafile: true,
 } satisfies BuildOptions;
 
-function publish(file: string, contents: string | Uint8Array): void {
-  const draft = `${file}.${process.pid}.tmp`;
-  mkdirSync(path.dirname(file), { recursive: true });
-  writeFileSync(draft, contents);
-  renameSync(draft, file);
-}
-
 const builds = await Promise.all([
   ...[...parts].map(([name, contents]) =>
     build({
@@ -127,14 +121,19 @@ const builds = await Promise.all([
   }),
 ]);
 const outputs = builds.flatMap(({ outputFiles }) => outputFiles);
-for (const output of outputs) publish(output.path, output.contents);
+const bundles: Record<string, number> = {};
+for (const output of outputs) {
+  const contents = withChecksum(output.contents);
+  publish(output.path, contents);
+  bundles[path.basename(output.path)] = contents.length;
+}
 for (const file of readdirSync(dist).map((name) => path.join(dist, name))) {
   const isLeftOver = file.endsWith('.cjs') && !outputs.some((output) => output.path === file);
   if (isLeftOver) rmSync(file, { force: true });
 }
 // A run that is under way may be adding to it. What it adds is for the old bundles, and is never read.
 await rm(path.join(dist, 'cache'), { recursive: true, force: true }).catch(() => {});
-publish(STAMP, stamp);
+publish(STAMP, JSON.stringify({ sources: asRead, bundles }));
 
 /** Every file that went into a bundle, relative to the root. */
 export const bundledFiles = builds.flatMap(({ metafile }) => Object.keys(metafile.inputs));

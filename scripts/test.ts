@@ -5,7 +5,7 @@ import { readdirSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
-import { ensureBuilt } from '../bin/launch.cjs';
+import { ensureBuilt } from '../bin/build-state.cjs';
 
 const { values, positionals: wanted } = parseArgs({
   options: { fuzz: { type: 'boolean' } },

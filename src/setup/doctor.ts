@@ -1,5 +1,6 @@
 // Looks over what a verdict depends on, and runs none of the user's checks.
 import { existsSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import path from 'node:path';
 import { configuredChecks, type NamedCheck } from '../checks/select.ts';
 import type { HostName } from '../contract/agent.ts';
@@ -32,7 +33,7 @@ export async function doctor(cwd: string): Promise<Diagnosis[]> {
   // The launcher has refused an old Node, and mended a stale build, before this can run.
   const diagnoses: Diagnosis[] = [
     { subject: 'node', state: 'ok', detail: process.version },
-    { subject: 'build', state: 'ok', detail: `current, in ${path.join(PLUGIN_ROOT, 'dist')}` },
+    examineBuild(),
   ];
   let subject = 'git';
   try {
@@ -52,6 +53,18 @@ export async function doctor(cwd: string): Promise<Diagnosis[]> {
     diagnoses.push({ subject, state: 'error', detail: messageOf(error) });
   }
   return diagnoses;
+}
+
+function examineBuild(): Diagnosis {
+  const subject = 'build';
+  const file = path.join(PLUGIN_ROOT, 'bin', 'build-state.cjs');
+  const { mendBundles } = createRequire(file)(file) as { mendBundles: () => void };
+  try {
+    mendBundles();
+  } catch (error) {
+    return { subject, state: 'error', detail: `${messageOf(error)}.` };
+  }
+  return { subject, state: 'ok', detail: `current and whole, in ${path.join(PLUGIN_ROOT, 'dist')}` };
 }
 
 async function examineGit(cwd: string): Promise<Diagnosis> {
