@@ -93,7 +93,9 @@ function build(reason) {
     throw new Error(`its dependencies are not installed. Run \`npm ci\` in ${ROOT}`);
   }
   if (!isWritable()) {
-    throw new Error(`${reason}, and ${DIST} is read-only. Run it once as a user who can write there`);
+    throw new Error(
+      `${reason}, and ${DIST} is read-only. Run it once as a user who can write there`,
+    );
   }
   const { status, stderr } = require('node:child_process').spawnSync(
     process.execPath,

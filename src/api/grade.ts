@@ -3,6 +3,7 @@ import type { Attempt } from '../contract/dispatch.ts';
 import { ReturnslipError, messageOf } from '../contract/errors.ts';
 import type { Grade } from '../contract/grade.ts';
 import type { Receipt } from '../contract/receipt.ts';
+import { markCredentials, type GradedWork } from '../dispatch/mark-credentials.ts';
 import { gradeSubject } from '../grade/flow.ts';
 import type { GradeRequest } from '../grade/request.ts';
 import { dispatchOf } from '../observe/subject.ts';
@@ -25,10 +26,9 @@ export async function gradeAndRecord(request: GradeRequest): Promise<Graded> {
 
   const message = parsed?.agentMessage.message ?? '';
   dispatch?.log.append('attempt', {
-    grade,
     message,
     model: request.transcript?.model,
-    ...judgement.left,
+    ...(await withCredentials(request, { grade, ...judgement.left })),
   });
   if (noVerdict) dispatch?.log.append('ungraded', { reason: noVerdict.message });
   return { grade, judgement, noVerdict };
@@ -36,13 +36,22 @@ export async function gradeAndRecord(request: GradeRequest): Promise<Graded> {
 
 export async function gradeReceipt(request: GradeRequest): Promise<MadeReceipt> {
   const { grade, judgement } = await gradeAndPublish(request);
+  const receipt = publishReceipt(judgement, grade);
   return {
-    grade,
     message: '',
     model: request.transcript?.model,
-    ...judgement.left,
-    receipt: publishReceipt(judgement, grade),
+    ...(await withCredentials(request, { grade, receipt, ...judgement.left })),
   };
+}
+
+async function withCredentials<Stored extends GradedWork>(
+  { subject }: GradeRequest,
+  work: Stored,
+): Promise<Stored & Pick<Attempt, 'credentials'>> {
+  const dispatch = dispatchOf(subject);
+  return dispatch
+    ? { ...work, credentials: await markCredentials(subject.store, dispatch, work) }
+    : work;
 }
 
 async function gradeAndPublish(request: GradeRequest): Promise<Graded> {

@@ -15,6 +15,15 @@ const Checked = <Value>(): TUnsafe<Value> => Type.Unsafe<Value>({ type: 'object'
 const FileState = Type.Object({ path: Type.String(), entry: Entry });
 export type FileState = Static<typeof FileState>;
 
+/** Where a credential stands: in a kept blob's text or, with no blob, in the event's own. */
+const CredentialMark = Type.Object({
+  from: Type.Integer(),
+  to: Type.Integer(),
+  blob: Type.Optional(Type.String()),
+});
+export type CredentialMark = Static<typeof CredentialMark>;
+const credentials = Type.Optional(Type.Array(CredentialMark));
+
 /** What was frozen before the agent ran. All evidence is measured against this. */
 export const Start = Type.Object({
   version,
@@ -40,6 +49,7 @@ export type Start = Static<typeof Start>;
 /** What the agent is held to. A dispatch with none is a bystander's. The latest are in force. */
 export const Terms = Type.Object({
   version,
+  credentials,
   brief: Checked<Brief>(),
   /** From the agent's definition. Any one of the tokens will do. */
   agent: Type.Optional(Type.Object({ name: Type.String(), tokens: Strings, extensions: Strings })),
@@ -79,6 +89,7 @@ export type Leg = Static<typeof Leg>;
 /** One grading of a return. */
 export const Attempt = Type.Object({
   version,
+  credentials,
   grade: Type.Unsafe<Grade>(
     Type.Object({ findings: Type.Array(Type.Object({})), claims: Type.Array(Type.Object({})) }),
   ),
@@ -103,6 +114,7 @@ export type Attempt = Static<typeof Attempt>;
 /** An event that is told by its kind alone, or nearly. */
 export const Mark = Type.Object({
   version,
+  credentials,
   reason: Type.Optional(Type.String()),
   task: Type.Optional(Type.String()),
   usage: Type.Optional(Usage),

@@ -18,6 +18,9 @@ export const LIMITS = {
   /** The copies that it keeps of them: of one file, and of all. */
   ignoredCopyBytes: MIB,
   ignoredCopiesBytes: 16 * MIB,
+  /** What a page shows of one dispatch's work: so many files, of at most this size. */
+  pageFiles: 50,
+  pageFileBytes: MIB,
   /** The files that are looked at in a folder of tool output that `forbid` names. */
   forbiddenIgnoredFiles: 100_000,
   /** A longer row of a transcript is passed over. */

@@ -6,12 +6,13 @@ import { readPatch, type Pair } from '../git/blob-diff.ts';
 import { pathsOf } from '../git/changes.ts';
 import { covers, MODE } from '../git/entry.ts';
 import { ignoredAmong, ignoredEntriesOf } from '../git/ignored.ts';
-import { describeObjects, isObjectId, withScratchStore } from '../git/objects.ts';
+import { describeObjects, isObjectId, withScratchStore, type ObjectStore } from '../git/objects.ts';
 import type { Repository } from '../git/repository.ts';
 import { carryForward } from '../observe/legs.ts';
 import { readDispatch } from '../store/dispatch.ts';
 import { stateFolder } from '../store/files.ts';
 import type { Log } from '../store/log.ts';
+import type { Redactor } from '../text/redact.ts';
 import { clip } from '../text/safe-text.ts';
 
 /** One file's two versions. `before` is a revision where the baseline's commit has it. */
@@ -54,14 +55,23 @@ export function recordedChanges(log: Log): RecordedChange[] {
   }));
 }
 
+/** Reads the content that records kept, and writes nothing beside it. */
+export function withRecordedObjects<Result>(
+  repository: Repository,
+  work: (store: ObjectStore) => Promise<Result>,
+): Promise<Result> {
+  const borrowed = [stateFolder(repository, 'objects')].filter(existsSync);
+  return withScratchStore(repository, (scratch) => work({ ...scratch, borrowed }));
+}
+
 /** The diffs of several dispatches, in a few runs of git. Earlier ones get their room first. */
 export async function diffsOf(
   repository: Repository,
   dispatches: RecordedChange[][],
   limits: DiffLimits,
+  redactor?: Redactor,
 ): Promise<FileDiff[][]> {
-  return withScratchStore(repository, async (scratch) => {
-    const store = { ...scratch, borrowed: [stateFolder(repository, 'objects')].filter(existsSync) };
+  return withRecordedObjects(repository, async (store) => {
     const all = dispatches.flat().slice(0, limits.files);
     const hasRoom = new Set(all);
     const [blobs, ignored] = await Promise.all([
@@ -99,8 +109,9 @@ export async function diffsOf(
       const { diff, room } = wanted[index]!;
       diff.gap = room.lines > 0 && characters > 0 ? undefined : 'cut';
       if (diff.gap) return;
+      const shown = line.slice(0, 1) + (redactor?.text(line.slice(1)) ?? line.slice(1));
       // A copy, as a slice would keep all of git's output in memory.
-      const kept = Buffer.from(clip(line, limits.lineCharacters)).toString();
+      const kept = Buffer.from(clip(shown, limits.lineCharacters)).toString();
       diff.lines.push(kept);
       room.lines--;
       characters -= kept.length + LINE_OVERHEAD;

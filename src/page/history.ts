@@ -1,14 +1,18 @@
-// Reads what the page shows, within the sizes that keep it one small file.
+// Reads what the page shows, within the sizes that keep it one small file. All text is redacted
+// here, before it is cut or escaped.
 import path from 'node:path';
 import type { FileDiff } from '../contract/diff.ts';
 import type { Finding, Grade } from '../contract/grade.ts';
-import { diffsOf, recordedChanges } from '../dispatch/diff.ts';
+import { LIMITS } from '../contract/limits.ts';
+import { diffsOf, recordedChanges, withRecordedObjects } from '../dispatch/diff.ts';
 import { mainCheckout, type Repository } from '../git/repository.ts';
 import { reasonIn } from '../render/person.ts';
 import { countOf } from '../render/receipt.ts';
 import { eventsOf, readHistorySince, type DispatchSummary } from '../store/history.ts';
 import type { Log } from '../store/log.ts';
 import { countedOf, type Counted } from '../store/stats.ts';
+import { Redactor } from '../text/redact.ts';
+import { knownCredentials } from './known-credentials.ts';
 import type { Markup } from './markup.ts';
 import { storyOf } from './story.ts';
 
@@ -35,9 +39,8 @@ export interface PageHistory {
   skipped: string[];
 }
 
-const MOST_FILES = 50;
 const DIFF_LIMITS = {
-  fileBytes: 1024 * 1024,
+  fileBytes: LIMITS.pageFileBytes,
   lineCharacters: 300,
   lines: 500,
   files: 3000,
@@ -45,9 +48,13 @@ const DIFF_LIMITS = {
 };
 
 export async function readPageHistory(repository: Repository, since: number): Promise<PageHistory> {
+  const redactor = new Redactor(await withRecordedObjects(repository, knownCredentials));
   const { values, skipped } = readHistorySince(repository, since, (log) => {
     const changes = recordedChanges(log);
-    return { entry: entryOf(log, changes.length), changes: changes.slice(0, MOST_FILES) };
+    return {
+      entry: entryOf(log, changes.length, redactor),
+      changes: changes.slice(0, LIMITS.pageFiles),
+    };
   });
   const read = values.filter(({ entry }) => entry.summary.state !== 'undo').reverse();
   // What needs attention gets its diff first.
@@ -58,13 +65,16 @@ export async function readPageHistory(repository: Repository, since: number): Pr
     repository,
     byNeed.map(({ changes }) => changes),
     DIFF_LIMITS,
+    redactor,
   );
-  for (const [at, { entry }] of byNeed.entries()) entry.diffs = diffs[at]!;
+  for (const [at, { entry }] of byNeed.entries()) {
+    entry.diffs = diffs[at]!.map((diff) => ({ ...diff, path: redactor.text(diff.path) }));
+  }
   return {
     name: path.basename(mainCheckout(repository)),
     since,
     entries: read.map(({ entry }) => entry),
-    skipped,
+    skipped: redactor.all(skipped),
   };
 }
 
@@ -72,7 +82,7 @@ export function needsAttention({ tone }: PageEntry): boolean {
   return tone === 'bad' || tone === 'look';
 }
 
-function entryOf(log: Log, changed: number): PageEntry {
+function entryOf(log: Log, changed: number, redactor: Redactor): PageEntry {
   const counted = countedOf(log);
   const { started_at, elapsed_ms, state } = counted.summary;
   const from = Date.parse(started_at);
@@ -80,15 +90,18 @@ function entryOf(log: Log, changed: number): PageEntry {
   const { verdict, tone } = badgeOf(counted.summary, grade);
   const finding = grade?.findings.find(({ next }) => next !== 'accept') ?? grade?.findings[0];
   const reason =
-    state === 'ungraded' ? log.latest('ungraded')?.reason : finding && reasonIn(finding);
+    state === 'ungraded'
+      ? log.latest('ungraded')?.reason
+      : finding && reasonIn(redactor.all(finding));
   return {
     ...counted,
+    summary: redactor.all(counted.summary),
     verdict,
     tone,
     from,
     to: state === 'running' ? Date.now() : from + (elapsed_ms ?? 0),
-    reason: tone === 'bad' || tone === 'look' ? reason : undefined,
-    story: storyOf(eventsOf(log)),
+    reason: tone === 'bad' || tone === 'look' ? reason && redactor.text(reason) : undefined,
+    story: storyOf(redactor.all(eventsOf(log))),
     changed,
     diffs: [],
   };

@@ -64,7 +64,11 @@ function examineBuild(): Diagnosis {
   } catch (error) {
     return { subject, state: 'error', detail: `${messageOf(error)}.` };
   }
-  return { subject, state: 'ok', detail: `current and whole, in ${path.join(PLUGIN_ROOT, 'dist')}` };
+  return {
+    subject,
+    state: 'ok',
+    detail: `current and whole, in ${path.join(PLUGIN_ROOT, 'dist')}`,
+  };
 }
 
 async function examineGit(cwd: string): Promise<Diagnosis> {

@@ -8,6 +8,7 @@ import { isAttempt, isLeg, isMark, isStart, isTerms } from '../contract/record-v
 import type { Repository } from '../git/repository.ts';
 import { namesIn } from '../system/files.ts';
 import { clip, someOf } from '../text/safe-text.ts';
+import { withMarks } from './credential-marks.ts';
 import { isSafeName, randomName, readRecord, stateFolder, writeRecord } from './files.ts';
 
 export type Kind = keyof Events;
@@ -50,7 +51,7 @@ export class Log {
     // Later than the one before, even within a millisecond or after the clock was set back.
     const at = Math.max(Date.now(), (this.entries.at(-1)?.at ?? 0) + 1);
     const file = path.join(this.folder, `${at}.${kind}.${randomName()}.json`);
-    writeRecord(file, { ...event, version: 1 });
+    writeRecord(file, { ...withMarks(event), version: 1 });
     this.entries.push({ kind, at, file });
   }
 

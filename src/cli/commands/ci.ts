@@ -9,6 +9,7 @@ import {
 } from '../../ci/github.ts';
 import { gradeBranch, type BranchGrade } from '../../ci/grade-branch.ts';
 import { formatFailureMarkdown, formatMarkdown } from '../../ci/markdown.ts';
+import { redacted } from '../../ci/redacted.ts';
 import { messageOf } from '../../contract/errors.ts';
 import { formatGrade } from '../../render/grade.ts';
 import { formatReceipt } from '../../render/receipt.ts';
@@ -51,13 +52,15 @@ export const command = defineCommand({
     if (failOn !== 'review' && failOn !== 'error') {
       throw usageError('--fail-on is review or error.');
     }
-    const graded = await gradeByFlags(flags).catch((error: unknown) => {
-      writeSummary(formatFailureMarkdown(messageOf(error)));
-      if (isOnGitHub()) {
-        print(annotation('error', messageOf(error), { title: 'returnslip could not grade' }));
-      }
-      throw error;
-    });
+    const graded = await redacted(process.cwd(), () => gradeByFlags(flags)).catch(
+      (error: unknown) => {
+        writeSummary(formatFailureMarkdown(messageOf(error)));
+        if (isOnGitHub()) {
+          print(annotation('error', messageOf(error), { title: 'returnslip could not grade' }));
+        }
+        throw error;
+      },
+    );
     const { grade, receipt } = graded;
     const { status, next, gate, findings } = grade;
     writeSummary(formatMarkdown(graded));

@@ -1,0 +1,46 @@
+// Reads the credentials in the files that git ignores.
+import path from 'node:path';
+import { lookAt, readInto } from '../system/files.ts';
+import { credentialsInFile } from '../text/credentials.ts';
+import { findFiles } from './ignored.ts';
+import { readStatus } from './status.ts';
+import { searchForOwnFiles } from './tool-output.ts';
+
+/** A larger file is data, and not settings. */
+export const MOST_SETTINGS_BYTES = 256 * 1024;
+
+/** Not watched as the user's own work, though they hold keys: a link to a `.env`, the host's settings. */
+const ALSO_READ = /(?:^|\/)(?:\.env[^/]*|[^/]*\.env|\.npmrc|settings\.local\.json)$/;
+/** Tools that write the user's keys into a folder of their own. */
+const IN_TOOL_FOLDERS = ['.bundle/config', '.vercel/.env.development.local'];
+
+/** The files that may hold credentials, among a worktree's ignored entries and under them. */
+export function privateFilesAmong(root: string, entries: string[]): string[] {
+  const { files } = findFiles(root, entries, searchForOwnFiles(root));
+  const own = files.filter(({ stat }) => stat.size <= MOST_SETTINGS_BYTES).map((file) => file.path);
+  const inToolFolders = IN_TOOL_FOLDERS.filter((name) =>
+    entries.includes(`${path.dirname(name)}/`),
+  );
+  return [
+    ...new Set([...own, ...entries.filter((name) => ALSO_READ.test(name)), ...inToolFolders]),
+  ];
+}
+
+export function credentialsOnDisk(root: string, names: string[]): string[] {
+  const buffer = Buffer.allocUnsafe(names.length ? MOST_SETTINGS_BYTES : 0);
+  return names.flatMap((name) => {
+    const bytes = readInto(buffer, path.join(root, name));
+    return bytes ? credentialsInBytes(name, bytes) : [];
+  });
+}
+
+/** Those of a worktree as it is now. None, if it is gone. */
+export async function credentialsInWorktree(root: string): Promise<string[]> {
+  if (!lookAt(path.join(root, '.git'))) return [];
+  const { ignored } = await readStatus(root);
+  return credentialsOnDisk(root, privateFilesAmong(root, ignored));
+}
+
+export function credentialsInBytes(name: string, bytes: Buffer): string[] {
+  return bytes.includes(0) ? [] : credentialsInFile(name, new TextDecoder().decode(bytes));
+}
