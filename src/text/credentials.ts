@@ -29,7 +29,9 @@ const PRIVATE_KEY = /-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----([^]{1,20000}?)---
 
 /** `name = value` or `name: value`, as JSON, YAML, TOML, ini and most source code have it. */
 const PAIR =
-  /(?<![\w.-])([\w.-]{1,100})["'\]]{0,2}[ \t]*(?:=>|[:=])[ \t]*(?:"((?:[^"\\\n]|\\.)*)"|'((?:[^'\n]|'')*)'|(?=([^\s"'{[][^\n]{0,4000})))/g;
+  /(?<![\w.-])([\w.-]{1,100})["'\]]{0,2}[ \t]*(?:=>|[:=])[ \t]*(?:"((?:[^"\\\n]|\\.)*)"|'((?:[^'\n]|'')*)'|(?!\/\/)([^\s"'{}[\],;]+))/g;
+/** In a settings file, a value without quotes goes on to a comment or the end of its line. */
+const LINE_PAIR = /^[ \t#;-]{0,80}(?:export )?([\w.-]{1,100})[ \t]*[:=][ \t]*([^\s"'{[].*)/gm;
 const YAML_BLOCK = /^( *)([\w.-]+): *[|>][+-]?\n((?:\1 +.*\n?)+)/gm;
 const XML_ELEMENT = /<([\w.-]+)>([^<\n]+)<\//g;
 /** `.netrc`, and the last of the five fields of `.pgpass`. */
@@ -78,10 +80,11 @@ function pairsIn(text: string, isSettings: boolean): [name: string, value: strin
   for (const [, name = '', double, single, bare] of text.matchAll(PAIR)) {
     if (double !== undefined) pairs.push([name, double], [name, unescaped(double)]);
     else if (single !== undefined) pairs.push([name, single], [name, single.replaceAll("''", "'")]);
-    else {
-      const value = bare!.replace(/\s[#;].*/, '').trim();
-      if (isSettings || /^[\w+/=-]*\d[\w+/=-]*$/.test(value)) pairs.push([name, value]);
-    }
+    else if (isSettings || (/^[\w+/=-]+$/.test(bare!) && /\d/.test(bare!)))
+      pairs.push([name, bare!]);
+  }
+  for (const [, name, rest] of isSettings ? text.matchAll(LINE_PAIR) : []) {
+    pairs.push([name!, rest!.replace(/\s[#;].*/, '').trim()]);
   }
   for (const [, , name, block] of text.matchAll(YAML_BLOCK)) pairs.push([name!, block!]);
   for (const [, name, value] of text.matchAll(XML_ELEMENT)) pairs.push([name!, value!]);
