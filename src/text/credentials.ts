@@ -14,8 +14,8 @@ const PASSWORD_NAME = /PASS|PWD|SECRET/;
 export const SHORTEST_CREDENTIAL = 6;
 const ORDINARY_WORD =
   /^(?:localhost|development|production|staging|testing|default|enabled|disabled|required|optional|undefined|example|password|secret|string|\d+(?:\.\d+){3})$/i;
-/** `${NPM_TOKEN}`, `{{ vault_key }}` and `<your key>`. */
-const PLACEHOLDER = /^(?:\$\{.*\}|\$[A-Z_]+|\{\{.*\}\}|<[\w -]+>)$/;
+/** `${NPM_TOKEN}` and `{{ vault_key }}`. */
+const PLACEHOLDER = /^(?:\$\{.*\}|\$[A-Z_]+|\{\{.*\}\})$/;
 const ADDRESS = /^[a-z][\w+.:-]*:\/\//i;
 const PATH = /^(?:~|\.{0,2})\/[\w./ -]+$/;
 
