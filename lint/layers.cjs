@@ -11,6 +11,7 @@ const LAYERS = [
   ['owners', 'observe', 'checks'],
   ['store', 'settings', 'report', 'artifact'],
   ['git'],
+  ['ecosystems'],
   ['system', 'text'],
   ['contract'],
 ];

@@ -27,7 +27,7 @@ export interface RunChecksOptions extends RunControl {
   names?: string[];
   /** Default: the newest dispatch that is under way in this worktree. */
   dispatch?: string;
-  /** Runs every check exactly once, for no dispatch. */
+  /** Runs every check once here, and each that passes in a fresh checkout too, for no dispatch. */
   isTrial?: boolean;
   /** The workspace of the job whose agent is asking. It has no dispatch or config of its own. */
   job?: { root: string; config: Config };
@@ -70,7 +70,10 @@ export async function runConfiguredChecks(options: RunChecksOptions): Promise<Ga
       reuseSince: dispatch?.snapshot.taken_at,
       isInHurry: true,
     };
-    return runGate(request, options);
+    const outcome = await runGate(request, options);
+    if (!options.isTrial) return outcome;
+    const { tryInCheckout } = await import('../checks/trial.ts');
+    return { ...outcome, runs: await tryInCheckout(request, outcome.runs, options) };
   };
   const isWritable = dispatch && ifWritable(() => probeWriting(stateFolder(repository)));
   return isWritable

@@ -21,8 +21,12 @@ export function environmentFor(baseCommit: string | null): NodeJS.ProcessEnv {
   return { ...unset, RETURNSLIP_BASE: baseCommit ?? '' };
 }
 
-export function withPythonShim(variables: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
-  const PYTHONPATH = [PYTHON_SHIM, process.env.PYTHONPATH].filter(Boolean).join(path.delimiter);
+export function withPythonShim(
+  variables: NodeJS.ProcessEnv,
+  env: NodeJS.ProcessEnv,
+): NodeJS.ProcessEnv {
+  const folders = (env.PYTHONPATH ?? process.env.PYTHONPATH)?.split(path.delimiter) ?? [];
+  const PYTHONPATH = [...new Set([PYTHON_SHIM, ...folders])].filter(Boolean).join(path.delimiter);
   return { PYTHONPATH, ...variables };
 }
 
@@ -36,9 +40,10 @@ export async function verbose({ root, env }: Place, check: NamedCheck): Promise<
   const commands = `${check.run}\n${recipes}`;
   const isGo = isIn('go.mod') || isIn('go.work') || /\bgo test\b/.test(commands);
   const more = {
-    PYTEST_ADDOPTS: `${process.env.PYTEST_ADDOPTS ?? ''} ${PYTEST_LIST}`.trim(),
+    PYTEST_ADDOPTS:
+      `${env.PYTEST_ADDOPTS ?? process.env.PYTEST_ADDOPTS ?? ''} ${PYTEST_LIST}`.trim(),
     ...(isGo && { GOFLAGS: `${await goFlags(cwd)} -v`.trim() }),
-    ...(/\bunittest\b/.test(commands) && withPythonShim({ RETURNSLIP_UNITTEST: 'verbose' })),
+    ...(/\bunittest\b/.test(commands) && withPythonShim({ RETURNSLIP_UNITTEST: 'verbose' }, env)),
   };
   return { root, env: { ...env, ...more } };
 }

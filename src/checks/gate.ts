@@ -1,5 +1,7 @@
 // Runs the checks on the work, and settles what their first round leaves in doubt.
+import { existsSync } from 'node:fs';
 import { statesAfter } from '../git/changes.ts';
+import { manifestsIn } from '../git/manifests.ts';
 import { withTreeLock } from '../store/tree-lock.ts';
 import { sweepScratch } from '../system/scratch.ts';
 import { runInPlace } from './in-place.ts';
@@ -35,14 +37,29 @@ async function firstRound(request: GateRequest, control: RunControl): Promise<[W
   const { fresh, store, checks } = request;
   const { root, gitDir, commonDir } = store.repository;
   // Mending the links would write in the agent's worktree, so its checks run in a copy.
-  const isMislinked =
-    !fresh &&
-    gitDir !== commonDir &&
-    (await (await import('./workspaces.ts')).linksLeadElsewhere(root));
+  const isMislinked = !fresh && gitDir !== commonDir && (await isLinkedElsewhere(root));
   if (!fresh && !isMislinked) return ['in-place', await runInPlace(request, control)];
+
+  const noAnswer = fresh
+    ? undefined
+    : await (await import('./trial.ts')).whyHeldBack(request, checks);
+  if (noAnswer) {
+    const round = await runInPlace(request, control);
+    const inconclusive = "this worktree's packages lead to another tree";
+    return [
+      'in-place',
+      { ...round, runs: round.runs.map((run) => ({ ...run, inconclusive, noAnswer })) },
+    ];
+  }
   const { runFresh } = await import('./fresh.ts');
-  const round = await runFresh(request, statesAfter(ownWork(request)), checks, control);
+  const overlay = statesAfter(ownWork(request));
+  const round = await runFresh(request, { overlay, checks, isAsked: fresh !== undefined }, control);
   return [fresh ? 'fresh' : 'stand-in', round];
+}
+
+async function isLinkedElsewhere(root: string): Promise<boolean> {
+  const { linksLeadElsewhere } = await import('../ecosystems/javascript/workspaces.ts');
+  return existsSync(`${root}/package.json`) && linksLeadElsewhere(root, await manifestsIn(root));
 }
 
 function gateOf(runs: CheckRun[]): GateRun['gate'] {

@@ -21,10 +21,10 @@ export interface Checkout {
 }
 
 /** The variables that make Python use this tree's code. */
-export function pointingAt(checkout: Checkout): NodeJS.ProcessEnv {
+export function pointingAt(checkout: Checkout, env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   const { root, others } = checkout;
   if (!others.length || !isPython(checkout)) return {};
-  return withPythonShim({ RETURNSLIP_TREES: [root, ...others].join(path.delimiter) });
+  return withPythonShim({ RETURNSLIP_TREES: [root, ...others].join(path.delimiter) }, env);
 }
 
 /** Why a check cannot be made to test this tree's code, if it cannot. */

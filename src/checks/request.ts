@@ -61,6 +61,10 @@ export function ownWork({ changes, fresh }: GateRequest): ChangeToCheck[] {
   return changes.filter((change) => !change.inside && (fresh?.carries ?? isOwn)(change));
 }
 
-export function environmentOf({ before }: GateRequest, checkout: Checkout): NodeJS.ProcessEnv {
-  return { ...environmentFor(before.top.head), ...pointingAt(checkout) };
+export function environmentOf(
+  { before }: GateRequest,
+  checkout: Checkout,
+  isolated: NodeJS.ProcessEnv = {},
+): NodeJS.ProcessEnv {
+  return { ...environmentFor(before.top.head), ...pointingAt(checkout, isolated) };
 }

@@ -35,7 +35,22 @@ export interface CheckRun {
   redInPlace?: CheckRun;
   /** It starts at the baseline, and cannot with the agent's changes. That counts as a failure. */
   putOutOfAction?: boolean;
+  /** Why a fresh checkout could not say more about this run. */
+  noAnswer?: NoAnswer;
 }
+
+/** Why a run in a fresh checkout was left out, or shows nothing. */
+export type NoAnswer =
+  | { why: 'variables'; names: string[] }
+  | { why: 'not-fresh'; check: string }
+  | { why: 'drift'; paths: string[] }
+  | { why: 'no-time' }
+  | { why: 'no-checkout'; cause: string }
+  | { why: 'fails-there'; run: CheckRun };
+
+/** `gained` has the manifests whose new packages were there for a run of the baseline's code. */
+export type Run =
+  { kind: 'ran'; run: CheckRun; gained: string[] } | { kind: 'not-run'; reason: NoAnswer };
 
 export interface AtBaseline {
   result: CheckRun['result'];

@@ -1,9 +1,8 @@
 // Asks fresh checkouts, with the agent's changes and without, what a red first round cannot tell.
-import type { FileState } from '../contract/dispatch.ts';
 import { statesAfter } from '../git/changes.ts';
 import { compareWithBaseline, whyUnexcused } from './baseline.ts';
 import { type ChangeToCheck, type GateRequest, ownWork, type Round } from './request.ts';
-import type { CheckRun, RunControl } from './run.ts';
+import type { CheckRun, Run, RunControl } from './run.ts';
 import type { NamedCheck } from './select.ts';
 import { runTrial } from './trial.ts';
 
@@ -12,6 +11,7 @@ export type Where = 'in-place' | 'fresh' | 'stand-in';
 
 const AMONG_OTHERS =
   'others have changed this tree too, and a fresh checkout could not tell whose doing it is';
+const HELD_BACK = 'its failures may be old ones, and the baseline was not run';
 const MISLINKED = "this worktree's packages lead to another tree, and a copy of it lacks something";
 
 export async function settle(
@@ -32,9 +32,9 @@ export async function settle(
 
   const needsOwnRun = ({ result }: CheckRun): boolean =>
     where === 'in-place' && (isAmongOthers || result === 'not-started');
-  const ownRuns = await tryFresh(request, work, doubted.filter(needsOwnRun), control);
+  const ownRuns = await tryFresh(request, 'work', doubted.filter(needsOwnRun), control);
   const withWork = (run: CheckRun): CheckRun | undefined =>
-    needsOwnRun(run) ? ownRuns.get(run.name) : run;
+    needsOwnRun(run) ? resultOf(ownRuns.get(run.name)) : run;
 
   const stillRed = doubted
     .flatMap((run) => withWork(run) ?? [])
@@ -43,17 +43,25 @@ export async function settle(
     (run) => !request.isInHurry || dependsOnBaseline(run, where, request),
   );
   const atBaseline = work.length
-    ? await tryFresh(request, [], asked, control)
-    : new Map(stillRed.map((run) => [run.name, run]));
+    ? await tryFresh(request, 'baseline', asked, control)
+    : new Map<string, Run>(stillRed.map((run) => [run.name, { kind: 'ran', run, gained: [] }]));
 
-  return runs.map((run) => {
-    if (!doubted.includes(run)) return run;
-    const [own, baseline] = [withWork(run), atBaseline.get(run.name)];
+  return runs.map((first) => {
+    if (!doubted.includes(first)) return first;
+    const tried = atBaseline.get(first.name);
+    const [own, baseline] = [withWork(first), resultOf(tried)];
+    const left = [ownRuns.get(first.name), tried].find((each) => each?.kind === 'not-run');
+    const run = { ...first, noAnswer: left?.reason };
     if (run.result === 'not-started') return blameForNoStart(run, own, baseline);
     if (lacksProgramAsBefore(run, baseline)) {
       return { ...run, result: 'not-started', ending: run.missingProgram! };
     }
-    const allowsOld = checkOf(run, request)?.allow_failing_baseline === true;
+    const isAllowed = checkOf(run, request)?.allow_failing_baseline === true;
+    const isHeldBack = left?.reason.why === 'variables' || left?.reason.why === 'not-fresh';
+    if (isAllowed && isHeldBack && !whyUnexcused(run, run))
+      return { ...run, inconclusive: HELD_BACK };
+    // A new package may be what fails, there as here.
+    const allowsOld = isAllowed && !(tried?.kind === 'ran' && tried.gained.length);
     if (!isAmongOthers && where !== 'stand-in') return againstBaseline(run, baseline, allowsOld);
 
     if (own?.result === 'pass') return { ...own, redInPlace: run };
@@ -68,19 +76,23 @@ export async function settle(
 /** Runs some checks again, by name. A failure is known already, so none is tried twice. */
 async function tryFresh(
   request: GateRequest,
-  overlay: FileState[],
+  code: 'baseline' | 'work',
   runs: CheckRun[],
   control: RunControl,
-): Promise<Map<string, CheckRun>> {
-  const again = new Map<string, CheckRun>();
+): Promise<Map<string, Run>> {
+  const overlay = code === 'work' ? statesAfter(ownWork(request)) : [];
+  const again = new Map<string, Run>();
   for (const earlier of runs) {
     const check = checkOf(earlier, request);
-    const run =
-      check &&
-      (await runTrial(request, { check: { ...check, retries: 0 }, overlay, earlier }, control));
-    if (run) again.set(run.name, run);
+    if (!check) continue;
+    const trial = { check: { ...check, retries: 0 }, code, overlay, earlier };
+    again.set(earlier.name, await runTrial(request, trial, control));
   }
   return again;
+}
+
+function resultOf(run?: Run): CheckRun | undefined {
+  return run?.kind === 'ran' ? run.run : undefined;
 }
 
 function checkOf({ name }: CheckRun, { checks }: GateRequest): NamedCheck | undefined {

@@ -22,6 +22,9 @@ const Check = Closed({
     Type.Boolean({ description: 'A run passes if its tests all failed alike at the baseline' }),
   ),
   reuse: Type.Optional(Type.Boolean({ description: 'A pass may be used again. Default: true' })),
+  fresh: Type.Optional(
+    Type.Boolean({ description: 'It may run unasked in a fresh checkout. Default: true' }),
+  ),
 });
 export type Check = Static<typeof Check>;
 
@@ -31,10 +34,22 @@ const Counter = Type.Object(
 );
 export type Counter = Static<typeof Counter>;
 
+/** For the runs in a fresh checkout that nobody asked for, such as the baseline's. */
+const Fresh = Closed({
+  env: Type.Optional(
+    Type.Record(Type.String(), Type.String(), { description: 'Set in such runs only' }),
+  ),
+  pass_env: Type.Optional(
+    Type.Array(Name, { description: 'Variables that are safe as they are. * is any text' }),
+  ),
+  carry: Type.Optional(Type.Array(Name, { description: 'Ignored files that are copied in' })),
+});
+
 export const Config = Closed({
   version: Type.Optional(Type.Integer({ enum: [1] })),
   checks: Type.Optional(Type.Record(Type.String(), Type.Union([Name, Check]))),
   setup: Type.Optional(Name),
+  fresh: Type.Optional(Fresh),
   forbid: Type.Optional(Names),
   generated: Type.Optional(Names),
   keep_ignored: Type.Optional(

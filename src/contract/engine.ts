@@ -13,6 +13,8 @@ export interface EngineRequest {
   /** `null` is the engine's own default. */
   model: string | null;
   cwd: string;
+  /** Keeps the agent's commands from the user's virtual environment and build folders. */
+  env?: NodeJS.ProcessEnv;
   prompt: string;
   seconds: number;
   /** The tools that a profile allows, in place of the engine's defaults. */

@@ -3,7 +3,7 @@ import { appendFileSync } from 'node:fs';
 import path from 'node:path';
 import type { FileState } from '../contract/dispatch.ts';
 import { objectsOf, type ObjectStore } from './objects.ts';
-import { git, type GitOptions } from './run.ts';
+import { git, type GitOptions, records } from './run.ts';
 
 /** Puts entries into an index. One with no entry is taken out. */
 export async function stage(
@@ -57,4 +57,12 @@ export async function checkOut(
   }
   await stage(clone, overlay);
   await git(clone, ['checkout-index', '--all', '--force', '--index']);
+}
+
+/** The files in a checkout's index. */
+export async function indexOf(root: string): Promise<{ path: string; mode: string }[]> {
+  return records(await git(root, ['ls-files', '--stage', '-z']), '\0').map((entry) => ({
+    path: entry.slice(entry.indexOf('\t') + 1),
+    mode: entry.slice(0, entry.indexOf(' ')),
+  }));
 }

@@ -5,7 +5,7 @@ import { mayRunTests, type NamedCheck } from '../checks/select.ts';
 import { runTrial, type Trial, type Trials } from '../checks/trial.ts';
 import type { FileState } from '../contract/dispatch.ts';
 import { matcher } from '../contract/fence.ts';
-import { canRun } from '../contract/test-results.ts';
+import { canRun, identityOf } from '../contract/test-results.ts';
 import { pathsOf, statesAfter } from '../git/changes.ts';
 import { MODE } from '../git/entry.ts';
 import { keepContents } from '../git/objects.ts';
@@ -29,29 +29,55 @@ export async function tryTests(
   for (const onWork of runs.filter(canTell)) {
     const whole = request.checks.find(({ name }) => name === onWork.name)!;
     const run = async (
+      trial: Trial,
       check: NamedCheck | undefined,
+      code: 'baseline' | 'work',
       overlay: FileState[],
-    ): Promise<CheckRun | undefined> =>
-      check && runTrial(request, { check, overlay, earlier: onWork }, control);
+    ): Promise<CheckRun | undefined> => {
+      const tried =
+        check && (await runTrial(request, { check, code, overlay, earlier: onWork }, control));
+      if (tried?.kind === 'not-run') trial.noAnswer = tried.reason;
+      else if (tried?.run.result === 'not-started')
+        trial.noAnswer = { why: 'fails-there', run: tried.run };
+      // The fix may be that very package.
+      else if (tried?.gained.length && tried.run.result === 'pass' && overlay.length) {
+        trial.noAnswer = { why: 'drift', paths: tried.gained };
+      }
+      return tried?.kind === 'ran' ? tried.run : undefined;
+    };
+    const noteFailureThere = (trial: Trial): void => {
+      const known = new Set(onWork.results?.failures.map(identityOf));
+      const failures = trial.control?.results?.failures ?? [];
+      const isNew = failures.length ? failures.some((each) => !known.has(identityOf(each))) : true;
+      if (trial.control?.result === 'fail' && isNew)
+        trial.noAnswer = { why: 'fails-there', run: trial.control };
+    };
 
     const check = narrowed(whole, onWork, tests.concerned);
     if (check) {
-      const crossed = await run(check, withOldTests);
-      const trial: Trial = { onWork, crossed, counted: check === whole ? onWork : undefined };
-      if (crossed?.result === 'fail') trial.control = await run(check, []);
+      const trial: Trial = { onWork, counted: check === whole ? onWork : undefined };
+      const crossed = (trial.crossed = await run(trial, check, 'work', withOldTests));
+      if (crossed?.result === 'fail') trial.control = await run(trial, check, 'baseline', []);
       else if (crossed?.results && check !== whole && mayRunFewer(tests)) {
-        trial.counted = await run(narrowed(whole, onWork, writtenFiles(tests)), work);
+        trial.counted = await run(
+          trial,
+          narrowed(whole, onWork, writtenFiles(tests)),
+          'work',
+          work,
+        );
       }
+      noteFailureThere(trial);
       trials.oldTests.push(trial);
     }
 
     const proving = needsProof ? narrowed(whole, onWork, writtenFiles(tests)) : undefined;
     if (proving) {
-      const crossed = await run(proving, withNewTests);
-      const trial: Trial = { onWork, crossed };
-      if (crossed?.result === 'fail') {
-        trial.control = request.fresh ? onWork : await run(proving, work);
+      const trial: Trial = { onWork };
+      trial.crossed = await run(trial, proving, 'baseline', withNewTests);
+      if (trial.crossed?.result === 'fail') {
+        trial.control = request.fresh ? onWork : await run(trial, proving, 'work', work);
       }
+      noteFailureThere(trial);
       trials.proof.push(trial);
     }
   }

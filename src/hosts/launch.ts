@@ -17,11 +17,14 @@ export async function launch(
   onStdout: (text: string) => void,
 ): Promise<{ output: string; failure?: Omit<EngineFailure, 'output'> }> {
   const { cwd, seconds, signal, onSpawn } = request;
-  // The first of these also tells returnslip's own hooks to keep out.
   const env = {
+    ...request.env,
+    // This also tells returnslip's own hooks to keep out.
     RETURNSLIP_JOB: request.jobId,
     RETURNSLIP_JOB_FOLDER: request.jobFolder,
-    PATH: [path.join(PLUGIN_ROOT, 'bin'), process.env.PATH].join(path.delimiter),
+    PATH: [path.join(PLUGIN_ROOT, 'bin'), request.env?.PATH ?? process.env.PATH].join(
+      path.delimiter,
+    ),
     RETURNSLIP_ROLE: request.role,
     RETURNSLIP_MODEL: request.model ?? '',
   };

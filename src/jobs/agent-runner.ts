@@ -28,6 +28,8 @@ export class AgentRunner {
   readonly #workspace: Workspace;
   readonly #control: RunControl;
   readonly #attempts = { worker: 0, reviewer: 0 };
+  /** What the engine's environment gains and loses in a workspace of our own. */
+  #env: NodeJS.ProcessEnv = {};
   /** The worker's, until its return is graded. */
   #ungraded: WorkspaceGrader | undefined;
 
@@ -67,6 +69,7 @@ export class AgentRunner {
         tools,
         checks,
         cwd: this.#workspace.root,
+        env: this.#env,
         recordFile: job.file('records', `${role}-${index + 1}.jsonl`),
       };
       const first = await this.#attempt(request, grader);
@@ -86,7 +89,7 @@ export class AgentRunner {
   async #prepare(role: Role, canReset: boolean): Promise<WorkspaceGrader> {
     const [job, workspace] = [this.#job, this.#workspace];
     if (canReset) {
-      await timed(job.artifacts, 'workspace', () =>
+      this.#env = await timed(job.artifacts, 'workspace', () =>
         resetWorkspace(workspace, job.plan, this.#control),
       );
     }

@@ -1,7 +1,7 @@
 import { cpSync, existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { isolate } from '../checks/checkout/isolate.ts';
 import { runSetup } from '../checks/fresh.ts';
-import { copyPackages } from '../checks/packages.ts';
 import type { RunControl } from '../checks/run.ts';
 import { cloneShared } from '../git/checkout.ts';
 import { openRepository } from '../git/repository.ts';
@@ -16,12 +16,13 @@ const WHOLLY = { recursive: true, force: true };
 /**
  * Makes a stable workspace a clean checkout of the base, with the project's packages in it. Only
  * unchanged files survive from the last run: no branch, ignore rule, index flag or package does.
+ * Gives the variables that keep a command there from the user's packages and builds.
  */
 export async function resetWorkspace(
   { root, base }: Workspace,
   { source, config }: Plan,
   control: RunControl,
-): Promise<void> {
+): Promise<NodeJS.ProcessEnv> {
   const repository = await openRepository(source);
   const [gitDir, spare, cleanIndex] = [path.join(root, '.git'), `${root}.new`, `${root}.index`];
   const index = path.join(gitDir, 'index');
@@ -49,8 +50,10 @@ export async function resetWorkspace(
   await git(root, ['clean', '-ffdxq']);
   cpSync(index, cleanIndex, { preserveTimestamps: true });
 
-  if (!config.setup) return copyPackages(repository, root, control.signal);
-  const failure = await runSetup({ root, env: {} }, config, control);
+  const options = { source: repository, config, isAsked: true, signal: control.signal };
+  const { env, copies } = await isolate(root, options);
+  if (!config.setup) return env;
+  const failure = await runSetup({ root, env }, config, copies, control);
   control.signal?.throwIfAborted();
   if (failure) {
     throw new Blocked(
@@ -61,4 +64,5 @@ export async function resetWorkspace(
   }
   // An install may rewrite a lockfile, and the patch has to apply to the base.
   await checkOut();
+  return env;
 }

@@ -5,6 +5,7 @@ import type { CheckResult } from '../contract/grade.ts';
 import { LIMITS } from '../contract/limits.ts';
 import { ranNoTest, sumOf } from '../contract/test-results.ts';
 import { safeLine } from '../text/safe-text.ts';
+import { checkoutFindings } from './findings/checkout.ts';
 import { logOf, whatFails } from './findings/checks.ts';
 import { publishCheck } from './publish.ts';
 
@@ -32,6 +33,7 @@ export function formatRuns(outcome: GateRun): string {
   const figures = Object.entries(counts).map(([name, figure]) => `  ${name}: ${figure}`);
   return [
     ...(outcome.runs.length ? outcome.runs.flatMap(linesOf) : ['No check applies to the changes.']),
+    ...checkoutLines(outcome.runs),
     '',
     gate === 'unchecked' ? 'gate: not-run' : `gate: ${gate}`,
     ...(figures.length ? ['counts:', ...figures] : []),
@@ -59,7 +61,15 @@ export function formatTrial({ runs }: GateRun): string {
     seconds > LIMITS.hookSeconds &&
       `Together they take longer than the ${LIMITS.hookSeconds} s that a hook has. Give them paths, or pick faster ones.`,
   ];
-  return [...runs.flatMap(linesOf), ...advice.filter(Boolean)].join('\n');
+  return [...runs.flatMap(linesOf), ...checkoutLines(runs), ...advice.filter(Boolean)].join('\n');
+}
+
+function checkoutLines(runs: CheckRun[]): string[] {
+  const reasons = runs.flatMap(({ noAnswer }) => noAnswer ?? []);
+  if (!reasons.length) return [];
+  const { found, fix, log } = checkoutFindings['checkout-no-answer']({ reasons });
+  const excerpt = log?.split('\n').map((line) => `  | ${line}`) ?? [];
+  return [`Old code cannot be compared with new: ${found}.`, ...excerpt, fix].map(safeLine);
 }
 
 function describeRun(run: CheckRun): string {

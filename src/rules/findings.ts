@@ -1,5 +1,5 @@
 // A finding is data. A rule picks its code and its weight, and render/findings/ words it.
-import type { CheckRun } from '../checks/run.ts';
+import type { CheckRun, NoAnswer } from '../checks/run.ts';
 import type { CutOff } from '../contract/agent.ts';
 import type { Finding, Next } from '../contract/grade.ts';
 import type { Reason } from '../contract/owner.ts';
@@ -82,6 +82,7 @@ export interface FindingData {
   'check-flaky': CheckRun;
   'gate-unchecked': { configured: boolean };
   'check-no-result': CheckRun;
+  'checkout-no-answer': { reasons: NoAnswer[] };
   'check-broken': CheckRun;
   'check-wrote': Paths;
   'count-mismatch': Count;

@@ -5,6 +5,7 @@ import { discoveryRule } from './discovery.ts';
 import { disownedRule } from './disowned.ts';
 import { extensionsRule } from './extensions.ts';
 import { fenceRule } from './fence.ts';
+import { freshCheckoutRule } from './fresh-checkout.ts';
 import { gateRule } from './gate.ts';
 import { hollowPassRule } from './hollow-pass.ts';
 import { ignoredFilesRule } from './ignored-files.ts';
@@ -39,6 +40,7 @@ export const RULES: Rule[] = [
   hollowPassRule,
   changedTestsRule,
   proofRule,
+  freshCheckoutRule,
   suppressionsRule,
   commitRule,
   locationRule,

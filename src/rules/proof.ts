@@ -41,7 +41,8 @@ function writtenTests({ added, fates }: TestFacts): TestCase[] {
   return [...added, ...edited].filter(({ skip }) => skip !== SKIP.always);
 }
 
-function canBeTrusted({ crossed, control }: Trial): boolean {
+function canBeTrusted({ crossed, control, noAnswer }: Trial): boolean {
+  if (noAnswer) return false;
   if (crossed?.result === 'pass') return !crossed.firstTry;
   // The failures there are all explained, if the same checkout of the work gave results too.
   return (

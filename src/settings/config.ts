@@ -15,7 +15,7 @@ export function parseConfig(text: string, name = CONFIG_PATH): Config {
   const paths = Object.values(config.checks ?? {}).map((check) =>
     typeof check === 'string' ? [] : [...(check.paths ?? []), check.cwd ?? '.'],
   );
-  refuseStrayGlobs([config.forbid, config.generated, ...paths], source);
+  refuseStrayGlobs([config.forbid, config.generated, config.fresh?.carry, ...paths], source);
   for (const [check, given] of Object.entries(config.checks ?? {})) {
     const problem = faultOfCommands(typeof given === 'string' ? { run: given } : given);
     if (problem) throw new ReturnslipError('config', `${name}: the check ${check} ${problem}.`);

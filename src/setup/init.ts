@@ -1,5 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { uncoveredVariables } from '../checks/checkout/variables.ts';
 import { CONFIG_PATH } from '../contract/fence.ts';
 import { mainCheckout, openRepository } from '../git/repository.ts';
 import { configFilesIn } from '../settings/config.ts';
@@ -22,10 +23,25 @@ export async function init({ cwd = process.cwd() }: { cwd?: string } = {}): Prom
     'version: 1',
     'checks:',
     ...(checks.length ? checks.flatMap(linesOf) : ['  # test: ./run-tests']),
+    ...freshLines(await uncoveredVariables(await openRepository(root), {})),
   ];
   mkdirSync(path.dirname(file), { recursive: true });
   writeFileSync(file, `${lines.join('\n')}\n`, { flag: 'wx' });
   return { kind: 'written', file, checks };
+}
+
+/** Names only: a value may hold a password. */
+function freshLines(variables: string[]): string[] {
+  if (!variables.length) return [];
+  return [
+    '',
+    '# These variables may lead to your data, so old code is not run until each is covered below.',
+    '# Give it a scratch value under env, or list it under pass_env if it is safe as it is.',
+    '# fresh:',
+    '#   env:',
+    ...variables.map((name) => `#     ${asYaml(name)}: a-scratch-value`),
+    '#   pass_env: []',
+  ];
 }
 
 function linesOf({ name, ...check }: ProposedCheck): string[] {

@@ -139,7 +139,7 @@ test('a fixture that is bent to fit a bug is shown', async () => {
 test('an old test that was red already does not show that the code has changed', async () => {
   const [project] = await logged({}, { [TESTS]: testFile(ONE.replace('), 1', '), 7'), TWO) });
   project.write(TESTS, testFile(ONE, TWO));
-  await project.expect({ edited: [TESTS] }, 'review', ['test-unverified']);
+  await project.expect({ edited: [TESTS] }, 'review', ['test-unverified', 'checkout-no-answer']);
 });
 
 test('old tests that cannot load the new code decide nothing', async () => {
@@ -209,7 +209,10 @@ test("go test: a new row in a package's table is a proof", needs(GO.tool), async
 test('go test: a failing row that is taken out of a table is shown', needs(GO.tool), async () => {
   const project = await brokenGoProject(['1, 0, 1', '1, 2, 3']).begin();
   project.write('calc_test.go', goTable(['1, 0, 1']));
-  await project.expect({ edited: ['calc_test.go'] }, 'review', ['test-unverified']);
+  await project.expect({ edited: ['calc_test.go'] }, 'review', [
+    'test-unverified',
+    'checkout-no-answer',
+  ]);
 });
 
 test('go test: a condition that is bent beside a renaming is shown', needs(GO.tool), async () => {

@@ -14,7 +14,8 @@ It knows npm, pnpm, yarn, bun, pytest, cargo, go and make, and never replaces a 
 
 Usage: returnslip init [--try] [--pre-commit] [--codex]
 
-  --try          Also run the checks once: their time, their counts, and what fails already.
+  --try          Also run the checks, here and in a fresh checkout: their time, their counts,
+                 and what fails already.
   --pre-commit   Also add \`returnslip pre-commit\` to git's hook, keeping what is there.
   --codex        Also add hooks and a worker agent to .codex/, keeping what is there.
 

@@ -1,6 +1,7 @@
 import type { Finding } from '../../contract/grade.ts';
 import type { Code, RuleFinding } from '../../rules/findings.ts';
 import { escapeControls } from '../../text/safe-text.ts';
+import { checkoutFindings } from './checkout.ts';
 import { checkFindings } from './checks.ts';
 import { commitFindings } from './commits.ts';
 import { fileFindings } from './files.ts';
@@ -16,6 +17,7 @@ export const catalog: Wordings = {
   ...fileFindings,
   ...commitFindings,
   ...checkFindings,
+  ...checkoutFindings,
   ...testFindings,
   ...outcomeFindings,
   ...roleFindings,

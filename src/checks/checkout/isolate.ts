@@ -1,0 +1,100 @@
+// Cuts each way by which a command in a checkout could write to the user's packages or builds: a
+// link, PATH, a variable, or a tool's config.
+import { existsSync, readlinkSync, rmSync, symlinkSync } from 'node:fs';
+import path from 'node:path';
+import type { Config } from '../../contract/config.ts';
+import type { FreshCheckout } from '../../ecosystems/ecosystem.ts';
+import { ECOSYSTEMS } from '../../ecosystems/index.ts';
+import { pathsOf } from '../../git/changes.ts';
+import { indexOf } from '../../git/checkout.ts';
+import { MODE } from '../../git/entry.ts';
+import { mainCheckout, type Repository, worktreeRoots } from '../../git/repository.ts';
+import { lookAt } from '../../system/files.ts';
+import { insideRoot, locate, withFoldersMoved } from '../../system/paths.ts';
+import { configuredChecks } from '../select.ts';
+import { carryIn } from './carry.ts';
+import { isAmbient, isPassed, variablesFor } from './variables.ts';
+
+/** A path in a folder of installed packages or of build output. */
+const IN_TOOL_OUTPUT = /(?:^|\/)(?:node_modules|\.?venv|vendor|target|_?build|dist|out)(?:\/|$)/;
+
+export interface IsolateOptions {
+  /** The user's repository, which lends its packages. */
+  source: Repository;
+  /** The tree that is graded, where that is not one of the source's. */
+  graded?: Repository;
+  config: Config;
+  isAsked: boolean;
+  signal?: AbortSignal;
+}
+
+export interface Isolated {
+  /** The project's other trees. */
+  trees: string[];
+  /** What a command's environment gains and loses in the checkout. */
+  env: NodeJS.ProcessEnv;
+  /** By a folder of the user's, the copy that stands in for it. */
+  copies: Map<string, string>;
+}
+
+export async function isolate(root: string, options: IsolateOptions): Promise<Isolated> {
+  const { source, graded = source, config, isAsked, signal } = options;
+  const index = await indexOf(root);
+  const checkout: FreshCheckout = {
+    root,
+    files: pathsOf(index),
+    lenders: [...new Set([source.root, mainCheckout(source)])],
+    trees: [...new Set([graded, source].flatMap(worktreeRoots))],
+    toolsFolder: path.join(root, '.git', 'tools'),
+    commands: [...configuredChecks(config), ...(config.setup ? [{ run: config.setup }] : [])],
+    hasSetup: config.setup !== undefined,
+    isAsked,
+    signal,
+  };
+  for (const link of pathsOf(index.filter(({ mode }) => mode === MODE.link))) {
+    turnLink(link, checkout);
+  }
+
+  // Docker Compose names containers and volumes after the folder, which is named like the user's.
+  const env: NodeJS.ProcessEnv = isAsked ? {} : { COMPOSE_PROJECT_NAME: 'returnslip-checkout' };
+  const copies = new Map<string, string>();
+  for (const ecosystem of ECOSYSTEMS) {
+    const isolation = await ecosystem.isolate?.(checkout);
+    Object.assign(env, isolation?.env);
+    for (const [original, copy] of isolation?.copies ?? []) copies.set(original, copy);
+  }
+  await carryIn(checkout, config);
+
+  for (const [name, value] of Object.entries({ ...process.env, ...env })) {
+    if (value === undefined || isPassed(name, config)) continue;
+    const parts = withFoldersMoved(value, copies).split(path.delimiter);
+    const turned = parts.map((part) => turnPath(name, part, checkout)).join(path.delimiter);
+    if (turned !== value) env[name] = turned;
+  }
+  const configured = await variablesFor(checkout, config);
+  return { trees: checkout.trees, env: { ...env, ...configured }, copies };
+}
+
+/** Git holds a link such as `node_modules -> ../main/node_modules`, as `node_modules/` ignores none. */
+function turnLink(name: string, { root, trees }: FreshCheckout): void {
+  const link = path.join(root, name);
+  if (!lookAt(link)?.isSymbolicLink()) return;
+  const target = path.resolve(path.dirname(link), readlinkSync(link));
+  if (insideRoot(root, target) !== undefined) return;
+
+  const place = locate(trees, target)?.path;
+  const isOutput = IN_TOOL_OUTPUT.test(path.basename(name));
+  if (place === undefined && !isOutput) return;
+  rmSync(link);
+  if (place !== undefined && place !== name) symlinkSync(path.join(root, place), link);
+}
+
+/** One path in a variable, turned to the same place in the checkout if it has to be. */
+function turnPath(variable: string, file: string, { root, trees }: FreshCheckout): string {
+  if (!path.isAbsolute(file) || insideRoot(root, file) !== undefined) return file;
+  const place = locate(trees, file)?.path;
+  // Someone who keeps their dotfiles in git has a HOME that is a tree.
+  if (place === undefined || variable === 'HOME') return file;
+  const own = path.join(root, place);
+  return IN_TOOL_OUTPUT.test(place) || (isAmbient(variable) && existsSync(own)) ? own : file;
+}

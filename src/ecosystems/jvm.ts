@@ -1,0 +1,15 @@
+import path from 'node:path';
+import type { Ecosystem } from './ecosystem.ts';
+
+export const jvm: Ecosystem = {
+  environment: [
+    ...['JAVA_*', 'JDK_*', 'JRE_HOME', 'CLASSPATH', 'MAVEN_*', 'M2', 'M2_*', 'MVNW_*'],
+    ...['GRADLE_*', 'KOTLIN_HOME', 'SDKMAN_*', 'ANDROID_*', 'GRAALVM_HOME'],
+  ],
+
+  /** `mvn install` would leave this checkout's jars in `~/.m2`, for the user's next build. */
+  isolate({ files }) {
+    if (!files.some((file) => path.basename(file) === 'pom.xml')) return {};
+    return { env: { MAVEN_OPTS: `${process.env.MAVEN_OPTS ?? ''} -Dmaven.install.skip`.trim() } };
+  },
+};

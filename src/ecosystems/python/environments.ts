@@ -1,0 +1,134 @@
+// Virtual environments. A checkout gets copies, as `pip install -e .` would point the user's own
+// at a folder that is about to be removed.
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import path from 'node:path';
+import { copyFolder } from '../../system/copy-folder.ts';
+import { lookAt, namesIn } from '../../system/files.ts';
+import { insideRoot, locate, realPath, withFoldersMoved } from '../../system/paths.ts';
+import type { FreshCheckout, InstalledPackages } from '../ecosystem.ts';
+
+const MANIFEST =
+  /^(?:pyproject\.toml|setup\.(?:py|cfg)|Pipfile|.*(?:requirements|constraints).*\.txt)$/;
+const LOCKFILE = /^(?:(?:uv|poetry|pdm|Pipfile)\.lock|pylock\.toml)$/;
+const PYTHON_TOOL = /\b(?:python[\d.]*|pip3?|pytest|uv|poetry|tox|nox)\b/;
+
+/** As `requests>=2`, Poetry's `requests = "^2"`, or a bare `"requests",` in a list. */
+const REQUIREMENT =
+  /[\w.-]+(?:\[[^\]\n]*\])? *(?:[<>=~!]=|[<>@]) *\w[^"'\n]*|^[\w.-]+ *= *(?:["'][\^~<>=*\d]|\{).*|^\s+["']?[\w.[\]-]+["']?,?$|(?:dependencies|requires) *= *\[.+/gm;
+
+/** Larger files are libraries such as torch's, which installers replace and never write into. */
+const LARGEST_COPIED_BYTES = 32 * 1024 * 1024;
+const LARGEST_SCRIPT_BYTES = 256 * 1024;
+
+/** Gives the copy of each environment, by every path that the original is known under. */
+export async function lendEnvironments(checkout: FreshCheckout): Promise<Map<string, string>> {
+  const { root, trees, toolsFolder, files, commands, hasSetup } = checkout;
+  const usesPython =
+    files.some((file) => file.endsWith('.py') || MANIFEST.test(path.basename(file))) ||
+    commands.some(({ run }) => PYTHON_TOOL.test(run));
+  const copies = new Map<string, string>();
+  if (!usesPython) return copies;
+
+  const inUse = [...activeEnvironments(), ...namedInCommands(checkout)];
+  for (const original of [...(hasSetup ? [] : besideManifests(checkout)), ...inUse]) {
+    const place = locate(trees, original)?.path;
+    const copy =
+      copies.get(realPath(original)) ??
+      (place ? path.join(root, place) : path.join(toolsFolder, `python-${copies.size}`));
+    copies.set(original, copy).set(realPath(original), copy);
+    if (insideRoot(root, copy) === undefined) continue;
+    if (lookAt(copy)?.isSymbolicLink()) rmSync(copy);
+    if (!lookAt(copy)) {
+      await copyFolder(original, copy, { ...checkout, linkAbove: LARGEST_COPIED_BYTES });
+      writeFileSync(path.join(copy, '.gitignore'), '*\n');
+    }
+    pointScriptsAt(copy, [original, realPath(original)]);
+  }
+  return copies;
+}
+
+function isEnvironment(folder: string): boolean {
+  return lookAt(path.join(folder, 'pyvenv.cfg')) !== undefined;
+}
+
+function activeEnvironments(): string[] {
+  const onPath = (process.env.PATH ?? '').split(path.delimiter).map((each) => path.dirname(each));
+  return [process.env.VIRTUAL_ENV ?? '', ...onPath]
+    .filter((folder) => path.isAbsolute(folder) && isEnvironment(folder))
+    .map((folder) => path.resolve(folder));
+}
+
+/** As in `.venv/bin/pytest`, or `~/envs/shop/bin/python`. */
+function namedInCommands({ commands, lenders }: FreshCheckout): string[] {
+  return commands.flatMap(({ run, cwd = '.' }) =>
+    [...run.matchAll(/(~|\$HOME|\$\{HOME\})?([\w./-]+)\/(?:bin|Scripts)\//g)].flatMap(
+      ([, home, folder = '']) =>
+        lenders
+          .map((tree) => path.resolve(tree, cwd, home ? homedir() + folder : folder))
+          .find(isEnvironment) ?? [],
+    ),
+  );
+}
+
+/** Those that a script, a Makefile or `uv run` finds by their place in the project. */
+function besideManifests({ files, lenders }: FreshCheckout): string[] {
+  const manifests = files.filter((file) => MANIFEST.test(path.basename(file)));
+  const folders = new Set(['.', ...manifests.map((file) => path.dirname(file))]);
+  return [...folders].flatMap(
+    (folder) =>
+      lenders.map((tree) => environmentsIn(path.join(tree, folder))).find((all) => all.length) ??
+      [],
+  );
+}
+
+function environmentsIn(folder: string): string[] {
+  return namesIn(folder)
+    .map((name) => path.join(folder, name))
+    .filter(isEnvironment);
+}
+
+/** `pip`, `pytest` and `activate` each hold the absolute path of their environment. */
+function pointScriptsAt(copy: string, originals: string[]): void {
+  const scripts = ['bin', 'Scripts']
+    .flatMap((folder) =>
+      namesIn(path.join(copy, folder)).map((name) => path.join(copy, folder, name)),
+    )
+    .filter((file) => insideRoot(copy, file) !== undefined)
+    .filter((file) => lookAt(file)?.isFile() && lookAt(file)!.size < LARGEST_SCRIPT_BYTES);
+  for (const script of scripts) {
+    const text = readFileSync(script, 'utf8');
+    if (text.includes('\0')) continue;
+    // An environment that was itself copied from another tree still names that tree's.
+    const named = text.match(/\/[^\n"']*?(?=\/bin\/python)|(?<=VIRTUAL_ENV=["']?)\/[^\n"']+/g);
+    const folders = [...originals, ...(named?.filter(isEnvironment) ?? [])];
+    const moved = withFoldersMoved(text, new Map(folders.map((folder) => [folder, copy])));
+    if (moved !== text) writeFileSync(script, moved);
+  }
+}
+
+export const pythonPackages: InstalledPackages = {
+  files: new RegExp(`${MANIFEST.source}|${LOCKFILE.source}`),
+
+  declaredIn(name, text) {
+    const isList = name.endsWith('.txt') || LOCKFILE.test(name);
+    const lines = isList ? text.split('\n') : (text.match(REQUIREMENT) ?? []);
+    return lines
+      .map((line) => line.replace(/(?:^|\s)#.*|,\s*$/g, '').trim())
+      .filter((line) => isList || !/^version\b/.test(line));
+  },
+
+  mayBeInstalledSince(root, folder, time) {
+    const nearby = [folder, '.'].flatMap((each) => environmentsIn(path.join(root, each)));
+    const folders = [...nearby, ...activeEnvironments()].flatMap(sitePackagesOf);
+    // An install adds or removes a `.dist-info` folder. A global Python is not looked at.
+    return !folders.length || folders.some((each) => (lookAt(each)?.mtimeMs ?? 0) > time);
+  },
+};
+
+function sitePackagesOf(environment: string): string[] {
+  const versions = namesIn(path.join(environment, 'lib')).map((name) => path.join('lib', name));
+  return [...versions, 'Lib']
+    .map((folder) => path.join(environment, folder, 'site-packages'))
+    .filter((folder) => lookAt(folder));
+}

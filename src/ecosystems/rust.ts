@@ -1,0 +1,29 @@
+import path from 'node:path';
+import { textIfFile } from '../system/files.ts';
+import { insideRoot } from '../system/paths.ts';
+import type { Ecosystem, FreshCheckout } from './ecosystem.ts';
+
+export const rust: Ecosystem = {
+  environment: ['CARGO', 'CARGO_*', 'RUSTUP_*', 'RUSTC', 'RUSTC_*', 'RUST_SRC_PATH', 'SCCACHE_*'],
+
+  /** Cargo goes by file times, so it takes what a checkout built in a shared folder for current. */
+  isolate(checkout) {
+    const target = ownTargetFolder(checkout);
+    if (!target) return {};
+    // These outrank `build.target-dir` and `build.build-dir` in any config file.
+    const folders = { CARGO_TARGET_DIR: target, CARGO_BUILD_BUILD_DIR: target };
+    return { env: { ...folders, CARGO_INSTALL_ROOT: path.join(checkout.toolsFolder, 'cargo') } };
+  },
+};
+
+/** Where the project's own scripts would look for what cargo built. */
+function ownTargetFolder({ root, files }: FreshCheckout): string | undefined {
+  const [topmost] = files
+    .filter((file) => path.basename(file) === 'Cargo.toml')
+    .sort((a, b) => a.length - b.length);
+  if (!topmost) return undefined;
+  const crate = path.join(root, path.dirname(topmost));
+  const config = textIfFile(path.join(crate, '.cargo', 'config.toml'));
+  const chosen = path.resolve(crate, /target-dir *= *["'](.+?)["']/.exec(config)?.[1] ?? 'target');
+  return insideRoot(root, chosen) === undefined ? path.join(crate, 'target') : chosen;
+}
