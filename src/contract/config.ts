@@ -7,6 +7,9 @@ const Check = Closed({
   subset: Type.Optional(
     Type.String({ minLength: 1, description: 'The same for only the test files in {files}' }),
   ),
+  tests: Type.Optional(
+    Type.Array(Name, { description: 'Its test files, fixtures and helpers, as globs' }),
+  ),
   cwd: Type.Optional(Name),
   paths: Type.Optional(Type.Array(Name, { description: 'Run only if one of these changed' })),
   timeout_seconds: Type.Optional(Seconds),

@@ -16,6 +16,13 @@ export interface Failure {
   isLoadError?: boolean;
 }
 
+/** One test in one run. Its `file` and `name` are those that a `Failure` of it would have. */
+export interface TestOutcome {
+  name: string;
+  file?: string;
+  result: keyof Counts;
+}
+
 /** What one runner showed, however often the check started it. */
 export interface RunnerResults {
   runner: string;
@@ -23,6 +30,8 @@ export interface RunnerResults {
   endings?: string[];
   /** Every test's name, if it printed them all. */
   names?: string[];
+  /** Every test that ran, and each skipped one that it named. Absent unless it named all that ran. */
+  tests?: TestOutcome[];
   /** Every test file that it ran, if it printed them all. */
   files?: string[];
 }

@@ -87,6 +87,7 @@ export interface FindingData {
   'check-wrote': Paths;
   'count-mismatch': Count;
   'count-subset': Count;
+  'claim-unconfirmed': Compared & { field: string };
   'verdict-mismatch': { reasons: string[] };
   'work-partial': { problems: string[] };
 

@@ -13,7 +13,9 @@ export function parseConfig(text: string, name = CONFIG_PATH): Config {
   const config = typedAs(parseDocument(text, source), isConfig, source);
   // A `cwd` outside the worktree would also lead out of a fresh checkout.
   const paths = Object.values(config.checks ?? {}).map((check) =>
-    typeof check === 'string' ? [] : [...(check.paths ?? []), check.cwd ?? '.'],
+    typeof check === 'string'
+      ? []
+      : [...(check.paths ?? []), ...(check.tests ?? []), check.cwd ?? '.'],
   );
   refuseStrayGlobs([config.forbid, config.generated, config.fresh?.carry, ...paths], source);
   for (const [check, given] of Object.entries(config.checks ?? {})) {

@@ -14,6 +14,11 @@ export const outcomeFindings = {
     claimed: String(claimed),
     found: `${found}, so the agent may have run only some`,
   }),
+  'claim-unconfirmed': ({ field, claimed, found }) => ({
+    field,
+    found: `nothing confirms that ${claimed}: ${found}`,
+    fix: 'See to that yourself before you accept the work.',
+  }),
   'verdict-mismatch': ({ reasons }) => ({
     field: 'verdict',
     claimed: 'complete',

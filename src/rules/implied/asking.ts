@@ -1,0 +1,25 @@
+import type { Claim } from '../../contract/grade.ts';
+import { review, type RuleFinding } from '../findings.ts';
+import { claim, type Rule, type RuleInput } from '../rule.ts';
+import type { ImpliedClaim } from './answer.ts';
+
+/**
+ * The rule that asks an implied claim. Unless the claim is confirmed, left out or an exception, the
+ * verdict is at least `review`, even if no finding of the claim's own says so.
+ */
+export function asking(implied: ImpliedClaim): Rule {
+  return function* (given: RuleInput): Generator<RuleFinding | Claim> {
+    const answer = implied.answer(given);
+    const { findings = [] } = answer;
+    yield* findings;
+    if (answer.state === 'left-out') return;
+    yield claim(answer.state, implied.field, implied.claimed, answer.found);
+
+    const isSettled =
+      answer.state === 'confirmed' || (answer.state === 'unchecked' && answer.exception);
+    // A receipt gives no verdict, so it has no `accept` to withhold.
+    if (isSettled || given.isReceipt || findings.some(({ next }) => next !== 'accept')) return;
+    const { field, claimed } = implied;
+    yield review('claim-unconfirmed', { field, claimed, found: answer.found });
+  };
+}
