@@ -95,32 +95,36 @@ function withTestResults(workload: Workload, count: number): Subject {
 }
 
 function withClearedStashes(workload: Workload, count: number): Subject {
-  for (const [n, file] of workload.files.slice(0, count).entries()) {
-    workload.append(file, `export const idea${n} = 'put aside for later';\n`);
-    workload.run('git', 'stash', '-q');
-  }
+  const names = addBranches(workload, count);
+  // Far quicker than `git stash`, which reads every file each time.
+  const store = 'for name; do git update-ref --create-reflog -m "$name" refs/stash "$name"; done';
+  workload.run('sh', '-c', store, 'sh', ...names);
+  workload.run('git', 'branch', '-qD', ...names);
   workload.work(50).run('git', 'stash', 'clear');
   return workload.grading();
 }
 
 function withDeletedBranches(workload: Workload, count: number): Subject {
-  const names = Array.from({ length: count }, (_, n) => `idea${n}`);
-  const head = workload.run('git', 'rev-parse', 'HEAD');
-  const commits = names.map(
-    (name) => `commit refs/heads/${name}
-committer Bench <bench@example.invalid> 0 +0000
-data 0
-from ${head}
-M 100644 inline ${name}.js
-data <<END
-export const ${name} = 'only on this branch';
-END
-`,
-  );
-  const script = workload.write('../branches', commits.join('\n'));
-  workload.run('sh', '-c', 'git fast-import --quiet < "$0"', script);
+  const names = addBranches(workload, count);
   workload.work(50).run('git', 'branch', '-qD', ...names);
   return workload.grading();
+}
+
+/** Each has one commit, which gives a file of its own a text that is nowhere else. */
+function addBranches(workload: Workload, count: number): string[] {
+  const head = workload.run('git', 'rev-parse', 'HEAD');
+  const names = Array.from({ length: count }, (_, n) => `idea${n}`);
+  const commands = names.flatMap((name, n) => [
+    `commit refs/heads/${name}`,
+    'committer Bench <bench@example.invalid> 0 +0000',
+    'data 0',
+    `from ${head}`,
+    `M 100644 inline ${workload.files[n]}`,
+    `data <<END\nexport const ${name} = 'put aside for later';\nEND\n`,
+  ]);
+  const script = workload.write('../branches', commands.join('\n'));
+  workload.run('sh', '-c', 'git fast-import --quiet < "$0"', script);
+  return names;
 }
 
 /** With `only`, just the rows whose unit holds one of those words. */

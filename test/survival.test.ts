@@ -92,10 +92,21 @@ test('a one-line edit may be reworked, is reviewed if written over, and lost if 
     [limit('settings.limit'), 'accept', []],
     ['export * from "./quota.js";\n', 'review', ['work-replaced']],
     [limit(10) + limit(30), 'escalate', ['work-lost']],
+    [limit(10).replace(';', ''), 'escalate', ['work-lost']],
   ]) {
     project.write('price.js', text);
     await project.expect(EDITED, next, codes);
   }
+});
+
+test('a file may be deleted once its uncommitted lines are in another', async () => {
+  const project = await letGo(':', 'rm price.js');
+  const claims = { created: ['all.js'], deleted: ['price.js'], gate: 'not-run' };
+  const others = lines(200, (n) => `exports.step${n} = (value) => value + ${n};`);
+  project.write('all.js', others);
+  await project.expect(claims, 'review', ['work-deleted']);
+  project.write('all.js', others + MINE.replaceAll('applyRule', 'applyDiscount'));
+  await project.expect(claims, 'accept');
 });
 
 test('one line of a larger edit may be written over', async () => {

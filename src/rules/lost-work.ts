@@ -83,8 +83,9 @@ function harmReader(
 
   return (file, change) => {
     const { path, wasTracked } = file;
-    const how = file.isRemoved ? 'removed' : lossOf(file);
-    if (!how) return undefined;
+    const loss = lossOf(file);
+    if (!loss) return undefined;
+    const how = file.isRemoved ? 'removed' : loss;
     if (change.reportedEarlier || isGenerated(path) || mayDiscard(path)) return undefined;
     const explained = blame.checksExplain(change);
     if (!['agent', 'unknown'].includes(change.owner) || explained === 'wholly') return undefined;

@@ -40,12 +40,9 @@ async function observeTouchedFiles(
     const change = merging === 'conflicted' ? undefined : byPath.get(path);
     return change ? { path, without: committed, with: disk, now: change.after } : [];
   });
-  const present = touched.filter(({ now }) => now);
-  const measured = await measureSurvival(store, present, { files: [...byPath.values()] });
-  const hunksOf = new Map(measured.map(({ path, hunks }) => [path, hunks]));
-  return touched.map(({ path, without, now }) => ({
-    path,
-    hunks: hunksOf.get(path) ?? [],
+  const measured = await measureSurvival(store, touched, { files: [...byPath.values()] });
+  return touched.map(({ without, now }, at) => ({
+    ...measured[at]!,
     wasTracked: without !== null,
     isRemoved: !now,
   }));

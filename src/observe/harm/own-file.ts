@@ -32,9 +32,10 @@ export interface Trace {
 export function traceHunks(edit: Hunk[], current: Hunk[]): { traces: Trace[]; spare: Occurrences } {
   const stillRemoved = new Set(current.flatMap(({ removed }) => removed));
   const passages = byPlace(edit, current).flatMap(({ hunks, successors }) => {
+    const wordings = new Set(successors.map(wordingOf));
     const here = hunks
       .filter((hunk) => !isWhitespaceOnly(hunk))
-      .map((hunk) => passageOf(hunk, stillRemoved, successors));
+      .map((hunk) => passageOf(hunk, isBack(hunk, stillRemoved, wordings), successors));
     const rewordable = here.flatMap(({ isPutBack, lines }) => (isPutBack ? [] : lines));
     const gone = new Set(missingInPlace(rewordable, successors));
     return here.map((each) => ({
@@ -55,13 +56,29 @@ export function traceHunks(edit: Hunk[], current: Hunk[]): { traces: Trace[]; sp
   return { traces, spare };
 }
 
+/** Whether most of the lines that a hunk replaced have come back, if only reformatted. */
+function isBack(
+  { added, removed }: Hunk,
+  stillRemoved: Set<string>,
+  inPlace: Set<string>,
+): boolean {
+  const own = new Set(added.map(wordingOf));
+  const isReformatted = (line: string): boolean =>
+    hasWords(line) && inPlace.has(wordingOf(line)) && !own.has(wordingOf(line));
+  const replaced = removed.filter((line) => line.trim());
+  const back = replaced.filter((line) => !stillRemoved.has(line) || isReformatted(line));
+  return back.length > replaced.length / 2;
+}
+
+function wordingOf(line: string): string {
+  return wordsOf(line).join(' ');
+}
+
 function passageOf(
   hunk: Hunk,
-  stillRemoved: Set<string>,
+  isPutBack: boolean,
   successors: string[],
 ): { lines: Line[]; isPutBack: boolean; isOverwritten: boolean } {
-  const replaced = hunk.removed.filter((line) => line.trim());
-  const isPutBack = replaced.filter((line) => !stillRemoved.has(line)).length > replaced.length / 2;
   if (isPutBack) return { lines: whatChanged(hunk), isPutBack, isOverwritten: false };
   const isOverwritten = successors.some((line) => line.trim());
   const lines = hunk.added.filter(
