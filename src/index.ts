@@ -2,7 +2,7 @@
 export type { Brief } from './contract/brief.ts';
 export type { Config } from './contract/config.ts';
 export { ReturnslipError, type ErrorCode } from './contract/errors.ts';
-export type { Claim, Finding, Grade } from './contract/grade.ts';
+export type { Claim, Finding, Grade, Remedy } from './contract/grade.ts';
 export type { Report } from './contract/report.ts';
 export { begin, type BeginOptions } from './api/begin.ts';
 export { check, type CheckOptions } from './api/check.ts';

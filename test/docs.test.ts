@@ -7,6 +7,7 @@ import { catalog } from '../src/render/findings/catalog.ts';
 import { readBlock } from '../src/report/block.ts';
 import { parseBrief } from '../src/settings/brief.ts';
 import { parseConfig } from '../src/settings/config.ts';
+import { REMEDIES } from '../src/render/findings/remedies.ts';
 import { findCodeBlocks } from '../src/text/code-blocks.ts';
 import { Project, ROOT } from './helpers/project.ts';
 
@@ -23,6 +24,14 @@ test('the docs have an entry for each finding code, and for no other', () => {
     (match) => match[1],
   );
   assert.deepEqual(documented.sort(), Object.keys(catalog).sort());
+});
+
+test('the docs give each code its remedy, and explain each remedy', () => {
+  const page = read('docs/findings.md');
+  const rows = [...page.matchAll(/^\| `([a-z-]+)` \|.* `(\w+)` \|$/gm)];
+  assert.deepEqual(Object.fromEntries(rows.map(([, code, remedy]) => [code, remedy])), REMEDIES);
+  const explained = [...page.matchAll(/^\| [A-Z][^|]* \| `(\w+)` \|$/gm)].map(([, word]) => word);
+  assert.deepEqual(new Set(explained), new Set(Object.values(REMEDIES)));
 });
 
 test('every report, brief and config that is shown goes through the real parser', () => {

@@ -135,3 +135,16 @@ test('complete excludes unfinished work, but not a deviation', async () => {
   }
   await project.expect({ ...WORK, problems: problem('deviation', 'used yarn') }, 'accept');
 });
+
+test('each finding names its remedy', async () => {
+  const project = await worked();
+  project.write('src/app.js', 'BUG\n');
+  const { findings } = await project.expect(WORK, 'resume', [
+    'file-unclaimed',
+    'gate-contradicted',
+  ]);
+  assert.deepEqual(
+    findings.map(({ remedy }) => remedy),
+    ['report', 'code'],
+  );
+});

@@ -5,10 +5,32 @@ import type { Report } from './report.ts';
 const Next = Type.Enum(['accept', 'review', 'resume', 'redispatch', 'escalate']);
 export type Next = Static<typeof Next>;
 
+const Remedy = Type.Enum(
+  [
+    'report',
+    'finish',
+    'code',
+    'tests',
+    'artifact',
+    'git',
+    'revert',
+    'restore',
+    'configure',
+    'inspect',
+    'none',
+  ],
+  {
+    description:
+      'The kind of action that clears it. Absent in a grade that an earlier release stored',
+  },
+);
+export type Remedy = Static<typeof Remedy>;
+
 export const Finding = Type.Object({
   code: Type.String({ description: 'Stable. docs/findings.md has an entry for each' }),
   severity: Type.Enum(['error', 'warning', 'note']),
   next: Next,
+  remedy: Type.Optional(Remedy),
   field: Type.String({ description: 'The part of the report that it is about' }),
   claimed: Type.Optional(Type.String()),
   found: Type.String(),

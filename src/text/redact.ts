@@ -7,7 +7,8 @@ export type Span = [from: number, to: number];
 /** So much of a credential's start or end is blanked wherever it stands. Less needs an ellipsis. */
 const TELLING_LENGTH = 16;
 /** Our own words and ids, by which a grade is laid out. */
-const OWN_FIELD = /^(?:id|at|started_at|kind|state|status|outcome|gate|next|code|severity|result)$/;
+const OWN_FIELD =
+  /^(?:id|at|started_at|kind|state|status|outcome|gate|next|remedy|code|severity|result)$/;
 
 export class Redactor {
   /** Each spelling of each credential, under its first and its last characters. */

@@ -3,10 +3,23 @@
 from dataclasses import dataclass, fields, is_dataclass
 from pathlib import PurePath
 from types import UnionType
-from typing import Any, Literal, get_args, get_origin
+from typing import Any, Literal, Union, get_args, get_origin
 
 Gate = Literal["pass", "fail", "unchecked"]
 Next = Literal["accept", "review", "resume", "redispatch", "escalate"]
+Remedy = Literal[
+    "report",
+    "finish",
+    "code",
+    "tests",
+    "artifact",
+    "git",
+    "revert",
+    "restore",
+    "configure",
+    "inspect",
+    "none",
+]
 
 
 @dataclass(frozen=True)
@@ -55,6 +68,7 @@ class Finding:
     undo: str | None = None
     paths: list[str] | None = None
     log: str | None = None
+    remedy: Remedy | None = None
 
 
 @dataclass(frozen=True)
@@ -110,7 +124,7 @@ class Job:
 def decode(kind: Any, value: Any, where: str = "the output") -> Any:
     """Builds a `kind` from JSON, ignoring unknown keys. Raises ValueError on any other misfit."""
     origin, arguments = get_origin(kind), get_args(kind)
-    if origin is UnionType:
+    if origin in (Union, UnionType):
         return None if value is None else decode(arguments[0], value, where)
     if origin is list and isinstance(value, list):
         return [decode(arguments[0], item, where) for item in value]

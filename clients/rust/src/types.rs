@@ -25,6 +25,8 @@ words! {
     /// returnslip's own run of the checks.
     Gate { Pass, Fail, Unchecked }
     Next { Accept, Review, Resume, Redispatch, Escalate }
+    /// The kind of action that clears a finding.
+    Remedy { Report, Finish, Code, Tests, Artifact, Git, Revert, Restore, Configure, Inspect, None }
     Severity { Error, Warning, Note }
     ClaimState { Confirmed, Contradicted, Unchecked }
     JobState { Running, Completed, Failed, Cancelled }
@@ -95,6 +97,9 @@ pub struct Finding {
     pub code: String,
     pub severity: Severity,
     pub next: Next,
+    /// Absent in a grade that an earlier release stored.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub remedy: Option<Remedy>,
     pub field: String,
     pub claimed: Option<String>,
     pub found: String,

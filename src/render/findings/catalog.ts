@@ -8,6 +8,7 @@ import { fileFindings } from './files.ts';
 import { harmFindings } from './harm.ts';
 import { messageFindings } from './message.ts';
 import { outcomeFindings } from './outcome.ts';
+import { REMEDIES } from './remedies.ts';
 import { roleFindings } from './roles.ts';
 import { testFindings } from './tests.ts';
 import type { Wordings } from './wording.ts';
@@ -31,5 +32,6 @@ export function wordFinding<C extends Code>(finding: RuleFinding<C>): Finding {
   const sentences = [comparison.replace(/(?<![.?])$/, '.'), fix].filter(Boolean);
   const message = escapeControls(`${field}: ${sentences.join(' ')}`);
   const optional = Object.entries({ claimed, fix, undo, log, paths }).filter(([, value]) => value);
-  return { code, severity, next, field, message, found, ...Object.fromEntries(optional) };
+  const remedy = REMEDIES[code];
+  return { code, severity, next, remedy, field, message, found, ...Object.fromEntries(optional) };
 }
