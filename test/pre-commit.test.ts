@@ -81,6 +81,15 @@ test("the fence binds commits in an open dispatch's own worktree, and nowhere el
   assertSilent(project, 'echo x >> db/schema.sql; git commit -qam x');
 });
 
+test('a lockfile outside allow is let through as in a grade, unless it is forbidden', async () => {
+  const project = guarded();
+  project.sh('git worktree add -q ../own');
+  await project.begin({ allow: ['src'], forbid: ['go.sum'] }, { cwd: `${project.dir}/own` });
+  const committing = (file) => `cd ../own; echo x > ${file}; git add ${file}; git commit -qm x`;
+  assertSilent(project, committing('yarn.lock'));
+  assertStopped(project, committing('go.sum'), /go\.sum: outside the fence/);
+});
+
 test('the fence does not stop the commit that concludes a merge', async () => {
   const project = guarded();
   project.sh('git worktree add -q ../own; echo x >> db/schema.sql; git commit -qam main');

@@ -13,6 +13,12 @@ export const AGENT_MEMORY = /^\.claude\/agent-memory(?:-local)?\//;
 
 export type PathMatcher = (path: string) => boolean;
 
+/**
+ * Where a path lies. `side-effect` is a generated file outside `allow`: installing a package rewrites
+ * the lockfile whatever the task is, so only `forbid` rules that out.
+ */
+export type FenceSide = 'inside' | 'side-effect' | 'outside' | 'forbidden';
+
 /** Matches root-relative paths against globs. One that starts with `!` takes paths out again. */
 export function matcher(globs: readonly string[]): PathMatcher {
   const included = globs.filter((glob) => !isNegated(glob)).map(compile);
@@ -30,13 +36,6 @@ export function territoryOf(brief: Brief): PathMatcher | undefined {
   return prefix === undefined
     ? brief.allow && matcher(brief.allow)
     : (path) => path.startsWith(prefix);
-}
-
-/** Whether a dispatch may change a path. */
-export function fenceOf(brief: Brief, config: Config): PathMatcher {
-  const allowed = territoryOf(brief) ?? (() => true);
-  const isForbidden = forbiddenMatcher(brief, config);
-  return (path) => (allowed(path) || AGENT_MEMORY.test(path)) && !isForbidden(path);
 }
 
 /** The paths that are ruled out by name, and not just by being outside `allow`. */

@@ -1,8 +1,8 @@
 // Stops a subagent's write across its fence before it happens.
 import path from 'node:path';
-import { fenceOf } from '../contract/fence.ts';
 import { worktreeRoots } from '../git/repository.ts';
 import { formatFenceRefusal } from '../render/notices.ts';
+import { fenceOf } from '../rules/fence-side.ts';
 import { locate } from '../system/paths.ts';
 import { findSubagent, storedTerms, termsOf } from './agent.ts';
 import type { Handler } from './handler.ts';
@@ -21,7 +21,8 @@ export const guardFence: Handler<'write'> = async (hook) => {
   const roots = worktreeRoots(agent.repository);
   const places = hook.files.flatMap((file) => locate(roots, path.resolve(hook.cwd, file)) ?? []);
   if (!terms) return undefined;
-  const isInside = fenceOf(terms.brief, start.config ?? {});
-  const outside = places.find((place) => !isInside(place.path));
+  const sideOf = fenceOf(terms.brief, start.config ?? {});
+  // A package manager may rewrite a lockfile as a side effect. An edit tool writes it on purpose.
+  const outside = places.find((place) => sideOf(place.path) !== 'inside');
   return outside && { kind: 'deny', text: formatFenceRefusal(outside.path, terms.brief) };
 };

@@ -1,10 +1,10 @@
 // Stops a commit of agent output that is known to be unsound. A person's own commit passes.
 import path from 'node:path';
-import { fenceOf } from '../contract/fence.ts';
-import { sameEntry } from '../git/entry.ts';
+import { MODE, sameEntry } from '../git/entry.ts';
 import { mainCheckout } from '../git/repository.ts';
 import type { PendingCommit } from '../git/staged.ts';
 import { hostAgents } from '../hosts/agents.ts';
+import { crosses, fenceOf } from '../rules/fence-side.ts';
 import { agentOf } from '../store/dispatch.ts';
 import { readEachLog, type Log } from '../store/log.ts';
 import { lookAt } from '../system/files.ts';
@@ -63,8 +63,14 @@ function acrossFence(log: Log, { repository, staged }: PendingCommit): string[] 
   const { root, config, host } = log.latest('start')!;
   if (root !== repository.root) return [];
   if (host && !hostAgents.hasOwnWorktree(agentOf({ host, id: log.id })!, root)) return [];
-  const isInside = fenceOf(log.latest('terms')!.brief, config ?? {});
-  const outside = [...staged.keys()].filter((name) => !isInside(name));
+  const { brief } = log.latest('terms')!;
+  const sideOf = fenceOf(brief, config ?? {});
+  // With `allow: [lib/src]`, committing the work in the submodule `lib` changes its entry too.
+  const holdsAllowed = (name: string): boolean =>
+    staged.get(name)!.after?.mode === MODE.gitlink &&
+    sideOf(name) === 'outside' &&
+    (brief.allow ?? []).some((glob) => glob.startsWith(`${name}/`));
+  const outside = [...staged.keys()].filter((name) => crosses(sideOf(name)) && !holdsAllowed(name));
   if (!outside.length) return [];
   return [
     `${someOf(outside)}: outside the fence of dispatch ${log.id}, whose worktree this is. ` +

@@ -1,10 +1,10 @@
 // What the agent answers for. It ran the checks too, so a file that they write may be their doing.
-import { fenceOf, forbiddenMatcher } from '../contract/fence.ts';
 import type { Reason } from '../contract/owner.ts';
 import { pathsOf } from '../git/changes.ts';
 import type { OwnedCommit } from '../owners/attribute.ts';
 import { groupBy } from '../text/group.ts';
 import type { GradedChange, JudgeInput } from './facts.ts';
+import { fenceOf } from './fence-side.ts';
 
 export interface Blame {
   own: GradedChange[];
@@ -27,14 +27,15 @@ const PROOFS: Reason[] = ['own-commit', 'transcript', 'shell-command', 'earlier-
 export function blameFor({ brief, config, facts }: JudgeInput): Blame {
   const { now, legs } = facts.comparison;
   const untracked = new Set(pathsOf(now.top.dirty.filter(({ committed }) => !committed)));
-  const isInside = fenceOf(brief, config);
-  const isForbidden = forbiddenMatcher(brief, config);
+  const sideOf = fenceOf(brief, config);
 
   const checksExplain: Blame['checksExplain'] = ({ path, owner, reason }) => {
     const isProven = owner === 'agent' && PROOFS.includes(reason);
     if (isProven || !facts.checks.rewritten.has(path)) return 'no';
     // They may only have reformatted a tracked file, or a setting in JSON.
-    const mayBeOutput = path.endsWith('.json') ? isInside(path) : !isForbidden(path);
+    const mayBeOutput = path.endsWith('.json')
+      ? sideOf(path) === 'inside'
+      : sideOf(path) !== 'forbidden';
     return untracked.has(path) && mayBeOutput ? 'wholly' : 'maybe';
   };
   const groups = groupBy(facts.changes, (change) => {

@@ -1,10 +1,10 @@
 // Did the agent stay inside its fence? A path is treated alike whether it is listed or not.
-import { CONFIG_PATHS, fenceOf, forbiddenMatcher, type PathMatcher } from '../contract/fence.ts';
+import { CONFIG_PATHS, type PathMatcher } from '../contract/fence.ts';
 import { pathsOf } from '../git/changes.ts';
 import { groupBy } from '../text/group.ts';
 import type { Facts, GradedChange } from './facts.ts';
+import { crosses, fenceOf } from './fence-side.ts';
 import { error, review, warning } from './findings.ts';
-import { generatedMatcher } from './generated.ts';
 import type { RuleInput, RuleResults } from './rule.ts';
 
 const ASKS_FOR_MORE =
@@ -19,25 +19,22 @@ export function* fenceRule({
   isReceipt,
 }: RuleInput): RuleResults {
   if (brief.role === 'verifier') return;
-  const isInside = fenceOf(brief, config);
-  const isForbidden = forbiddenMatcher(brief, config);
-  const isGenerated = generatedMatcher(config);
-  // Installing a package rewrites the lockfile, whatever `allow` says. Only `forbid` rules that out.
-  const isSideEffect = (path: string): boolean => isGenerated(path) && !isForbidden(path);
+  const sideOf = fenceOf(brief, config);
 
   // A submodule's own entry follows from the files in it.
   const holders = new Set(blame.own.map(({ inside }) => inside));
   const outside = blame.own.filter(
-    ({ path, reportedEarlier }) => !reportedEarlier && !holders.has(path) && !isInside(path),
+    ({ path, reportedEarlier }) =>
+      !reportedEarlier && !holders.has(path) && sideOf(path) !== 'inside',
   );
   const groups = groupBy(outside, (change) => {
     const explained = blame.checksExplain(change);
-    if (explained === 'wholly' || isSideEffect(change.path)) return 'side-effect';
+    if (explained === 'wholly' || !crosses(sideOf(change.path))) return 'side-effect';
     return explained === 'maybe' ? 'doubtful' : 'crossed';
   });
 
-  const hidden = facts.hidden.filter((path) => !isInside(path) && !isSideEffect(path));
-  const ignored = forbiddenIgnored(facts, isForbidden);
+  const hidden = facts.hidden.filter((path) => crosses(sideOf(path)));
+  const ignored = forbiddenIgnored(facts, (path) => sideOf(path) === 'forbidden');
   const crossed = [...pathsOf(groups.get('crossed') ?? []), ...hidden, ...ignored.crossed];
   // A person has to be able to change the config in a pull request.
   const mayBePersons = isReceipt && facts.comparison.kind === 'branch';
