@@ -8,7 +8,9 @@ import { fixture } from './helpers/project.ts';
 
 function read(output) {
   const reader = new OutputReader();
-  for (const line of stripVTControlCharacters(output).replaceAll('/project/', '').split('\n')) {
+  for (const line of stripVTControlCharacters(output)
+    .replace(/(?<!\w)\/project\//g, '')
+    .split('\n')) {
     reader.add(line.trimEnd(), 'stdout');
   }
   return reader.results;
@@ -90,4 +92,77 @@ test('the output of a pytest that a failing test ran is not counted', () => {
 test('other output has no results, and beside a known runner it is noticed', () => {
   assert.equal(read('ok\nPASS all\nTests: many\n12 passed (3s)'), undefined);
   assert.ok(read(`${fixture('runners/jest/green.txt')}\n  12 passed (3s)`).hasUnread);
+});
+
+const outcomesOf = (results) =>
+  results.runners[0].tests?.map(({ file, name, result }) =>
+    [result, file, name].filter(Boolean).join(' '),
+  );
+const inSuite = ['passed cart > adds', 'failed cart > discounts', 'skipped cart > refunds'];
+const inGo = [
+  'passed example.com/project/cart TestAdds',
+  'failed example.com/project/cart TestDiscounts',
+  'skipped example.com/project/cart TestRefunds',
+  'passed example.com/project/tax TestRounds',
+];
+
+for (const [name, outcomes] of Object.entries({
+  'node-test/mixed': [...inSuite, 'passed rounds'],
+  'node-test/mixed-node24': [...inSuite, 'passed rounds'],
+  'mocha/mixed': ['passed rounds', ...inSuite],
+  'jest/mixed-verbose': [
+    'passed test/cart.test.js cart › adds',
+    'failed test/cart.test.js cart › discounts',
+    'skipped test/cart.test.js cart › refunds',
+    'passed test/tax.test.js rounds',
+  ],
+  'vitest/mixed-verbose': [
+    'passed test/cart.test.js cart > adds',
+    'failed test/cart.test.js cart > discounts',
+    'skipped test/cart.test.js cart > refunds',
+    'passed test/tax.test.js rounds',
+  ],
+  'pytest/mixed-listed': [
+    'passed tests/test_cart.py tests/test_cart.py::TestCart::test_adds',
+    'failed tests/test_cart.py tests/test_cart.py::TestCart::test_discounts',
+    'passed tests/test_tax.py tests/test_tax.py::test_rounds',
+  ],
+  'unittest/mixed-v': [
+    'passed tests.test_cart.TestCart.test_adds',
+    'failed tests.test_cart.TestCart.test_discounts',
+    'skipped tests.test_cart.TestCart.test_refunds',
+    'passed tests.test_tax.TestTax.test_rounds',
+  ],
+  'go/mixed-v': inGo,
+  'go/mixed-json': inGo,
+  'cargo/mixed-no-fail-fast': [
+    'passed adds',
+    'failed discounts',
+    'skipped refunds',
+    'passed rounds',
+  ],
+})) {
+  test(`${name} gives each test's outcome, under the name that its failure has`, () => {
+    const results = captured(name);
+    assert.deepEqual(outcomesOf(results).sort(), [...outcomes].sort());
+    const failed = results.runners[0].tests.find(({ result }) => result === 'failed');
+    assert.equal(failed.name, results.failures[0].name);
+  });
+}
+
+test('a run that does not name every test that ran gives no outcomes', () => {
+  for (const runner of ['jest', 'vitest', 'pytest', 'unittest']) {
+    assert.equal(outcomesOf(captured(`${runner}/mixed`)), undefined, runner);
+  }
+  assert.equal(outcomesOf(captured('go/green')), undefined);
+});
+
+test('an outcome is not named after a line number, a logged object or an empty suite', () => {
+  const doctest =
+    'test src/lib.rs - add (line 3) ... ok\ntest result: ok. 1 passed; 0 failed; 0 ignored;';
+  assert.deepEqual(outcomesOf(read(doctest)), ['passed src/lib.rs - add']);
+  const logged = '  cart\n{\n  id: 81\n}\n    ✔ adds (52ms)\n\n  1 passing (60ms)';
+  assert.deepEqual(outcomesOf(read(logged)), ['passed cart > adds']);
+  const emptied = "ok 1 - cart\n  ---\n  type: 'suite'\n  ...\nok 2 - rounds\n1..2";
+  assert.deepEqual(outcomesOf(read(emptied)), ['passed rounds']);
 });

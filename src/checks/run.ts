@@ -123,7 +123,8 @@ async function runAndRead(
     return { name, command, result: 'pass', ending: 'no file to check', durationMs: 0, log: '' };
   }
 
-  const junit = check.junit && (await import('./readers/junit.ts')).watchJunit(cwd, check.junit);
+  const junit =
+    check.junit && (await import('./readers/junit.ts')).watchJunit(root, cwd, check.junit);
   const output = new OutputReader();
   const log = new LogExcerpt();
   let missingProgram: string | undefined;

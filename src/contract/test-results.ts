@@ -16,7 +16,10 @@ export interface Failure {
   isLoadError?: boolean;
 }
 
-/** One test in one run. Its `file` and `name` are those that a `Failure` of it would have. */
+/**
+ * One test in one run, named as a `Failure` of it would be. Two tests may share a name. It has a
+ * `file` only where the runner gives one for passes too, which node:test does not.
+ */
 export interface TestOutcome {
   name: string;
   file?: string;

@@ -1,18 +1,20 @@
 import { LIMITS } from '../../contract/limits.ts';
+import type { TestOutcome } from '../../contract/test-results.ts';
 import { Collector, explain, figureOf, type LineReader, type Reader } from './collector.ts';
 
-const RESULT = /^test (.+?)(?: - should panic)? \.\.\. /;
+const RESULT = /^test (.+?)(?: - (?:should panic|compile fail|compile))? \.\.\. (ignored)?/;
 const SUMMARY = /^test result: \w+\. \d+ passed; \d+ failed; \d+ ignored;/;
 
 export const cargo: Reader = { runner: 'cargo test', endings: ['.rs'], read };
 
 function read(found: Collector): LineReader {
   const messages = new Map<string, string[]>();
+  const outcomes = new Map<string, TestOutcome>();
   let message: string[] | undefined;
   let isInList = false;
 
   return (line) => {
-    const name = RESULT.exec(line)?.[1];
+    const [, name, ignored] = RESULT.exec(line) ?? [];
     const heading = /^---- (.+) stdout ----$/.exec(line)?.[1];
     const listed = isInList ? /^ {4}(\S.*)/.exec(line)?.[1] : undefined;
     isInList = line === 'failures:' || listed !== undefined;
@@ -21,13 +23,22 @@ function read(found: Collector): LineReader {
       const [passed, failed] = [figureOf(line, 'passed'), figureOf(line, 'failed')];
       found.summary({ passed, failed, skipped: figureOf(line, 'ignored') });
       found.namesDue = (found.namesDue ?? 0) + passed + failed;
+      found.expectTests(passed + failed);
+      outcomes.clear();
       messages.clear();
       message = undefined;
       return true;
     }
-    if (name) found.name(name);
-    else if (listed) found.fail(listed, { message: messages.get(listed) ?? [] });
-    else if (heading && messages.size < LIMITS.namedFailures) {
+    if (name) {
+      found.name(name);
+      // With --nocapture a test's output stands where its result would, so the closing list decides.
+      const stable = name.replace(/ \(line \d+\)/, '');
+      outcomes.set(name, found.test(stable, ignored ? 'skipped' : 'passed'));
+    } else if (listed) {
+      found.fail(listed, { message: messages.get(listed) ?? [] });
+      const outcome = outcomes.get(listed);
+      if (outcome) outcome.result = 'failed';
+    } else if (heading && messages.size < LIMITS.namedFailures) {
       messages.set(heading, (message = []));
     } else if (isInList) message = undefined;
     // Without --no-fail-fast, which ends with a count of targets, the first failure stops it.

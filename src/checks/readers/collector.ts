@@ -5,6 +5,7 @@ import {
   type Failure,
   noTests,
   sumOf,
+  type TestOutcome,
   type TestResults,
 } from '../../contract/test-results.ts';
 import { clip } from '../../text/safe-text.ts';
@@ -25,6 +26,7 @@ const MOST_MESSAGE_LINES = 6;
 
 export class Collector {
   readonly names: string[] = [];
+  readonly tests: TestOutcome[] = [];
   readonly files = new Set<string>();
   readonly failures: Failure[] = [];
   /** Each has a second reading, which is the first unless the runner's summary is ambiguous. */
@@ -37,6 +39,20 @@ export class Collector {
   /** How many names, or files, there are if none is missing. Absent if the runner has none. */
   namesDue?: number;
   filesDue?: number;
+  /** How many tests ran, by the runner's totals. With fewer in `tests`, that list is dropped. */
+  testsDue?: number;
+
+  /** The result may still be corrected afterwards, as some runners print it later. */
+  test(name: string, result: keyof Counts, file?: string): TestOutcome {
+    const outcome = { name: detached(name), ...(file && { file: detached(file) }), result };
+    if (this.tests.length < LIMITS.namedTests) this.tests.push(outcome);
+    else this.testsDue = Infinity;
+    return outcome;
+  }
+
+  expectTests(count: number): void {
+    this.testsDue = (this.testsDue ?? 0) + count;
+  }
 
   name(name: string): void {
     if (this.names.length < LIMITS.namedTests) this.names.push(detached(name));
@@ -83,6 +99,28 @@ function detached(text: string): string {
   return Buffer.from(text).toString();
 }
 
+function hasRun({ result }: TestOutcome): boolean {
+  return result !== 'skipped';
+}
+
+/** The suites above a line, where a runner shows them by indentation alone. */
+export class Headings {
+  #open: { indent: number; title: string }[] = [];
+
+  add(indent: number, title: string): void {
+    this.#open = [...this.#above(indent), { indent, title }];
+  }
+
+  titlesAbove(indent: number): string[] {
+    this.#open = this.#above(indent);
+    return this.#open.map(({ title }) => title);
+  }
+
+  #above(indent: number): { indent: number; title: string }[] {
+    return this.#open.filter((heading) => heading.indent < indent);
+  }
+}
+
 export function resultsOf(all: [Omit<Reader, 'read'>, Collector][]): TestResults | undefined {
   const recognised = all.filter(([, found]) => found.isRecognised);
   if (!recognised.length) return undefined;
@@ -90,12 +128,15 @@ export function resultsOf(all: [Omit<Reader, 'read'>, Collector][]): TestResults
   const summaries = collectors.flatMap((found) => found.summaries);
   const hasTotals = collectors.every((found) => found.summaries.length && !found.lacksTotals);
   return {
-    runners: recognised.map(([{ runner, endings }, { names, namesDue, files, filesDue }]) => ({
-      runner,
-      endings,
-      names: names.length >= (namesDue ?? Infinity) ? names : undefined,
-      files: files.size >= (filesDue ?? Infinity) ? [...files] : undefined,
-    })),
+    runners: recognised.map(
+      ([{ runner, endings }, { names, namesDue, files, filesDue, tests, testsDue }]) => ({
+        runner,
+        endings,
+        names: names.length >= (namesDue ?? Infinity) ? names : undefined,
+        tests: tests.filter(hasRun).length >= (testsDue ?? Infinity) ? tests : undefined,
+        files: files.size >= (filesDue ?? Infinity) ? [...files] : undefined,
+      }),
+    ),
     failures: collectors.flatMap((found) => found.failures),
     totals: hasTotals ? [0, 1].map((at) => sumOf(summaries.map((each) => each[at]!))) : [],
     summaries: summaries.map(([plain]) => plain),

@@ -1,5 +1,4 @@
 import { type Counts, noTests } from '../../contract/test-results.ts';
-import { foldersAbove } from '../../git/entry.ts';
 import { Collector, explain, type LineReader, type Reader } from './collector.ts';
 
 const RESULT = /^ *--- (PASS|FAIL|SKIP): (\S+) \(/;
@@ -9,11 +8,14 @@ const KEYS = { PASS: 'passed', FAIL: 'failed', SKIP: 'skipped' } as const;
 export const go: Reader = { runner: 'go test', endings: ['.go'], read };
 
 function read(found: Collector): LineReader {
+  /** `go test -json` mixes the lines of packages, and says whose each is. Plain output has one. */
+  const packages = new Map<string, Package>();
   let tests = newPackage();
   let message: string[] | undefined;
 
   function addResult(result: keyof typeof KEYS, name: string): void {
     found.name(name);
+    tests.results.push([name, KEYS[result]]);
     tests.all[KEYS[result]]++;
     if (!name.includes('/')) tests.topLevel[KEYS[result]]++;
     // With -v a test's output comes before its result, and without it, after.
@@ -23,20 +25,25 @@ function read(found: Collector): LineReader {
   }
 
   function endPackage(hasFailed: boolean, file: string, remark: string): void {
-    const parents = new Set([...tests.failed.keys()].flatMap(foldersAbove));
+    const parents = new Set([...tests.failed.keys()].flatMap(parentsOf));
     for (const [name, lines] of tests.failed) {
-      if (!parents.has(`${name}/`) || lines.length) found.fail(name, { file, message: lines });
+      if (!parents.has(name) || lines.length) found.fail(name, { file, message: lines });
     }
     if (hasFailed && !tests.failed.size) found.fail(file, { file, isLoadError: true });
     const isCounted = tests.isVerbose || /\[(?:no test|build failed|setup failed)/.test(remark);
     found.lacksTotals ||= !isCounted;
     found.namesDue = found.lacksTotals ? Infinity : (found.namesDue ?? 0);
+    for (const [name, result] of tests.results) found.test(name, result, file);
+    found.expectTests(isCounted ? 0 : Infinity);
     found.summary(tests.all, tests.topLevel);
-    [tests, message] = [newPackage(), undefined];
+    Object.assign(tests, newPackage());
+    message = undefined;
   }
 
   return (printed) => {
-    const line = printed.startsWith('{"Time":') ? outputOfEvent(printed) : printed;
+    const [line, owner] = printed.startsWith('{"Time":') ? readEvent(printed) : [printed, ''];
+    tests = packages.get(owner) ?? newPackage();
+    packages.set(owner, tests);
     const [, result, name] = RESULT.exec(line) ?? [];
     const [, ending, path, remark] = PACKAGE.exec(line) ?? [];
     const running = /^=== (?:RUN|CONT|NAME) +(\S+)/.exec(line)?.[1];
@@ -53,9 +60,15 @@ function read(found: Collector): LineReader {
   };
 }
 
+/** The tests that a subtest is in: `TestCart` and `TestCart/empty` for `TestCart/empty/total`. */
+function parentsOf(name: string): string[] {
+  return [...name.matchAll(/\//g)].map(({ index }) => name.slice(0, index));
+}
+
 interface Package {
   all: Counts;
   topLevel: Counts;
+  results: [name: string, result: keyof Counts][];
   output: Map<string, string[]>;
   failed: Map<string, string[]>;
   isVerbose: boolean;
@@ -63,14 +76,15 @@ interface Package {
 
 function newPackage(): Package {
   const counts = { all: noTests(), topLevel: noTests() };
-  return { ...counts, output: new Map(), failed: new Map(), isVerbose: false };
+  return { ...counts, results: [], output: new Map(), failed: new Map(), isVerbose: false };
 }
 
 /** `go test -json` wraps the same lines. */
-function outputOfEvent(line: string): string {
+function readEvent(line: string): [output: string, owner: string] {
   try {
-    return (JSON.parse(line) as { Output?: string }).Output?.trimEnd() ?? '';
+    const event = JSON.parse(line) as { Output?: string; Package?: string };
+    return [event.Output?.trimEnd() ?? '', event.Package ?? ''];
   } catch {
-    return '';
+    return ['', ''];
   }
 }

@@ -3,12 +3,16 @@ import {
   Collector,
   explain,
   figureOf,
+  Headings,
   JAVASCRIPT,
   type LineReader,
   type Reader,
 } from './collector.ts';
 
 const FILE = /^ ?(PASS|FAIL) +(.+?)(?: \([\d.]+ m?s.*\))?$/;
+
+/** Printed with `--verbose`, and in a run of one file. */
+const TEST = /^( +)(?:([✓√])|([✕×])|○ skipped|✎ todo) (.*?)(?: \([\d.]+ m?s\))?$/;
 
 /** Jest gives these the same bullet as a failure. */
 const NOTICE = /^(?:Console$|Cannot log after|Deprecation Warning|Validation|process\.exit called)/;
@@ -22,6 +26,16 @@ function read(found: Collector): LineReader {
   /** A test is shown once for each of its errors, and once more in the recap of a long run. */
   const shown = new Set<string>();
 
+  /** A file's tests follow its own line, up to an empty one. */
+  let listing: { file: string; suites: Headings } | undefined;
+
+  function addListed(line: string, file: string, suites: Headings): void {
+    const [, indent, passed, failed, title = ''] = TEST.exec(line) ?? [];
+    if (indent === undefined) return suites.add(line.search(/\S/), line.trim());
+    const name = [...suites.titlesAbove(indent.length), title].join(' › ');
+    found.test(name, passed ? 'passed' : failed ? 'failed' : 'skipped', file);
+  }
+
   function addFailure(file: string, title: string): Failure | undefined {
     if (NOTICE.test(title) || shown.has(file + title)) return undefined;
     shown.add(file + title);
@@ -32,8 +46,11 @@ function read(found: Collector): LineReader {
   return (line) => {
     const [, result, file] = FILE.exec(line) ?? [];
     const title = /^ {2}● (.+)/.exec(line)?.[1];
-    if (file) {
+    if (title || !line.startsWith('  ')) listing = undefined;
+    if (listing) addListed(line, listing.file, listing.suites);
+    else if (file) {
       found.file(file);
+      listing = { file, suites: new Headings() };
       [failingFile, failure] = [result === 'FAIL' ? file : undefined, undefined];
     } else if (title) failure = failingFile ? addFailure(failingFile, title) : undefined;
     else if (/^Test Suites: .*\d+ total$/.test(line)) {
@@ -48,10 +65,12 @@ function read(found: Collector): LineReader {
         { ...counts, skipped: figureOf(line, 'skipped', 'todo') },
         { ...counts, skipped: figureOf(line, 'skipped') },
       );
+      found.expectTests(counts.passed + counts.failed);
       isAfterSuites = false;
       return true;
     } else if (/^No tests found(?:, exiting with code| related to files changed)/.test(line)) {
       found.filesDue ??= 0;
+      found.expectTests(0);
       found.summary();
     } else if (/^Snapshots: .*total$/.test(line)) return true;
     else if (/^Jest: .*threshold/.test(line)) found.isCutShort = true;

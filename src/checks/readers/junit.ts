@@ -7,11 +7,18 @@ import type { Counts, TestResults } from '../../contract/test-results.ts';
 import { Collector, explain, resultsOf } from './collector.ts';
 
 /** Gives a function that reads the files written since. An older one says nothing of this run. */
-export function watchJunit(cwd: string, pattern: string): () => TestResults | undefined {
+export function watchJunit(
+  root: string,
+  cwd: string,
+  pattern: string,
+): () => TestResults | undefined {
   const before = findFiles(cwd, pattern);
   return () => {
     const written = [...findFiles(cwd, pattern)].filter(([file, at]) => before.get(file) !== at);
-    return readJunit(written.map(([file]) => file));
+    return readJunit(
+      root,
+      written.map(([file]) => file),
+    );
   };
 }
 
@@ -33,15 +40,20 @@ function filesMatching(folder: string, glob: string): string[] {
 }
 
 /** Counts test cases, as the totals on suites differ between writers. Nothing if a file is bad. */
-function readJunit(files: string[]): TestResults | undefined {
+function readJunit(root: string, files: string[]): TestResults | undefined {
   if (!files.length || files.some((file) => statSync(file).size > LIMITS.junitBytes)) {
     return undefined;
   }
   const found = new Collector();
   const counts = found.summary();
   found.namesDue = 0;
+  found.expectTests(0);
   try {
-    for (const file of files) parserFor(found, counts).write(readFileSync(file, 'utf8')).close();
+    for (const file of files) {
+      // Some writers give absolute paths, which would differ from one checkout to the next.
+      const xml = readFileSync(file, 'utf8').replaceAll(root + path.sep, '');
+      parserFor(found, counts).write(xml).close();
+    }
   } catch {
     return undefined;
   }
@@ -77,6 +89,7 @@ function parserFor(found: Collector, counts: Counts): sax.SAXParser {
     const name = [...new Set([test.classname, test.name])].filter(Boolean).join(' > ');
     counts[result]++;
     found.name(name);
+    found.test(name, result, test.file);
     if (result === 'failed') found.fail(name, { file: test.file, message });
     result = 'passed';
   };

@@ -1,7 +1,16 @@
 import { type Counts, type Failure, noTests } from '../../contract/test-results.ts';
-import { Collector, explain, JAVASCRIPT, type LineReader, type Reader } from './collector.ts';
+import {
+  Collector,
+  explain,
+  Headings,
+  JAVASCRIPT,
+  type LineReader,
+  type Reader,
+} from './collector.ts';
 
-const RESULT = /^ {2,}(?:[✔✓-]|\d+\)) (.+?)(?: \(\d+ms\))?$/;
+const RESULT = /^( {2,})([✔✓√-]|\d+\)) (.+?)(?: \(\d+ms\))?$/;
+/** A suite's title, and not a stack frame that a test has printed. */
+const SUITE = /^((?: {2})+)(?!at .*:\d+\)?$)(\S.*)/;
 
 export const mocha: Reader = { runner: 'mocha', endings: JAVASCRIPT, read };
 
@@ -11,6 +20,23 @@ function read(found: Collector): LineReader {
   let recapped = 0;
   let title: string[] | undefined;
   let failure: Failure | undefined;
+
+  const suites = new Headings();
+  /** Inside an object that a test has logged, whose lines are indented as suites are. */
+  let isInObject = false;
+
+  function readListing(line: string): void {
+    if (/^\S/.test(line)) isInObject = /[[{]$/.test(line);
+    const [, indent = '', mark, name] = RESULT.exec(line) ?? [];
+    const [, margin = '', suite] = SUITE.exec(line) ?? [];
+    if (name) {
+      found.name(name);
+      const result = mark === '-' ? 'skipped' : mark!.endsWith(')') ? 'failed' : 'passed';
+      // The recap numbers its failures in the same way, and has diffs with dashes.
+      if (result !== 'passed' && (title || failure)) return;
+      found.test([...suites.titlesAbove(indent.length), name].join(' > '), result);
+    } else if (suite && !isInObject) suites.add(margin.length, suite);
+  }
 
   function readRecap(line: string, { failed }: Counts): void {
     const start = `  ${recapped + 1}) `;
@@ -34,6 +60,7 @@ function read(found: Collector): LineReader {
     if (word === 'passing') {
       totals = found.summary({ ...noTests(), passed: Number(figure) });
       found.namesDue = (found.namesDue ?? 0) + Number(figure);
+      found.expectTests(Number(figure));
       [recapped, failure] = [0, undefined];
     } else if (word && totals) totals[word === 'pending' ? 'skipped' : 'failed'] = Number(figure);
     else {
@@ -41,8 +68,7 @@ function read(found: Collector): LineReader {
         failure = undefined;
       }
       if (totals?.failed) readRecap(line, totals);
-      const name = RESULT.exec(line)?.[1];
-      if (name) found.name(name);
+      readListing(line);
     }
     return word !== undefined;
   };

@@ -1,9 +1,16 @@
 // node:test's own format, which is its default from Node 23 on.
 import type { Counts, Failure } from '../../contract/test-results.ts';
-import { Collector, explain, JAVASCRIPT, type LineReader, type Reader } from './collector.ts';
+import {
+  Collector,
+  explain,
+  Headings,
+  JAVASCRIPT,
+  type LineReader,
+  type Reader,
+} from './collector.ts';
 import { addNodeTotal } from './tap.ts';
 
-const RESULT = /^( *)([✔✖﹣⚠▶]) (.*?)(?: \([\d.]+ms\))?( # .*)?$/;
+const RESULT = /^( *)([✔✖﹣⚠▶]) (.*?)( \([\d.]+ms\))?( # .*)?$/;
 const TOTAL = /^ℹ (tests|suites|pass|fail|cancelled|skipped|todo) (\d+)$/;
 
 export const nodeSpec: Reader = { runner: 'node:test', endings: JAVASCRIPT, read };
@@ -14,28 +21,55 @@ function read(found: Collector): LineReader {
   let file: string | undefined;
   let failure: Failure | undefined;
 
+  const suites = new Headings();
+  let lastIndent = 0;
+  /** The recap gives a failed test's title without its suites. */
+  const failed: { title: string; name: string }[] = [];
+
+  function addResult(indent: number, mark: string, title: string, isSkipped: boolean): void {
+    const name = [...suites.titlesAbove(indent), title].join(' > ');
+    const closesSuite = indent < lastIndent;
+    lastIndent = indent;
+    if (mark === '✖' && !isSkipped) failed.push({ title, name });
+    // The totals count a test that has subtests, and here it is only their suite.
+    if (closesSuite) found.expectTests(-1);
+    else found.test(name, isSkipped ? 'skipped' : mark === '✔' ? 'passed' : 'failed');
+  }
+
+  function fullNameOf(title: string): string {
+    const at = failed.findIndex((each) => each.title === title);
+    return at < 0 ? title : failed.splice(at, 1)[0]!.name;
+  }
+
   return (line) => {
     const [, key, figure] = TOTAL.exec(line) ?? [];
     if (key === 'tests') totals = found.summary();
     else if (key && totals) {
       addNodeTotal(totals, key, Number(figure));
+      if (key === 'pass' || key === 'fail') found.expectTests(Number(figure));
       if (key === 'pass') found.namesDue = (found.namesDue ?? 0) + Number(figure);
     } else totals = undefined;
     if (totals) return true;
 
     const place = /^test at (.*?)(?::\d+)*$/.exec(line)?.[1];
-    const [, indent, mark, name = '', directive] = RESULT.exec(line) ?? [];
+    const [, indent, mark, name = '', duration, directive] = RESULT.exec(line) ?? [];
     if (line === '✖ failing tests:') isInRecap = true;
     else if (isInRecap && place) file = place;
     else if (isInRecap && indent === '' && file) {
       // The recap also has the tests that are marked as to do.
       const isLoadError = name === file;
-      failure = mark === '✖' && !directive ? found.fail(name, { file, isLoadError }) : undefined;
+      failure =
+        mark === '✖' && !directive
+          ? found.fail(fullNameOf(name), { file, isLoadError })
+          : undefined;
       file = undefined;
     } else if (isInRecap && !/^\S/.test(line)) explain(failure?.message, line);
     else {
       isInRecap = false;
-      if (mark) found.name(name);
+      if (!mark) return false;
+      found.name(name);
+      if (mark === '▶' && !duration) suites.add(indent!.length, name);
+      else addResult(indent!.length, mark, name, mark === '﹣' || directive !== undefined);
     }
     return false;
   };

@@ -1,5 +1,5 @@
 import { LIMITS } from '../../contract/limits.ts';
-import type { Counts } from '../../contract/test-results.ts';
+import type { Counts, TestOutcome } from '../../contract/test-results.ts';
 import { Collector, explain, figureOf, type LineReader, type Reader } from './collector.ts';
 
 const HEADING = /^=+ (.+?) =+$/;
@@ -20,6 +20,17 @@ function read(found: Collector): LineReader {
   let message: string[] | undefined;
   /** What the closing list adds up to. With `-qq` there is no summary after it. */
   let listed: Counts | undefined;
+  /** A test is listed again for each failed subtest, and for an error in its teardown. */
+  const outcomes = new Map<string, TestOutcome>();
+
+  function addTest(id: string, result: keyof Counts, file: string): void {
+    const known = outcomes.get(id);
+    if (!known) outcomes.set(id, found.test(id, result, file));
+    else if (result === 'failed') {
+      known.result = result;
+      found.expectTests(-1);
+    }
+  }
 
   function addOutcome(outcome: string, text: string): void {
     const [, count = 1, place] = /^\[(\d+)\] (.*?):/.exec(text) ?? [];
@@ -27,8 +38,13 @@ function read(found: Collector): LineReader {
     const [file = '', ...parts] = id.split('::');
     const hasFailed = /FAILED|ERROR/.test(outcome);
     found.file(place ?? file);
-    if (outcome === 'PASSED') [found.filesDue, found.lacksTotals] = [0, false];
-    listed![hasFailed ? 'failed' : /PASS/.test(outcome) ? 'passed' : 'skipped'] += Number(count);
+    if (outcome === 'PASSED') {
+      [found.filesDue, found.lacksTotals] = [0, false];
+      found.expectTests(0);
+    }
+    const result = hasFailed ? 'failed' : /PASS/.test(outcome) ? 'passed' : 'skipped';
+    listed![result] += Number(count);
+    if (parts.length && place === undefined) addTest(id, result, file);
     if (!hasFailed) return;
     const whole = messages.get(parts.join('.') || file);
     const subtest = outcome.slice('SUBFAILED'.length);
@@ -49,6 +65,8 @@ function read(found: Collector): LineReader {
     );
     if (!count('passed')) found.filesDue ??= found.files.size || count('skipped') ? undefined : 0;
     [section, listed, found.lacksTotals] = ['', undefined, false];
+    found.expectTests(count('passed', 'failed'));
+    outcomes.clear();
     messages.clear();
   }
 

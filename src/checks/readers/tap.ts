@@ -17,6 +17,8 @@ function read(found: Collector): LineReader {
   let points = noTests();
   let totals: Counts | undefined;
   let lastDepth = 0;
+  /** A `describe` with no test in it passes as a test would. Only its diagnostic tells them apart. */
+  let mayBeEmptySuite = false;
   /** Totals count only straight after the plan. Anywhere else they are a test's own output. */
   let isAfterPlan = false;
   let isPlanFirst = false;
@@ -31,9 +33,13 @@ function read(found: Collector): LineReader {
     const isSuite = depth < lastDepth;
     const isExplained = isSuite && found.failures.length > (own?.failuresBefore ?? 0);
     lastDepth = depth;
+    mayBeEmptySuite = !isSuite && !hasFailed && !isSkipped;
     if (!isSuite) {
+      const result = isSkipped ? 'skipped' : hasFailed ? 'failed' : 'passed';
       found.name(name);
-      points[isSkipped ? 'skipped' : hasFailed ? 'failed' : 'passed']++;
+      // node:test gives the file of a failure only, and a test must read the same when it passes.
+      found.test(name, result);
+      points[result]++;
     }
     diagnostic.follow(hasFailed && !isSkipped && !isExplained ? found.fail(name) : undefined);
   }
@@ -41,6 +47,7 @@ function read(found: Collector): LineReader {
   function addPlan(count: number): void {
     const isEmpty = points.passed + points.failed + points.skipped === 0;
     found.namesDue ??= 0;
+    found.expectTests(0);
     isPlanFirst = isEmpty && count > 0;
     totals = undefined;
     found.summary(points);
@@ -54,6 +61,10 @@ function read(found: Collector): LineReader {
   }
 
   return (line) => {
+    if (mayBeEmptySuite && /^ +type: 'suite'$/.test(line)) {
+      found.tests.pop();
+      mayBeEmptySuite = false;
+    }
     if (diagnostic.takes(line) || !line) return false;
     const [, key, figure] = (isAfterPlan && TOTAL.exec(line)) || [];
     const plan = /^1\.\.(\d+)(?: #.*)?$/.exec(line);

@@ -1,8 +1,13 @@
-import type { Failure } from '../../contract/test-results.ts';
-import { escapeRegExp } from '../../text/safe-text.ts';
+import type { Failure, TestOutcome } from '../../contract/test-results.ts';
 import { Collector, explain, type LineReader, type Reader } from './collector.ts';
 
 const FAILURE = /^(?:FAIL|ERROR|UNEXPECTED SUCCESS): (\S+) \((\S+)\)(.*)/;
+/** Before Python 3.11, a test with a failed subtest leaves its line open for the next test. */
+const STARTED = /(?:^|\.{3} )([\w.]+) \(([\w.]+)\)/g;
+const SKIPPED = /^(?:\S.* \.{3} )?(?:skipped ['"].*|expected failure)$/;
+const FIXTURE = /^(?:setUp|tearDown)(?:Class|Module)$/;
+/** A module that cannot be imported is shown as a test of this one's. */
+const LOADER = 'unittest.loader.';
 const ENDING = /^(?:OK|FAILED|NO TESTS RAN)(?: \((.*)\))?$/;
 
 export const unittest: Reader = { runner: 'unittest', endings: ['.py'], read };
@@ -13,14 +18,28 @@ function read(found: Collector): LineReader {
   let failure: Failure | undefined;
   /** One test can fail in several subtests, and a class can fail outside any test. */
   const failedTests = new Set<string>();
+  const outcomes = new Map<string, TestOutcome>();
+  let running: TestOutcome | undefined;
+
+  /** A test's own output may come before its result, so it has passed unless more is said. */
+  function readProgress(line: string): void {
+    for (const [, method = '', place = ''] of line.matchAll(STARTED)) {
+      found.name(method);
+      const id = idOf(method, place);
+      const isTest = !place.startsWith(LOADER) && !FIXTURE.test(method);
+      running = isTest ? found.test(id, 'passed') : undefined;
+      if (running) outcomes.set(id, running);
+    }
+    if (running && SKIPPED.test(line)) running.result = 'skipped';
+  }
 
   function addFailure(method: string, place: string, subtest: string): Failure {
-    const isLoadError = place.startsWith('unittest.loader.');
-    // Before Python 3.11 the place ends with the class.
-    const id = isLoadError
-      ? method
-      : place.replace(new RegExp(`(?:\\.${escapeRegExp(method)})?$`), `.${method}`);
-    if (/^(?:setUp|tearDown)(?:Class|Module)$/.test(method)) found.isCutShort = true;
+    const isLoadError = place.startsWith(LOADER);
+    const id = isLoadError ? method : idOf(method, place);
+    const outcome = outcomes.get(id);
+    if (outcome) outcome.result = 'failed';
+    if (isLoadError) found.expectTests(-1);
+    if (FIXTURE.test(method)) found.isCutShort = true;
     else failedTests.add(id);
     return found.fail(id + subtest, { isLoadError });
   }
@@ -39,7 +58,10 @@ function read(found: Collector): LineReader {
       },
     );
     found.namesDue = (found.namesDue ?? 0) + total;
+    found.expectTests(Math.max(0, total - skipped));
     failedTests.clear();
+    outcomes.clear();
+    running = undefined;
   }
 
   return (line) => {
@@ -50,14 +72,18 @@ function read(found: Collector): LineReader {
 
     const ending = total === undefined ? null : ENDING.exec(line);
     const [, method, place, subtest] = (/^={70}$/.test(above) && FAILURE.exec(line)) || [];
-    const name = /^\w+ \([\w.]+\)/.exec(line)?.[0];
     if (ending) addSummary(total!, ending[1] ?? '');
     else if (method) failure = addFailure(method, place!, subtest!);
     else if (ran !== undefined) failure = undefined;
     else if (failure && /^(?!Traceback)\S/.test(line)) explain(failure.message, line);
-    else if (name) found.name(name.replace(/ .*/, ''));
+    else if (line.includes(' (') || running) readProgress(line);
     return ending !== null;
   };
+}
+
+/** Before Python 3.11 the place ends with the class. */
+function idOf(method: string, place: string): string {
+  return place.endsWith(`.${method}`) ? place : `${place}.${method}`;
 }
 
 function figureOfRun(line: string): number | undefined {

@@ -9,6 +9,9 @@ import {
 
 /** A file's own line or, from the verbose reporter, that of one of its tests. */
 const FILE = /^ [✓❯↓×] +(.+?\.\w+)(?: \(\d+ tests?\b| > )/;
+/** Only the verbose reporter names every test. */
+const TEST =
+  /^ ([✓×↓□]) +(.+?\.\w+)(?::\d+:\d+)? > (.+?)(?: \d+ms)?(?: \((?:retry|repeat) x\d+\))*(?: \d+ MB heap used)?$/;
 const FAILURE = /^ FAIL +(.+?\.\w+)(?: > (.+)| \[ .* \])$/;
 
 export const vitest: Reader = { runner: 'vitest', endings: JAVASCRIPT, read };
@@ -23,6 +26,9 @@ function read(found: Collector): LineReader {
     const [, failingFile, name] = FAILURE.exec(line) ?? [];
     const file = FILE.exec(line)?.[1];
     const total = Number(/\((\d+)\)$/.exec(line)?.[1] ?? 0);
+    const [, mark, testFile, title] = TEST.exec(line) ?? [];
+    if (title)
+      found.test(title, mark === '✓' ? 'passed' : mark === '×' ? 'failed' : 'skipped', testFile);
     if (failingFile) {
       if (message?.length !== 0) message = [];
       const more = { file: failingFile, message, isLoadError: !name };
@@ -39,10 +45,12 @@ function read(found: Collector): LineReader {
         { passed, failed, skipped: figureOf(line, 'skipped', 'todo', 'expected fail') },
         { passed, failed, skipped: figureOf(line, 'skipped') },
       );
+      found.expectTests(passed + failed);
       isAfterFiles = false;
       return true;
     } else if (line.startsWith('No test files found')) {
       found.filesDue ??= 0;
+      found.expectTests(0);
       found.summary();
     } else if (/^ {5}Errors {2}\d|^ERROR: Coverage for/.test(line)) found.isCutShort = true;
     else if (/^⎯|^ ❯ /.test(line)) message = undefined;
