@@ -1,8 +1,14 @@
 // All that returnslip knows of one language and its tools.
+import type { Tool } from './tool.ts';
 
 export interface Ecosystem {
+  /** The endings of its source files. */
+  sources?: string[];
+  /** The names of the files that may redefine a check, besides those that `tools` name. */
+  settings?: RegExp;
+  tools?: Tool[];
   /** The toolchain's own variables, as names with `*` for any text. None leads to a user's data. */
-  environment: string[];
+  environment?: string[];
   /** Keeps the toolchain in a fresh checkout from writing to the user's packages and builds. */
   isolate?(checkout: FreshCheckout): Promise<Isolation> | Isolation;
   /** Absent where the toolchain fetches the versions that a checkout names, as Go and cargo do. */

@@ -1,7 +1,11 @@
 import path from 'node:path';
 import type { Ecosystem } from './ecosystem.ts';
+import { SHORT_TOO } from './tool.ts';
 
 export const go: Ecosystem = {
+  sources: ['.go'],
+  settings: /^go\.(?:mod|work)$/,
+  tools: [{ program: /^golangci-lint$/, files: /^\.golangci\.\w+$/, configFlags: SHORT_TOO }],
   environment: [
     ...['GOPATH', 'GOROOT', 'GOBIN', 'GOCACHE', 'GOMODCACHE', 'GOTMPDIR', 'GOENV', 'GOWORK'],
     ...['GOPROXY', 'GOSUMDB', 'GOCOVERDIR', 'GOROOT_*', 'CGO_*', 'GOLANGCI_LINT_CACHE'],

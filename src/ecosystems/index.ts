@@ -1,9 +1,55 @@
+import { dotnet } from './dotnet.ts';
 import type { Ecosystem } from './ecosystem.ts';
 import { go } from './go.ts';
 import { javascript } from './javascript/index.ts';
 import { jvm } from './jvm.ts';
+import { make } from './make/index.ts';
+import { native } from './native.ts';
+import { php } from './php.ts';
 import { python } from './python/index.ts';
 import { ruby } from './ruby.ts';
 import { rust } from './rust.ts';
+import { swift } from './swift.ts';
 
-export const ECOSYSTEMS: Ecosystem[] = [javascript, python, rust, go, jvm, ruby];
+export const ECOSYSTEMS: Ecosystem[] = [
+  javascript,
+  python,
+  rust,
+  go,
+  jvm,
+  ruby,
+  php,
+  dotnet,
+  native,
+  swift,
+  make,
+];
+
+export const TOOLS = ECOSYSTEMS.flatMap(({ tools = [] }) => tools);
+
+const SOURCE_ENDINGS = new Set(ECOSYSTEMS.flatMap(({ sources = [] }) => sources));
+const SETTINGS_FILES = [
+  ...ECOSYSTEMS.flatMap(({ settings }) => settings ?? []),
+  ...TOOLS.flatMap(({ files }) => files ?? []),
+  ...TOOLS.flatMap(({ sections = [] }) => sections.map(([file]) => file)),
+];
+const DOCUMENT =
+  /\.(?:md|mdx|markdown|rst|adoc)$|(?:^|\/)(?:README|LICEN[CS]E|CHANGE(?:S|LOG)|NOTICE|AUTHORS)(?:\.txt)?$|(?:^|\/)docs?\/.*\.txt$/i;
+
+const nameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
+
+/** By its ending alone, so a test is source too, and so is `jest.config.js`. */
+export function isSourceFile(path: string): boolean {
+  return SOURCE_ENDINGS.has(path.slice(path.lastIndexOf('.')));
+}
+
+/** Prose for people. Most `.txt` files are data, so one counts only by its name or folder. */
+export function isDocument(path: string): boolean {
+  return DOCUMENT.test(path) && !isSettingsFile(path);
+}
+
+/** Whether a change to a file of this name may change what a check runs. */
+export function isSettingsFile(path: string): boolean {
+  const name = nameOf(path);
+  return SETTINGS_FILES.some((pattern) => pattern.test(name));
+}

@@ -1,7 +1,24 @@
 import path from 'node:path';
 import type { Ecosystem } from './ecosystem.ts';
+import { linesWith } from './tool.ts';
 
 export const jvm: Ecosystem = {
+  sources: ['.java', '.kt', '.kts', '.scala'],
+  settings: /^(?:settings\.gradle(?:\.kts)?|gradle\.properties|build\.sbt)$/,
+  tools: [
+    {
+      program: /^(?:mvn|gradle)w?$/,
+      sections: [
+        [
+          /^(?:pom\.xml|build\.gradle(?:\.kts)?)$/,
+          linesWith(
+            String.raw`skipTests|test\.skip|<exclude>|testFailureIgnore|ignoreFailures|excludeTests`,
+          ),
+        ],
+      ],
+      nests: true,
+    },
+  ],
   environment: [
     ...['JAVA_*', 'JDK_*', 'JRE_HOME', 'CLASSPATH', 'MAVEN_*', 'M2', 'M2_*', 'MVNW_*'],
     ...['GRADLE_*', 'KOTLIN_HOME', 'SDKMAN_*', 'ANDROID_*', 'GRAALVM_HOME'],

@@ -4,6 +4,22 @@ import { insideRoot } from '../system/paths.ts';
 import type { Ecosystem, FreshCheckout } from './ecosystem.ts';
 
 export const rust: Ecosystem = {
+  sources: ['.rs'],
+  settings: /^(?:build\.rs|rust-toolchain(?:\.toml)?)$/,
+  tools: [
+    {
+      program: /^cargo$/,
+      files: /^nextest\.toml$/,
+      sections: [[/^Cargo\.toml$/, /^(?:test|doctest|autotests) *=.*$/gm]],
+      nests: true,
+    },
+    {
+      program: /^clippy$/,
+      files: /^\.?clippy\.toml$/,
+      sections: [[/^Cargo\.toml$/, /^\[(?:workspace\.)?lints\b.*(?:\n(?!\[).*)*/gm]],
+      nests: true,
+    },
+  ],
   environment: ['CARGO', 'CARGO_*', 'RUSTUP_*', 'RUSTC', 'RUSTC_*', 'RUST_SRC_PATH', 'SCCACHE_*'],
 
   /** Cargo goes by file times, so it takes what a checkout built in a shared folder for current. */

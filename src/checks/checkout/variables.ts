@@ -35,7 +35,7 @@ const SET_BY_CI = [
 export const isAmbient = nameMatcher(
   [
     ...[SET_BY_SYSTEM, SET_BY_HOST, SET_BY_CI].flat().flatMap((names) => names.split(' ')),
-    ...ECOSYSTEMS.flatMap(({ environment }) => environment),
+    ...ECOSYSTEMS.flatMap(({ environment = [] }) => environment),
   ],
   'i',
 );

@@ -1,7 +1,12 @@
 import type { Ecosystem } from '../ecosystem.ts';
 import { lendNodeModules, nodePackages } from './packages.ts';
+import { tools } from './tools.ts';
 
 export const javascript: Ecosystem = {
+  sources: [...['.js', '.cjs', '.mjs', '.jsx', '.ts', '.cts', '.mts', '.tsx'], '.vue', '.svelte'],
+  settings:
+    /^(?:package\.json|[jt]sconfig.*\.json|deno\.jsonc?|(?:turbo|nx|lerna)\.json|pnpm-workspace\.yaml|bunfig\.toml|\.(?:npm|yarn|babel|swc)rc.*|.+\.config\.[cm]?[jt]s)$/,
+  tools,
   environment: [
     ...['NODE', 'NODE_PATH', 'NODE_EXTRA_CA_CERTS', 'NODE_COMPILE_CACHE', 'NODE_V8_COVERAGE'],
     ...['npm_*', 'NPM_CONFIG_*', 'INIT_CWD', 'PROJECT_CWD', 'YARN_*', 'BERRY_*', 'PNPM_*'],

@@ -1,7 +1,11 @@
 import type { Ecosystem } from '../ecosystem.ts';
 import { lendEnvironments, pythonPackages } from './environments.ts';
+import { tools } from './tools.ts';
 
 export const python: Ecosystem = {
+  sources: ['.py', '.pyi'],
+  settings: /^(?:setup\.py|\.coveragerc|requirements.*\.txt|Pipfile)$/,
+  tools,
   environment: [
     ...['PYTHON*', 'VIRTUAL_ENV*', 'VIRTUALENV*', 'WORKON_HOME', 'PYENV_*', 'MYPY*', 'RUFF_*'],
     ...['PIP_*', 'PIPX_*', 'PIPENV_*', 'UV', 'UV_*', 'POETRY_*', 'PDM_*', 'HATCH_*', 'TOX_*'],

@@ -1,9 +1,10 @@
 // Follows the checks' commands through package scripts, make targets and scripts, to the tools.
 import { posix } from 'node:path';
 import type { Check } from '../../contract/config.ts';
+import { TOOLS } from '../../ecosystems/index.ts';
+import type { Tool } from '../../ecosystems/tool.ts';
 import { parseJsonObject } from '../../text/json.ts';
 import { recipesOf } from './makefile.ts';
-import { type Tool, TOOLS } from './tools.ts';
 
 export interface BaselineFiles {
   /** A file as the agent found it. Empty if there was none. */

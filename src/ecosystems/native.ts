@@ -1,0 +1,7 @@
+// C and C++.
+import type { Ecosystem } from './ecosystem.ts';
+
+export const native: Ecosystem = {
+  sources: ['.c', '.h', '.cc', '.cpp', '.cxx', '.hpp'],
+  settings: /^(?:CMakeLists\.txt|.+\.cmake|meson\.build)$/,
+};

@@ -1,0 +1,7 @@
+import type { Ecosystem } from './ecosystem.ts';
+
+export const php: Ecosystem = {
+  sources: ['.php'],
+  settings: /^composer\.json$/,
+  tools: [{ program: /^phpunit$/, files: /^phpunit\.xml(?:\.dist)?$/ }],
+};

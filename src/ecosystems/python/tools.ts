@@ -1,0 +1,40 @@
+import { linesWith, type Tool } from '../tool.ts';
+
+function pythonTables(name: string): [RegExp, RegExp] {
+  return [
+    /^(?:pyproject\.toml|setup\.cfg|tox\.ini)$/,
+    new RegExp(String.raw`^\[+(?:tool[.:])?${name}\b.*(?:\n(?!\[).*)*`, 'gm'),
+  ];
+}
+
+export const tools: Tool[] = [
+  {
+    program: /^(?:pytest|py\.test|tox|nox)$/,
+    files: /^\.?pytest\.(?:ini|toml)$/,
+    sections: [pythonTables('pytest')],
+    configFlags: ['-c'],
+  },
+  {
+    program: /^(?:pytest|py\.test|tox|nox)$/,
+    sections: [
+      [
+        /^conftest\.py$/,
+        linesWith('collect_ignore|pytest_collection_modifyitems|pytest_ignore_collect'),
+      ],
+    ],
+    nests: true,
+    configFlags: [],
+  },
+  { program: /^tox$/, files: /^tox\.(?:ini|toml)$/, sections: [pythonTables('tox')] },
+  { program: /^nox$/, files: /^noxfile\.py$/ },
+  {
+    program: /^mypy$/,
+    files: /^\.?mypy\.ini$/,
+    sections: [pythonTables('mypy')],
+    configFlags: ['--config-file'],
+  },
+  { program: /^pyright$/, files: /^pyrightconfig\.json$/, sections: [pythonTables('pyright')] },
+  { program: /^ruff$/, files: /^\.?ruff\.toml$/, sections: [pythonTables('ruff')], nests: true },
+  { program: /^flake8$/, files: /^\.flake8$/, sections: [pythonTables('flake8')] },
+  { program: /^pylint$/, files: /^\.?pylintrc$/, sections: [pythonTables('pylint')] },
+];

@@ -1,0 +1,6 @@
+import type { Ecosystem } from './ecosystem.ts';
+
+export const swift: Ecosystem = {
+  sources: ['.swift'],
+  settings: /^Package\.swift$/,
+};
