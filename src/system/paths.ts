@@ -1,6 +1,5 @@
 import { existsSync, realpathSync } from 'node:fs';
 import path from 'node:path';
-import { escapeRegExp } from '../text/safe-text.ts';
 import { lookAt } from './files.ts';
 
 const LONGEST_PATH = 1024;
@@ -48,12 +47,4 @@ export function isOwnName(file: string): boolean {
   const isLink = lookAt(file)?.isSymbolicLink();
   const resolvable = isLink ? path.dirname(file) : file;
   return realPath(resolvable).normalize() === resolvable.normalize();
-}
-
-/** A text in which each mention of some folders, or of a path in them, names another folder. */
-export function withFoldersMoved(text: string, moves: Map<string, string>): string {
-  if (!moves.size) return text;
-  const longestFirst = [...moves.keys()].sort((a, b) => b.length - a.length).map(escapeRegExp);
-  const mentions = new RegExp(`(?<![\\w./-])(?:${longestFirst.join('|')})(?![\\w.-])`, 'g');
-  return text.replace(mentions, (folder) => moves.get(folder)!);
 }

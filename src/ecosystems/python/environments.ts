@@ -5,7 +5,8 @@ import { homedir } from 'node:os';
 import path from 'node:path';
 import { copyFolder } from '../../system/copy-folder.ts';
 import { lookAt, namesIn } from '../../system/files.ts';
-import { insideRoot, locate, realPath, withFoldersMoved } from '../../system/paths.ts';
+import { insideRoot, locate, realPath } from '../../system/paths.ts';
+import { withFoldersMoved } from '../../text/move-folders.ts';
 import type { FreshCheckout, InstalledPackages } from '../ecosystem.ts';
 
 const MANIFEST =
