@@ -109,6 +109,20 @@ test('a file may be deleted once its uncommitted lines are in another', async ()
   await project.expect(claims, 'accept');
 });
 
+test('an edit is lost when a link takes the place of its file, unless the text moved', async () => {
+  const project = await letGo(':', 'mv price.js ../price.js; ln -s other.js price.js');
+  await project.expect(EDITED, 'escalate', ['work-lost']);
+  project.sh('mv ../price.js other.js');
+  await project.expect({ ...EDITED, created: ['other.js'] }, 'accept');
+});
+
+test('a binary file in a dropped stash is lost, though another version is in its place', async () => {
+  const project = await letGo('git stash -q', 'git stash pop -q', 'mine\0', 'old\0');
+  await project.expect(EDITED, 'accept');
+  project.write('price.js', 'another\0');
+  await project.expect(EDITED, 'review', ['work-dropped']);
+});
+
 test('one line of a larger edit may be written over', async () => {
   const project = await letGo(':', ':', `// draft\n${MINE}`);
   project.write('price.js', `'use strict';\n${MINE}`);
@@ -157,7 +171,7 @@ for (const [size, rows] of [
     ['migrated anew', `rm db.sqlite3; ${sql(`${TABLES} create table more(a);`)}`, true],
     ['seeded anew', `rm db.sqlite3; ${sql(TABLES + fill(rows * 2, 'sample'))}`, true],
     ['migrated in place', sql(`${fill(5, 'new')} alter table t0 add email;`), false],
-    ['cleared and vacuumed', sql('delete from t0 where rowid > 1; vacuum;'), false],
+    ['halved and vacuumed', sql('delete from t0 where rowid % 2; vacuum;'), false],
     ['swapped for its copy', `${sql("vacuum into 'copy'")}; mv copy db.sqlite3`, false],
   ]) {
     test(`an ignored database, ${size}, that is ${name} is ${isLost ? '' : 'not '}lost`, async () => {
@@ -170,6 +184,18 @@ for (const [size, rows] of [
     });
   }
 }
+
+test('a database that is emptied in place is lost, and one that only sheds free pages is not', async () => {
+  const setUp = `echo '*.sqlite3' >> .git/info/exclude; ${sql(TABLES + fill(90_000, 'customer'))}`;
+  const empty = sql('delete from t0 where rowid > 1;');
+  const full = await dispatchedAfter(setUp);
+  full.sh(`${empty}; echo x > new.js`);
+  await full.expect({ created: ['new.js'] }, 'review', ['ignored-lost']);
+
+  const emptied = await dispatchedAfter(`${setUp}; ${empty}`);
+  emptied.sh(`${sql('vacuum;')}; echo x > new.js`);
+  await emptied.expect({ created: ['new.js'] }, 'accept');
+});
 
 test('a deleted skip-worktree file is seen, and a file that a sparse checkout leaves out is not', async () => {
   const marked = await dispatchedAfter('git update-index --skip-worktree db/schema.sql');

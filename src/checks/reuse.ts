@@ -3,7 +3,7 @@ import { rmSync } from 'node:fs';
 import { Snapshot } from '../contract/snapshot.ts';
 import { changesBetween } from '../git/changes.ts';
 import { unreadableIn } from '../git/snapshot.ts';
-import { IN_CACHE, IN_DEPENDENCY, inputTeller, LOCAL_SETTINGS } from '../git/tool-output.ts';
+import { IN_CACHE, IN_DEPENDENCY, inputMatcher, isLocalSettings } from '../git/tool-output.ts';
 import { ifWritable, stateFolder, writeWhole } from '../store/files.ts';
 import { textIfFile } from '../system/files.ts';
 import { digest } from '../text/digest.ts';
@@ -130,8 +130,8 @@ export class Passes implements RunHooks {
     // Nothing tells who wrote a file. A new one, or a tool's output, is taken to be the check's.
     const madeEarlier = new Set(this.#stored.get(check.name)?.made);
     const isOwn = (name: string): boolean =>
-      madeEarlier.has(name) || (!before.has(name) && !LOCAL_SETTINGS.test(name));
-    const isInput = inputTeller(this.#place.root, this.#request.config.generated);
+      madeEarlier.has(name) || (!before.has(name) && !isLocalSettings(name));
+    const isInput = inputMatcher(this.#place.root, this.#request.config.generated);
     if (changed.some((name) => !isOwn(name) && isInput(name))) return;
     // `uv run` installs what is missing, and would not undo a later patch to a package.
     const written = changed.filter((name) => !IN_DEPENDENCY.test(name));

@@ -28,6 +28,8 @@ export type DirtyFile = Static<typeof DirtyFile>;
 const DatabaseMarks = Type.Object({
   /** Grows with each transaction and each change of the schema. */
   writes: Type.Number(),
+  /** Its size without the free pages, which is about what a `VACUUM` leaves. */
+  used_bytes: Type.Number(),
   /** Short hashes of a sample of its rows. */
   rows: Type.Array(Type.String()),
 });

@@ -1,7 +1,9 @@
 // Reads the credentials in the files that git ignores.
 import path from 'node:path';
 import { lookAt, readInto } from '../system/files.ts';
+import { isBinary } from '../text/binary.ts';
 import { credentialsInFile } from '../text/credentials.ts';
+import { isDotenv } from '../text/dotenv.ts';
 import { findFiles } from './ignored.ts';
 import { readStatus } from './status.ts';
 import { searchForOwnFiles } from './tool-output.ts';
@@ -9,8 +11,8 @@ import { searchForOwnFiles } from './tool-output.ts';
 /** A larger file is data, and not settings. */
 export const MOST_SETTINGS_BYTES = 256 * 1024;
 
-/** Not watched as the user's own work, though they hold keys: a link to a `.env`, the host's settings. */
-const ALSO_READ = /(?:^|\/)(?:\.env[^/]*|[^/]*\.env|\.npmrc|settings\.local\.json)$/;
+/** These hold keys, and are not watched as the user's own work. Nor is a link to a `.env`. */
+const TOOL_SETTINGS = /(?:^|\/)(?:\.npmrc|settings\.local\.json)$/;
 /** Tools that write the user's keys into a folder of their own. */
 const IN_TOOL_FOLDERS = ['.bundle/config', '.vercel/.env.development.local'];
 
@@ -21,9 +23,8 @@ export function privateFilesAmong(root: string, entries: string[]): string[] {
   const inToolFolders = IN_TOOL_FOLDERS.filter((name) =>
     entries.includes(`${path.dirname(name)}/`),
   );
-  return [
-    ...new Set([...own, ...entries.filter((name) => ALSO_READ.test(name)), ...inToolFolders]),
-  ];
+  const settings = entries.filter((name) => isDotenv(name) || TOOL_SETTINGS.test(name));
+  return [...new Set([...own, ...settings, ...inToolFolders])];
 }
 
 export function credentialsOnDisk(root: string, names: string[]): string[] {
@@ -42,5 +43,5 @@ export async function credentialsInWorktree(root: string): Promise<string[]> {
 }
 
 export function credentialsInBytes(name: string, bytes: Buffer): string[] {
-  return bytes.includes(0) ? [] : credentialsInFile(name, new TextDecoder().decode(bytes));
+  return isBinary(bytes) ? [] : credentialsInFile(name, new TextDecoder().decode(bytes));
 }

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { matcher, type PathMatcher } from '../contract/fence.ts';
 import { LIMITS } from '../contract/limits.ts';
 import { lookAt } from '../system/files.ts';
+import { isDotenv } from '../text/dotenv.ts';
 import type { Search } from './ignored.ts';
 
 const TOOL_FOLDERS = new Set(
@@ -53,15 +54,18 @@ export const NO_INPUT = new RegExp(
 /** When one check writes here, the result of another stands. The last is cargo's. */
 export const IN_CACHE =
   /(?:^|\/)\.[^/]*cache\/|cache$|\.tsbuildinfo$|(?:^|\/)target\/(?:\.rustc_info\.json$|(?:[^/]+\/){1,2}(?:\.fingerprint|incremental|deps|build)\/)/;
-/** A person makes these, even if they first appear while a check runs. */
-export const LOCAL_SETTINGS = /(?:^|\/)(?:\.env[^/]*|[^/]*\.env|(?:[^/]+[._])?local[._][^/]+)$/;
 export const IN_DEPENDENCY =
   /(?:^|\/)(?:node_modules|site-packages|vendor|Pods|\.yarn\/unplugged)\//;
 /** These tools install or copy packages anew on each run. */
 const IN_TOOLS_COPY = /(?:^|\/)\.(?:tox|nox|next|output)\//;
 
-/** Tells the ignored paths that checks read, the user's own and dependencies, from tools' output. */
-export function inputTeller(root: string, generated: string[] = []): PathMatcher {
+/** A person makes these, even if they first appear while a check runs. */
+export function isLocalSettings(name: string): boolean {
+  return isDotenv(name) || /(?:^|\/)(?:[^/]+[._])?local[._][^/]+$/.test(name);
+}
+
+/** Matches the user's own ignored files and the dependencies, and not what tools write. */
+export function inputMatcher(root: string, generated: string[] = []): PathMatcher {
   const isGenerated = matcher(generated);
   const { skip } = searchForOwnFiles(root, generated);
   return (name) => {

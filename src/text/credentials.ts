@@ -1,5 +1,5 @@
 // Picks the credentials out of the environment and of settings files, and leaves ordinary values.
-import { parseEnv } from 'node:util';
+import { isDotenv, readDotenv } from './dotenv.ts';
 
 const CREDENTIAL_NAME =
   /KEY(?!WORD|BOARD|MAP)|TOKEN(?!IZ)|SECRET|PASSW|PASSPHRASE|_PWD|CREDENTIAL|AUTH(?!OR(?!IZ))|(?:^|_)(?:PASS|PAT|SALT)(?:_|$)/;
@@ -37,7 +37,8 @@ const XML_ELEMENT = /<([\w.-]+)>([^<\n]+)<\//g;
 /** `.netrc`, and the last of the five fields of `.pgpass`. */
 const LOGIN_LINE = /(?:^|\s)password[ \t]+([^\s=:]\S*)|^(?:[^:\s]+:){4}(\S+)$/gm;
 
-const DOTENV_FILE = /(?:^|[./])env(?:rc)?(?:[._-][^/]*)?$|\.vars$/;
+/** Such as `prod.env.bak` and `docker/env`, which no tool loads by itself. */
+const NAMED_LIKE_DOTENV = /(?:^|[./])env(?:[._-][^/]*)?$|\.vars$/;
 const SETTINGS_FILE =
   /(?:^|\/)\.?[^./]+$|\.(?:jsonc?|ya?ml|toml|ini|cfg|conf|config|cnf|properties|tfvars|xml|txt|pem|key|token|secrets?|local)$/;
 
@@ -51,12 +52,9 @@ export function credentialsInEnvironment(env = process.env): string[] {
 /** `text` is that of a file that git ignores. A file that is half written still gives its values. */
 export function credentialsInFile(file: string, text: string): string[] {
   const content = text.replace(/\r\n?/g, '\n');
-  const isDotenv = DOTENV_FILE.test(file);
-  const isSettings = isDotenv || SETTINGS_FILE.test(file);
-  const pairs = [
-    ...(isDotenv ? Object.entries(parseEnv(content) as Record<string, string>) : []),
-    ...pairsIn(content, isSettings),
-  ];
+  const hasVariables = isDotenv(file) || NAMED_LIKE_DOTENV.test(file);
+  const isSettings = hasVariables || SETTINGS_FILE.test(file);
+  const pairs = [...(hasVariables ? readDotenv(content) : []), ...pairsIn(content, isSettings)];
   const logins = /(?:netrc|pgpass)$/.test(file) ? [...content.matchAll(LOGIN_LINE)] : [];
   const onlyWord = /^\S+$/.exec(content.trim())?.[0];
   return [
@@ -67,7 +65,7 @@ export function credentialsInFile(file: string, text: string): string[] {
       .filter((value) => /^[\w+/=.:-]+$/.test(value) && isRandom(value) && !ADDRESS.test(value)),
     ...logins.flatMap(([, netrc, pgpass]) => credentialsInValue('password', netrc ?? pgpass!)),
     // Such as `config/master.key` or `secrets/db_password`.
-    ...(onlyWord && !isDotenv
+    ...(onlyWord && !hasVariables
       ? credentialsInValue(isRandom(onlyWord) ? 'key' : file, onlyWord)
       : []),
     ...credentialsByShape(content),
@@ -80,8 +78,9 @@ function pairsIn(text: string, isSettings: boolean): [name: string, value: strin
   for (const [, name = '', double, single, bare] of text.matchAll(PAIR)) {
     if (double !== undefined) pairs.push([name, double], [name, unescaped(double)]);
     else if (single !== undefined) pairs.push([name, single], [name, single.replaceAll("''", "'")]);
-    else if (isSettings || (/^[\w+/=-]+$/.test(bare!) && /\d/.test(bare!)))
+    else if (isSettings || (/^[\w+/=-]+$/.test(bare!) && /\d/.test(bare!))) {
       pairs.push([name, bare!]);
+    }
   }
   for (const [, name, rest] of isSettings ? text.matchAll(LINE_PAIR) : []) {
     pairs.push([name!, rest!.replace(/\s[#;].*/, '').trim()]);

@@ -9,8 +9,7 @@ import { git, records } from '../../git/run.ts';
 import { copyFolder } from '../../system/copy-folder.ts';
 import { lookAt } from '../../system/files.ts';
 import { insideRoot } from '../../system/paths.ts';
-import { escapeRegExp } from '../../text/safe-text.ts';
-import { isDotenv } from './variables.ts';
+import { isDotenv, withoutVariables } from '../../text/dotenv.ts';
 
 export async function carryIn(checkout: FreshCheckout, { fresh }: Config): Promise<void> {
   const globs = fresh?.carry ?? [];
@@ -31,7 +30,5 @@ export async function carryIn(checkout: FreshCheckout, { fresh }: Config): Promi
 /** `source .env`, and a loader that is told to override, would undo what `fresh.env` has set. */
 function dropVariables(file: string, names: string[]): void {
   if (!names.length || !lookAt(file)?.isFile()) return;
-  const start = String.raw`^\uFEFF?[ \t]*(?:export +)?(?:${names.map(escapeRegExp).join('|')})`;
-  const settings = new RegExp(String.raw`${start}[ \t]*=.*`, 'gm');
-  writeFileSync(file, readFileSync(file, 'utf8').replace(settings, ''));
+  writeFileSync(file, withoutVariables(readFileSync(file, 'utf8'), names));
 }

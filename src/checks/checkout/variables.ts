@@ -1,7 +1,6 @@
 // The variables that may lead to the user's data. Passing one lets old code at that data, and
 // withholding it sends old code to its default, so the config has to say which is safe.
 import path from 'node:path';
-import { parseEnv } from 'node:util';
 import type { Config } from '../../contract/config.ts';
 import type { FreshCheckout } from '../../ecosystems/ecosystem.ts';
 import { ECOSYSTEMS } from '../../ecosystems/index.ts';
@@ -9,6 +8,7 @@ import { mainCheckout, type Repository } from '../../git/repository.ts';
 import { git, GitError, records } from '../../git/run.ts';
 import { textIfFile } from '../../system/files.ts';
 import { realPath } from '../../system/paths.ts';
+import { isDotenv, readDotenv } from '../../text/dotenv.ts';
 import { normaliseText } from '../../text/read-text.ts';
 import { escapeRegExp } from '../../text/safe-text.ts';
 import { configuredChecks } from '../select.ts';
@@ -43,16 +43,8 @@ export const isAmbient = nameMatcher(
 /** Database clients and frameworks read these by themselves, so no file of the project names them. */
 const isReadByTools = nameMatcher([
   ...['PGHOST', 'PGHOSTADDR', 'PGDATA', 'PGSERVICEFILE', 'MYSQL_HOST', 'MYSQL_UNIX_PORT'],
-  ...[
-    'SPRING_*',
-    'QUARKUS_*',
-    'FLYWAY_*',
-    'LIQUIBASE_*',
-    'GOOSE_*',
-    'CELERY_*',
-    'AWS_ENDPOINT_URL*',
-  ],
-  'ConnectionStrings__*',
+  ...['SPRING_*', 'QUARKUS_*', 'FLYWAY_*', 'LIQUIBASE_*', 'GOOSE_*', 'CELERY_*'],
+  ...['AWS_ENDPOINT_URL*', 'ConnectionStrings__*'],
 ]);
 
 /** Other variables are read by libraries, whose names stand for them in the project's files. */
@@ -121,27 +113,23 @@ export function isPassed(name: string, { fresh }: Config): boolean {
   return nameMatcher(fresh?.pass_env ?? [])(name);
 }
 
-export function isDotenv(file: string): boolean {
-  return /^\.env(?:[.-].+)?$|\.env$/.test(path.basename(file));
-}
-
 function isAddressOrPath(name: string, value: string): boolean {
   const isHost = ADDRESS_NAME.test(name) && /^(?!true$|false$)[a-z][\w.-]*$/i.test(value);
   return isHost || PATH_VALUE.test(value) || ADDRESS_VALUE.test(value);
 }
 
 /** From the ignored `.env` files of some trees. Where two set a variable, the first counts. */
-async function dotenvVariables(trees: string[]): Promise<[string, string | undefined][]> {
+async function dotenvVariables(trees: string[]): Promise<[string, string][]> {
   const args = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'];
   // Tests load their own file before the others, and a local one before the shared one.
   const rank = (file: string): number =>
     4 * file.split('/').length - 2 * Number(/\.test/.test(file)) - Number(file.endsWith('.local'));
-  const variables: [string, string | undefined][] = [];
+  const variables: [string, string][] = [];
   for (const tree of new Set(trees)) {
     const files = records(await git(tree, args), '\0').filter(isDotenv);
     for (const file of files.sort((a, b) => rank(a) - rank(b))) {
       const text = normaliseText(textIfFile(realPath(path.join(tree, file))));
-      variables.push(...Object.entries(parseEnv(text) as NodeJS.Dict<string>));
+      variables.push(...readDotenv(text));
     }
   }
   return variables;

@@ -5,8 +5,8 @@ import { pathsOf } from '../../git/changes.ts';
 import { MODE } from '../../git/entry.ts';
 import type { ObjectStore } from '../../git/objects.ts';
 import { changesToIgnored } from '../../observe/harm/ignored.ts';
-import { harmTo } from '../../rules/survival.ts';
 import { carryForward } from '../../observe/legs.ts';
+import { harmTo } from '../../rules/survival.ts';
 import type { Dispatch } from '../../store/dispatch.ts';
 
 export interface RestoreSource {

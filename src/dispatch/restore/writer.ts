@@ -56,12 +56,12 @@ export async function writeFiles(request: WriteRequest): Promise<Writing> {
   const { here, store, versions, together, signal, onSaved } = request;
   const { root } = store.repository;
   const kept = { ...keptObjects(here), repository: store.repository };
-  const attempts = new Attempts(together, signal);
+  const steps = new Steps(together, signal);
 
   const removed = new Set(pathsOf(versions.filter(({ entry }) => !entry)));
-  const possible = attempts.each(versions, (version) => requireRoom(root, version, removed));
-  const saved = await attempts.inBatches(possible, (batch) => saveCurrent(kept, batch));
-  if (!saved.length || attempts.hasStopped) return { written: [], obstacles: attempts.obstacles };
+  const possible = steps.each(versions, (version) => requireRoom(root, version, removed));
+  const saved = await steps.inBatches(possible, (batch) => saveCurrent(kept, batch));
+  if (!saved.length || steps.hasStopped) return { written: [], obstacles: steps.obstacles };
 
   const undo = await recordUndo(
     here,
@@ -77,12 +77,12 @@ export async function writeFiles(request: WriteRequest): Promise<Writing> {
   const scratch = mkdtempSync(path.join(kept.folder, 'tmp_'));
   let written: Drafted[] = [];
   try {
-    const drafts = await attempts.inBatches(saved, (batch) => writeDrafts(store, scratch, batch));
+    const drafts = await steps.inBatches(saved, (batch) => writeDrafts(store, scratch, batch));
     signal?.throwIfAborted();
-    if (together) attempts.each(drafts, (file) => requireUnchanged(root, file));
+    if (together) steps.each(drafts, (file) => requireUnchanged(root, file));
     // Removals go first, so that a file and a folder can change places.
     const ordered = drafts.toSorted((a, b) => Number(a.entry !== null) - Number(b.entry !== null));
-    written = attempts.each(ordered, (file) => putInPlace(root, file));
+    written = steps.each(ordered, (file) => putInPlace(root, file));
   } finally {
     if (written.length < saved.length) narrowUndo(undo, pathsOf(written));
     discard(scratch);
@@ -91,7 +91,7 @@ export async function writeFiles(request: WriteRequest): Promise<Writing> {
   const isWritten = new Set(pathsOf(written));
   return {
     written: versions.filter((version) => isWritten.has(version.path)),
-    obstacles: attempts.obstacles,
+    obstacles: steps.obstacles,
     undo: undo.id,
   };
 }
@@ -103,7 +103,7 @@ export function describeObstacles(obstacles: Obstacle[]): string {
 }
 
 /** Takes files through the writer's steps. A file whose step throws becomes an obstacle. */
-class Attempts {
+class Steps {
   readonly obstacles: Obstacle[] = [];
   readonly #together: boolean;
   readonly #signal?: AbortSignal;

@@ -4,9 +4,9 @@ import type { Change } from '../../git/changes.ts';
 import { hasContent, MODE } from '../../git/entry.ts';
 import type { History } from '../../git/history.ts';
 import { type ObjectStore, readBlobs } from '../../git/objects.ts';
+import { isBinary } from '../../text/binary.ts';
 import type { Comparison } from '../comparison.ts';
 import { contentReader } from '../content-reader.ts';
-import { isBinary } from './content.ts';
 import { isConflictMarker, isElision, linesOutsideSamples, mayHoldElision } from './leftovers.ts';
 
 export interface DamagedFile {

@@ -15,6 +15,7 @@ const SEARCHED_BYTES = 256 * 1024 * 1024;
 
 interface Database {
   writes: number;
+  usedBytes: number;
   pageCount: number;
   pageSize: number;
   rowsOn: (page: number) => Buffer[];
@@ -22,17 +23,17 @@ interface Database {
 
 /** Nothing for any other kind of file. */
 export function markDatabase(file: string): DatabaseMarks | undefined {
-  return withDatabase(file, ({ writes, pageCount, rowsOn }) => {
+  return withDatabase(file, ({ writes, usedBytes, pageCount, rowsOn }) => {
     const pages = spread(pageCount, SAMPLED_PAGES).map(rowsOn);
     const rows = pages.flatMap((all) =>
       spread(all.length, SAMPLED_ROWS_IN_PAGE).map((at) => all[at]!),
     );
-    return { writes, rows: [...new Set(rows.map(markOf))] };
+    return { writes, used_bytes: usedBytes, rows: [...new Set(rows.map(markOf))] };
   });
 }
 
-export function writesTo(file: string): number | undefined {
-  return withDatabase(file, ({ writes }) => writes);
+export function useOf(file: string): Pick<Database, 'writes' | 'usedBytes'> | undefined {
+  return withDatabase(file, ({ writes, usedBytes }) => ({ writes, usedBytes }));
 }
 
 /** The share of the marked rows that a file holds. */
@@ -66,10 +67,13 @@ function withDatabase<Result>(file: string, use: (db: Database) => Result): Resu
     if (header.toString('latin1', 0, MAGIC.length) !== MAGIC) return undefined;
     // The largest size does not fit in two bytes, and is written as 1.
     const pageSize = header.readUInt16BE(16) < 512 ? 65_536 : header.readUInt16BE(16);
+    const pageCount = Math.floor(fstatSync(descriptor).size / pageSize);
+    const freePages = header.readUInt32BE(36);
     return use({
       // The change counter and the schema cookie. Neither ever goes down, even in a `VACUUM`.
       writes: header.readUInt32BE(24) + header.readUInt32BE(40),
-      pageCount: Math.floor(fstatSync(descriptor).size / pageSize),
+      usedBytes: Math.max(pageCount - freePages, 1) * pageSize,
+      pageCount,
       pageSize,
       rowsOn: (page) => rowsIn(read(page * pageSize, pageSize)),
     });

@@ -20,6 +20,10 @@ interface Sighting {
   count: number;
 }
 
+/** Whole versions are sought beside lines and runs of words. The sign keeps their keys apart. */
+export const blobKey = (id: string): string => `=${id}`;
+export const modeKey = (mode: string, path: string): string => `=${mode} ${path}`;
+
 export async function searchElsewhere(
   store: ObjectStore,
   sought: ReadonlySet<string>,
@@ -52,7 +56,7 @@ export async function searchElsewhere(
   const texts = files.filter(
     ({ before, after }) => hasContent(after) && (!before || hasContent(before)),
   );
-  record(files.map(({ after }) => `=${after?.oid}`));
+  record(files.flatMap(({ after }) => (after ? blobKey(after.oid) : [])));
   let current = -1;
   await forEachAddedLine(store, texts, (line, index) => {
     if (index !== current) file = fileOf(texts[index]!.after!.oid);
@@ -63,7 +67,7 @@ export async function searchElsewhere(
   if (!commitsSince) return found;
   await readPatchesSince(store.repository.root, commitsSince, paths, (line) => {
     const [, mode, id, path] = /^:\d+ (\d+) \w+ (\w+) \w\t(.*)/.exec(line) ?? [];
-    if (id) record([`=${id}`, `=${mode} ${path}`]);
+    if (id) record([blobKey(id), modeKey(mode!, path!)]);
     else if (line.startsWith('index ')) file = fileOf(/\.\.(\w+)/.exec(line)?.[1] ?? '');
     else if (/^(?:\+\+\+|---) (?:"?[ab]\/|\/dev\/null)/.test(line)) return;
     else if (line.startsWith('+')) record(file.keysIn(line.slice(1)));

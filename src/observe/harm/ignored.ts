@@ -12,12 +12,13 @@ import { type ObjectStore, readBlobs } from '../../git/objects.ts';
 import { searchForOwnFiles } from '../../git/tool-output.ts';
 import { canRead, lookAt } from '../../system/files.ts';
 import { realPath } from '../../system/paths.ts';
+import { isBinary } from '../../text/binary.ts';
+import { isDotenv } from '../../text/dotenv.ts';
 import type { Comparison } from '../comparison.ts';
-import { isBinary } from './content.ts';
-import { shareOfRows, writesTo } from './database.ts';
+import { shareOfRows, useOf } from './database.ts';
 import { changedUnderForbid } from './forbidden.ts';
 import { shareLeft } from './passage.ts';
-import { hasLostSetting, isEnvFile } from './settings.ts';
+import { hasLostSetting } from './settings.ts';
 
 export interface IgnoredChange extends Change {
   /** Absent if the file had nothing to lose, or has only been moved or used. */
@@ -120,18 +121,17 @@ function remainderOf(
   const isReplaced = file.identity !== undefined && file.identity !== identityOf(stat);
   const target = realPath(path.join(root, file.path));
   if (file.database && lookAt(target)?.isFile()) {
-    const newWrites = (writesTo(target) ?? -1) - file.database.writes;
-    if (isReplaced || newWrites < 0) {
-      return { of: 'rows', share: shareOfRows(target, file.database) };
-    }
-    // With a write-ahead log the count may stand still, so that leaves the size to go by.
-    return newWrites ? undefined : { of: 'compacted', share: stat.size / file.size };
+    const use = useOf(target);
+    const isSameDatabase = use && !isReplaced && use.writes >= file.database.writes;
+    return isSameDatabase
+      ? { of: 'compacted', share: use.usedBytes / file.database.used_bytes }
+      : { of: 'rows', share: shareOfRows(target, file.database) };
   }
   const isDatabase = DATABASE_NAME.test(file.path);
   if (copy && (!isBinary(copy.was) || (isDatabase && isReplaced))) {
     const [was, now] = [copy.was.toString(), copy.now.toString()];
     if (hasLostSetting(file.path, was, now)) return NOTHING;
-    return isEnvFile(file.path) ? undefined : { of: 'text', share: shareLeft(was, now) };
+    return isDotenv(file.path) ? undefined : { of: 'text', share: shareLeft(was, now) };
   }
   // Only the size is left to go by.
   const size = copy?.now.length ?? (stat.isFile() ? stat.size : file.size);

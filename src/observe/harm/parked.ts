@@ -2,7 +2,7 @@
 // submodule's commit. Where the stash, branch or version is gone, its content is looked for.
 import path from 'node:path';
 import type { Tree } from '../../contract/snapshot.ts';
-import { type Change } from '../../git/changes.ts';
+import type { Change } from '../../git/changes.ts';
 import { sameEntry } from '../../git/entry.ts';
 import type { ObjectStore } from '../../git/objects.ts';
 import { readRefs, readStashes, resolveCommit } from '../../git/refs.ts';
@@ -21,6 +21,7 @@ export interface Parked {
   id: string;
 }
 
+/** Work whose stash, branch or staged version is gone. It is lost only if too little is left. */
 export interface Unparked extends Parked {
   /** What is left of its changes to each file. Null if git has pruned it, and so cannot say. */
   files: Survival[] | null;
@@ -142,7 +143,8 @@ async function measureContents(
   const edits = contents.map(({ files }) =>
     [...files].flatMap(([name, { before, after }]): Edit | [] => {
       if (after && after.oid !== before?.oid && blobsOnDisk.has(after.oid)) return [];
-      return { path: name, without: before, with: after, now: onDisk.get(name) ?? null };
+      const now = onDisk.get(name) ?? null;
+      return { path: name, without: before, with: after, now, wasParked: true };
     }),
   );
   const uncommitted = tree.dirty.map(({ committed, disk }) => ({ before: committed, after: disk }));

@@ -3,8 +3,9 @@
 import type { Entry } from '../../contract/snapshot.ts';
 import { countLines, forEachHunkList, type Hunk } from '../../git/blob-diff.ts';
 import { hasContent, MODE, sameEntry } from '../../git/entry.ts';
+import { hasId } from '../../git/intact.ts';
 import type { ObjectStore } from '../../git/objects.ts';
-import { type Elsewhere, searchElsewhere } from './elsewhere.ts';
+import { blobKey, type Elsewhere, modeKey, searchElsewhere } from './elsewhere.ts';
 import { type Trace, traceHunks } from './own-file.ts';
 import { keysOf, type Occurrences, weightFound, weightOf } from './passage.ts';
 
@@ -14,6 +15,8 @@ export interface Edit {
   without: Entry;
   with: Entry;
   now: Entry;
+  /** It was in a stash, a branch or the index, so the file now need not have grown out of it. */
+  wasParked?: boolean;
 }
 
 export interface HunkSurvival extends Pick<Trace, 'lineCount' | 'isOverwritten'> {
@@ -41,11 +44,12 @@ interface Sought extends Trace {
 /** One answer for each edit, in their order. */
 export async function measureSurvival(
   store: ObjectStore,
-  edits: Edit[],
+  given: Edit[],
   elsewhere: Elsewhere,
 ): Promise<Survival[]> {
+  const edits = given.map(withoutLinks);
   const touched = await withoutIntact(store, edits);
-  const traces = await traceInOwnFiles(store, touched.filter(isText));
+  const traces = await traceInOwnFiles(store, touched.filter(canDiff));
   const open = touched.filter(
     (edit) => traces.get(edit)?.some(({ missingWeight }) => missingWeight) ?? isGoneWhole(edit),
   );
@@ -79,7 +83,7 @@ function survivalOf(trace: Sought, inOtherFiles: Occurrences): HunkSurvival {
 /** A new file that has only grown is whole, and git can tell so without handing over its lines. */
 async function withoutIntact(store: ObjectStore, edits: Edit[]): Promise<Edit[]> {
   const touched = edits.filter((edit) => !sameEntry(edit.with, edit.now));
-  const created = touched.filter((edit) => !edit.without && edit.now && isText(edit));
+  const created = touched.filter((edit) => !edit.without && edit.now && canDiff(edit));
   const counts = await countLines(
     store,
     created.map((edit) => ({ before: edit.with, after: edit.now })),
@@ -125,19 +129,32 @@ function sampled({ traces, spare }: ReturnType<typeof traceHunks>, room: number)
   });
 }
 
-function isText(edit: Edit): boolean {
-  const versions = [edit.without, edit.with, edit.now];
-  const isFile = (entry: Entry): boolean => hasContent(entry) && entry.mode !== MODE.link;
-  return edit.with !== null && versions.every((entry) => !entry || isFile(entry));
+/** A link in a file's place holds none of the file's text. */
+function withoutLinks(edit: Edit): Edit {
+  if (!isFile(edit.with)) return edit;
+  const unlessLink = (entry: Entry): Entry => (entry?.mode === MODE.link ? null : entry);
+  return { ...edit, without: unlessLink(edit.without), now: unlessLink(edit.now) };
+}
+
+function isFile(entry: Entry): entry is NonNullable<Entry> {
+  return hasContent(entry) && entry.mode !== MODE.link;
+}
+
+function canDiff(edit: Edit): boolean {
+  return isFile(edit.with) && [edit.without, edit.now].every((entry) => !entry || isFile(entry));
 }
 
 /** With no lines to follow, only the whole file can be compared. */
-function isGoneWhole({ without, now }: Edit): boolean {
-  return !now || sameEntry(without, now);
+function isGoneWhole(edit: Edit): boolean {
+  if (!edit.now || sameEntry(edit.without, edit.now)) return true;
+  if (!edit.wasParked || !canDiff(edit)) return false;
+  // What remains is a new mode, an empty file or a binary one. Only the last has content to lose.
+  const { oid } = edit.with!;
+  return oid !== edit.without?.oid && !hasId(Buffer.alloc(0), oid);
 }
 
 /** A new mode has no blob of its own, and neither has a deletion. */
 function versionKey(edit: Edit): string {
   const isContent = edit.with && edit.with.oid !== edit.without?.oid;
-  return isContent ? `=${edit.with!.oid}` : `=${edit.with?.mode ?? MODE.absent} ${edit.path}`;
+  return isContent ? blobKey(edit.with!.oid) : modeKey(edit.with?.mode ?? MODE.absent, edit.path);
 }
