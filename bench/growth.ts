@@ -127,8 +127,8 @@ function addBranches(workload: Workload, count: number): string[] {
   return names;
 }
 
-/** With `only`, just the rows whose unit holds one of those words. */
-export async function measureGrowth(...only: string[]): Promise<void> {
+/** Measures the rows whose unit holds one of the words in `only` or, with no words, all rows. */
+export async function measureGrowth(only: string[]): Promise<void> {
   const rows = GROWTHS.filter(
     ({ unit }) => !only.length || only.some((word) => unit.includes(word)),
   );

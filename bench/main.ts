@@ -1,5 +1,5 @@
 // `npm run bench [-- PART…]`. A part is `speed`, `growth` or `history`, or a number of files at
-// which to measure the plain grade.
+// which to measure the plain grade. Words after `growth`, such as `stashes`, pick its rows.
 import { cpus } from 'node:os';
 import { measureGrowth } from './growth.ts';
 import { measureHistory } from './history.ts';
@@ -16,7 +16,7 @@ for (const size of sizes) await measureSpeed(size, false);
 if (wants('speed')) await measureSpeed(10_000, true);
 if (wants('growth')) {
   printHeading('Input', 'Time', 'Factor', 'Git processes', 'Peak memory');
-  await measureGrowth();
+  await measureGrowth(asked.filter((word) => !/^(?:speed|growth|history|\d+)$/.test(word)));
 }
 if (wants('history')) {
   printHeading('Command', 'Time', 'Peak memory', 'File');
