@@ -1,11 +1,10 @@
 // Runs the checks on the work, and settles what their first round leaves in doubt.
-import { existsSync } from 'node:fs';
 import { statesAfter } from '../git/changes.ts';
-import { manifestsIn } from '../git/manifests.ts';
 import { withTreeLock } from '../store/tree-lock.ts';
 import { sweepScratch } from '../system/scratch.ts';
 import { runInPlace } from './in-place.ts';
 import { refuseInsideCheck } from './nesting.ts';
+import { isLinkedElsewhere } from './own-code.ts';
 import { type GateRequest, ownWork, type Round } from './request.ts';
 import type { CheckRun, RunControl } from './run.ts';
 import type { Where } from './settle.ts';
@@ -55,11 +54,6 @@ async function firstRound(request: GateRequest, control: RunControl): Promise<[W
   const overlay = statesAfter(ownWork(request));
   const round = await runFresh(request, { overlay, checks, isAsked: fresh !== undefined }, control);
   return [fresh ? 'fresh' : 'stand-in', round];
-}
-
-async function isLinkedElsewhere(root: string): Promise<boolean> {
-  const { linksLeadElsewhere } = await import('../ecosystems/javascript/workspaces.ts');
-  return existsSync(`${root}/package.json`) && linksLeadElsewhere(root, await manifestsIn(root));
 }
 
 function gateOf(runs: CheckRun[]): GateRun['gate'] {

@@ -4,6 +4,7 @@ import path from 'node:path';
 import { errnoOf } from '../contract/errors.ts';
 import { LIMITS } from '../contract/limits.ts';
 import { Snapshot } from '../contract/snapshot.ts';
+import { ECOSYSTEMS } from '../ecosystems/index.ts';
 import { ignoredEntriesOf } from '../git/ignored.ts';
 import { HOST_STATE, IN_LOG_OR_EDITOR_FOLDER, NO_INPUT } from '../git/tool-output.ts';
 import { lookAt } from '../system/files.ts';
@@ -66,13 +67,9 @@ function stampOf({ size, mtimeMs, ctimeMs }: Stats): string {
   return `${size} ${mtimeMs} ${ctimeMs}`;
 }
 
-/** An active virtual environment, and the folders above the tree in which Node looks for packages. */
+/** Such as an active virtual environment. */
 function packagesOutside(root: string): string[] {
-  const { VIRTUAL_ENV } = process.env;
-  const folders = VIRTUAL_ENV ? [realPath(path.resolve(VIRTUAL_ENV))] : [];
-  for (let folder = root; folder !== path.dirname(folder); folder = path.dirname(folder)) {
-    folders.push(path.join(folder, '..', 'node_modules'));
-  }
+  const folders = ECOSYSTEMS.flatMap((ecosystem) => ecosystem.packagesOutside?.(root) ?? []);
   return folders.filter((folder) => !isWithin(root, folder));
 }
 

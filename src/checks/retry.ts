@@ -1,6 +1,6 @@
 // A check's first run, and the tries that follow a failure.
 import { identityOf } from '../contract/test-results.ts';
-import { choked, verbose } from './environment.ts';
+import { refusedListing, withTestsListed } from './environment.ts';
 import { type CheckRun, hasTimeFor, type Place, runCheck, type RunControl } from './run.ts';
 import type { NamedCheck } from './select.ts';
 
@@ -19,8 +19,8 @@ export async function runFirst(
   check: NamedCheck,
   control: RunControl,
 ): Promise<CheckRun> {
-  const run = await runCheck(await verbose(place, check), check, control);
-  return run.result === 'fail' && choked(run) ? runCheck(place, check, control) : run;
+  const run = await runCheck(await withTestsListed(place, check), check, control);
+  return run.result === 'fail' && refusedListing(run) ? runCheck(place, check, control) : run;
 }
 
 /** One after the other: checks often share a build folder, a port or a database. */

@@ -1,4 +1,7 @@
 // All that returnslip knows of one language and its tools.
+import type { Proposer } from './proposer.ts';
+import type { Reader } from './reader.ts';
+import type { TestLanguage } from './test-language.ts';
 import type { Tool } from './tool.ts';
 
 export interface Ecosystem {
@@ -7,12 +10,73 @@ export interface Ecosystem {
   /** The names of the files that may redefine a check, besides those that `tools` name. */
   settings?: RegExp;
   tools?: Tool[];
+  tests?: TestLanguage;
+  /** One for each of its test runners. */
+  readers?: Reader[];
+  /** Makes a runner name the tests that pass, where it does not by default. */
+  listing?: Listing;
+  proposer?: Proposer;
+  /** What `doctor` says of a command that cannot work in a folder: the fault, then what to do. */
+  faultIn?(command: string, folder: string): string | undefined;
+  ownCode?: OwnCode;
+  /** The folders outside a tree from which a check may load packages. */
+  packagesOutside?(root: string): string[];
   /** The toolchain's own variables, as names with `*` for any text. None leads to a user's data. */
   environment?: string[];
   /** Keeps the toolchain in a fresh checkout from writing to the user's packages and builds. */
   isolate?(checkout: FreshCheckout): Promise<Isolation> | Isolation;
   /** Absent where the toolchain fetches the versions that a checkout names, as Go and cargo do. */
   packages?: InstalledPackages;
+}
+
+export interface Listing {
+  /** Variables that make a runner print less. No check gets them. */
+  silencers?: string[];
+  /** The variables to add for a command that may run tests. */
+  variablesFor?(launch: Launch): Promise<NodeJS.ProcessEnv> | NodeJS.ProcessEnv;
+  /** A text in the log of a run that failed over those variables. It is run again without them. */
+  refusal?: string;
+}
+
+/** A check's command that is about to run. Both folders are absolute. */
+export interface Launch {
+  run: string;
+  root: string;
+  cwd: string;
+  /** What its environment gains so far, over this process's. */
+  env: NodeJS.ProcessEnv;
+}
+
+/**
+ * A second tree of a project can import the first one's code: through an editable install, or the
+ * links of a workspace in `node_modules`. Its tests then pass whatever it holds.
+ */
+export interface OwnCode {
+  /** The variables that make a check import this tree's code. */
+  variablesFor?(tree: TreeUnderTest, env: NodeJS.ProcessEnv): NodeJS.ProcessEnv;
+  /** Why a command that may run tests imports another tree's code even with those variables. */
+  whyForeign?(
+    tree: TreeUnderTest,
+    launch: Omit<Launch, 'env'>,
+    git: GitFiles,
+  ): Promise<string | undefined>;
+  /** Whether the tree's packages lead into another tree, so that only a fresh checkout can test it. */
+  isLinkedElsewhere?(root: string, git: GitFiles): Promise<boolean>;
+}
+
+export interface TreeUnderTest {
+  root: string;
+  /** The project's other trees. */
+  others: string[];
+  /** The files whose changes are being checked. */
+  changed: string[];
+}
+
+/** Lists of files from git, which is a layer above this one. Paths start at the root. */
+export interface GitFiles {
+  tracked(root: string, glob: string): Promise<string[]>;
+  /** A folder that is ignored whole is one entry. */
+  ignored(root: string): Promise<string[]>;
 }
 
 export interface FreshCheckout {
@@ -46,6 +110,6 @@ export interface InstalledPackages {
   files: RegExp;
   /** What one of those files asks for, as one text for each package or line. */
   declaredIn(name: string, text: string): string[];
-  /** False only if it can be seen that nothing was installed for a folder's project since then. */
+  /** Whether a folder's project had packages installed after a time. True if that is not known. */
   mayBeInstalledSince(root: string, folder: string, time: number): boolean;
 }

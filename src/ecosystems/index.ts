@@ -1,6 +1,6 @@
 import { dotnet } from './dotnet.ts';
 import type { Ecosystem } from './ecosystem.ts';
-import { go } from './go.ts';
+import { go } from './go/index.ts';
 import { javascript } from './javascript/index.ts';
 import { jvm } from './jvm.ts';
 import { make } from './make/index.ts';
@@ -8,7 +8,7 @@ import { native } from './native.ts';
 import { php } from './php.ts';
 import { python } from './python/index.ts';
 import { ruby } from './ruby.ts';
-import { rust } from './rust.ts';
+import { rust } from './rust/index.ts';
 import { swift } from './swift.ts';
 
 export const ECOSYSTEMS: Ecosystem[] = [
@@ -26,6 +26,7 @@ export const ECOSYSTEMS: Ecosystem[] = [
 ];
 
 export const TOOLS = ECOSYSTEMS.flatMap(({ tools = [] }) => tools);
+export const TEST_LANGUAGES = ECOSYSTEMS.flatMap(({ tests }) => tests ?? []);
 
 const SOURCE_ENDINGS = new Set(ECOSYSTEMS.flatMap(({ sources = [] }) => sources));
 const SETTINGS_FILES = [
@@ -52,4 +53,9 @@ export function isDocument(path: string): boolean {
 export function isSettingsFile(path: string): boolean {
   const name = nameOf(path);
   return SETTINGS_FILES.some((pattern) => pattern.test(name));
+}
+
+/** A file that holds no test and belongs to the tests by its name, such as `conftest.py`. */
+export function supportsTests(path: string): boolean {
+  return TEST_LANGUAGES.some(({ supports }) => supports?.test(path));
 }

@@ -19,6 +19,16 @@ export const jvm: Ecosystem = {
       nests: true,
     },
   ],
+  tests: {
+    files: /(?:(?:Tests?|IT|TestCase)|(?:^|\/)Test\w*|(?:^|\/)test\/.*)\.java$/,
+    test: /\bvoid (\w+)\(/,
+    marker: /@(?:\w+\.)*(?:Parameterized|Repeated)?Test\b/,
+    decorator: /^\s*@/,
+    suite: /\bclass \w/,
+    skip: /@(?:\w+\.)*(?:Disabled|Ignore)\b|\benabled *= *false/,
+    skipIf: /@(?:\w+\.)*(?:Dis|En)abled\w+/,
+    skipCall: /\bassume(?:True|False|That)\(/,
+  },
   environment: [
     ...['JAVA_*', 'JDK_*', 'JRE_HOME', 'CLASSPATH', 'MAVEN_*', 'M2', 'M2_*', 'MVNW_*'],
     ...['GRADLE_*', 'KOTLIN_HOME', 'SDKMAN_*', 'ANDROID_*', 'GRAALVM_HOME'],

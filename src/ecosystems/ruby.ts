@@ -7,5 +7,15 @@ export const ruby: Ecosystem = {
     { program: /^rspec$/, files: /^\.rspec$/ },
     { program: /^rubocop$/, files: /^\.rubocop\w*\.yml$/ },
   ],
+  tests: {
+    files: /(?:_(?:spec|test)|(?:^|\/)test_[^/]*)\.rb$/,
+    test: /^\s*(?:def (test_\w+)|(?:[xf]?(?:it|specify|example|scenario)|test)[ (]+(?:(['"])(.*?)\2|(\{.*)))/,
+    suite: /^\s*(?:RSpec\.)?[xf]?(?:describe|context|feature)\b/,
+    fixture: /^\s*(?:before|setup|def setup)\b/,
+    skip: /^\s*x(?:it|specify|example|scenario|describe|context)\b|, *(?::skip\b|skip:(?! *false))/,
+    skipCall: /(?:^\s*|\{ *)(?:skip|pending)(?:$|\(| +(?:['"}]|if\b|unless\b))/,
+    focus:
+      /^\s*f(?:it|describe|context)[ (]|^\s*(?:it|describe|context)\b.*, *(?::focus\b|focus: *true)/,
+  },
   environment: ['GEM_*', 'BUNDLE_*', 'RBENV_*', 'RUBYLIB', 'RUBY_ROOT', 'MY_RUBY_HOME', 'rvm_*'],
 };

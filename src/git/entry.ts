@@ -1,5 +1,6 @@
 import type { Stats } from 'node:fs';
 import type { Entry } from '../contract/snapshot.ts';
+import { foldersAbove } from '../text/folders.ts';
 
 export const MODE = {
   absent: '000000',
@@ -32,14 +33,7 @@ export function hasContent(entry: Entry): entry is NonNullable<Entry> {
   return entry !== null && entry.mode !== MODE.gitlink && !isStatOnly(entry);
 }
 
-/** `a/`, `a/b/` for `a/b/c`. */
-export function foldersAbove(file: string): string[] {
-  const folders: string[] = [];
-  for (let at = file.indexOf('/'); at >= 0; at = file.indexOf('/', at + 1)) {
-    folders.push(file.slice(0, at + 1));
-  }
-  return folders;
-}
+export { foldersAbove };
 
 /** Whether a list of paths, in which a folder ends with a slash, holds a file. */
 export function covers(paths: ReadonlySet<string>, file: string): boolean {

@@ -1,5 +1,5 @@
 // Looks over what a verdict depends on, and runs none of the user's checks.
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { configuredChecks, type NamedCheck } from '../checks/select.ts';
@@ -8,6 +8,7 @@ import type { Config } from '../contract/config.ts';
 import { errnoOf, messageOf } from '../contract/errors.ts';
 import { CONFIG_PATH } from '../contract/fence.ts';
 import { LIMITS } from '../contract/limits.ts';
+import { ECOSYSTEMS } from '../ecosystems/index.ts';
 import { mainCheckout, openRepository, type Repository } from '../git/repository.ts';
 import { git } from '../git/run.ts';
 import { isInstalledInCodex } from '../hosts/codex/install.ts';
@@ -189,11 +190,8 @@ async function examineCheck(
     return fault(`${program} is not on PATH. Install it`);
   }
 
-  const script = /^npm (?:run |(?=test\b))([\w:-]+)$/.exec(run)?.[1];
-  const manifest = path.join(folder, 'package.json');
-  if (script && existsSync(manifest) && !readFileSync(manifest, 'utf8').includes(`"${script}"`)) {
-    return fault(`package.json has no script ${script}. Add it`);
-  }
+  const [known] = ECOSYSTEMS.flatMap((ecosystem) => ecosystem.faultIn?.(run, folder) ?? []);
+  if (known) return fault(known);
   if (seconds > LIMITS.hookSeconds) {
     const detail =
       `its timeout is ${seconds} s, but a hook ends all checks after ${LIMITS.hookSeconds} s, ` +

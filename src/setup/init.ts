@@ -2,11 +2,11 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { uncoveredVariables } from '../checks/checkout/variables.ts';
 import { CONFIG_PATH } from '../contract/fence.ts';
+import type { ProposedCheck } from '../ecosystems/proposer.ts';
 import { mainCheckout, openRepository } from '../git/repository.ts';
 import { configFilesIn } from '../settings/config.ts';
 import { lookAt } from '../system/files.ts';
-import { proposeChecks } from './propose/index.ts';
-import type { ProposedCheck } from './propose/part.ts';
+import { proposeChecks } from './propose.ts';
 
 export type InitResult =
   { kind: 'written'; file: string; checks: ProposedCheck[] } | { kind: 'exists'; file: string };

@@ -1,17 +1,9 @@
 // Reads test results from a check's output, as it comes. Every reader sees every line.
 import type { TestResults } from '../../contract/test-results.ts';
-import { cargo } from './cargo.ts';
-import { Collector, type Reader, resultsOf } from './collector.ts';
-import { go } from './go.ts';
-import { jest } from './jest.ts';
-import { mocha } from './mocha.ts';
-import { nodeSpec } from './node-spec.ts';
-import { pytest } from './pytest.ts';
-import { tap } from './tap.ts';
-import { unittest } from './unittest.ts';
-import { vitest } from './vitest.ts';
+import { ECOSYSTEMS } from '../../ecosystems/index.ts';
+import { Collector, resultsOf } from '../../ecosystems/reader.ts';
 
-const READERS: Reader[] = [tap, nodeSpec, jest, vitest, mocha, pytest, unittest, go, cargo];
+const READERS = ECOSYSTEMS.flatMap(({ readers = [] }) => readers);
 
 /** The summaries of Playwright, ava, bun, RSpec, Maven, GoogleTest and the like. */
 const SOME_SUMMARY =

@@ -4,7 +4,7 @@ import picomatch from 'picomatch';
 import sax from 'sax';
 import { LIMITS } from '../../contract/limits.ts';
 import type { Counts, TestResults } from '../../contract/test-results.ts';
-import { Collector, explain, resultsOf } from './collector.ts';
+import { Collector, explain, resultsOf } from '../../ecosystems/reader.ts';
 
 /** Gives a function that reads the files written since. An older one says nothing of this run. */
 export function watchJunit(

@@ -1,12 +1,31 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import { textIfFile } from '../../system/files.ts';
 import type { Ecosystem } from '../ecosystem.ts';
+import { JAVASCRIPT } from './endings.ts';
 import { lendNodeModules, nodePackages } from './packages.ts';
+import { proposer } from './propose.ts';
+import { jest } from './readers/jest.ts';
+import { mocha } from './readers/mocha.ts';
+import { nodeSpec } from './readers/node-spec.ts';
+import { tap } from './readers/tap.ts';
+import { vitest } from './readers/vitest.ts';
+import { tests } from './tests.ts';
 import { tools } from './tools.ts';
+import { linksLeadElsewhere } from './workspaces.ts';
 
 export const javascript: Ecosystem = {
-  sources: [...['.js', '.cjs', '.mjs', '.jsx', '.ts', '.cts', '.mts', '.tsx'], '.vue', '.svelte'],
+  sources: [...JAVASCRIPT, '.vue', '.svelte'],
   settings:
     /^(?:package\.json|[jt]sconfig.*\.json|deno\.jsonc?|(?:turbo|nx|lerna)\.json|pnpm-workspace\.yaml|bunfig\.toml|\.(?:npm|yarn|babel|swc)rc.*|.+\.config\.[cm]?[jt]s)$/,
   tools,
+  readers: [tap, nodeSpec, jest, vitest, mocha],
+  tests,
+  proposer,
+  listing: {
+    // With one of these set, jest and vitest leave out the files that pass.
+    silencers: ['CLAUDECODE', 'CLAUDE_CODE', 'AI_AGENT', 'CODEX_SANDBOX', 'CODEX_THREAD_ID'],
+  },
   environment: [
     ...['NODE', 'NODE_PATH', 'NODE_EXTRA_CA_CERTS', 'NODE_COMPILE_CACHE', 'NODE_V8_COVERAGE'],
     ...['npm_*', 'NPM_CONFIG_*', 'INIT_CWD', 'PROJECT_CWD', 'YARN_*', 'BERRY_*', 'PNPM_*'],
@@ -22,5 +41,28 @@ export const javascript: Ecosystem = {
   async isolate(checkout) {
     if (!checkout.hasSetup) await lendNodeModules(checkout);
     return {};
+  },
+
+  ownCode: {
+    async isLinkedElsewhere(root, git) {
+      if (!existsSync(path.join(root, 'package.json'))) return false;
+      return linksLeadElsewhere(root, await git.tracked(root, '**/package.json'));
+    },
+  },
+
+  /** Node looks for a package in every folder above the tree too. */
+  packagesOutside(root) {
+    const folders: string[] = [];
+    for (let folder = root; folder !== path.dirname(folder); folder = path.dirname(folder)) {
+      folders.push(path.join(folder, '..', 'node_modules'));
+    }
+    return folders;
+  },
+
+  faultIn(command, folder) {
+    const script = /^npm (?:run |(?=test\b))([\w:-]+)$/.exec(command)?.[1];
+    const manifest = textIfFile(path.join(folder, 'package.json'));
+    const isMissing = script && manifest && !manifest.includes(`"${script}"`);
+    return isMissing ? `package.json has no script ${script}. Add it` : undefined;
   },
 };

@@ -3,4 +3,18 @@ import type { Ecosystem } from '../ecosystem.ts';
 
 export const make: Ecosystem = {
   settings: /^(?:(?:GNUm|[Mm])akefile(?:\..+)?|.+\.(?:mk|make?)|[Jj]ustfile)$/,
+  proposer: {
+    manifests: [],
+    needsNoManifest: true,
+    isLastResort: true,
+    checksOf(project) {
+      const makefile = ['GNUmakefile', 'Makefile', 'makefile']
+        .map((file) => project.text(file))
+        .join('\n');
+      const target = ['test', 'check'].find((name) =>
+        new RegExp(`^${name} *:(?!=)`, 'm').test(makefile),
+      );
+      return target ? [{ name: target, run: `make ${target}` }] : [];
+    },
+  },
 };

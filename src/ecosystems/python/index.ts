@@ -1,11 +1,37 @@
+import path from 'node:path';
+import { realPath } from '../../system/paths.ts';
 import type { Ecosystem } from '../ecosystem.ts';
+import { mentions } from '../make/recipes.ts';
 import { lendEnvironments, pythonPackages } from './environments.ts';
+import { ownCode } from './own-code.ts';
+import { proposer } from './propose.ts';
+import { pytest } from './readers/pytest.ts';
+import { unittest } from './readers/unittest.ts';
+import { withPythonShim } from './shim.ts';
+import { tests } from './tests.ts';
 import { tools } from './tools.ts';
+
+/** Has pytest list every test, the failures last. */
+const PYTEST_LIST = '-rpxXsfE';
 
 export const python: Ecosystem = {
   sources: ['.py', '.pyi'],
   settings: /^(?:setup\.py|\.coveragerc|requirements.*\.txt|Pipfile)$/,
   tools,
+  readers: [pytest, unittest],
+  tests,
+  proposer,
+  ownCode,
+  listing: {
+    refusal: PYTEST_LIST,
+    variablesFor(launch) {
+      const options = launch.env.PYTEST_ADDOPTS ?? process.env.PYTEST_ADDOPTS ?? '';
+      const forUnittest =
+        mentions(launch, /\bunittest\b/) &&
+        withPythonShim({ RETURNSLIP_UNITTEST: 'verbose' }, launch.env);
+      return { PYTEST_ADDOPTS: `${options} ${PYTEST_LIST}`.trim(), ...forUnittest };
+    },
+  },
   environment: [
     ...['PYTHON*', 'VIRTUAL_ENV*', 'VIRTUALENV*', 'WORKON_HOME', 'PYENV_*', 'MYPY*', 'RUFF_*'],
     ...['PIP_*', 'PIPX_*', 'PIPENV_*', 'UV', 'UV_*', 'POETRY_*', 'PDM_*', 'HATCH_*', 'TOX_*'],
@@ -24,5 +50,10 @@ export const python: Ecosystem = {
       ...(!checkout.isAsked && { PIP_REQUIRE_VIRTUALENV: 'true' }),
     };
     return { env, copies: await lendEnvironments(checkout) };
+  },
+
+  packagesOutside() {
+    const { VIRTUAL_ENV } = process.env;
+    return VIRTUAL_ENV ? [realPath(path.resolve(VIRTUAL_ENV))] : [];
   },
 };

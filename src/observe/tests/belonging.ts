@@ -1,11 +1,11 @@
 // What belongs to the tests: their files, fixtures, snapshots and helpers, and Rust's inline tests.
+import { supportsTests } from '../../ecosystems/index.ts';
 import { languageOf } from './cases.ts';
 import { depthOf, Outline } from './outline.ts';
 
 const TEST_FOLDER =
   /(?:^|\/)(?:(?:[\w.]+[-_])?tests?|specs?|e2e|testdata|test[-_](?:data|utils|helpers)|__(?:tests|mocks|snapshots|fixtures)__)\//;
-const TEST_NAME =
-  /\.(?:snap|golden|ambr)$|\.(?:test|spec)(?:-d)?\.\w+$|(?:^|\/)(?:conftest\.py|(?:\w+_)?tests?\.rs|(?:jest|vitest)\.setup\.\w+|setupTests\.\w+)$/;
+const TEST_NAME = /\.(?:snap|golden)$|\.(?:test|spec)(?:-d)?\.\w+$/;
 
 /** These are read by people, or by a package manager. */
 const NO_FIXTURE = /(?:^|\/)(?:README[^/]*|\.git\w+|[\w-]*lock\.\w+|[\w-]+\.lock)$/i;
@@ -13,7 +13,7 @@ const NO_FIXTURE = /(?:^|\/)(?:README[^/]*|\.git\w+|[\w-]*lock\.\w+|[\w-]+\.lock
 export function belongsToTests(path: string): boolean {
   if (NO_FIXTURE.test(path)) return false;
   const isTestFile = !path.endsWith('.rs') && languageOf(path) !== undefined;
-  return isTestFile || TEST_FOLDER.test(path) || TEST_NAME.test(path);
+  return isTestFile || TEST_FOLDER.test(path) || TEST_NAME.test(path) || supportsTests(path);
 }
 
 /** A snapshot is read by one test file. Any test may read a fixture or a helper. */

@@ -1,7 +1,8 @@
 // Lists the tests in a source file by its lines and indentation. No parser covers six languages,
 // and this only decides what to run, and what to say where nothing can be run.
+import { TEST_LANGUAGES } from '../../ecosystems/index.ts';
+import type { TestLanguage } from '../../ecosystems/test-language.ts';
 import { syntaxOf } from '../../text/tokens.ts';
-import { TEST_LANGUAGES, type TestLanguage } from './languages.ts';
 import { depthOf, Outline } from './outline.ts';
 
 /** How surely a test is skipped. A rise is a weakening. */

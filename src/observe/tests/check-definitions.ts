@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { Check } from '../../contract/config.ts';
 import { type Change, pathsOf } from '../../git/changes.ts';
-import { manifestsIn } from '../../git/manifests.ts';
+import { gitFiles } from '../../git/list-files.ts';
 import { readBlobs, readBothSides } from '../../git/objects.ts';
 import { askGit } from '../../git/run.ts';
 import { textIfFile } from '../../system/files.ts';
@@ -74,7 +74,7 @@ function projectAtBaseline(
 ): BaselineFiles {
   const changed = new Map(changes.map((change) => [change.path, change.before?.oid ?? '']));
   return {
-    manifests: () => manifestsIn(root),
+    manifests: () => gitFiles.tracked(root, '**/package.json'),
     async read(path) {
       const id = changed.get(path);
       if (id !== undefined) return (await readBlobs(store, [id])).get(id)?.toString() ?? '';

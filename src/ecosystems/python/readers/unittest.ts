@@ -1,5 +1,5 @@
-import type { Failure, TestOutcome } from '../../contract/test-results.ts';
-import { Collector, explain, type LineReader, type Reader } from './collector.ts';
+import type { Failure, TestOutcome } from '../../../contract/test-results.ts';
+import { Collector, explain, type LineReader, type Reader } from '../../reader.ts';
 
 const FAILURE = /^(?:FAIL|ERROR|UNEXPECTED SUCCESS): (\S+) \((\S+)\)(.*)/;
 /** Before Python 3.11, a test with a failed subtest leaves its line open for the next test. */

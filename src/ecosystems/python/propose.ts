@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { isOnPath } from '../../system/on-path.ts';
-import type { Ecosystem, Part } from './part.ts';
+import type { Part, Proposer } from '../proposer.ts';
 
 const MANIFESTS = [
   ...['pyproject.toml', 'setup.py', 'setup.cfg', 'tox.ini', 'pytest.ini'],
@@ -8,8 +8,9 @@ const MANIFESTS = [
 ];
 const VENV_PYTEST = process.platform === 'win32' ? 'Scripts/pytest.exe' : 'bin/pytest';
 
-export const python: Ecosystem = {
+export const proposer: Proposer = {
   manifests: MANIFESTS,
+  needsNoManifest: true,
   checksOf(part, parts) {
     const isCovered = parts.some((above) => part.isInside(above) && usesPytest(above));
     if (isCovered || !usesPytest(part)) return [];

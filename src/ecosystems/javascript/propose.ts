@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { ReturnslipError } from '../../contract/errors.ts';
-import type { Ecosystem, Part } from './part.ts';
+import type { Part, Proposer } from '../proposer.ts';
 
 interface Manifest {
   name?: string;
@@ -20,8 +20,9 @@ const MANAGERS = {
 };
 type Manager = keyof typeof MANAGERS;
 
-export const javascript: Ecosystem = {
+export const proposer: Proposer = {
   manifests: ['package.json'],
+  sharedFiles: '*.{json,yaml,lock}',
 
   checksOf(part, parts) {
     const manager = managerOf(part);
@@ -84,7 +85,7 @@ function subsetOf(part: Part, manager: Manager): string | undefined {
     ) ?? [];
   if (!runner || scriptOf(part, 'pretest')) return undefined;
 
-  // The files that it names have to go, and so does a coverage threshold that a few would miss.
+  // Drop the script's own test files, and a coverage threshold, which a few tests would miss.
   const words = rest.split(' ');
   const options = words.filter((word, at) => {
     const isValue = /^--?(?:c|r|config|require|import|loader|timeout|reporter)$/.test(

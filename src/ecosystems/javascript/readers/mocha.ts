@@ -1,12 +1,6 @@
-import { type Counts, type Failure, noTests } from '../../contract/test-results.ts';
-import {
-  Collector,
-  explain,
-  Headings,
-  JAVASCRIPT,
-  type LineReader,
-  type Reader,
-} from './collector.ts';
+import { type Counts, type Failure, noTests } from '../../../contract/test-results.ts';
+import { Collector, explain, Headings, type LineReader, type Reader } from '../../reader.ts';
+import { JAVASCRIPT } from '../endings.ts';
 
 const RESULT = /^( {2,})([✔✓√-]|\d+\)) (.+?)(?: \(\d+ms\))?$/;
 /** A suite's title, and not a stack frame that a test has printed. */

@@ -1,11 +1,11 @@
 import { LIMITS } from '../../contract/limits.ts';
 import type { TestOutcome } from '../../contract/test-results.ts';
-import { Collector, explain, figureOf, type LineReader, type Reader } from './collector.ts';
+import { Collector, explain, figureOf, type LineReader, type Reader } from '../reader.ts';
 
 const RESULT = /^test (.+?)(?: - (?:should panic|compile fail|compile))? \.\.\. (ignored)?/;
 const SUMMARY = /^test result: \w+\. \d+ passed; \d+ failed; \d+ ignored;/;
 
-export const cargo: Reader = { runner: 'cargo test', endings: ['.rs'], read };
+export const cargoTest: Reader = { runner: 'cargo test', endings: ['.rs'], read };
 
 function read(found: Collector): LineReader {
   const messages = new Map<string, string[]>();

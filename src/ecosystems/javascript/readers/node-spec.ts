@@ -1,13 +1,7 @@
 // node:test's own format, which is its default from Node 23 on.
-import type { Counts, Failure } from '../../contract/test-results.ts';
-import {
-  Collector,
-  explain,
-  Headings,
-  JAVASCRIPT,
-  type LineReader,
-  type Reader,
-} from './collector.ts';
+import type { Counts, Failure } from '../../../contract/test-results.ts';
+import { Collector, explain, Headings, type LineReader, type Reader } from '../../reader.ts';
+import { JAVASCRIPT } from '../endings.ts';
 import { addNodeTotal } from './tap.ts';
 
 const RESULT = /^( *)([✔✖﹣⚠▶]) (.*?)( \([\d.]+ms\))?( # .*)?$/;

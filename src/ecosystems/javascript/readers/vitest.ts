@@ -1,11 +1,5 @@
-import {
-  Collector,
-  explain,
-  figureOf,
-  JAVASCRIPT,
-  type LineReader,
-  type Reader,
-} from './collector.ts';
+import { Collector, explain, figureOf, type LineReader, type Reader } from '../../reader.ts';
+import { JAVASCRIPT } from '../endings.ts';
 
 /** A file's own line or, from the verbose reporter, that of one of its tests. */
 const FILE = /^ [✓❯↓×] +(.+?\.\w+)(?: \(\d+ tests?\b| > )/;
@@ -27,8 +21,9 @@ function read(found: Collector): LineReader {
     const file = FILE.exec(line)?.[1];
     const total = Number(/\((\d+)\)$/.exec(line)?.[1] ?? 0);
     const [, mark, testFile, title] = TEST.exec(line) ?? [];
-    if (title)
+    if (title) {
       found.test(title, mark === '✓' ? 'passed' : mark === '×' ? 'failed' : 'skipped', testFile);
+    }
     if (failingFile) {
       if (message?.length !== 0) message = [];
       const more = { file: failingFile, message, isLoadError: !name };

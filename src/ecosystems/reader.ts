@@ -1,5 +1,5 @@
-// What a reader writes to. Readers know their runner's lines, and this keeps memory bounded.
-import { LIMITS } from '../../contract/limits.ts';
+// A reader knows one test runner's lines. It writes to a collector, which keeps memory bounded.
+import { LIMITS } from '../contract/limits.ts';
 import {
   type Counts,
   type Failure,
@@ -7,8 +7,8 @@ import {
   sumOf,
   type TestOutcome,
   type TestResults,
-} from '../../contract/test-results.ts';
-import { clip } from '../../text/safe-text.ts';
+} from '../contract/test-results.ts';
+import { clip } from '../text/safe-text.ts';
 
 /** Takes the lines of one output stream. Gives true for a line that was its runner's summary. */
 export type LineReader = (line: string) => boolean | void;
@@ -20,8 +20,6 @@ export interface Reader {
   read: (found: Collector) => LineReader;
 }
 
-export const JAVASCRIPT = ['.js', '.cjs', '.mjs', '.jsx', '.ts', '.cts', '.mts', '.tsx'];
-
 const MOST_MESSAGE_LINES = 6;
 
 export class Collector {
@@ -29,14 +27,14 @@ export class Collector {
   readonly tests: TestOutcome[] = [];
   readonly files = new Set<string>();
   readonly failures: Failure[] = [];
-  /** Each has a second reading, which is the first unless the runner's summary is ambiguous. */
+  /** Each summary is read two ways, as a report may or may not count pytest's `xfailed` as skipped. */
   readonly summaries: [plain: Counts, other: Counts][] = [];
 
-  /** Until a line has shown that this runner ran, all else may be something else's output. */
+  /** Set by the runner's summary. Without one, the lines that matched were another program's. */
   isRecognised = false;
   isCutShort = false;
   lacksTotals = false;
-  /** How many names, or files, there are if none is missing. Absent if the runner has none. */
+  /** With fewer `names` or `files` than these, the runner left some out, and that list is dropped. */
   namesDue?: number;
   filesDue?: number;
   /** How many tests ran, by the runner's totals. With fewer in `tests`, that list is dropped. */

@@ -1,6 +1,6 @@
-import { LIMITS } from '../../contract/limits.ts';
-import type { Counts, TestOutcome } from '../../contract/test-results.ts';
-import { Collector, explain, figureOf, type LineReader, type Reader } from './collector.ts';
+import { LIMITS } from '../../../contract/limits.ts';
+import type { Counts, TestOutcome } from '../../../contract/test-results.ts';
+import { Collector, explain, figureOf, type LineReader, type Reader } from '../../reader.ts';
 
 const HEADING = /^=+ (.+?) =+$/;
 const SUMMARY =

@@ -1,7 +1,9 @@
 import path from 'node:path';
-import { textIfFile } from '../system/files.ts';
-import { insideRoot } from '../system/paths.ts';
-import type { Ecosystem, FreshCheckout } from './ecosystem.ts';
+import { textIfFile } from '../../system/files.ts';
+import { insideRoot } from '../../system/paths.ts';
+import type { Ecosystem, FreshCheckout } from '../ecosystem.ts';
+import type { Part } from '../proposer.ts';
+import { cargoTest } from './reader.ts';
 
 export const rust: Ecosystem = {
   sources: ['.rs'],
@@ -20,6 +22,24 @@ export const rust: Ecosystem = {
       nests: true,
     },
   ],
+  tests: {
+    files: /\.rs$/,
+    supports: /(?:^|\/)(?:\w+_)?tests?\.rs$/,
+    test: /\bfn (\w+)/,
+    marker: /#\[(?:\w+::)*(?:test|rstest|test_case)\b/,
+    decorator: /^\s*#\[/,
+    skip: /#\[ignore\b/,
+    skipIf: /#\[cfg_attr\(.*\bignore\b/,
+  },
+  readers: [cargoTest],
+  proposer: {
+    manifests: ['Cargo.toml'],
+    checksOf(part, parts) {
+      const isWorkspace = (each: Part): boolean => /^\[workspace\b/m.test(each.text('Cargo.toml'));
+      if (parts.some((above) => part.isInside(above) && isWorkspace(above))) return [];
+      return [{ name: 'cargo-test', run: `cargo test${isWorkspace(part) ? ' --workspace' : ''}` }];
+    },
+  },
   environment: ['CARGO', 'CARGO_*', 'RUSTUP_*', 'RUSTC', 'RUSTC_*', 'RUST_SRC_PATH', 'SCCACHE_*'],
 
   /** Cargo goes by file times, so it takes what a checkout built in a shared folder for current. */

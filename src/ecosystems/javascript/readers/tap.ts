@@ -1,6 +1,6 @@
 // TAP, as node:test, tape, mocha and bats print it.
-import { type Counts, type Failure, noTests } from '../../contract/test-results.ts';
-import { Collector, explain, type LineReader, type Reader } from './collector.ts';
+import { type Counts, type Failure, noTests } from '../../../contract/test-results.ts';
+import { Collector, explain, type LineReader, type Reader } from '../../reader.ts';
 
 const POINT = /^( *)(not )?ok(?: +(\d+))?(?: +-)?(?: +(.*))?$/;
 const DIRECTIVE = /\s*(?<!\\)#\s*(skip|todo|time=).*/i;

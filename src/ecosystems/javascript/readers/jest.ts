@@ -1,13 +1,13 @@
-import type { Failure } from '../../contract/test-results.ts';
+import type { Failure } from '../../../contract/test-results.ts';
 import {
   Collector,
   explain,
   figureOf,
   Headings,
-  JAVASCRIPT,
   type LineReader,
   type Reader,
-} from './collector.ts';
+} from '../../reader.ts';
+import { JAVASCRIPT } from '../endings.ts';
 
 const FILE = /^ ?(PASS|FAIL) +(.+?)(?: \([\d.]+ m?s.*\))?$/;
 

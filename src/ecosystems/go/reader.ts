@@ -1,11 +1,12 @@
 import { type Counts, noTests } from '../../contract/test-results.ts';
-import { Collector, explain, type LineReader, type Reader } from './collector.ts';
+import { foldersAbove } from '../../text/folders.ts';
+import { Collector, explain, type LineReader, type Reader } from '../reader.ts';
 
 const RESULT = /^ *--- (PASS|FAIL|SKIP): (\S+) \(/;
 const PACKAGE = /^(ok {2}|FAIL|\? {3})\t(\S+)(.*)/;
 const KEYS = { PASS: 'passed', FAIL: 'failed', SKIP: 'skipped' } as const;
 
-export const go: Reader = { runner: 'go test', endings: ['.go'], read };
+export const goTest: Reader = { runner: 'go test', endings: ['.go'], read };
 
 function read(found: Collector): LineReader {
   /** `go test -json` mixes the lines of packages, and says whose each is. Plain output has one. */
@@ -25,9 +26,9 @@ function read(found: Collector): LineReader {
   }
 
   function endPackage(hasFailed: boolean, file: string, remark: string): void {
-    const parents = new Set([...tests.failed.keys()].flatMap(parentsOf));
+    const parents = new Set([...tests.failed.keys()].flatMap(foldersAbove));
     for (const [name, lines] of tests.failed) {
-      if (!parents.has(name) || lines.length) found.fail(name, { file, message: lines });
+      if (!parents.has(`${name}/`) || lines.length) found.fail(name, { file, message: lines });
     }
     if (hasFailed && !tests.failed.size) found.fail(file, { file, isLoadError: true });
     const isCounted = tests.isVerbose || /\[(?:no test|build failed|setup failed)/.test(remark);
@@ -58,11 +59,6 @@ function read(found: Collector): LineReader {
     } else if (line.startsWith('    ')) explain(message, line);
     return ending !== undefined;
   };
-}
-
-/** The tests that a subtest is in: `TestCart` and `TestCart/empty` for `TestCart/empty/total`. */
-function parentsOf(name: string): string[] {
-  return [...name.matchAll(/\//g)].map(({ index }) => name.slice(0, index));
 }
 
 interface Package {

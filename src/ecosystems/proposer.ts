@@ -1,8 +1,8 @@
-// One folder of a project that has a manifest of its own, such as a package or a crate.
+// How `init` finds an ecosystem's checks.
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { textIfFile } from '../../system/files.ts';
-import { normaliseText } from '../../text/read-text.ts';
+import { textIfFile } from '../system/files.ts';
+import { normaliseText } from '../text/read-text.ts';
 
 export interface ProposedCheck {
   name: string;
@@ -12,6 +12,7 @@ export interface ProposedCheck {
   paths?: string[];
 }
 
+/** One folder of a project that has a manifest of its own, such as a package or a crate. */
 export class Part {
   readonly #root: string;
   /** From the root, which itself is `.`. */
@@ -48,10 +49,16 @@ export class Part {
   }
 }
 
-export interface Ecosystem {
+export interface Proposer {
   /** The names of the files that make a folder a part. */
   manifests: string[];
-  /** `parts` are all of this ecosystem's. A part that one above it covers has no checks. */
+  /** The root is asked even if it has no manifest. */
+  needsNoManifest?: boolean;
+  /** Asked only if no other ecosystem has a check, as `make test` usually wraps one of those. */
+  isLastResort?: boolean;
+  /** A glob for the files at the top of a workspace that its members share, such as the lockfile. */
+  sharedFiles?: string;
+  /** `parts` are all of this ecosystem's. A member of a workspace that is tested whole has no checks. */
   checksOf(part: Part, parts: Part[]): ProposedCheck[];
   /** The folders of the project that a part needs, besides those that a relative path names. */
   needs?(part: Part, parts: Part[]): string[];

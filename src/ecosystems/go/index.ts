@@ -1,0 +1,55 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import { runProcess } from '../../system/process.ts';
+import type { Ecosystem } from '../ecosystem.ts';
+import { mentions } from '../make/recipes.ts';
+import { SHORT_TOO } from '../tool.ts';
+import { goTest } from './reader.ts';
+
+export const go: Ecosystem = {
+  sources: ['.go'],
+  settings: /^go\.(?:mod|work)$/,
+  tools: [{ program: /^golangci-lint$/, files: /^\.golangci\.\w+$/, configFlags: SHORT_TOO }],
+  tests: {
+    files: /_test\.go$/,
+    test: /^func (?:\([^)]*\) )?(Test(?!Main\()\w*)\(/,
+    skipCall: /(?:\b(?:t|tb)|\.T\(\))\.Skip(?:f|Now)?\(/,
+    skipAll: /^\/\/go:build ignore/,
+  },
+  readers: [goTest],
+  proposer: {
+    manifests: ['go.mod'],
+    checksOf: () => [{ name: 'go-test', run: 'go test ./...' }],
+  },
+  listing: {
+    refusal: '$GOFLAGS',
+    async variablesFor(launch) {
+      const { root, cwd } = launch;
+      const isIn = (name: string): boolean =>
+        [cwd, root].some((folder) => existsSync(path.join(folder, name)));
+      const isGo = isIn('go.mod') || isIn('go.work') || mentions(launch, /\bgo test\b/);
+      return isGo ? { GOFLAGS: `${await goFlags(cwd)} -v`.trim() } : {};
+    },
+  },
+  environment: [
+    ...['GOPATH', 'GOROOT', 'GOBIN', 'GOCACHE', 'GOMODCACHE', 'GOTMPDIR', 'GOENV', 'GOWORK'],
+    ...['GOPROXY', 'GOSUMDB', 'GOCOVERDIR', 'GOROOT_*', 'CGO_*', 'GOLANGCI_LINT_CACHE'],
+  ],
+
+  /** Go's caches are keyed by content, but `go install` would replace the user's programs. */
+  isolate({ files, toolsFolder }) {
+    if (!files.some((file) => path.basename(file) === 'go.mod')) return {};
+    const GOBIN = path.join(toolsFolder, 'go');
+    return { env: { GOBIN, PATH: [GOBIN, process.env.PATH].join(path.delimiter) } };
+  },
+};
+
+/** Setting `GOFLAGS` would hide the flags that `go env -w` has saved. */
+async function goFlags(cwd: string): Promise<string> {
+  let flags = '';
+  const onOutput = (text: string, stream: string): void => {
+    if (stream === 'stdout') flags += text;
+  };
+  await runProcess({ command: ['go', 'env', 'GOFLAGS'], cwd, seconds: 10, onOutput });
+  return flags.trim() || (process.env.GOFLAGS ?? '');
+}

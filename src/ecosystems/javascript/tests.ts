@@ -1,0 +1,16 @@
+import type { TestLanguage } from '../test-language.ts';
+
+export const tests: TestLanguage = {
+  files:
+    /(?:[._-](?:test|spec|cy)|(?:^|\/)test(?:-[^/]+)?|(?:^|\/)(?:tests?|specs?|__tests__|e2e)\/.*)\.[cm]?[jt]sx?$/,
+  supports: /(?:^|\/)(?:(?:jest|vitest)\.setup|setupTests)\.\w+$/,
+  test: /(?:^\s*|[{;)] |=> |\b(?:t|Deno)\.|await )[xf]?(?:it|test|specify)(?:\.(?!describe|step|use|before|after|set|extend)\w+(?:\([^()]*\))?)*(?:`|\(\s*(?:(['"`])(.*?)\1|([\w.]+),|$|(?=\[)))/,
+  bodyStart: /=>|\bfunction\b|\);?$/,
+  suite: /\b[xf]?(?:describe|suite|context)(?:\.\w+)*\(/,
+  fixture: /\bbefore(?:Each|All)?\(/,
+  skip: /\b(?:it|test|specify|describe|suite|context)(?:\.\w+)?\.(?:skip|todo|fixme|failing|fails)\b|\bx(?:it|test|describe|context)\(|\b(?:skip|todo): *(?:true|['"`])/,
+  skipIf: /\.(?:skipIf|runIf)\(|\bskip:(?! *false)/,
+  skipCall: /\b(?:t|this|ctx|context|test)\.(?:skip|todo|fixme)\(/,
+  focus:
+    /\b(?:it|test|specify|describe|suite|context)(?:\.\w+)?\.only\b|(?:^|[^\w.])f(?:it|describe)\(\s*['"`]|\b(?:it|test|describe)\(.*\{ *only: *true/,
+};

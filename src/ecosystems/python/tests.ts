@@ -1,0 +1,15 @@
+import type { TestLanguage } from '../test-language.ts';
+
+export const tests: TestLanguage = {
+  files: /(?:^|\/)(?:test[^/]*|[^/]*_test)\.py$/,
+  supports: /(?:^|\/)conftest\.py$|\.ambr$/,
+  test: /^\s*(?:async )?def (test\w*)/,
+  decorator: /^\s*@/,
+  suite: /^\s*class \w/,
+  fixture: /\bdef (?:setUp|setup_)/,
+  skip: /[@.](?:skip|xfail|expectedFailure)\b/,
+  skipIf: /[@.]skip(?:if|If|Unless)\b/,
+  skipCall: /\bpytest\.(?:skip|xfail|importorskip)\(|\bskipTest\(|\braise (?:unittest\.)?SkipTest/,
+  skipAll:
+    /^(?:pytestmark\b.*|\s+pytest\.mark)\.(?:skip|xfail)|^(?:\w+ = )?pytest\.(?:importor)?skip\(|^__test__ *= *False/,
+};

@@ -1,0 +1,30 @@
+// How a language spells a test, and skips or focuses one. Patterns are tried on single lines.
+
+export interface TestLanguage {
+  /** The files that a runner would look for tests in. */
+  files: RegExp;
+  /** Other files that belong to the tests wherever they are, as `conftest.py` does. */
+  supports?: RegExp;
+  /** Declares a test. The last group that matched is the test's name. */
+  test: RegExp;
+  /** If set, a function is a test only under this marker, such as `#[test]`. */
+  marker?: RegExp;
+  /** A line that belongs to the declaration below it. */
+  decorator?: RegExp;
+  /** Ends a declaration whose options take several lines, as `=>` does. */
+  bodyStart?: RegExp;
+  /** Opens a group of tests, which are indented further. */
+  suite?: RegExp;
+  /** Opens code that runs before each test. */
+  fixture?: RegExp;
+  /** Marks a test or suite that never runs, as `it.skip`. */
+  skip?: RegExp;
+  /** Marks one that runs under a condition, as `@skipIf`. */
+  skipIf?: RegExp;
+  /** Skips from the body of a test or fixture, as `t.Skip()`. */
+  skipCall?: RegExp;
+  /** Skips the whole file, as `//go:build ignore`. */
+  skipAll?: RegExp;
+  /** Marks a test that runs in place of all others, as `it.only`. */
+  focus?: RegExp;
+}

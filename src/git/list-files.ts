@@ -1,0 +1,15 @@
+import type { GitFiles } from '../ecosystems/ecosystem.ts';
+import { askGit, records } from './run.ts';
+
+export const gitFiles: GitFiles = {
+  async tracked(root, glob) {
+    const args = ['ls-files', '-z', '--', `:(glob)${glob}`];
+    return records(await askGit(root, args, { env: { GIT_LITERAL_PATHSPECS: '0' } }), '\0');
+  },
+
+  /** A worktree that was removed by hand has none. */
+  async ignored(root) {
+    const args = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'];
+    return records(await askGit(root, args).catch(() => ''), '\0');
+  },
+};

@@ -1,0 +1,59 @@
+// The checks that a project's own files suggest.
+import path from 'node:path';
+import { ECOSYSTEMS } from '../ecosystems/index.ts';
+import { Part, type ProposedCheck, type Proposer } from '../ecosystems/proposer.ts';
+import { git } from '../git/run.ts';
+
+/** A manifest in one of these belongs to a sample, or to someone else. */
+const NO_PART =
+  /(?:^|\/)(?:\.[^/]+|node_modules|vendor|third[_-]party|(?:__)?(?:test|fixture)s?(?:__)?|testdata|(?:example|sample|template|doc)s?|bench(?:marks?)?|fuzz|venv)\//;
+
+export async function proposeChecks(root: string): Promise<ProposedCheck[]> {
+  const listed = await git(root, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']);
+  const files = listed.split('\0').filter((file) => !NO_PART.test(file));
+  const proposedBy = (proposer: Proposer): ProposedCheck[] => {
+    const { manifests, needsNoManifest } = proposer;
+    const found = files.filter((file) => manifests.includes(path.basename(file)));
+    const folders = new Set(['.', ...found.map((file) => path.posix.dirname(file))]);
+    const parts = [...folders]
+      .map((folder) => new Part(root, folder))
+      .filter((part) => needsNoManifest ?? manifests.some((file) => part.has(file)));
+    return parts.flatMap((part) => checksIn(part, parts, proposer));
+  };
+  const proposers = ECOSYSTEMS.flatMap(({ proposer }) => proposer ?? []);
+  const checks = proposers.filter(({ isLastResort }) => !isLastResort).flatMap(proposedBy);
+  return checks.length
+    ? checks
+    : proposers.filter(({ isLastResort }) => isLastResort).flatMap(proposedBy);
+}
+
+function checksIn(part: Part, parts: Part[], proposer: Proposer): ProposedCheck[] {
+  const checks = proposer.checksOf(part, parts);
+  if (part.folder === '.') return checks;
+  const prefix = part.folder.replace(/\W+/g, '-');
+  const paths = pathsThatMatter(part, parts, proposer);
+  return checks.map((check) => ({
+    ...check,
+    name: `${prefix}-${check.name}`,
+    cwd: part.folder,
+    paths,
+  }));
+}
+
+/** A change to a library has to run the tests of what uses it. Nothing if any change may matter. */
+function pathsThatMatter(part: Part, parts: Part[], proposer: Proposer): string[] | undefined {
+  const folders = new Set([part.folder]);
+  for (const folder of folders) {
+    const each = parts.find((other) => other.folder === folder);
+    if (!each) continue;
+    const reached = proposer.manifests.flatMap((manifest) => each.reachedFrom(manifest));
+    for (const needed of [...reached, ...(proposer.needs?.(each, parts) ?? [])]) {
+      folders.add(needed);
+    }
+  }
+  if (folders.has('.')) return undefined;
+  const { sharedFiles } = proposer;
+  const tops = parts.filter((above) => part.isInside(above));
+  const shared = sharedFiles ? tops.map(({ folder }) => path.posix.join(folder, sharedFiles)) : [];
+  return [...folders, ...shared];
+}
