@@ -32,3 +32,12 @@ test('a variable is taken out with all of its lines, and the others stay', () =>
   const text = 'export DB="one\ntwo"\nDB_POOL=5\n';
   assert.equal(withoutVariables(text, ['DB']), '\nDB_POOL=5\n');
 });
+
+test('references are filled in only on request, and never in single quotes', () => {
+  const text = "A=$DATA/db\nB=${A}.bak\nC=${UNSET:-/srv}\nD='$A'\nE=pa$word\n";
+  assert.deepEqual(
+    readDotenv(text, { DATA: '/mnt' }).map(([, value]) => value),
+    ['/mnt/db', '/mnt/db.bak', '/srv', '$A', 'pa$word'],
+  );
+  assert.deepEqual(readDotenv(text)[0], ['A', '$DATA/db']);
+});

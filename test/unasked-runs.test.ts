@@ -13,7 +13,7 @@ const HELD = ['gate-contradicted', 'checkout-no-answer'];
 async function broken({ config = {}, check = {}, note = '', before = '' } = {}) {
   const project = new Project();
   const log = project.write('../elsewhere', '');
-  const run = `[ "$(pwd -P)" = ${project.root} ] || echo "ran${note}" >> ${log}; sh check.sh`;
+  const run = `[ -d .git/returnslip ] || echo "ran${note}" >> ${log}; sh check.sh`;
   project.configure(JSON.stringify({ ...config, checks: { test: { run, ...check } } }));
   project.sh(`echo '.env*' >> .git/info/exclude; ${before || ':'}`);
   (await project.begin()).write('src/app.js', 'BUG\n');
@@ -95,6 +95,88 @@ test('a carried .env cannot undo fresh.env, and --fresh gets it whole', async ()
   });
   await project.expect(BROKE, 'resume', ['gate-contradicted'], { fresh: true });
   assert.equal(project.elsewhere(), 'ran /var/lib/shop.db 1\nran scratch 1');
+});
+
+const UNIGNORE = ': > .git/info/exclude';
+const COMMIT_DOTENV = 'git add -f .env; git commit -qm env';
+
+for (const [how, before] of Object.entries({
+  'after a line that sets nothing': String.raw`printf 'set -a\nSHOP_DB=/srv/db\n' > .env`,
+  'after a tab': String.raw`printf 'export\tSHOP_DB=/srv/db\n' > .env`,
+  'made of another': String.raw`printf 'DATA=/srv\nSHOP_DB=$DATA/db\n' > .env`,
+  'given as a default': "echo 'SHOP_DB=${UNSET_NAME:-/srv/db}' > .env",
+  'in .envrc': 'echo export SHOP_DB=/srv/db > .envrc',
+  'in a .env that is not ignored': `${UNIGNORE}; echo SHOP_DB=/srv/db > .env`,
+  'in an edit of a committed .env': `echo SHOP_DB=db > .env; ${COMMIT_DOTENV}; echo SHOP_DB=/srv/db > .env`,
+})) {
+  test(`a path ${how} holds the baseline back, and cannot undo fresh.env`, async () => {
+    const setUp = { before: `${naming('SHOP_DB')}; ${before}` };
+    const held = await broken(setUp);
+    await held.expect(BROKE, 'resume', HELD);
+    assert.equal(held.elsewhere(), '');
+
+    const covered = await broken({
+      ...setUp,
+      config: { fresh: { env: { SHOP_DB: 'scratch' }, carry: ['.env*'] } },
+      note: ' $(for file in .env*; do . ./$file; done; echo $SHOP_DB)',
+    });
+    await covered.expect(BROKE, 'resume', ['gate-contradicted']);
+    assert.equal(covered.elsewhere(), 'ran scratch');
+  });
+}
+
+test('a committed value, and one in a template, hold nothing back', async () => {
+  const files = `echo SHOP_DB=/srv/db | tee .env.example > .env; ${COMMIT_DOTENV}; echo A=1 >> .env`;
+  const project = await broken({ before: `${naming('SHOP_DB')}; ${UNIGNORE}; ${files}` });
+  await project.expect(BROKE, 'resume', ['gate-contradicted']);
+  assert.equal(project.elsewhere(), 'ran');
+});
+
+test('pass_env fills in the variables that a value names, and leaves other dollars', async () => {
+  const project = await broken({
+    config: { fresh: { pass_env: ['SHOP_*'] } },
+    before: String.raw`printf 'DATA=/srv\nSHOP_DB=$DATA/db\nSHOP_KEY=pa$word\n' > .env`,
+    note: ' $SHOP_DB $SHOP_KEY',
+  });
+  await project.expect(BROKE, 'resume', ['gate-contradicted']);
+  assert.equal(project.elsewhere(), 'ran /srv/db pa$word');
+});
+
+test('fresh.env wins over a committed link to a .env, whose target stays as it is', async () => {
+  const project = await broken({
+    config: { fresh: { env: { SHOP_DB: 'scratch' } } },
+    before: `echo SHOP_DB=/srv/db > ../settings; ln -s "$PWD/../settings" .env; ${COMMIT_DOTENV}`,
+    note: ' $(. ./.env; echo $SHOP_DB)',
+  });
+  await project.expect(BROKE, 'resume', ['gate-contradicted']);
+  assert.deepEqual(
+    [project.elsewhere(), project.read('.env')],
+    ['ran scratch', 'SHOP_DB=/srv/db\n'],
+  );
+});
+
+for (const [carry, seen] of [
+  [[], 'ran'],
+  [['data/**'], 'ran mine'],
+]) {
+  test(`an untracked link leads no write out of the checkout, with carry: [${carry}]`, async () => {
+    const project = await broken({
+      config: { fresh: { carry } },
+      before: 'mkdir ../data; echo mine > ../data/rows; ln -s "$PWD/../data" data',
+      note: ' $(cat data/rows; echo old > data/rows)',
+    });
+    await project.expect(BROKE, 'resume', ['gate-contradicted']);
+    assert.deepEqual([project.elsewhere(), project.read('data/rows')], [seen, 'mine\n']);
+  });
+}
+
+test('a command that names the tree by its whole path runs the baseline in the checkout', async () => {
+  const project = new Project();
+  const check = { run: `cd ${project.root} && sh check.sh`, allow_failing_baseline: true };
+  project.configure(JSON.stringify({ checks: { test: check } }));
+  (await project.begin()).write('src/app.js', 'BUG\n');
+  const { findings } = await project.expect(BROKE, 'resume', ['gate-contradicted']);
+  assert.match(findings[0].found, /passes at the baseline/);
 });
 
 test('a baseline that is only held back leaves allow_failing_baseline undecided', async () => {

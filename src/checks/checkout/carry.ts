@@ -1,5 +1,4 @@
 // `fresh.carry`: the ignored files that a checkout needs, as copies.
-import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import picomatch from 'picomatch';
 import type { Config } from '../../contract/config.ts';
@@ -9,26 +8,27 @@ import { git, records } from '../../git/run.ts';
 import { copyFolder } from '../../system/copy-folder.ts';
 import { lookAt } from '../../system/files.ts';
 import { insideRoot } from '../../system/paths.ts';
-import { isDotenv, withoutVariables } from '../../text/dotenv.ts';
 
-export async function carryIn(checkout: FreshCheckout, { fresh }: Config): Promise<void> {
+/** Gives the names that it copied. `cutLinks` are those of the user's links that the checkout lacks. */
+export async function carryIn(
+  checkout: FreshCheckout,
+  { fresh }: Config,
+  cutLinks: string[],
+): Promise<string[]> {
   const globs = fresh?.carry ?? [];
-  if (!globs.length) return;
+  if (!globs.length) return [];
   const starts = globs.map((glob) => picomatch.scan(glob).base || '.');
   const args = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--', ...starts];
+  const carried: string[] = [];
   for (const lender of checkout.lenders) {
-    for (const name of records(await git(lender, args), '\0').filter(matcher(globs))) {
+    const names = [...records(await git(lender, args), '\0'), ...cutLinks];
+    for (const name of names.filter(matcher(globs))) {
       const copy = path.join(checkout.root, name);
       if (lookAt(copy)) continue;
       if (insideRoot(checkout.root, copy) === undefined) continue;
       await copyFolder(path.join(lender, name), copy, checkout);
-      if (isDotenv(name) && !checkout.isAsked) dropVariables(copy, Object.keys(fresh?.env ?? {}));
+      carried.push(name);
     }
   }
-}
-
-/** `source .env`, and a loader that is told to override, would undo what `fresh.env` has set. */
-function dropVariables(file: string, names: string[]): void {
-  if (!names.length || !lookAt(file)?.isFile()) return;
-  writeFileSync(file, withoutVariables(readFileSync(file, 'utf8'), names));
+  return carried;
 }

@@ -1,6 +1,7 @@
 // Cuts each way by which a command in a checkout could write to the user's packages or builds: a
 // link, PATH, a variable, or a tool's config.
 import { existsSync, readlinkSync, rmSync, symlinkSync } from 'node:fs';
+import { homedir } from 'node:os';
 import path from 'node:path';
 import type { Config } from '../../contract/config.ts';
 import type { FreshCheckout } from '../../ecosystems/ecosystem.ts';
@@ -9,11 +10,13 @@ import { pathsOf } from '../../git/changes.ts';
 import { indexOf } from '../../git/checkout.ts';
 import { MODE } from '../../git/entry.ts';
 import { mainCheckout, type Repository, worktreeRoots } from '../../git/repository.ts';
+import { git, records } from '../../git/run.ts';
 import { lookAt } from '../../system/files.ts';
-import { insideRoot, locate } from '../../system/paths.ts';
+import { insideRoot, locate, realPath } from '../../system/paths.ts';
 import { withFoldersMoved } from '../../text/move-folders.ts';
 import { configuredChecks } from '../select.ts';
 import { carryIn } from './carry.ts';
+import { dropVariables } from './dotenv-files.ts';
 import { isAmbient, isPassed, variablesFor } from './variables.ts';
 
 /** A path in a folder of installed packages or of build output. */
@@ -52,9 +55,9 @@ export async function isolate(root: string, options: IsolateOptions): Promise<Is
     isAsked,
     signal,
   };
-  for (const link of pathsOf(index.filter(({ mode }) => mode === MODE.link))) {
-    turnLink(link, checkout);
-  }
+  const links = pathsOf(index.filter(({ mode }) => mode === MODE.link));
+  for (const link of links) turnLink(link, checkout);
+  const cutLinks = isAsked ? [] : await cutUncommittedLinks(links, root);
 
   // Docker Compose names containers and volumes after the folder, which is named like the user's.
   const env: NodeJS.ProcessEnv = isAsked ? {} : { COMPOSE_PROJECT_NAME: 'returnslip-checkout' };
@@ -64,7 +67,9 @@ export async function isolate(root: string, options: IsolateOptions): Promise<Is
     Object.assign(env, isolation?.env);
     for (const [original, copy] of isolation?.copies ?? []) copies.set(original, copy);
   }
-  await carryIn(checkout, config);
+  const carried = await carryIn(checkout, config, cutLinks);
+  const setByConfig = isAsked ? [] : Object.keys(config.fresh?.env ?? {});
+  if (setByConfig.length) dropVariables(root, [...checkout.files, ...carried], setByConfig);
 
   for (const [name, value] of Object.entries({ ...process.env, ...env })) {
     if (value === undefined || isPassed(name, config)) continue;
@@ -72,6 +77,8 @@ export async function isolate(root: string, options: IsolateOptions): Promise<Is
     const turned = parts.map((part) => turnPath(name, part, checkout)).join(path.delimiter);
     if (turned !== value) env[name] = turned;
   }
+  // `cd /srv/shop && npm test` would run in the user's tree, and be taken for the old code's result.
+  if (!isAsked) for (const tree of checkout.trees) if (tree !== homedir()) copies.set(tree, root);
   const configured = await variablesFor(checkout, config);
   return { trees: checkout.trees, env: { ...env, ...configured }, copies };
 }
@@ -88,6 +95,19 @@ function turnLink(name: string, { root, trees }: FreshCheckout): void {
   if (place === undefined && !isOutput) return;
   rmSync(link);
   if (place !== undefined && place !== name) symlinkSync(path.join(root, place), link);
+}
+
+/** The pattern `data/` ignores no link, so `data -> /mnt/data` comes as an untracked file. */
+async function cutUncommittedLinks(links: string[], root: string): Promise<string[]> {
+  const outward = links.filter((name) => {
+    const link = path.join(root, name);
+    return existsSync(link) && insideRoot(root, realPath(link)) === undefined;
+  });
+  if (!outward.length) return [];
+  const changed = records(await git(root, ['diff', '--cached', '--name-only', '-z']), '\0');
+  const cut = outward.filter((name) => changed.includes(name));
+  for (const name of cut) rmSync(path.join(root, name));
+  return cut;
 }
 
 /** One path in a variable, turned to the same place in the checkout if it has to be. */

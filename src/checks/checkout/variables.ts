@@ -1,17 +1,13 @@
 // The variables that may lead to the user's data. Passing one lets old code at that data, and
 // withholding it sends old code to its default, so the config has to say which is safe.
-import path from 'node:path';
 import type { Config } from '../../contract/config.ts';
 import type { FreshCheckout } from '../../ecosystems/ecosystem.ts';
 import { ECOSYSTEMS } from '../../ecosystems/index.ts';
 import { mainCheckout, type Repository } from '../../git/repository.ts';
 import { git, GitError, records } from '../../git/run.ts';
-import { textIfFile } from '../../system/files.ts';
-import { realPath } from '../../system/paths.ts';
-import { isDotenv, readDotenv } from '../../text/dotenv.ts';
-import { normaliseText } from '../../text/read-text.ts';
 import { escapeRegExp } from '../../text/safe-text.ts';
 import { configuredChecks } from '../select.ts';
+import { dotenvVariables } from './dotenv-files.ts';
 
 const SET_BY_SYSTEM = [
   '_ PATH HOME PWD OLDPWD SHELL BASH BASH_ENV ENV ZDOTDIR ZSH* FPATH HISTFILE MAIL HOSTNAME NAME',
@@ -116,23 +112,6 @@ export function isPassed(name: string, { fresh }: Config): boolean {
 function isAddressOrPath(name: string, value: string): boolean {
   const isHost = ADDRESS_NAME.test(name) && /^(?!true$|false$)[a-z][\w.-]*$/i.test(value);
   return isHost || PATH_VALUE.test(value) || ADDRESS_VALUE.test(value);
-}
-
-/** From the ignored `.env` files of some trees. Where two set a variable, the first counts. */
-async function dotenvVariables(trees: string[]): Promise<[string, string][]> {
-  const args = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'];
-  // Tests load their own file before the others, and a local one before the shared one.
-  const rank = (file: string): number =>
-    4 * file.split('/').length - 2 * Number(/\.test/.test(file)) - Number(file.endsWith('.local'));
-  const variables: [string, string][] = [];
-  for (const tree of new Set(trees)) {
-    const files = records(await git(tree, args), '\0').filter(isDotenv);
-    for (const file of files.sort((a, b) => rank(a) - rank(b))) {
-      const text = normaliseText(textIfFile(realPath(path.join(tree, file))));
-      variables.push(...readDotenv(text));
-    }
-  }
-  return variables;
 }
 
 /** Which of some words stand in the project's files, as they are now or were at the baseline. */
