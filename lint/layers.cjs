@@ -35,6 +35,12 @@ const rules = [
     to: {},
   },
   {
+    name: 'hosts-only-through-the-registry',
+    // `returnslip lint` checks one host's files, and no other bundle should carry its rules.
+    from: { pathNot: ['^src/hosts/(registry\\.ts$|[^/]+/)', '^src/cli/commands/lint\\.ts$'] },
+    to: { path: '^src/hosts/[^/]+/' },
+  },
+  {
     name: 'rules-and-owners-are-pure',
     from: { path: inside(['rules', 'owners']) },
     to: { dependencyTypes: ['core'] },

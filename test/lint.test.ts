@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { lint } from '../src/setup/lint.ts';
+import { lint } from '../src/hosts/claude/lint.ts';
 import { CONFIG, Project, ROOT, assertRefused } from './helpers/project.ts';
 
 const skill = (body, more = '') => `---\ndescription: x\n${more}\n---\n${body}\n`;

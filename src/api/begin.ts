@@ -35,6 +35,6 @@ async function definedIn(
   repository: Repository,
 ): Promise<AgentTerms | undefined> {
   if (file === undefined) return undefined;
-  const { termsOfFile } = await import('../hosts/claude/agent-terms.ts');
-  return termsOfFile(file, mainCheckout(repository));
+  const { defaultHost } = await import('../hosts/registry.ts');
+  return defaultHost.termsOfFile?.(file, mainCheckout(repository));
 }

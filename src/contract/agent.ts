@@ -7,8 +7,6 @@ import type { PreloadedSkill } from './token.ts';
 /** `overtaken` is a report from earlier in the transcript, after which the agent went on. */
 export type CutOff = 'turn-limit' | 'api-error' | 'killed' | 'overtaken';
 
-export type HostName = 'claude' | 'codex';
-
 /** A return, out of the host's wrapper. */
 export interface AgentMessage {
   /** What the agent itself wrote. */
@@ -23,8 +21,8 @@ export interface AgentMessage {
 
 /** One agent of a session or, with no id, the session's main agent. */
 export interface AgentRef {
-  /** Default: Claude Code, the only one that the first release knew. */
-  host?: HostName;
+  /** A key of the registry in hosts/. The first release stored none. */
+  host?: string;
   session: string;
   id?: string;
   /** Its transcript, where that was named and need not be looked for. */

@@ -36,7 +36,7 @@ export const Start = Type.Object({
   /** Set on a dispatch that a hook recorded. `session` is the parent session's transcript. */
   host: Type.Optional(
     Type.Object({
-      name: Type.Optional(Type.Enum(['claude', 'codex'])),
+      name: Type.Optional(Type.String()),
       agent_type: Type.String(),
       session: Type.String(),
       /** It is one turn of the session's main agent, and no subagent's. */

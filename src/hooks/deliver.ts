@@ -24,7 +24,7 @@ import { finishTurn, startTurn } from './turns.ts';
 
 export const deliver: Handler<'deliver'> = async (hook) => {
   const notices: Notice[] = hook.brief ? [await keepNextBrief(hook, hook.brief)] : [];
-  const returns = hook.host.isPolled ? await collectReturns(hook) : hook.returns;
+  const returns = hook.host.can.announceResults ? hook.returns : await collectReturns(hook);
   for (const returned of returns) {
     const notice = await noticeOf(returned, { ...hook, returns }).catch((error: unknown) =>
       ungraded({ id: returned.agentId, type: '' }, reasonOf(error)),

@@ -25,11 +25,11 @@ export const onDispatch: Handler<'dispatch'> = (hook) =>
     ]);
     const brief = nextBriefOf(hook, repository);
     const holding = await holdingOf({ ...call, brief }, hook, repository);
-    // A polled host's calls may share an id with an earlier one that failed.
-    if (repository && call.id && hook.host.isPolled) dropPending(repository, call.id);
+    // An earlier call that failed may have left its terms under the same id.
+    if (repository && call.id && !hook.host.can.identifyCalls) dropPending(repository, call.id);
     if (!holding) return undefined;
     const { terms, preloadsContract } = holding;
-    if (hook.host.isPolled && terms.is_briefed && !call.id) {
+    if (!hook.host.can.rewritePrompts && terms.is_briefed && !call.id) {
       const text =
         'returnslip: a brief cannot reach an agent in a session that keeps no rollout. Nothing was sent.';
       return { kind: 'deny', text };

@@ -2,8 +2,7 @@
 import { ReturnslipError, messageOf } from '../contract/errors.ts';
 import type { HookAnswer } from '../contract/host.ts';
 import { LIMITS } from '../contract/limits.ts';
-import { claude } from '../hosts/claude/host.ts';
-import { codex } from '../hosts/codex/host.ts';
+import { defaultHost, findHost } from '../hosts/registry.ts';
 import { deliver } from './deliver.ts';
 import { onDispatch, onMessage } from './dispatch.ts';
 import { guardFence } from './fence.ts';
@@ -11,8 +10,6 @@ import type { Hook } from './handler.ts';
 import { onSessionEnd, onSessionStart } from './polling.ts';
 import { onStart } from './start.ts';
 import { onStop } from './stop.ts';
-
-const HOSTS = [claude, codex];
 
 function answer(hook: Hook): Promise<HookAnswer | undefined> {
   switch (hook.kind) {
@@ -49,7 +46,7 @@ export async function run(payload: unknown, args: string[]): Promise<void> {
     .once('SIGINT', giveUp('it was interrupted.'));
 
   try {
-    const host = HOSTS.find(({ name }) => name === valueOf('--host')) ?? claude;
+    const host = findHost(valueOf('--host') ?? '') ?? defaultHost;
     const event = host.readEvent(payload);
     const control = { signal: deadline.signal, deadline: Date.now() + seconds * 1000 };
     const reply = event && (await answer({ ...event, host, control }));

@@ -2,7 +2,6 @@
 import type { HookAnswer, Notice, ReturnEvent } from '../contract/host.ts';
 import { openRepository, tryRepository } from '../git/repository.ts';
 import { fencedBrief, withContract } from '../hosts/contract-text.ts';
-import { HOW_TO_DELEGATE } from '../render/notices.ts';
 import { awaitedBy, markAwaited, takeAwaited } from '../store/awaited.ts';
 import { recordHeartbeat } from '../store/heartbeat.ts';
 import { Log } from '../store/log.ts';
@@ -13,8 +12,8 @@ import type { Handler, Hook } from './handler.ts';
 export const onSessionStart: Handler<'session-start'> = async ({ cwd, host }) => {
   const repository = await tryRepository(cwd);
   if (!repository) return undefined;
-  recordHeartbeat(repository, host.name);
-  return { kind: 'instruct', text: HOW_TO_DELEGATE };
+  recordHeartbeat(repository, host);
+  return host.introduction ? { kind: 'instruct', text: host.introduction } : undefined;
 };
 
 /** The host kills the agents that still run. No parent is left to tell, but the record can say so. */

@@ -15,7 +15,7 @@ export const onStart: Handler<'start'> = async (hook) => {
   const { host, cwd, session, agent } = hook;
   const repository = await tryRepository(cwd);
   if (!repository) return undefined;
-  recordHeartbeat(repository, host.name);
+  recordHeartbeat(repository, host);
   const log = new Log(repository, agent.id);
   if (log.latest('start')?.root === repository.root) await resumeIfEnded(repository, log);
   else {
@@ -32,10 +32,11 @@ export const onStart: Handler<'start'> = async (hook) => {
     });
     pruneDaily(repository, config?.expire_days ?? LIMITS.expireDays);
   }
-  if (!host.isPolled) return undefined;
+  const { announceResults, rewritePrompts } = host.can;
+  if (announceResults && rewritePrompts) return undefined;
   const subagent = await findSubagent(hook, agent);
-  awaitAgent(subagent, hook.parent);
-  return instructionsFor(subagent, hook);
+  if (!announceResults) awaitAgent(subagent, hook.parent);
+  return rewritePrompts ? undefined : instructionsFor(subagent, hook);
 };
 
 /** An agent that has not ended only woke from waiting on a child, and its leg goes on. */

@@ -41,7 +41,7 @@ export const onStop: Handler<'stop'> = async (hook) => {
   const text = formatMendRequest(outcome.grade);
   // A brief that came with a follow-up could not bring the contract along.
   const mayLackContract =
-    hook.host.isPolled && outcome.grade.outcome === 'none' && log.all('leg').length > 0;
+    !hook.host.can.rewritePrompts && outcome.grade.outcome === 'none' && log.all('leg').length > 0;
   return { kind: 'send-back', text: mayLackContract ? withContract(text) : text };
 };
 

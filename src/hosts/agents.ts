@@ -1,18 +1,28 @@
 // The agents of every host, as grading asks about them. One tree may hold the work of several.
-import type { AgentRef, AgentSource, HostName } from '../contract/agent.ts';
-import { claudeAgents } from './claude/session.ts';
-import { codexAgents, isRollout } from './codex/session.ts';
-
-const SOURCES: Record<HostName, AgentSource> = { claude: claudeAgents, codex: codexAgents };
+import type { AgentMessage, AgentRef, AgentSource } from '../contract/agent.ts';
+import { defaultHost, findHost, hosts } from './registry.ts';
 
 function sourceOf({ host, transcript }: AgentRef): AgentSource {
-  return SOURCES[host ?? (transcript !== undefined && isRollout(transcript) ? 'codex' : 'claude')];
+  if (host !== undefined) return findHost(host) ?? defaultHost;
+  if (transcript === undefined) return defaultHost;
+  return hosts.find((each) => each.wroteTranscript?.(transcript)) ?? defaultHost;
+}
+
+/** A pasted return does not say whose wrapper it has, so each host removes its own. */
+function unwrap(text: string): AgentMessage {
+  return hosts.reduceRight<AgentMessage>(
+    (outer, host) => {
+      const inner = host.unwrap(outer.message);
+      return { ...outer, ...inner, usage: { ...outer.usage, ...inner.usage } };
+    },
+    { message: text, usage: {} },
+  );
 }
 
 export const hostAgents: AgentSource = {
-  unwrap: (text) => claudeAgents.unwrap(codexAgents.unwrap(text).message),
+  unwrap,
   describe: (agent) => sourceOf(agent).describe(agent),
-  isReadOnly: (type) => Object.values(SOURCES).some((source) => source.isReadOnly(type)),
+  isReadOnly: (type) => hosts.some((host) => host.isReadOnly(type)),
   hasOwnWorktree: (agent, root) => sourceOf(agent).hasOwnWorktree(agent, root),
   readTranscript: (agent, since) => sourceOf(agent).readTranscript(agent, since),
 };

@@ -1,12 +1,10 @@
 import type { Config } from '../contract/config.ts';
 import type { Engine } from '../contract/engine.ts';
-import { claudeEngine } from './claude/engine.ts';
-import { codexEngine } from './codex/engine.ts';
-import { commandEngine } from './command/engine.ts';
+import { commandEngine } from './command-engine.ts';
+import { defaultHost, hostNamed, type HostName } from './registry.ts';
 
-const ENGINES = { claude: claudeEngine, codex: codexEngine };
-
-export function engineOf(config: Config): Engine {
-  const engine = config.jobs?.engine ?? 'claude';
-  return typeof engine === 'string' ? ENGINES[engine] : commandEngine(engine.command);
+export async function engineOf(config: Config): Promise<Engine> {
+  const engine = config.jobs?.engine ?? defaultHost.name;
+  if (typeof engine !== 'string') return commandEngine(engine.command);
+  return hostNamed(engine satisfies HostName).engine();
 }

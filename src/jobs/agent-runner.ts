@@ -124,7 +124,8 @@ export class AgentRunner {
     const event = { role, attempt: ++this.#attempts[role] };
     const [started, completed] = EVENTS[role];
     job.emit({ ...event, type: started, data: { model } });
-    const answer = await timed(job.artifacts, role, () => engineOf(job.plan.config).run(request));
+    const engine = await engineOf(job.plan.config);
+    const answer = await timed(job.artifacts, role, () => engine.run(request));
 
     // Another model would not help an engine that cannot start, or one that has used up its time.
     if (answer.kind === 'unavailable') {

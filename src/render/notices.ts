@@ -35,12 +35,6 @@ const MEND =
   'Leave alone any change that is not yours. Then send the whole report again, with no text ' +
   'before it: the parent sees only your last message.';
 
-/** What a parent is told where it has no skill to learn it from. */
-export const HOW_TO_DELEGATE =
-  'returnslip checks what each subagent really changed, and tells you beside its result. For a code ' +
-  'change, spawn the agent type returnslip_worker. To limit what an agent may change, first run, for ' +
-  'example, `returnslip brief \'{allow: ["src/**", "test/**"]}\'`. A brief in the message may not be read.';
-
 export const UNREAD_BRIEF =
   'No brief applied. One in the spawn message cannot be read: set it with `returnslip brief` first.\n';
 

@@ -3,15 +3,15 @@ import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { configuredChecks, type NamedCheck } from '../checks/select.ts';
-import type { HostName } from '../contract/agent.ts';
 import type { Config } from '../contract/config.ts';
 import { errnoOf, messageOf } from '../contract/errors.ts';
 import { CONFIG_PATH } from '../contract/fence.ts';
+import type { Host } from '../contract/host.ts';
 import { LIMITS } from '../contract/limits.ts';
 import { ECOSYSTEMS } from '../ecosystems/index.ts';
 import { mainCheckout, openRepository, type Repository } from '../git/repository.ts';
 import { git } from '../git/run.ts';
-import { isInstalledInCodex } from '../hosts/codex/install.ts';
+import { hosts } from '../hosts/registry.ts';
 import { configFilesIn, loadConfig } from '../settings/config.ts';
 import { probeWriting, stateFolder } from '../store/files.ts';
 import { lastHeartbeat } from '../store/heartbeat.ts';
@@ -27,8 +27,6 @@ export interface Diagnosis {
 }
 
 const OLDEST_GIT = '2.31';
-/** An older one ignores a hook's `args`, so no hook runs. */
-const OLDEST_CLAUDE = '2.1.139';
 
 export async function doctor(cwd: string): Promise<Diagnosis[]> {
   // The launcher has refused an old Node, and mended a stale build, before this can run.
@@ -38,11 +36,12 @@ export async function doctor(cwd: string): Promise<Diagnosis[]> {
   ];
   let subject = 'git';
   try {
-    diagnoses.push(await examineGit(cwd), ...(await examineClaude(cwd)));
+    diagnoses.push(await examineGit(cwd));
+    for (const host of hosts) diagnoses.push(...(await examineVersion(host, cwd)));
     subject = 'repository';
     const repository = await openRepository(cwd);
     diagnoses.push({ subject, state: 'ok', detail: repository.root });
-    diagnoses.push(examineState(repository), ...examineHooks(repository));
+    diagnoses.push(examineState(repository), ...(await examineHooks(repository)));
     subject = 'config';
     const checkout = mainCheckout(repository);
     const config = loadConfig(checkout);
@@ -84,22 +83,21 @@ async function examineGit(cwd: string): Promise<Diagnosis> {
   return { subject: 'git', state: 'ok', detail: version };
 }
 
-/** Nothing where there is none: returnslip also works without it. */
-async function examineClaude(cwd: string): Promise<Diagnosis[]> {
+/** Nothing for a host that is not on PATH: returnslip also works without one. */
+async function examineVersion({ title: subject, setup }: Host, cwd: string): Promise<Diagnosis[]> {
+  if (!setup.version || !isOnPath(setup.version.program)) return [];
+  const { program, oldest } = setup.version;
   const lines: string[] = [];
-  if (isOnPath('claude')) {
-    await runShell({
-      command: 'claude --version',
-      cwd,
-      seconds: 10,
-      onLine: (line) => lines.push(line),
-    });
-  }
-  const version = versionIn(lines.find((line) => line.includes('Claude Code')) ?? '');
+  await runShell({
+    command: `${program} --version`,
+    cwd,
+    seconds: 10,
+    onLine: (line) => lines.push(line),
+  });
+  const version = versionIn(lines.find((line) => line.includes(subject)) ?? '');
   if (!version) return [];
-  const subject = 'Claude Code';
-  if (!isOlder(version, OLDEST_CLAUDE)) return [{ subject, state: 'ok', detail: version }];
-  const detail = `${version} cannot run the plugin's hooks. Update to ${OLDEST_CLAUDE} or later.`;
+  if (!isOlder(version, oldest)) return [{ subject, state: 'ok', detail: version }];
+  const detail = `${version} cannot run the plugin's hooks. Update to ${oldest} or later.`;
   return [{ subject, state: 'warning', detail }];
 }
 
@@ -128,23 +126,23 @@ function examineState(repository: Repository): Diagnosis {
   return { subject: 'state', state: 'ok', detail: folder };
 }
 
-function examineHooks(repository: Repository): Diagnosis[] {
-  const examine = (subject: string, host: HostName, fix: string): Diagnosis => {
+async function examineHooks(repository: Repository): Promise<Diagnosis[]> {
+  const examine = (subject: string, host: Host): Diagnosis => {
     const last = lastHeartbeat(repository, host);
     if (last) return { subject, state: 'ok', detail: `last ran at ${last.toISOString()}` };
-    return { subject, state: 'warning', detail: `none has run here. ${fix}` };
+    return { subject, state: 'warning', detail: `none has run here. ${host.setup.howToEnable()}` };
   };
-  const claude = examine(
-    'hooks',
-    'claude',
-    'Enable the plugin with /plugin in Claude Code, then dispatch an agent.',
-  );
-  if (!isInstalledInCodex(repository.root)) return [claude];
-  const fix = isOnPath('returnslip')
-    ? 'Codex skips untrusted hooks in silence. Start `codex` here, and trust them.'
-    : 'Put returnslip on PATH. Then start `codex` here, and trust them.';
-  // Someone who uses only Codex need not hear of Claude Code.
-  return [...(claude.state === 'ok' ? [claude] : []), examine('Codex hooks', 'codex', fix)];
+  const ofPlugin: Diagnosis[] = [];
+  const ofProject: Diagnosis[] = [];
+  for (const host of hosts) {
+    const { projectFiles } = host.setup;
+    if (!projectFiles) ofPlugin.push(examine('hooks', host));
+    else if (await projectFiles.areInstalled(repository.root)) {
+      ofProject.push(examine(`${host.title} hooks`, host));
+    }
+  }
+  // Someone who has set up another host need not hear that the plugin is unused.
+  return [...ofPlugin.filter(({ state }) => state === 'ok' || !ofProject.length), ...ofProject];
 }
 
 function examineConfig(checkout: string, config: Config): Diagnosis {

@@ -1,6 +1,6 @@
 import { runConfiguredChecks } from '../../api/run-checks.ts';
 import { openRepository } from '../../git/repository.ts';
-import { installInCodex } from '../../hosts/codex/install.ts';
+import { hosts } from '../../hosts/registry.ts';
 import { formatTrial } from '../../render/check-runs.ts';
 import { init, type InitResult } from '../../setup/init.ts';
 import { installHook, PORTABLE_LINE } from '../../setup/install-hook.ts';
@@ -9,15 +9,20 @@ import { safeLine } from '../../text/safe-text.ts';
 import { defineCommand, print } from '../command.ts';
 import { withControl } from '../terminal.ts';
 
+const installers = hosts.flatMap(({ name, setup: { projectFiles } }) =>
+  projectFiles ? { flag: name, ...projectFiles } : [],
+);
+const FLAGS = ['try', 'pre-commit', ...installers.map(({ flag }) => flag)];
+
 const help = `Writes .claude/returnslip.yaml with the checks that each part of the project suggests.
 It knows npm, pnpm, yarn, bun, pytest, cargo, go and make, and never replaces a config.
 
-Usage: returnslip init [--try] [--pre-commit] [--codex]
+Usage: returnslip init [--try] [--pre-commit] ${installers.map(({ flag }) => `[--${flag}]`).join(' ')}
 
   --try          Also run the checks, here and in a fresh checkout: their time, their counts,
                  and what fails already.
   --pre-commit   Also add \`returnslip pre-commit\` to git's hook, keeping what is there.
-  --codex        Also add hooks and a worker agent to .codex/, keeping what is there.
+${installers.map(({ flag, help }) => `  --${flag.padEnd(12)} ${help}`).join('\n')}
 
 Exit status: 0 done, 1 the hook could not be installed.
 
@@ -40,15 +45,12 @@ const REFUSALS = {
 
 export const command = defineCommand({
   help,
-  flags: { try: 'boolean', 'pre-commit': 'boolean', codex: 'boolean' },
+  flags: Object.fromEntries(FLAGS.map((flag) => [flag, 'boolean' as const])),
   operands: 0,
   async run(flags) {
-    if (flags.codex) {
-      print(
-        setUpCodex((await openRepository(process.cwd())).root)
-          .map(safeLine)
-          .join('\n'),
-      );
+    for (const installer of installers.filter(({ flag }) => flags[flag])) {
+      const { root } = await openRepository(process.cwd());
+      print((await installer.install(root)).map(safeLine).join('\n'));
     }
     const hook = flags['pre-commit'] ? await installHook(process.cwd()) : undefined;
     if (hook) {
@@ -82,15 +84,4 @@ function describe(result: InitResult): string[] {
     return `  ${name}: ${run}${cwd ? `, in ${cwd}` : ''}${isMissing ? ` (${program} is not on PATH)` : ''}`;
   });
   return [`Wrote ${file} with these checks:`, ...checks, 'Review them, then commit the file.'];
-}
-
-function setUpCodex(root: string): string[] {
-  const written = installInCodex(root);
-  return [
-    ...(written.length ? written.map((file) => `Wrote ${file}.`) : ['Codex is set up already.']),
-    'Codex skips hooks until you trust them. Start `codex` here, and trust the project and its hooks.',
-    ...(isOnPath('returnslip')
-      ? []
-      : ['The hooks need returnslip on PATH, and it is not there yet.']),
-  ];
 }

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { lint } from '../../setup/lint.ts';
+import { lint } from '../../hosts/claude/lint.ts';
 import { safeLine } from '../../text/safe-text.ts';
 import { defineCommand, print, printJson } from '../command.ts';
 

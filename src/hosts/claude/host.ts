@@ -14,13 +14,22 @@ import { claudeAgents } from './session.ts';
 
 export const claude: Host = {
   ...claudeAgents,
-  name: 'claude',
-  isPolled: false,
+  title: 'Claude Code',
+  can: { announceResults: true, rewritePrompts: true, identifyCalls: true },
   readEvent,
   writeAnswer,
   termsOfType: async (type, project) =>
     (await import('./agent-terms.ts')).termsOfType(type, project),
+  termsOfFile: async (file, project) =>
+    (await import('./agent-terms.ts')).termsOfFile(file, project),
   messageTool: 'SendMessage',
+  engine: async () => (await import('./engine.ts')).claudeEngine,
+  setup: {
+    heartbeatFile: 'last-hook.json',
+    howToEnable: () => 'Enable the plugin with /plugin in Claude Code, then dispatch an agent.',
+    // An older one ignores a hook's `args`, so no hook runs.
+    version: { program: 'claude', oldest: '2.1.139' },
+  },
 };
 
 function readEvent(payload: unknown): HookEvent | undefined {

@@ -1,7 +1,8 @@
 // Codex's hook protocol. The model decides which of two sets of subagent tools it is given.
 import type { EventAgent, HookAnswer, HookContext, HookEvent, Host } from '../../contract/host.ts';
+import { isOnPath } from '../../system/on-path.ts';
 import { answerAsJson } from '../answers.ts';
-import { callIdOf, codexAgents, sessionOf } from './session.ts';
+import { callIdOf, codexAgents, isRollout, sessionOf } from './session.ts';
 import { WORKER } from './worker.ts';
 
 interface HookInput {
@@ -24,14 +25,35 @@ interface HookInput {
 
 const PATCHED_FILE = /^\s*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
 
+/** A parent here has no skill to learn this from. */
+const HOW_TO_DELEGATE =
+  'returnslip checks what each subagent really changed, and tells you beside its result. For a code ' +
+  'change, spawn the agent type returnslip_worker. To limit what an agent may change, first run, for ' +
+  'example, `returnslip brief \'{allow: ["src/**", "test/**"]}\'`. A brief in the message may not be read.';
+
 export const codex: Host = {
   ...codexAgents,
-  name: 'codex',
+  title: 'Codex',
+  can: { announceResults: false, rewritePrompts: false, identifyCalls: false },
   readEvent,
   writeAnswer,
   termsOfType: (type) => Promise.resolve(type === WORKER.agent.name ? WORKER : undefined),
+  wroteTranscript: isRollout,
   messageTool: 'a follow-up',
-  isPolled: true,
+  introduction: HOW_TO_DELEGATE,
+  engine: async () => (await import('./engine.ts')).codexEngine,
+  setup: {
+    heartbeatFile: 'last-codex-hook.json',
+    howToEnable: () =>
+      isOnPath('returnslip')
+        ? 'Codex skips untrusted hooks in silence. Start `codex` here, and trust them.'
+        : 'Put returnslip on PATH. Then start `codex` here, and trust them.',
+    projectFiles: {
+      help: 'Also add hooks and a worker agent to .codex/, keeping what is there.',
+      install: async (root) => (await import('./install.ts')).install(root),
+      areInstalled: async (root) => (await import('./install.ts')).isInstalled(root),
+    },
+  },
 };
 
 function readEvent(payload: unknown): HookEvent | undefined {

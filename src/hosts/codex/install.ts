@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { ReturnslipError } from '../../contract/errors.ts';
 import { textIfFile } from '../../system/files.ts';
+import { isOnPath } from '../../system/on-path.ts';
 import { PLUGIN_ROOT } from '../../system/plugin-root.ts';
 import { splitFrontMatter } from '../../text/front-matter.ts';
 import { parseJsonObject } from '../../text/json.ts';
@@ -13,7 +14,7 @@ interface HooksFile {
   hooks?: Record<string, unknown>;
 }
 
-export const CODEX_HOOKS = '.codex/hooks.json';
+const CODEX_HOOKS = '.codex/hooks.json';
 /** One string, as Codex drops a hook's `args`. */
 const COMMAND = 'returnslip hook --host codex';
 const EVENTS: Record<string, { matcher?: string; timeout?: number }> = {
@@ -27,8 +28,19 @@ const EVENTS: Record<string, { matcher?: string; timeout?: number }> = {
   SessionEnd: {},
 };
 
-/** Adds the hooks and the worker, and keeps what is there. Gives the files that it wrote. */
-export function installInCodex(root: string): string[] {
+export function install(root: string): string[] {
+  const written = writeFiles(root);
+  return [
+    ...(written.length ? written.map((file) => `Wrote ${file}.`) : ['Codex is set up already.']),
+    'Codex skips hooks until you trust them. Start `codex` here, and trust the project and its hooks.',
+    ...(isOnPath('returnslip')
+      ? []
+      : ['The hooks need returnslip on PATH, and it is not there yet.']),
+  ];
+}
+
+/** Adds the hooks and the worker, and keeps the project's own. Gives the files that it wrote. */
+function writeFiles(root: string): string[] {
   const hooksFile = path.join(root, CODEX_HOOKS);
   const workerFile = path.join(root, '.codex', 'agents', `${WORKER.agent.name}.toml`);
   const given = readHooks(hooksFile);
@@ -52,7 +64,7 @@ export function installInCodex(root: string): string[] {
   return [...files.keys()];
 }
 
-export function isInstalledInCodex(root: string): boolean {
+export function isInstalled(root: string): boolean {
   return textIfFile(path.join(root, CODEX_HOOKS))?.includes(COMMAND) ?? false;
 }
 

@@ -1,6 +1,6 @@
-import type { Engine } from '../../contract/engine.ts';
-import { LIMITS } from '../../contract/limits.ts';
-import { launch } from '../launch.ts';
+import type { Engine } from '../contract/engine.ts';
+import { LIMITS } from '../contract/limits.ts';
+import { launch } from './launch.ts';
 
 /** Any program: it gets the prompt on standard input, and prints its return. */
 export function commandEngine(command: string[]): Engine {

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import path from 'node:path';
-import { ReturnslipError } from '../contract/errors.ts';
+import { ReturnslipError } from '../../contract/errors.ts';
 import {
   agentFilesIn,
   findSkill,
@@ -9,8 +9,8 @@ import {
   listOf,
   readAgent,
   skillsIn,
-} from '../hosts/claude/definitions.ts';
-import { lintAgent, lintSkill, type Fault } from '../hosts/claude/lint-rules.ts';
+} from './definitions.ts';
+import { lintAgent, lintSkill, type Fault } from './lint-rules.ts';
 
 export interface LintFinding extends Fault {
   file: string;
