@@ -1,4 +1,4 @@
-// `returnslip hook`. It always exits 0, as exit 2 would block a prompt.
+// `returnslip hook`. It exits 0, or 1 for an unknown host. Exit 2 would block a prompt.
 const fs = require('node:fs');
 const { isIdle } = require('./idle.cjs');
 

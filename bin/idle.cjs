@@ -1,5 +1,6 @@
 // Which events need nothing done. A host sends one for every prompt and tool call, so these are
-// turned away before any bundle is loaded, and without git. A no here may be wrong, and a yes never.
+// turned away before any bundle is loaded, and without git. When in doubt an event is not idle,
+// which costs only time.
 const fs = require('node:fs');
 const path = require('node:path');
 
@@ -88,6 +89,12 @@ function isIdleInCodex({
   }
 }
 
+/** By the keys of src/hosts/registry.ts. The bundle gets every event of any other host. */
+const IDLE_TESTS = new Map([
+  ['claude', isIdleInClaude],
+  ['codex', isIdleInCodex],
+]);
+
 /**
  * @param {Input} input
  * @param {string[]} args
@@ -95,7 +102,9 @@ function isIdleInCodex({
 function isIdle(input, args) {
   // A job's runner grades its own agent.
   if (process.env.RETURNSLIP_JOB) return true;
-  return args.includes('codex') ? isIdleInCodex(input) : isIdleInClaude(input);
+  const words = args.flatMap((arg) => arg.split('='));
+  const host = words.includes('--host') ? words[words.indexOf('--host') + 1] : 'claude';
+  return IDLE_TESTS.get(host ?? '')?.(input) ?? false;
 }
 
 module.exports = { isIdle };

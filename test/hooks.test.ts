@@ -284,3 +284,18 @@ test("a running sibling's fence counts, though it has used only the shell", () =
   session.stop('a1', message);
   assert.match(session.notify('a1', message), /next=accept/);
 });
+
+test('an unknown host is an error that blocks no prompt, also for an idle event', () => {
+  const project = new Project();
+  const input = JSON.stringify({ hook_event_name: 'Stop', session_id: 's', cwd: project.root });
+  const hook = (...args) => project.run('returnslip', ['hook', ...args], { input });
+  for (const args of [['--host', 'codx'], ['--host=constructor'], ['--host']]) {
+    const { status, stdout, stderr } = hook(...args);
+    assert.deepEqual([status, stdout], [1, '']);
+    assert.match(stderr, /is no host\. Give claude or codex/);
+  }
+  for (const args of [[], ['--host', 'claude'], ['--host=codex']]) {
+    const { status, stderr } = hook(...args);
+    assert.deepEqual([status, stderr], [0, '']);
+  }
+});

@@ -57,7 +57,7 @@ Usage: returnslip COMMAND [options]
 ${Object.entries(COMMANDS)
   .map(([name, [summary]]) => `  ${name.padEnd(12)}${summary}`)
   .join('\n')}
-  hook        Answer a host's event on standard input. It takes --host codex and --seconds N
+  hook        Answer a host's event on standard input. It takes --host NAME and --seconds N
 
 Each command has its own --help. --version prints the version.
 

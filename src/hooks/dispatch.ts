@@ -31,7 +31,7 @@ export const onDispatch: Handler<'dispatch'> = (hook) =>
     const { terms, preloadsContract } = holding;
     if (!hook.host.can.rewritePrompts && terms.is_briefed && !call.id) {
       const text =
-        'returnslip: a brief cannot reach an agent in a session that keeps no rollout. Nothing was sent.';
+        'returnslip: a brief cannot reach an agent in a session that keeps no transcript. Nothing was sent.';
       return { kind: 'deny', text };
     }
     if (repository && call.id) {

@@ -1,8 +1,8 @@
-// Routes one hook event. Nothing here may block a prompt, loop, or end with a status but 0.
+// Routes one hook event. Nothing here may loop, or exit 2, which would block a prompt.
 import { ReturnslipError, messageOf } from '../contract/errors.ts';
 import type { HookAnswer } from '../contract/host.ts';
 import { LIMITS } from '../contract/limits.ts';
-import { defaultHost, findHost } from '../hosts/registry.ts';
+import { defaultHost, hostNamed, type NamedHost } from '../hosts/registry.ts';
 import { deliver } from './deliver.ts';
 import { onDispatch, onMessage } from './dispatch.ts';
 import { guardFence } from './fence.ts';
@@ -33,8 +33,16 @@ function answer(hook: Hook): Promise<HookAnswer | undefined> {
 }
 
 export async function run(payload: unknown, args: string[]): Promise<void> {
-  const valueOf = (flag: string): string | undefined => args.find((_, at) => args[at - 1] === flag);
-  const seconds = Number(valueOf('--seconds')) || LIMITS.hookSeconds;
+  let host: NamedHost;
+  try {
+    host = hostNamed(valueOf('--host', args) ?? defaultHost.name);
+  } catch (error) {
+    // Another host's payload would be misread in silence. A host shows the person this status.
+    process.exitCode = 1;
+    return complain(error);
+  }
+
+  const seconds = Number(valueOf('--seconds', args)) || LIMITS.hookSeconds;
   const deadline = new AbortController();
   const giveUp = (cause: string) => () => deadline.abort(new ReturnslipError('check', cause));
   setTimeout(
@@ -46,13 +54,22 @@ export async function run(payload: unknown, args: string[]): Promise<void> {
     .once('SIGINT', giveUp('it was interrupted.'));
 
   try {
-    const host = findHost(valueOf('--host') ?? '') ?? defaultHost;
     const event = host.readEvent(payload);
     const control = { signal: deadline.signal, deadline: Date.now() + seconds * 1000 };
     const reply = event && (await answer({ ...event, host, control }));
     if (reply) process.stdout.write(host.writeAnswer(event, reply));
   } catch (error) {
     // The work goes on. If this costs the verdict, delivery tells the parent.
-    process.stderr.write(`returnslip hook: ${messageOf(error)}\n`);
+    complain(error);
   }
+}
+
+/** Reads `--flag value` and `--flag=value`. Empty for a flag that lacks its value. */
+function valueOf(flag: string, args: string[]): string | undefined {
+  const words = args.flatMap((arg) => arg.split('='));
+  return words.includes(flag) ? (words[words.indexOf(flag) + 1] ?? '') : undefined;
+}
+
+function complain(error: unknown): void {
+  process.stderr.write(`returnslip hook: ${messageOf(error)}\n`);
 }
