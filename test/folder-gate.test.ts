@@ -84,11 +84,17 @@ for (const [shape, text, inProgress, verification] of [
   ['a rule above a run in progress', `---\n\n${RUNNING}\n---\n`, true],
   [
     'a rule above a finished run',
-    `---\n\n# T\n\nSee the notes: all done.\n\n---\n${RUNNING}`,
+    `---\n\n# T\n\nIt is all in the notes.\n\n---\n${RUNNING}`,
     false,
   ],
   ['a rule above a link', `---\n# T\nhttps://example.com\n---\n${RUNNING}`, false],
   ['closed by a longer rule', `---\nverification: complete\n----\n${RUNNING}`, true],
+  [
+    'followed by a key with a space',
+    `---\nlast seen: x\n# c\nverification: pending\n---\n${RUNNING}`,
+    true,
+    'pending',
+  ],
   ['closed by dots', `---\n# c\nverification: pending\n...\n${RUNNING}`, true, 'pending'],
   [
     'front matter of every shape',

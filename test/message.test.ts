@@ -69,6 +69,39 @@ test('the config can make structure lenient', async () => {
   ]);
 });
 
+const without = (key, text) => text.replace(new RegExp(`^ *${key}:.*\\n`, 'm'), '');
+
+test('an omitted empty list is an error, and a warning when lenient', async () => {
+  const project = await worked();
+  for (const key of ['problems', 'files_edited', 'counts', 'open_questions']) {
+    const text = without(key, report(WORK));
+    const { findings } = await project.expect(text, 'resume', ['report-invalid']);
+    assert.match(findings[0].found, new RegExp(`${key} is missing`));
+    await project.expect(text, 'accept', ['report-invalid'], { lenient: true });
+  }
+});
+
+test('an omitted list hides no change and no problem, even when lenient', async () => {
+  const project = await worked();
+  const lenient = { lenient: true };
+  const unlisted = without('files_created', report(WORK));
+  await project.expect(unlisted, 'resume', ['file-unclaimed', 'report-invalid'], lenient);
+  const renamed = without('problems', report({ ...WORK, extra: 'issues: [not done]' }));
+  await project.expect(renamed, 'resume', ['report-invalid', 'structure-extension'], lenient);
+});
+
+test('passed and failed are graded as pass and fail', async () => {
+  const project = await worked();
+  await project.expect({ ...WORK, gate: 'Passed' }, 'accept');
+  project.write('src/app.js', 'BUG\n');
+  const broken = { ...WORK, edited: ['src/app.js'], verdict: 'partial' };
+  await project.expect({ ...broken, gate: 'failed' }, 'review', ['gate-red', 'work-partial']);
+  await project.expect({ ...broken, gate: 'passed' }, 'resume', [
+    'gate-contradicted',
+    'work-partial',
+  ]);
+});
+
 test('a return with no sound report is resumed, even when lenient', async () => {
   const project = await worked();
   for (const [text, code] of [
@@ -76,7 +109,7 @@ test('a return with no sound report is resumed, even when lenient', async () => 
     ['', 'report-missing'],
     [report(WORK).slice(0, -3), 'report-unclosed'],
     [report({ created: '[a.txt' }), 'report-unparsable'],
-    [report(WORK).replace('problems: []\n', ''), 'report-invalid'],
+    [report(WORK).replace('verdict: complete\n', ''), 'report-invalid'],
   ]) {
     await project.expect(text, 'resume', [code], { lenient: true });
   }

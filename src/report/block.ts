@@ -21,10 +21,16 @@ export type Block =
       extensions: string[];
       /** Names under `counts` that report cost, which an agent cannot observe. They are dropped. */
       costs: string[];
+      /** Required lists that were left out, such as `results.files_edited`. They are read as empty. */
+      omitted: string[];
     };
 
 const SCHEMA = isReport.schema as Shape;
 const NOTHING = /^(?:|none|null|~|n\/a)$/i;
+const PAST_TENSES = new Map([
+  ['passed', 'pass'],
+  ['failed', 'fail'],
+]);
 const COST =
   /^(?:(?:subagent|total|input|output|estimated)_)?(?:tokens(?:_used|_spent)?|tool_(?:uses|calls)|cost(?:_usd)?|(?:duration|elapsed)(?:_[a-z]+)?)$/i;
 
@@ -44,8 +50,10 @@ export function readBlock(content: string): Block {
   for (const name of costs) delete counts[name];
 
   const { next, ...rest } = withoutEmptyExtensions(typed);
-  const report = coerce(rest, SCHEMA, respell);
-  if (!isReport(report)) return { kind: 'invalid', faults: explainSchemaErrors(isReport.errors) };
+  const given = coerce(rest, SCHEMA, respell);
+  const faults = isReport(given) ? [] : explainSchemaErrors(isReport.errors);
+  const report = withEmptyLists(given, SCHEMA);
+  if (!isReport(report)) return { kind: 'invalid', faults };
   // A brief may name an extension of its own `next`, so another shape makes it one of those.
   const suggested = next === undefined ? {} : (coerce({ next }, SCHEMA, respell) as object);
   const isOwnNext = !isReport({ ...report, ...suggested });
@@ -58,11 +66,31 @@ export function readBlock(content: string): Block {
     ...(isOwnNext ? ['next'] : []),
     ...unknownKeys(report.results, SCHEMA.properties?.results).map((key) => `results.${key}`),
   ];
-  return { kind: 'report', report, keys: Object.keys(typed), extensions, costs };
+  // Empty lists have mended each of these faults.
+  const omitted = faults.map(({ field }) => field);
+  return { kind: 'report', report, keys: Object.keys(typed), extensions, costs, omitted };
 }
 
-/** `none` for an empty list or map, and a lone item for a list of one, each have one meaning. */
+/** A copy in which each required list that is absent is empty, and so is an absent `counts`. */
+function withEmptyLists(value: unknown, { properties = {}, required = [] }: Shape): unknown {
+  if (typeof value !== 'object' || !required.length || Array.isArray(value)) return value;
+  const filled: Record<string, unknown> = { ...value };
+  for (const key of required) {
+    const shape = properties[key] ?? {};
+    if (key in filled) filled[key] = withEmptyLists(filled[key], shape);
+    else if (shape.type === 'array') filled[key] = [];
+    else if (shape.patternProperties) filled[key] = {};
+  }
+  return filled;
+}
+
+/** Reads `passed` as `pass`, `none` as an empty list or map, and a lone item as a list of one. */
 function respell(value: YamlValue, shape: Shape): YamlValue {
+  if (shape.enum && typeof value === 'string') {
+    const word = PAST_TENSES.get(value.trim().toLowerCase());
+    const fits = shape.enum.some((name) => String(name).toLowerCase() === word);
+    return word && fits ? word : value;
+  }
   const isNothing = typeof value === 'string' ? NOTHING.test(value) : value.length === 0;
   if (shape.type === 'object') return isNothing ? {} : value;
   if (shape.type !== 'array') return value;
@@ -73,7 +101,7 @@ function respell(value: YamlValue, shape: Shape): YamlValue {
 
 /** An optional key with nothing after it says nothing. */
 function withoutEmptyExtensions(typed: YamlMap): YamlMap {
-  const { required } = isReport.schema as { required: string[] };
+  const { required = [] } = SCHEMA;
   return Object.fromEntries(
     Object.entries(typed).filter(([key, value]) => value !== '' || required.includes(key)),
   );

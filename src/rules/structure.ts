@@ -26,19 +26,25 @@ export function* structureRule(given: RuleInput): RuleResults {
   }
   if (block.kind !== 'report') return;
 
-  if (!isInOrder(block.keys)) yield fault('structure-order', { keys: block.keys });
+  if (!isInOrder(block.keys, block.omitted)) yield fault('structure-order', { keys: block.keys });
   const extensions = [...(brief.extensions ?? []), ...(agent?.extensions ?? [])];
   const unnamed = block.extensions.filter(
     (key) => !extensions.includes(key) && !extensions.includes('*'),
   );
   if (unnamed.length) yield fault('structure-extension', { keys: unnamed });
+
+  // An unknown key, such as `issues`, may hold the very items that the omitted list should have.
+  const weighOmission = unnamed.length ? error : fault;
+  for (const field of block.omitted) {
+    yield weighOmission('report-invalid', { field, problem: `${field} is missing.` });
+  }
 }
 
-function isInOrder(keys: string[]): boolean {
+function isInOrder(keys: string[], omitted: string[]): boolean {
   const fixed = keys.filter((key) => !FLOATING.includes(key));
   return (
-    keys[0] === 'problems' &&
-    keys.at(-1) === 'open_questions' &&
-    OPENING.every((key, index) => fixed[index] === key)
+    (keys[0] === 'problems' || omitted.includes('problems')) &&
+    (keys.at(-1) === 'open_questions' || omitted.includes('open_questions')) &&
+    OPENING.filter((key) => !omitted.includes(key)).every((key, index) => fixed[index] === key)
   );
 }

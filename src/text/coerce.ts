@@ -7,6 +7,7 @@ export interface Shape {
   anyOf?: Shape[];
   items?: Shape;
   properties?: Record<string, Shape>;
+  required?: string[];
   patternProperties?: Record<string, Shape>;
 }
 

@@ -15,8 +15,8 @@ export interface FrontMatter {
 }
 
 const OPENING = /^---[ \t]*(?:ya?ml)?$/;
-/** Blank, indented, a comment, a list item or a key. Words before a colon are a sentence. */
-const YAML_SHAPED = /^(?:$|[ \t#]|(?:-|(?:"[^"]*"|'[^']*'|[^\s:]+)[ \t]*:)(?:\s|$))/;
+/** Blank, indented, a comment, a list item, or a key such as `last updated:`. */
+const YAML_SHAPED = /^(?:$|[ \t#]|(?:-|(?:"[^"]*"[ \t]*|'[^']*'[ \t]*|[^\s:][^:]*):)(?:\s|$))/;
 
 /**
  * The front matter of a document that need not have any, where `---` may be a horizontal rule.
