@@ -12,6 +12,7 @@ import path from 'node:path';
 import { errnoOf, ReturnslipError } from '../contract/errors.ts';
 import { type ObjectStore, openObjectStore } from '../git/objects.ts';
 import type { Repository } from '../git/repository.ts';
+import { parseJson } from '../text/json.ts';
 
 const FORMAT_VERSION = 1;
 /** Windows refuses to replace a file while another process has it open. */
@@ -103,12 +104,7 @@ export function parseStored<Record>(
   file: string,
   isValid: (value: unknown) => value is Record,
 ): Record {
-  let record: unknown;
-  try {
-    record = JSON.parse(text);
-  } catch {
-    // Reported below, as damage.
-  }
+  const record = parseJson(text);
   if (isValid(record)) return record;
   const marks = record as { version?: unknown; schema_version?: unknown } | undefined;
   const version = marks?.version ?? marks?.schema_version;

@@ -1,10 +1,11 @@
 // Finds and reads agent and skill files, the way that the host resolves their names.
-import { existsSync, readFileSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { tokensIn, type PreloadedSkill } from '../../contract/token.ts';
 import { PLUGIN_ROOT } from '../../system/plugin-root.ts';
 import { splitFrontMatter, type Document } from '../../text/front-matter.ts';
+import { readJsonFile } from '../../text/json.ts';
 import { readTextFile } from '../../text/read-text.ts';
 import { mendYaml } from '../../text/yaml-mending/mend.ts';
 import type { YamlValue } from '../../text/yaml.ts';
@@ -28,9 +29,8 @@ export interface Skill extends Definition, PreloadedSkill {
 }
 
 export function homeAt(folder: string): Home {
-  const name = readJson<{ name?: unknown }>(
-    path.join(folder, '.claude-plugin', 'plugin.json'),
-  )?.name;
+  const manifest = path.join(folder, '.claude-plugin', 'plugin.json');
+  const name = readJsonFile<{ name: unknown }>(manifest)?.name;
   return typeof name === 'string' ? { folder, plugin: name } : { folder };
 }
 
@@ -38,7 +38,7 @@ export function homeAt(folder: string): Home {
 export function knownHomes(project: string, ...nearby: Home[]): Home[] {
   const user = process.env.CLAUDE_CONFIG_DIR ?? path.join(homedir(), '.claude');
   type Installed = { plugins?: Record<string, { installPath?: string }[]> };
-  const installed = readJson<Installed>(path.join(user, 'plugins', 'installed_plugins.json'));
+  const installed = readJsonFile<Installed>(path.join(user, 'plugins', 'installed_plugins.json'));
   const plugins = Object.values(installed?.plugins ?? {})
     .flat()
     .flatMap(({ installPath }) => (installPath ? homeAt(installPath) : []));
@@ -141,12 +141,4 @@ function homeOfAgent(file: string): Home {
 function splitName(reference: string): [plugin: string | undefined, name: string] {
   const parts = reference.split(':');
   return [parts.length > 1 ? parts[0] : undefined, parts.at(-1)!];
-}
-
-function readJson<Shape>(file: string): Shape | undefined {
-  try {
-    return JSON.parse(readFileSync(file, 'utf8')) as Shape;
-  } catch {
-    return undefined;
-  }
 }

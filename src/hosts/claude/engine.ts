@@ -2,6 +2,7 @@
 import { appendFileSync } from 'node:fs';
 import path from 'node:path';
 import type { Engine, EngineRequest } from '../../contract/engine.ts';
+import { parseJsonObject } from '../../text/json.ts';
 import { TAIL_CHARACTERS, launch } from '../launch.ts';
 
 interface ResultMessage {
@@ -31,7 +32,7 @@ export const claudeEngine: Engine = {
 
     const result = tail
       .split('\n')
-      .map(parseMessage)
+      .map((line) => parseJsonObject<ResultMessage>(line) ?? {})
       .findLast(({ type }) => type === 'result');
     const session = result?.session_id;
     const record = session ? { session, file: recordFile } : undefined;
@@ -68,12 +69,4 @@ function commandFor({ role, model, mend, recordFile, tools, checks }: EngineRequ
     ...(role === 'reviewer' ? readOnly : []),
     ...(allowed.length ? ['--allowedTools', ...allowed] : []),
   ];
-}
-
-function parseMessage(line: string): ResultMessage {
-  try {
-    return { ...(JSON.parse(line) as ResultMessage) };
-  } catch {
-    return {};
-  }
 }

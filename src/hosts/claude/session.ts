@@ -1,8 +1,8 @@
 // Where Claude Code keeps a subagent's files, and what it says of the subagent there.
-import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import type { AgentRef, AgentSource } from '../../contract/agent.ts';
 import { namesIn } from '../../system/files.ts';
+import { readJsonFile } from '../../text/json.ts';
 import { unwrap } from './unwrap.ts';
 
 interface AgentMeta {
@@ -53,10 +53,6 @@ function subagentFolder(session: string): string {
 
 /** Empty until the host has written it, which is after SubagentStart. */
 function readMeta(agent: AgentRef): AgentMeta {
-  try {
-    const file = transcriptOf(agent).replace(/(?:\.jsonl)?$/, '.meta.json');
-    return JSON.parse(readFileSync(file, 'utf8')) as AgentMeta;
-  } catch {
-    return {};
-  }
+  const file = transcriptOf(agent).replace(/(?:\.jsonl)?$/, '.meta.json');
+  return readJsonFile<AgentMeta>(file) ?? {};
 }

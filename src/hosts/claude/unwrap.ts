@@ -1,6 +1,7 @@
 // Takes the host's wrappers off a return. None of them is the agent's text, so none is a fault.
 import type { AgentMessage, CutOff } from '../../contract/agent.ts';
 import { ReturnslipError } from '../../contract/errors.ts';
+import { parseJson } from '../../text/json.ts';
 import { normaliseText } from '../../text/read-text.ts';
 import { readUsage, splitTrailer } from './trailer.ts';
 
@@ -40,12 +41,8 @@ export function unwrap(received: string): AgentMessage {
 /** An oversize result is saved by the host as a JSON list of text blocks. */
 function joinContentBlocks(text: string): string {
   if (!/^\s*\[\s*\{\s*"type":\s*"text"/.test(text)) return text;
-  try {
-    const blocks = JSON.parse(text) as { text?: string }[];
-    return normaliseText(blocks.map((block) => block.text ?? '').join('\n'));
-  } catch {
-    return text;
-  }
+  const blocks = parseJson(text) as ({ text?: string } | null)[] | undefined;
+  return blocks ? normaliseText(blocks.map((block) => block?.text ?? '').join('\n')) : text;
 }
 
 function refuseNonReturn(text: string): void {
