@@ -84,7 +84,7 @@ for (const [shape, text, inProgress, verification] of [
   ['a rule above a run in progress', `---\n\n${RUNNING}\n---\n`, true],
   [
     'a rule above a finished run',
-    `---\n\n# T\n\nIt is all in the notes.\n\n---\n${RUNNING}`,
+    `---\n\n# T\n\nSee the notes: all done.\n\n---\n${RUNNING}`,
     false,
   ],
   ['a rule above a link', `---\n# T\nhttps://example.com\n---\n${RUNNING}`, false],

@@ -15,8 +15,11 @@ export interface FrontMatter {
 }
 
 const OPENING = /^---[ \t]*(?:ya?ml)?$/;
-/** Blank, indented, a comment, a list item, or a key such as `last updated:`. */
-const YAML_SHAPED = /^(?:$|[ \t#]|(?:-|(?:"[^"]*"[ \t]*|'[^']*'[ \t]*|[^\s:][^:]*):)(?:\s|$))/;
+/** Blank, indented, a comment or a list item. */
+const NO_KEY = /^(?:$|[ \t#]|-(?:\s|$))/;
+const PLAIN_KEY = /^(?:"[^"]*"|'[^']*'|[^\s:#]+)[ \t]*:(?:\s|$)/;
+/** As `last updated: May`, but also as the sentence `Run status: in progress`. */
+const SPACED_KEY = /^[^:]+:(?:\s|$)/;
 
 /**
  * The front matter of a document that need not have any, where `---` may be a horizontal rule.
@@ -27,7 +30,11 @@ export function findFrontMatter(text: string): FrontMatter | undefined {
   const closing = rest.findIndex((line) => line === '---' || line === '...');
   if (!OPENING.test(first) || closing < 0) return undefined;
   const found = splitAt(rest, closing);
-  return found.yamlLines.every((line) => YAML_SHAPED.test(line)) ? found : undefined;
+  const keyLines = found.yamlLines.filter((line) => !NO_KEY.test(line));
+  const spaced = keyLines.filter((line) => !PLAIN_KEY.test(line));
+  // With no plain key beside them, words before a colon are prose.
+  const isProse = spaced.length > 0 && spaced.length === keyLines.length;
+  return !isProse && spaced.every((line) => SPACED_KEY.test(line)) ? found : undefined;
 }
 
 /**
