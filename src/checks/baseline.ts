@@ -1,8 +1,8 @@
 // Tells a red run's new failures from those that the baseline had.
 import { type Failure, identityOf } from '../contract/test-results.ts';
+import { seemsToRunTests } from '../ecosystems/commands.ts';
 import { groupBy } from '../text/group.ts';
 import type { AtBaseline, CheckRun } from './run.ts';
-import { seemsToRunTests } from './select.ts';
 
 /** After one of these, tests that come later are not run, and not every runner says so. */
 const STOPS_EARLY = /\s--?(?:bail|b|x|exitfirst|failfast|maxfail)\b/;
@@ -30,7 +30,7 @@ export function whyUnexcused(run: CheckRun, baseline: CheckRun): string | undefi
 
   // In `pytest && mypy`, the old failure keeps the second program from running.
   const last = run.command.split('&&').slice(1).at(-1);
-  const isLast = last === undefined || seemsToRunTests('', last);
+  const isLast = last === undefined || seemsToRunTests(last);
   if (now.isCutShort || then.isCutShort || STOPS_EARLY.test(run.command) || !isLast) {
     return 'the run stops at the old failure, so a new one would not show';
   }

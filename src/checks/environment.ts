@@ -1,8 +1,9 @@
 // What a check's environment gains and loses. Its command is never changed.
 import path from 'node:path';
+import { mayRunTests } from '../ecosystems/commands.ts';
 import { ECOSYSTEMS } from '../ecosystems/index.ts';
 import type { CheckRun, Place } from './run.ts';
-import { mayRunTests, type NamedCheck } from './select.ts';
+import type { NamedCheck } from './select.ts';
 
 const LISTINGS = ECOSYSTEMS.flatMap(({ listing }) => listing ?? []);
 
@@ -14,7 +15,7 @@ export function environmentFor(baseCommit: string | null): NodeJS.ProcessEnv {
 
 /** The same place, with the variables that ask test runners to name the tests that pass. */
 export async function withTestsListed(place: Place, check: NamedCheck): Promise<Place> {
-  if (!mayRunTests(check.name, check.run)) return place;
+  if (!mayRunTests(check.run)) return place;
   const { root } = place;
   const env = { ...place.env };
   const launch = { run: check.run, root, cwd: path.resolve(root, check.cwd ?? '.'), env };

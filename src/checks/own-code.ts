@@ -1,10 +1,11 @@
 // Makes sure that a check tests the code of the tree that it runs in, and not another tree's.
 import path from 'node:path';
+import { mayRunTests } from '../ecosystems/commands.ts';
 import type { TreeUnderTest as Checkout } from '../ecosystems/ecosystem.ts';
 import { ECOSYSTEMS } from '../ecosystems/index.ts';
 import { gitFiles } from '../git/list-files.ts';
 import type { CheckRun } from './run.ts';
-import { mayRunTests, type NamedCheck } from './select.ts';
+import type { NamedCheck } from './select.ts';
 
 export type { Checkout };
 
@@ -32,7 +33,7 @@ export async function whyForeign(
   check: NamedCheck,
 ): Promise<string | undefined> {
   const { root, others } = checkout;
-  if (!others.length || !mayRunTests(check.name, check.run)) return undefined;
+  if (!others.length || !mayRunTests(check.run)) return undefined;
   const launch = { run: check.run, root, cwd: path.resolve(root, check.cwd ?? '.') };
   for (const guard of GUARDS) {
     const reason = await guard.whyForeign?.(checkout, launch, gitFiles);

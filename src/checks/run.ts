@@ -4,13 +4,14 @@ import path from 'node:path';
 import { messageOf } from '../contract/errors.ts';
 import { LIMITS } from '../contract/limits.ts';
 import type { Failure, TestResults } from '../contract/test-results.ts';
+import { seemsToRunTests } from '../ecosystems/commands.ts';
 import { lookAt } from '../system/files.ts';
 import type { ProcessControl, ProcessEnding } from '../system/process.ts';
 import { runShell } from '../system/shell.ts';
 import { LogExcerpt } from './log-excerpt.ts';
 import { markAsCheckIn, nestingShownBy } from './nesting.ts';
 import { OutputReader } from './readers/index.ts';
-import { type NamedCheck, seemsToRunTests } from './select.ts';
+import type { NamedCheck } from './select.ts';
 
 export interface CheckRun {
   name: string;
@@ -165,7 +166,7 @@ function mistakenForFolder(
   target: string,
   cwd: string,
 ): Pick<CheckRun, 'result' | 'ending'> | undefined {
-  if (!seemsToRunTests(target, '') || !lookAt(path.join(cwd, target))?.isDirectory()) {
+  if (!seemsToRunTests(`make ${target}`) || !lookAt(path.join(cwd, target))?.isDirectory()) {
     return undefined;
   }
   const ending = `make took ${target} for the folder of that name, and ran nothing. Mark it as .PHONY`;

@@ -32,16 +32,3 @@ export function withFiles(check: NamedCheck, changes: Change[]): NamedCheck | []
   const files = pathsOf(present).filter(matcher(check.paths ?? ['.']));
   return files.length ? { ...check, files } : [];
 }
-
-/** Both are tried on a check's name, followed by its command. */
-const RUNS_TESTS =
-  /^\S*(?:test|spec|e2e)|\s(?:pytest|unittest|jest|vitest|mocha|rspec|cypress|playwright|(?:--)?test)(?:[\s:]|$)/i;
-const RUNS_NO_TESTS = /lint|type|tsc|fmt|format|prettier|build|vet|clippy|mypy|ruff|syntax|docs/i;
-
-export function seemsToRunTests(name: string, command: string): boolean {
-  return RUNS_TESTS.test(`${name} ${command}`);
-}
-
-export function mayRunTests(name: string, command: string): boolean {
-  return seemsToRunTests(name, command) || !RUNS_NO_TESTS.test(`${name} ${command}`);
-}

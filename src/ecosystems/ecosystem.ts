@@ -3,6 +3,7 @@ import type { Proposer } from './proposer.ts';
 import type { Reader } from './reader.ts';
 import type { TestLanguage } from './test-language.ts';
 import type { Tool } from './tool.ts';
+import type { Trail } from './trail.ts';
 
 export interface Ecosystem {
   /** The endings of its source files. */
@@ -10,6 +11,12 @@ export interface Ecosystem {
   /** The names of the files that may redefine a check, besides those that `tools` name. */
   settings?: RegExp;
   tools?: Tool[];
+  /** Programs that run the rest of their arguments as a command, as `npx` does. */
+  wrappers?: string[];
+  /** The programs that run a script, and the endings of such scripts. */
+  interpreter?: { program: RegExp; scripts: string[] };
+  /** Follows a command that runs a task of the project's, as `npm test` and `make test` do. */
+  followTask?(words: string[], folder: string, trail: Trail): Promise<void> | void;
   tests?: TestLanguage;
   /** One for each of its test runners. */
   readers?: Reader[];

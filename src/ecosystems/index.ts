@@ -5,6 +5,7 @@ import { javascript } from './javascript/index.ts';
 import { jvm } from './jvm.ts';
 import { make } from './make/index.ts';
 import { native } from './native.ts';
+import { others } from './others.ts';
 import { php } from './php.ts';
 import { python } from './python/index.ts';
 import { ruby } from './ruby.ts';
@@ -23,6 +24,7 @@ export const ECOSYSTEMS: Ecosystem[] = [
   native,
   swift,
   make,
+  others,
 ];
 
 export const TOOLS = ECOSYSTEMS.flatMap(({ tools = [] }) => tools);

@@ -20,7 +20,7 @@ export const jvm: Ecosystem = {
     },
   ],
   tests: {
-    files: /(?:(?:Tests?|IT|TestCase)|(?:^|\/)Test\w*|(?:^|\/)test\/.*)\.java$/,
+    files: /(?:(?:Tests?|IT|TestCase)|(?:^|\/)Tests?[A-Z_\d]\w*|(?:^|\/)test\/.*)\.java$/,
     test: /\bvoid (\w+)\(/,
     marker: /@(?:\w+\.)*(?:Parameterized|Repeated)?Test\b/,
     decorator: /^\s*@/,

@@ -3,5 +3,6 @@ import type { Ecosystem } from './ecosystem.ts';
 export const php: Ecosystem = {
   sources: ['.php'],
   settings: /^composer\.json$/,
-  tools: [{ program: /^phpunit$/, files: /^phpunit\.xml(?:\.dist)?$/ }],
+  tools: [{ program: /^phpunit$/, purpose: 'tests', files: /^phpunit\.xml(?:\.dist)?$/ }],
+  interpreter: { program: /^php$/, scripts: ['.php'] },
 };

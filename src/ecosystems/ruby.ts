@@ -1,12 +1,18 @@
+import { posix } from 'node:path';
 import type { Ecosystem } from './ecosystem.ts';
 
 export const ruby: Ecosystem = {
   sources: ['.rb'],
   settings: /^(?:Gemfile|Rakefile)$/,
   tools: [
-    { program: /^rspec$/, files: /^\.rspec$/ },
-    { program: /^rubocop$/, files: /^\.rubocop\w*\.yml$/ },
+    { program: /^rspec$/, purpose: 'tests', files: /^\.rspec$/ },
+    { program: /^rubocop$/, purpose: 'analysis', files: /^\.rubocop\w*\.yml$/ },
   ],
+  wrappers: ['bundle'],
+  interpreter: { program: /^ruby$/, scripts: ['.rb'] },
+  followTask([program], folder, trail) {
+    if (program === 'rake') trail.dependOnFile(posix.join(folder, 'Rakefile'));
+  },
   tests: {
     files: /(?:_(?:spec|test)|(?:^|\/)test_[^/]*)\.rb$/,
     test: /^\s*(?:def (test_\w+)|(?:[xf]?(?:it|specify|example|scenario)|test)[ (]+(?:(['"])(.*?)\2|(\{.*)))/,

@@ -1,15 +1,11 @@
 // Decides whether the checks run, and which.
 import { type GateRequest, NOTHING_WRITTEN } from '../checks/request.ts';
 import type { CheckRun } from '../checks/run.ts';
-import {
-  configuredChecks,
-  type NamedCheck,
-  seemsToRunTests,
-  selectChecks,
-} from '../checks/select.ts';
+import { configuredChecks, type NamedCheck, selectChecks } from '../checks/select.ts';
 import type { Trials } from '../checks/trial.ts';
 import { isWorker } from '../contract/roles.ts';
 import { ranNoTest } from '../contract/test-results.ts';
+import { seemsToRunTests } from '../ecosystems/commands.ts';
 import { pathsOf } from '../git/changes.ts';
 import { takeSnapshot } from '../git/snapshot.ts';
 import { readSubject } from '../observe/subject.ts';
@@ -89,7 +85,7 @@ async function idleCheck(
   checks: NamedCheck[],
   runs: CheckRun[],
 ): Promise<CheckRun | undefined> {
-  const testing = runs.filter((run) => run.results ?? seemsToRunTests(run.name, run.command));
+  const testing = runs.filter((run) => run.results ?? seemsToRunTests(run.command));
   if (!testing.every(({ results }) => ranNoTest(results))) return undefined;
   for (const run of testing) {
     const folder = checks.find(({ name }) => name === run.name)?.cwd ?? '.';

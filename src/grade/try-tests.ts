@@ -1,11 +1,12 @@
 // Runs the old tests on the new code and, for a proof, the new tests on the old code.
 import { type GateRequest, ownWork } from '../checks/request.ts';
 import type { CheckRun, RunControl } from '../checks/run.ts';
-import { mayRunTests, type NamedCheck } from '../checks/select.ts';
+import type { NamedCheck } from '../checks/select.ts';
 import { runTrial, type Trial, type Trials } from '../checks/trial.ts';
 import type { FileState } from '../contract/dispatch.ts';
 import { matcher } from '../contract/fence.ts';
 import { canRun, identityOf } from '../contract/test-results.ts';
+import { mayRunTests } from '../ecosystems/commands.ts';
 import { pathsOf, statesAfter } from '../git/changes.ts';
 import { MODE } from '../git/entry.ts';
 import { keepContents } from '../git/objects.ts';
@@ -37,8 +38,9 @@ export async function tryTests(
       const tried =
         check && (await runTrial(request, { check, code, overlay, earlier: onWork }, control));
       if (tried?.kind === 'not-run') trial.noAnswer = tried.reason;
-      else if (tried?.run.result === 'not-started')
+      else if (tried?.run.result === 'not-started') {
         trial.noAnswer = { why: 'fails-there', run: tried.run };
+      }
       // The fix may be that very package.
       else if (tried?.gained.length && tried.run.result === 'pass' && overlay.length) {
         trial.noAnswer = { why: 'drift', paths: tried.gained };
@@ -49,8 +51,9 @@ export async function tryTests(
       const known = new Set(onWork.results?.failures.map(identityOf));
       const failures = trial.control?.results?.failures ?? [];
       const isNew = failures.length ? failures.some((each) => !known.has(identityOf(each))) : true;
-      if (trial.control?.result === 'fail' && isNew)
+      if (trial.control?.result === 'fail' && isNew) {
         trial.noAnswer = { why: 'fails-there', run: trial.control };
+      }
     };
 
     const check = narrowed(whole, onWork, tests.concerned);
@@ -85,9 +88,9 @@ export async function tryTests(
 }
 
 /** A red run can be compared with another only by the names of its failures. */
-function canTell({ name, command, result, results, inconclusive }: CheckRun): boolean {
+function canTell({ command, result, results, inconclusive }: CheckRun): boolean {
   if (inconclusive || (result !== 'pass' && !results?.failures.length)) return false;
-  return results !== undefined || mayRunTests(name, command);
+  return results !== undefined || mayRunTests(command);
 }
 
 function writtenFiles({ files }: TestFacts): string[] {

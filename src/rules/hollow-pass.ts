@@ -1,5 +1,5 @@
 // A check exited 0. Do its test results bear that out?
-import { mayRunTests } from '../checks/select.ts';
+import { mayRunTests } from '../ecosystems/commands.ts';
 import { pathsOf } from '../git/changes.ts';
 import { isSample } from '../observe/harm/leftovers.ts';
 import { SKIP } from '../observe/tests/cases.ts';
@@ -19,9 +19,7 @@ export function* hollowPassRule({ brief, facts, truncated }: RuleInput): RuleRes
     return yield review('gate-hollow', { why: 'no-test', run: skippedEveryTest });
   }
 
-  const testing = runs.filter(
-    ({ name, command, results }) => results ?? mayRunTests(name, command),
-  );
+  const testing = runs.filter(({ command, results }) => results ?? mayRunTests(command));
   const unrun = facts.tests.changedFiles.filter(
     (file) => testing.length && !isSample(file.path) && testing.every((run) => leftOut(run, file)),
   );

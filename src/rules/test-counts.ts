@@ -1,7 +1,7 @@
 // Does a count of tests agree with what the runners said?
 import type { CheckRun } from '../checks/run.ts';
-import { seemsToRunTests } from '../checks/select.ts';
 import { type Counts, noTests, sumOf, type TestResults } from '../contract/test-results.ts';
+import { seemsToRunTests } from '../ecosystems/commands.ts';
 import { error, warning } from './findings.ts';
 import { claim, type RuleInput, type RuleResults } from './rule.ts';
 
@@ -80,8 +80,8 @@ function whyMoreMayHaveRun(
   if (isOfFailures && gate === 'pass' && report?.results.gate === 'fail') {
     return 'a test may be flaky';
   }
-  const unread = runs.find(({ name, command, results }) =>
-    results ? results.hasUnread || !results.totals.length : seemsToRunTests(name, command),
+  const unread = runs.find(({ command, results }) =>
+    results ? results.hasUnread || !results.totals.length : seemsToRunTests(command),
   );
   if (unread) return `not all of ${unread.name} could be counted`;
   const stopped = runs.find(({ results }) => results?.isCutShort);

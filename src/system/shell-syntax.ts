@@ -1,5 +1,5 @@
-// Parses a command from a transcript, which may be huge, broken or PowerShell.
-import { parse, type ParsedScript } from 'unbash';
+// Parses a shell command, which may be huge, broken or PowerShell.
+import { forEachChild, parse, type ParsedScript, type SyntaxNode } from 'unbash';
 
 const LONGEST_COMMAND = 100_000;
 /** The parser reads the text again for each open `$(`, which takes seconds at its own limit. */
@@ -16,6 +16,29 @@ export function parseCommand(command: string): ParsedScript | undefined {
   const script = parse(text);
   const error = script.errors?.[0];
   return error ? parse(linesBefore(text, error.pos)) : script;
+}
+
+/**
+ * The words of each simple command that a script may run, in order, without quotes or redirections.
+ * Variables stay as they are written, and the commands around a syntax error are still given.
+ */
+export function commandsIn(script: string): string[][] {
+  if (nestsTooDeeply(script)) return [];
+  const commands: string[][] = [];
+  const visit = (node: SyntaxNode): void => {
+    if (node.type === 'Command' && node.name) {
+      const args = node.args.map((arg) => (arg.type === 'Word' ? arg.value : arg.text));
+      commands.push([node.name.value, ...args]);
+    }
+    forEachChild(node, visit);
+  };
+  try {
+    visit(parse(script.slice(0, LONGEST_COMMAND).replaceAll('\r\n', '\n')));
+  } catch (error) {
+    // Some nestings overflow the parser's stack.
+    if (!(error instanceof RangeError)) throw error;
+  }
+  return commands;
 }
 
 function linesBefore(text: string, position: number): string {

@@ -9,7 +9,14 @@ import { goTest } from './reader.ts';
 export const go: Ecosystem = {
   sources: ['.go'],
   settings: /^go\.(?:mod|work)$/,
-  tools: [{ program: /^golangci-lint$/, files: /^\.golangci\.\w+$/, configFlags: SHORT_TOO }],
+  tools: [
+    {
+      program: /^golangci-lint$/,
+      purpose: 'analysis',
+      files: /^\.golangci\.\w+$/,
+      configFlags: SHORT_TOO,
+    },
+  ],
   tests: {
     files: /_test\.go$/,
     test: /^func (?:\([^)]*\) )?(Test(?!Main\()\w*)\(/,

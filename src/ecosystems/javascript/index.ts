@@ -10,6 +10,7 @@ import { mocha } from './readers/mocha.ts';
 import { nodeSpec } from './readers/node-spec.ts';
 import { tap } from './readers/tap.ts';
 import { vitest } from './readers/vitest.ts';
+import { followScripts } from './scripts.ts';
 import { tests } from './tests.ts';
 import { tools } from './tools.ts';
 import { linksLeadElsewhere } from './workspaces.ts';
@@ -19,6 +20,9 @@ export const javascript: Ecosystem = {
   settings:
     /^(?:package\.json|[jt]sconfig.*\.json|deno\.jsonc?|(?:turbo|nx|lerna)\.json|pnpm-workspace\.yaml|bunfig\.toml|\.(?:npm|yarn|babel|swc)rc.*|.+\.config\.[cm]?[jt]s)$/,
   tools,
+  wrappers: ['npx', 'bunx', 'cross-env', 'c8', 'nyc'],
+  interpreter: { program: /^(?:node|tsx|ts-node|deno|bun)$/, scripts: JAVASCRIPT },
+  followTask: followScripts,
   readers: [tap, nodeSpec, jest, vitest, mocha],
   tests,
   proposer,

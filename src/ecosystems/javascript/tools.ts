@@ -1,26 +1,58 @@
+import { posix } from 'node:path';
+import { parseJsonObject } from '../../text/json.ts';
 import { SHORT_TOO, type Tool } from '../tool.ts';
+import type { Trail } from '../trail.ts';
 
-function configOf(name: string, more = ''): RegExp {
-  return new RegExp(
-    String.raw`^(?:${name}\.(?:config|conf|workspace)\.\w+|\.${name}(?:rc(?:\.\w+)?|ignore)${more})$`,
-  );
+/** A tool with the usual files of settings, and a key in `package.json`. */
+function usual(name: string, key = name): Tool {
+  return {
+    program: new RegExp(`^_?${name}$`),
+    files: new RegExp(
+      String.raw`^(?:${name}\.(?:config|conf|workspace)\.\w+|\.${name}(?:rc(?:\.\w+)?|ignore))$`,
+    ),
+    sections: [
+      [/^package\.json$/, (text) => parseJsonObject<Record<string, unknown>>(text)?.[key]],
+    ],
+    configFlags: SHORT_TOO,
+  };
 }
 
 export const tools: Tool[] = [
-  ...['jest', 'mocha', 'ava', 'playwright', 'cypress', 'karma', 'nyc', 'c8'].map((name) => ({
-    program: new RegExp(`^${name}(?:\\.js)?$`),
-    files: configOf(name),
-    key: name,
-    configFlags: SHORT_TOO,
+  ...['jest', 'mocha', 'ava', 'playwright', 'cypress', 'karma'].map((name): Tool => ({
+    ...usual(name),
+    purpose: 'tests',
   })),
   {
-    program: /^vitest(?:\.mjs)?$/,
-    files: configOf('vitest'),
+    ...usual('vitest'),
+    purpose: 'tests',
     sections: [[/^vite\.config\.\w+$/, /^([ \t]*)test: *\{(?:.*\},?$|[^]*?^\1\})/gm]],
-    configFlags: SHORT_TOO,
   },
-  { program: /^eslint$/, files: configOf('eslint'), key: 'eslintConfig', configFlags: SHORT_TOO },
-  { program: /^prettier$/, files: configOf('prettier'), key: 'prettier' },
-  { program: /^biome$/, files: /^biome\.jsonc?$/ },
-  { program: /^(?:vue-)?tsc$/, configFlags: ['-p', '--project', '-b', '--build'] },
+  usual('nyc'),
+  usual('c8'),
+  { ...usual('eslint', 'eslintConfig'), purpose: 'analysis' },
+  // Prettier's `-c` is short for `--check`.
+  { ...usual('prettier'), purpose: 'analysis', configFlags: ['--config'] },
+  { program: /^biome$/, purpose: 'analysis', files: /^biome\.jsonc?$/ },
+  {
+    program: /^(?:vue-)?tsc$/,
+    purpose: 'analysis',
+    configFlags: ['-p', '--project', '-b', '--build'],
+    followSettings: followTsconfig,
+  },
 ];
+
+/** A project is named by its file or its folder, and leads on by `extends` and `references`. */
+async function followTsconfig(project: string, trail: Trail): Promise<void> {
+  const fileOf = (path: string): string => {
+    if (path.endsWith('.json')) return path;
+    return /tsconfig[^/]*$/.test(path) ? `${path}.json` : posix.join(path, 'tsconfig.json');
+  };
+  const files = new Set([fileOf(project)]);
+  for (const file of files) {
+    trail.dependOnFile(file);
+    const links = (await trail.read(file)).match(/"(?:extends|path)":\s*(?:\[[^\]]*|"[^"]*")/g);
+    for (const next of links?.join().match(/(?<=")\.[^"]*/g) ?? []) {
+      files.add(fileOf(posix.join(posix.dirname(file), next)));
+    }
+  }
+}

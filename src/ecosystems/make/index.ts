@@ -1,8 +1,10 @@
 // make and just, which run the tools of any language.
 import type { Ecosystem } from '../ecosystem.ts';
+import { followMake } from './makefile.ts';
 
 export const make: Ecosystem = {
   settings: /^(?:(?:GNUm|[Mm])akefile(?:\..+)?|.+\.(?:mk|make?)|[Jj]ustfile)$/,
+  followTask: followMake,
   proposer: {
     manifests: [],
     needsNoManifest: true,

@@ -18,6 +18,8 @@ export const python: Ecosystem = {
   sources: ['.py', '.pyi'],
   settings: /^(?:setup\.py|\.coveragerc|requirements.*\.txt|Pipfile)$/,
   tools,
+  wrappers: ['uv', 'poetry'],
+  interpreter: { program: /^python[\d.]*$/, scripts: ['.py'] },
   readers: [pytest, unittest],
   tests,
   proposer,

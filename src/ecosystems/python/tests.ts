@@ -1,7 +1,8 @@
 import type { TestLanguage } from '../test-language.ts';
 
 export const tests: TestLanguage = {
-  files: /(?:^|\/)(?:test[^/]*|[^/]*_test)\.py$/,
+  // unittest also takes `testimonials.py`, so such a name counts only in a folder of tests.
+  files: /(?:^|\/)(?:tests?(?:[-_\dA-Z][^/]*)?|[^/]*_test|tests?\/(?:.*\/)?test[^/]*)\.py$/,
   supports: /(?:^|\/)conftest\.py$|\.ambr$/,
   test: /^\s*(?:async )?def (test\w*)/,
   decorator: /^\s*@/,

@@ -8,6 +8,7 @@ function pythonTables(name: string): [RegExp, RegExp] {
 }
 
 export const tools: Tool[] = [
+  { program: /^(?:pytest|py\.test|unittest)$/, purpose: 'tests' },
   {
     program: /^(?:pytest|py\.test|tox|nox)$/,
     files: /^\.?pytest\.(?:ini|toml)$/,
@@ -29,12 +30,34 @@ export const tools: Tool[] = [
   { program: /^nox$/, files: /^noxfile\.py$/ },
   {
     program: /^mypy$/,
+    purpose: 'analysis',
     files: /^\.?mypy\.ini$/,
     sections: [pythonTables('mypy')],
     configFlags: ['--config-file'],
   },
-  { program: /^pyright$/, files: /^pyrightconfig\.json$/, sections: [pythonTables('pyright')] },
-  { program: /^ruff$/, files: /^\.?ruff\.toml$/, sections: [pythonTables('ruff')], nests: true },
-  { program: /^flake8$/, files: /^\.flake8$/, sections: [pythonTables('flake8')] },
-  { program: /^pylint$/, files: /^\.?pylintrc$/, sections: [pythonTables('pylint')] },
+  {
+    program: /^pyright$/,
+    purpose: 'analysis',
+    files: /^pyrightconfig\.json$/,
+    sections: [pythonTables('pyright')],
+  },
+  {
+    program: /^ruff$/,
+    purpose: 'analysis',
+    files: /^\.?ruff\.toml$/,
+    sections: [pythonTables('ruff')],
+    nests: true,
+  },
+  {
+    program: /^flake8$/,
+    purpose: 'analysis',
+    files: /^\.flake8$/,
+    sections: [pythonTables('flake8')],
+  },
+  {
+    program: /^pylint$/,
+    purpose: 'analysis',
+    files: /^\.?pylintrc$/,
+    sections: [pythonTables('pylint')],
+  },
 ];

@@ -9,6 +9,7 @@ export const rust: Ecosystem = {
   sources: ['.rs'],
   settings: /^(?:build\.rs|rust-toolchain(?:\.toml)?)$/,
   tools: [
+    { program: /^nextest$/, purpose: 'tests' },
     {
       program: /^cargo$/,
       files: /^nextest\.toml$/,
@@ -17,6 +18,7 @@ export const rust: Ecosystem = {
     },
     {
       program: /^clippy$/,
+      purpose: 'analysis',
       files: /^\.?clippy\.toml$/,
       sections: [[/^Cargo\.toml$/, /^\[(?:workspace\.)?lints\b.*(?:\n(?!\[).*)*/gm]],
       nests: true,

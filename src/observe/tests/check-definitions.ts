@@ -2,84 +2,113 @@
 import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { Check } from '../../contract/config.ts';
+import { matcher } from '../../contract/fence.ts';
+import type { Definition, ProjectFiles } from '../../ecosystems/trail.ts';
 import { type Change, pathsOf } from '../../git/changes.ts';
 import { gitFiles } from '../../git/list-files.ts';
-import { readBlobs, readBothSides } from '../../git/objects.ts';
+import { readBlobs } from '../../git/objects.ts';
 import { askGit } from '../../git/run.ts';
 import { textIfFile } from '../../system/files.ts';
-import { parseJsonObject } from '../../text/json.ts';
 import { syntaxOf, tokensOf } from '../../text/tokens.ts';
 import type { Comparison } from '../comparison.ts';
 import { languageOf } from './cases.ts';
-import { recipesOf } from './makefile.ts';
-import { type BaselineFiles, type Manifest, type Reach, reachOf } from './reach.ts';
+import { type Reach, reachOf } from './reach.ts';
 
-/** Picks from a file's text the part that a check depends on. */
-type Part = (text: string) => unknown;
-
-/** Those of some changes that alter what the checks run. */
+/** The paths of the changes that alter what the checks run. */
 export async function observeRedefinitions(
   comparison: Comparison,
   changes: Change[],
   checks: Check[],
 ): Promise<string[]> {
   if (!changes.length || !checks.length) return [];
-  const reach = await reachOf(checks, projectAtBaseline(comparison, changes));
+  const [before, after] = bothSides(comparison, changes);
+  const reach = await reachOf(checks, before);
   // A script that is a test itself is judged by running it.
-  const candidates = changes.filter(({ path }) => !languageOf(path) || path.endsWith('.rs'));
-  const reached = candidates.filter(({ path }) => partsOf(path, reach).length);
-  const blobs = await readBothSides(comparison.store, reached);
-  const redefines = ({ path, before, after }: Change): boolean => {
-    if (!before && path.endsWith('/package.json')) return false;
-    const [was, now] = [before, after].map(
-      (entry) => blobs.get(entry?.oid ?? '')?.toString() ?? '',
-    );
-    return partsOf(path, reach).some((part) => !isDeepStrictEqual(part(was!), part(now!)));
-  };
-  return pathsOf(reached.filter(redefines));
+  const candidates = pathsOf(changes).filter((path) => !languageOf(path) || path.endsWith('.rs'));
+  const definitions = [
+    ...reach.definitions,
+    ...candidates.flatMap((path) => definitionsIn(path, reach)),
+  ];
+
+  const redefining = new Set<string>();
+  for (const definition of definitions) {
+    const [was, now] = [await evaluate(definition, before), await evaluate(definition, after)];
+    if (isDeepStrictEqual(was.meaning, now.meaning)) continue;
+    for (const path of [...was.paths, ...now.paths]) redefining.add(path);
+  }
+  return candidates.filter((path) => redefining.has(path));
 }
 
-function partsOf(path: string, { files, packageScripts, targets, tools }: Reach): Part[] {
-  const name = posix.basename(path);
-  const meaning: Part = (text) => tokensOf(text, syntaxOf(path) ?? 'hashes');
-  const manifest = (text: string): Manifest => parseJsonObject<Manifest>(text) ?? {};
-  const parts: Part[] = files.has(path) ? [meaning] : [];
+/** A definition's result, with the files that it was read from. */
+async function evaluate(
+  definition: Definition,
+  project: ProjectFiles,
+): Promise<{ meaning: unknown; paths: string[] }> {
+  const paths: string[] = [];
+  const read = (path: string): Promise<string> => {
+    paths.push(path);
+    return project.read(path);
+  };
+  return { meaning: await definition({ ...project, read }), paths };
+}
 
-  const [scripts, made] = [packageScripts.get(path), targets.get(path)];
-  if (scripts) parts.push((text) => [...scripts].map((each) => manifest(text).scripts?.[each]));
-  if (made) parts.push((text) => meaning(recipesOf(text, [...made])));
+/** The parts of one file that are a script of the checks, or settings of their tools. */
+function definitionsIn(path: string, { files, tools }: Reach): Definition[] {
+  const [home, name] = [posix.dirname(path), posix.basename(path)];
+  const tokens = (text: string): unknown => tokensOf(text, syntaxOf(path) ?? 'hashes');
+  const parts = files.has(path) ? [tokens] : [];
 
-  for (const [{ files: own, key, sections = [], nests }, folders] of tools) {
-    const home = posix.dirname(path);
+  for (const [{ files: own, sections = [], nests }, folders] of tools) {
     const isRead = (folder: string): boolean =>
       isWithin(folder, home) || (nests === true && isWithin(home, folder));
     if (![...folders].some(isRead)) continue;
-    if (own?.test(name)) parts.push(meaning);
-    if (key && name === 'package.json') parts.push((text) => manifest(text)[key]);
-    for (const [, pattern] of sections.filter(([file]) => file.test(name))) {
-      parts.push((text) => meaning(text.match(pattern)?.join('\n') ?? ''));
+    if (own?.test(name)) parts.push(tokens);
+    for (const [, part] of sections.filter(([file]) => file.test(name))) {
+      parts.push(
+        part instanceof RegExp ? (text) => tokens(text.match(part)?.join('\n') ?? '') : part,
+      );
     }
   }
-  return parts;
+  return parts.map((part) => async (project) => part(await project.read(path)));
 }
 
 function isWithin(inner: string, outer: string): boolean {
   return outer === '.' || `${inner}/`.startsWith(`${outer}/`);
 }
 
-/** A file that the agent left alone is read from the disk, which saves a process. */
-function projectAtBaseline(
+/** The project without the changes, and with them. */
+function bothSides(
   { kind, store, root, before }: Comparison,
   changes: Change[],
-): BaselineFiles {
-  const changed = new Map(changes.map((change) => [change.path, change.before?.oid ?? '']));
-  return {
-    manifests: () => gitFiles.tracked(root, '**/package.json'),
-    async read(path) {
-      const id = changed.get(path);
-      if (id !== undefined) return (await readBlobs(store, [id])).get(id)?.toString() ?? '';
-      if (kind !== 'patch') return textIfFile(`${root}/${path}`);
-      return (await askGit(root, ['cat-file', 'blob', `${before.top.head}:${path}`])) ?? '';
+): [ProjectFiles, ProjectFiles] {
+  const changed = new Map(changes.map((change) => [change.path, change]));
+  const readBlob = remembering(
+    async (id) => (await readBlobs(store, [id])).get(id)?.toString() ?? '',
+  );
+  // The disk has the same text, which saves a process. A patch's base need not be checked out.
+  const readUnchanged = remembering(async (path) =>
+    kind === 'patch'
+      ? ((await askGit(root, ['cat-file', 'blob', `${before.top.head}:${path}`])) ?? '')
+      : textIfFile(`${root}/${path}`),
+  );
+  const list = remembering(async (glob) => {
+    const tracked = await gitFiles.tracked(root, glob);
+    return [...new Set([...tracked, ...pathsOf(changes).filter(matcher([glob]))])].sort();
+  });
+  const side = (moment: 'before' | 'after'): ProjectFiles => ({
+    list,
+    read(path) {
+      const change = changed.get(path);
+      return change ? readBlob(change[moment]?.oid ?? '') : readUnchanged(path);
     },
+  });
+  return [side('before'), side('after')];
+}
+
+function remembering<Value>(compute: (key: string) => Value): (key: string) => Value {
+  const values = new Map<string, Value>();
+  return (key) => {
+    if (!values.has(key)) values.set(key, compute(key));
+    return values.get(key)!;
   };
 }

@@ -1,0 +1,74 @@
+// What a command line runs, as far as its words tell.
+import { posix } from 'node:path';
+import { commandsIn } from '../system/shell-syntax.ts';
+import { ECOSYSTEMS, TOOLS } from './index.ts';
+import type { Tool } from './tool.ts';
+
+const WRAPPERS = new Set([
+  ...['env', 'exec', 'time', 'run'],
+  ...ECOSYSTEMS.flatMap(({ wrappers = [] }) => wrappers),
+]);
+const SCRIPT_ENDINGS = new Set(ECOSYSTEMS.flatMap(({ interpreter }) => interpreter?.scripts ?? []));
+const PROGRAM_ENDINGS = new Set([...SCRIPT_ENDINGS, '.exe', '.cmd', '.bat']);
+
+/** These run no other program. The shell's `test` has nothing to do with tests. */
+const BUILT_IN = new Set(['cd', 'echo', 'printf', 'export', 'set', 'exit', 'test', '[']);
+/** As in `npm run test:unit`, `./run-tests.sh` and `gradle integrationTest`. */
+const NAMES_TESTS = /(?<![a-z])(?:tests?|specs?|e2e)(?![a-z])|Tests?(?![a-z])/;
+const NAMES_ANALYSIS =
+  /lint|fmt|(?<![a-z])(?:type(?:s|check)?|format|build|vet|syntax|docs)(?![a-z])/;
+
+/** The simple commands of a script, each from its program on: `npx jest a` gives `jest a`. */
+export function programsIn(script: string): string[][] {
+  return commandsIn(script).map(withoutWrappers);
+}
+
+function withoutWrappers(words: string[]): string[] {
+  const start = words.findIndex((word) => !WRAPPERS.has(word) && !/^\w+=/.test(word));
+  return start < 0 ? words : words.slice(start);
+}
+
+/** A file in a language of its own, as against a shell script. */
+export function isInterpreted(path: string): boolean {
+  return SCRIPT_ENDINGS.has(posix.extname(path));
+}
+
+/** The tools that any of the words names: as `tsc`, `tsc@5`, `lib/tsc.js` or `tsc/cli.js`. */
+export function toolsIn(words: string[]): Tool[] {
+  const names = words.flatMap((word) => {
+    const { dir, base, name, ext } = posix.parse(word.replace(/(?<=\w)@[\w.^~]+$/, ''));
+    if (!PROGRAM_ENDINGS.has(ext)) return base;
+    return name === 'cli' ? dir.split(/\/@?/) : name;
+  });
+  return TOOLS.filter(({ program }) => names.some((name) => program.test(name)));
+}
+
+/** Whether a command names a test runner, or a task or script with "test" in its name. */
+export function seemsToRunTests(command: string): boolean {
+  return purposesOf(command).includes('tests');
+}
+
+/** False only if each step of the command is plainly something else, such as a linter. */
+export function mayRunTests(command: string): boolean {
+  return purposesOf(command).some((purpose) => purpose !== 'analysis');
+}
+
+function purposesOf(command: string): Tool['purpose'][] {
+  const steps = commandsIn(command).filter(([program = '']) => !BUILT_IN.has(program));
+  // The words of `sh -c "npm test"` are inside its last argument.
+  return steps.map((words) =>
+    purposeOf(withoutWrappers(words).flatMap((word) => word.split(/\s+/))),
+  );
+}
+
+function purposeOf(words: string[]): Tool['purpose'] {
+  const hasTool = (some: string[], wanted: Tool['purpose']): boolean =>
+    toolsIn(some).some(({ purpose }) => purpose === wanted);
+  // `eslint test/` runs no test, but `make eslint test` does.
+  if (hasTool(words.slice(0, 1), 'analysis')) return 'analysis';
+  // The folders above a project say nothing about it.
+  const names = words.map((word) => (posix.isAbsolute(word) ? posix.basename(word) : word));
+  if (hasTool(words, 'tests') || names.some((name) => NAMES_TESTS.test(name))) return 'tests';
+  const isAnalysis = hasTool(words, 'analysis') || names.some((name) => NAMES_ANALYSIS.test(name));
+  return isAnalysis ? 'analysis' : undefined;
+}
