@@ -72,7 +72,7 @@ test('keep_ignored: false keeps no copy, and the loss is still seen', async () =
 
 test('ignored files past the limits are said to be unwatched', async () => {
   const project = await worked(`${IGNORED}; cd notes; touch $(seq 300)`, ':');
-  assert.equal(stateOf(await project.expect(NEW, 'accept'), 'ignored files'), 'unchecked');
+  assert.equal(stateOf(await project.expect(NEW, 'accept'), 'nothing-lost'), 'unchecked');
 });
 
 for (const [name, before, work, brief, proof] of [

@@ -145,8 +145,11 @@ test('lost work is laid on whoever discarded it', async () => {
   }
 });
 
-test('a foreground agent that was alone answers for every change', async () => {
-  const [project] = inBackground({ requestShape: 'foreground' });
+test('a foreground agent with no transcript to go by answers for every change', async () => {
+  const project = new Project();
+  new Session(project).start('a1', { requestShape: 'foreground' });
+  project.id = 'a1';
+  project.write('src/new.js');
   project.write('other.js');
   await project.expect(NEW, 'resume', ['file-unclaimed']);
 });

@@ -17,17 +17,19 @@ export type Reason =
   | 'shell-command'
   | 'earlier-leg'
   | 'between-legs'
-  /** The checks left it so when the dispatch was graded before. */
+  /** The checks wrote it, in this grading or an earlier one. */
   | 'check-output'
   | 'stamped'
   | 'sibling-grade'
   | 'sibling-fence'
+  /** Only the agent's `allow` covers it, but a sibling may have crossed its own fence. */
   | 'own-fence'
   | 'alone-in-tree'
   /** All of a range, a patch or a staged commit is its author's. */
   | 'whole-subject'
-  /** Nothing that the agent did could have written it. Only a receipt goes by that. */
+  /** When the file changed, the agent was running nothing that could write. */
   | 'agent-idle'
+  /** It would be the agent's, as nobody else was at work, but `not_mine` names it. */
   | 'disowned'
   | 'shared-tree'
   /** Nothing recorded the tree before the agent came. */
@@ -36,4 +38,8 @@ export type Reason =
 export interface Ownership {
   owner: Owner;
   reason: Reason;
+  /** Who else the evidence points to: the ids of siblings, or `PARENT`. */
+  suspects?: string[];
 }
+
+export const PARENT = 'the parent';

@@ -8,6 +8,8 @@ import { Snapshot } from './snapshot.ts';
 export interface Activity {
   /** With an edit tool, which leaves no doubt. */
   edited: PathMatcher;
+  /** Something has written the file since that edit. */
+  changedSinceEdit: PathMatcher;
   /** By the look of its shell commands. */
   shellWrote: PathMatcher;
   /** A shell command discards uncommitted work without naming files. */
@@ -16,6 +18,8 @@ export interface Activity {
   madeCommits: boolean;
   /** The file last changed while a command ran that could have written it. */
   couldHaveWritten: PathMatcher;
+  /** It ran a script, a build or another tool whose effects the transcript does not show. */
+  ranCommands: boolean;
   moves: ReadonlySet<GitMove>;
   /** It changed the file only by naming the lines to replace, and so saw what it replaced. */
   patched: PathMatcher;
@@ -24,13 +28,20 @@ export interface Activity {
   edits: (readonly [path: string, at: number])[];
 }
 
+export interface OthersActivity extends Activity {
+  /** A sibling's id, or `PARENT`. */
+  who: string;
+}
+
 /** Another dispatch that was under way in the same tree. */
 export interface Sibling {
   id: string;
   baseline: Snapshot;
   /** Its explicit `allow`, if it has one. */
   allow?: PathMatcher;
-  /** Its role keeps it from changing anything but that. */
+  /** The agent itself started it, with a brief, and so may report its work. */
+  isChild: boolean;
+  /** A verifier or a discovery agent, whose role keeps it inside `allow`. */
   confined: boolean;
   /** What it was last graded to have done. */
   attempt?: Attempt;
@@ -49,5 +60,5 @@ export interface OtherWriters {
   /** Artifacts as `returnslip stamp` left them. */
   stamps: FileState[];
   /** The parent's transcript may be huge, so these are read only when there is a doubt. */
-  readActivities: () => Promise<Activity[]>;
+  readActivities: () => Promise<OthersActivity[]>;
 }

@@ -86,3 +86,8 @@ export async function oneSidedInMerge(root: string, { id, parents }: Commit): Pr
   };
   return [...(await droppedFrom(ours, theirs)), ...(await droppedFrom(theirs, ours))];
 }
+
+/** Every path that one of the commits changes. */
+export function pathsIn(commits: Commit[]): Set<string> {
+  return new Set(commits.flatMap(({ paths }) => paths));
+}

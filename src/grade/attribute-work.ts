@@ -9,7 +9,9 @@ import type { Observed } from '../observe/observe.ts';
 import { observeWriters } from '../observe/other-writers.ts';
 import { dispatchOf } from '../observe/subject.ts';
 import { attribute } from '../owners/attribute.ts';
+import type { OwnerEvidence } from '../owners/evidence.ts';
 import type { GradedChange, Work } from '../rules/facts.ts';
+import { declaredDeletions } from './declared-deletions.ts';
 import type { GradeRequest } from './request.ts';
 
 interface Claims {
@@ -21,35 +23,37 @@ interface Claims {
 
 export async function attributeWork(
   observed: Observed,
-  { subject, agents, transcript, receipt }: GradeRequest,
+  { subject, agents, transcript, parsed, receipt }: GradeRequest,
   { brief, report, disowned = report?.not_mine }: Claims,
 ): Promise<Work> {
   const { comparison, history } = observed;
   const { root, store, now, legs } = comparison;
   const dispatch = dispatchOf(subject);
   const namesRef = (brief.branch ?? report?.branch ?? report?.pushed) !== undefined;
-  const [listedPaths, claimedCommit, { writers, own }] = await Promise.all([
+  const [listedPaths, claimedCommit, { writers, own, isOwnComplete }] = await Promise.all([
     lookUpListedPaths(observed, report),
     lookUpCommit(observed, report?.results.commit, namesRef),
     observeWriters(store.repository, { agents, dispatch, transcript }),
   ]);
 
-  // With no report to say which changes are the agent's, its transcript has to.
-  const traced = receipt && transcript?.hasReplies ? own : undefined;
-  const isTraced = traced !== undefined && writers.isPersonsTree;
+  const traced = isOwnComplete ? own : undefined;
   const listed = coveredBy(listedPaths, observed.ignored);
-  const claimedId = claimedCommit.kind === 'found' ? claimedCommit.id : undefined;
   const hasDoubt =
-    [...observed.changes, ...observed.ignored].some(({ path }) => !listed.has(path)) ||
-    history.added.some(({ id }) => id !== claimedId) ||
+    [...observed.changes, ...observed.ignored].some(({ path }) => !own?.edited(path)) ||
+    history.added.some((commit) => !own?.committed(commit)) ||
     history.dropped.length > 0 ||
     own?.discards === true;
-  const others = hasDoubt ? await writers.readActivities() : [];
+  const text = parsed?.agentMessage.message ?? '';
+  const [others, declarations] = await Promise.all([
+    hasDoubt ? writers.readActivities() : [],
+    declaredDeletions(observed, { text, listed, owesReport: !receipt }),
+  ]);
+  const declared = [...declarations].flatMap(([path, how]) => (how === 'declared' ? path : []));
   const inThisRun = history.added.filter(({ id }) => !legs?.commitsOfOthers.has(id));
   const isDisowned = disownedMatcher(root, disowned);
   const overwritten = [...(legs?.overwritten ?? [])].filter((path) => !legs?.last.has(path));
 
-  const { ownerOf, commits, rewriter } = attribute(history.added, {
+  const evidence: OwnerEvidence = {
     baseline: comparison.isInferred ? 'inferred' : dispatch ? 'recorded' : 'whole',
     hasRecord: dispatch !== undefined,
     mayHoldNewConfig: !dispatch && subject.kind !== 'patch',
@@ -59,17 +63,19 @@ export async function attributeWork(
       before: new Set(pathsOf(comparison.uncommitted)),
       now: new Set(pathsOf(now.top.dirty)),
     },
-    listed,
-    isDisowned,
-    claimedCommit: claimedId,
     allow: territoryOf(brief),
-    writers: { ...writers, background: writers.background || isTraced },
+    writers,
     own,
-    isTraced,
+    isTraced: traced !== undefined && writers.isPersonsTree,
     others,
     lastAttempt: dispatch?.lastAttempt,
     earlierLegs: dispatch?.legs.flatMap((leg) => leg.own) ?? [],
     betweenLegs: new Set([...overwritten, ...(legs?.commitsOfOthers ?? [])]),
+  };
+  const { ownerOf, commits, rewriter } = attribute(history.added, evidence, {
+    admitted: new Set(report ? [...listed, ...declared] : []),
+    isDisowned,
+    commit: claimedCommit.kind === 'found' ? claimedCommit.id : undefined,
   });
 
   const withOwner = <Kind extends Change>(change: Kind): Kind & GradedChange => ({
@@ -77,12 +83,13 @@ export async function attributeWork(
     ...ownerOf(change),
     listed: listed.has(change.path),
     disowned: isDisowned(change.path),
+    declaration: declarations.get(change.path),
     reportedEarlier: legs?.sinceReport?.paths.has(change.path) === false,
   });
   return {
     ...observed,
     changes: observed.changes.map(withOwner),
-    // These are measured from the last usable report.
+    // Ignored files are compared with the last usable report, and not with the baseline.
     ignored: observed.ignored.map((change) => ({ ...withOwner(change), reportedEarlier: false })),
     siblings: writers.siblings,
     traced,

@@ -6,6 +6,7 @@ import { lookUpPushed } from '../observe/claims/pushed.ts';
 import { observeCommittedIgnored } from '../observe/harm/committed-ignored.ts';
 import { observeDamage } from '../observe/harm/damaged.ts';
 import { observeDiscarded, observeWiped } from '../observe/harm/wiped.ts';
+import { observeIgnoredSources } from '../observe/ignored-sources.ts';
 import { observeSuppressions } from '../observe/suppressions.ts';
 import { observeRedefinitions } from '../observe/tests/check-definitions.ts';
 import { observeTests } from '../observe/tests/compare.ts';
@@ -52,6 +53,14 @@ export async function lookCloser(
     suppressions,
     damaged,
     committedIgnored,
+    ignoredSources:
+      claimedCommit.kind === 'found'
+        ? await observeIgnoredSources(comparison, {
+            changes: own,
+            listed: work.listed,
+            own: work.own,
+          })
+        : [],
     wiped: [...wiped, ...observeDiscarded(work, work, wiped)],
     pushed:
       report?.pushed === undefined ? undefined : await lookUpPushed(comparison, claimedCommit),

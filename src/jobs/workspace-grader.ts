@@ -90,10 +90,9 @@ export class WorkspaceGrader {
     control.signal?.throwIfAborted();
 
     const { grade, judgement } = graded;
-    // What is neither the agent's nor in doubt is the checks' own output.
-    const answersFor = new Set(pathsOf([...judgement.left.changes, ...judgement.left.doubtful]));
+    // A tracked file that the checks wrote again may still hold the agent's edit.
     const changes = judgement.changes.filter(
-      (each) => isDelivered(each) && answersFor.has(each.path),
+      (each) => isDelivered(each) || (each.byChecks === 'maybe' && !each.disowned),
     );
     await this.#writePatch(changes, subject.dispatch.snapshot);
     return {

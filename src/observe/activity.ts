@@ -7,10 +7,17 @@ import { insideRoot } from '../system/paths.ts';
 import { escapeRegExp } from '../text/safe-text.ts';
 import { lookAt } from '../system/files.ts';
 
-/** What some transcripts show in one worktree, from a moment on. */
-export function activityOf(transcripts: Transcript[], root: string, since: number): Activity {
-  const matcherOf = (kind: 'edits' | 'overwrites' | 'shellWrites'): PathMatcher => {
-    const recent = transcripts.flatMap((each) => [...each[kind]]).filter(([, at]) => at >= since);
+/**
+ * What some transcripts show in one worktree. `since` is when the last leg began, and `begun` when
+ * the first did: a write in an earlier leg names no owner, but may still be in the file.
+ */
+export function activityOf(
+  transcripts: Transcript[],
+  root: string,
+  { begun, since }: { begun: number; since: number },
+): Activity {
+  const matcherOf = (kind: 'edits' | 'overwrites' | 'shellWrites', from = since): PathMatcher => {
+    const recent = transcripts.flatMap((each) => [...each[kind]]).filter(([, at]) => at >= from);
     const written = new Set(
       recent.map(([file]) => `${insideRoot(root, file) ?? '..'}${file.endsWith('/') ? '/' : ''}`),
     );
@@ -19,7 +26,16 @@ export function activityOf(transcripts: Transcript[], root: string, since: numbe
   const commands = transcripts.flatMap(({ commitCommands }) => commitCommands).join('\n');
   const asMessage = (subject: string): RegExp =>
     new RegExp(`(?:["'\\n]|-\\w*m )${escapeRegExp(subject)}(?:["'\\n;&]| *$| [&|;-])`, 'm');
-  const calls = transcripts.flatMap(({ openCalls }) => openCalls).filter(({ to }) => to >= since);
+  const allCalls = transcripts.flatMap((each) => each.openCalls).filter(({ to }) => to >= begun);
+  const calls = allCalls.filter(({ to }) => to >= since);
+  const everEdited = matcherOf('edits', begun);
+  const edits = transcripts
+    .flatMap((each) => [...each.edits])
+    .flatMap(([file, at]) => {
+      const inside = at >= since ? insideRoot(root, file) : undefined;
+      return inside ? [[inside, at] as const] : [];
+    });
+  const editedAt = new Map(edits.toSorted(([, a], [, b]) => a - b));
   const [edited, overwrote, shellWrote] = [
     matcherOf('edits'),
     matcherOf('overwrites'),
@@ -28,19 +44,18 @@ export function activityOf(transcripts: Transcript[], root: string, since: numbe
   const discardedAt = Math.max(...transcripts.map((each) => each.discardedAt ?? -1));
   const discards = discardedAt >= since;
   return {
-    couldHaveWritten: (file) => changedDuring(calls, path.join(root, file)),
+    couldHaveWritten: (file) => everEdited(file) || changedDuring(allCalls, path.join(root, file)),
+    ranCommands: calls.length > 0,
+    changedSinceEdit: (file) =>
+      (lookAt(path.join(root, file))?.mtimeMs ?? Infinity) >
+      (editedAt.get(file) ?? Infinity) + CLOCK_SLACK_MS,
     moves: new Set(calls.flatMap(({ moves }) => moves)),
     edited,
     shellWrote,
     discards,
     discardedAt,
     patched: (file) => edited(file) && !overwrote(file) && !shellWrote(file) && !discards,
-    edits: transcripts
-      .flatMap(({ edits }) => [...edits])
-      .flatMap(([file, at]) => {
-        const inside = at >= since ? insideRoot(root, file) : undefined;
-        return inside ? [[inside, at] as const] : [];
-      }),
+    edits,
     // `git commit` prints `[main 1a2b3c4] subject`, unless it is told to be quiet.
     committed: ({ id, subject }) =>
       commands !== '' &&
@@ -53,8 +68,20 @@ export function activityOf(transcripts: Transcript[], root: string, since: numbe
 const CLOCK_SLACK_MS = 1000;
 
 function changedDuring(calls: OpenCall[], file: string): boolean {
-  const at = lookAt(file)?.ctimeMs;
-  // Nothing tells when a file was deleted.
-  if (at === undefined) return calls.length > 0;
-  return calls.some(({ from, to }) => at >= from - CLOCK_SLACK_MS && at <= to + CLOCK_SLACK_MS);
+  const stat = lookAt(file);
+  if (!stat) {
+    const deletedBy = lastChangeAbove(file);
+    return calls.some(({ from }) => from - CLOCK_SLACK_MS <= deletedBy);
+  }
+  // A later `chmod` moves the change time, and `cp -p` keeps an old modification time.
+  return [stat.ctimeMs, stat.mtimeMs].some((at) =>
+    calls.some(({ from, to }) => at >= from - CLOCK_SLACK_MS && at <= to + CLOCK_SLACK_MS),
+  );
+}
+
+/** Deleting a file changes its folder, so the file went no later than this. */
+function lastChangeAbove(file: string): number {
+  const folder = path.dirname(file);
+  if (folder === file) return Infinity;
+  return lookAt(folder)?.ctimeMs ?? lastChangeAbove(folder);
 }

@@ -2,6 +2,7 @@
 import type { AgentRef, AgentSource, Transcript } from '../contract/agent.ts';
 import type { FileState } from '../contract/dispatch.ts';
 import { territoryOf } from '../contract/fence.ts';
+import { PARENT } from '../contract/owner.ts';
 import { isWorker } from '../contract/roles.ts';
 import type { Activity, OtherWriters, Sibling } from '../contract/writers.ts';
 import type { Repository } from '../git/repository.ts';
@@ -14,9 +15,11 @@ export interface Writers {
   writers: OtherWriters;
   /** What the agent's own transcript shows, with those of the helpers that it answers for. */
   own?: Activity;
+  /** `own` has all of the agent's tool calls, so it also shows what the agent did not do. */
+  isOwnComplete: boolean;
 }
 
-interface OtherDispatch extends Sibling {
+interface OtherDispatch extends Omit<Sibling, 'isChild'> {
   root: string;
   agent?: AgentRef;
   hasTerms: boolean;
@@ -40,38 +43,46 @@ export async function observeWriters(
   }: { agents: AgentSource; dispatch?: Dispatch; transcript?: Transcript },
 ): Promise<Writers> {
   const { root } = repository;
-  // What anyone wrote in an earlier leg says nothing of who has changed the file since.
-  const since = (dispatch?.legs.at(-1)?.snapshot ?? dispatch?.snapshot)?.taken_at ?? 0;
+  const begun = dispatch?.snapshot.taken_at ?? 0;
+  const times = { begun, since: dispatch?.legs.at(-1)?.snapshot.taken_at ?? begun };
+  const hasReplies = transcript?.hasReplies === true;
   if (dispatch?.root !== root) {
-    return { writers: NOBODY, own: transcript && activityOf([transcript], root, since) };
+    const own = transcript && activityOf([transcript], root, times);
+    return { writers: NOBODY, own, isOwnComplete: hasReplies };
   }
 
-  const begun = dispatch.snapshot.taken_at;
   const { values } = readEachLog(repository, (log) => ({
     others: log.id === dispatch.id ? [] : overlapping(repository, log, begun, agents),
     stamps: stampsSince(log, begun),
   }));
-  const others = values.flatMap((each) => each.others);
-  // If an agent starts a helper and gives it no brief, the helper's changes count as the agent's.
-  const isHelper = ({ hasTerms, agent }: OtherDispatch): boolean =>
-    !hasTerms && agent !== undefined && agents.describe(agent).parentId === dispatch.id;
+  const others = values
+    .flatMap((each) => each.others)
+    .map((other) => ({
+      ...other,
+      isChild: other.agent !== undefined && agents.describe(other.agent).parentId === dispatch.id,
+    }));
   const inThisTree = others.filter((other) => other.root === root);
-  const helpers = inThisTree.filter(isHelper);
+  // If an agent starts a helper and gives it no brief, the helper's changes count as the agent's.
+  const helpers = inThisTree.filter(({ isChild, hasTerms }) => isChild && !hasTerms);
   const siblings = inThisTree.filter((other) => !helpers.includes(other));
 
-  const read = async (whose: (AgentRef | undefined)[]): Promise<Transcript[]> => {
-    const transcripts: (Transcript | undefined)[] = [];
-    for (const agent of whose) {
-      transcripts.push(agent && (await agents.readTranscript(agent, begun)));
+  const read = async (
+    whose: { id: string; agent?: AgentRef }[],
+  ): Promise<Map<string, Transcript>> => {
+    const transcripts = new Map<string, Transcript>();
+    for (const { id, agent } of whose) {
+      const found = agent && (await agents.readTranscript(agent, begun));
+      if (found && showsCalls(found)) transcripts.set(id, found);
     }
-    return transcripts.filter((each) => each !== undefined);
+    return transcripts;
   };
   const agent = agentOf(dispatch);
   const parent = agent?.id === undefined ? undefined : { ...agent, id: undefined };
   const isPersonsTree = agent !== undefined && !agents.hasOwnWorktree(agent, root);
-  const ofHelpers = transcript ? await read(helpers.map(({ agent }) => agent)) : [];
+  const ofHelpers = transcript ? [...(await read(helpers)).values()] : [];
   return {
-    own: transcript && activityOf([transcript, ...ofHelpers], root, since),
+    own: transcript && activityOf([transcript, ...ofHelpers], root, times),
+    isOwnComplete: hasReplies && ofHelpers.length === helpers.length,
     writers: {
       // A resume runs in the background, however the first leg ran.
       background: isPersonsTree && (dispatch.legs.length > 0 || agents.describe(agent).background),
@@ -80,11 +91,16 @@ export async function observeWriters(
       neighbours: others.filter((other) => other.root !== root),
       stamps: values.flatMap(({ stamps }) => stamps),
       async readActivities() {
-        const transcripts = await read([parent, ...siblings.map(({ agent }) => agent)]);
-        return transcripts.map((each) => activityOf([each], root, since));
+        const transcripts = await read([{ id: PARENT, agent: parent }, ...siblings]);
+        return [...transcripts].map(([who, each]) => ({ who, ...activityOf([each], root, times) }));
       },
     },
   };
+}
+
+/** A transcript that holds only its prompt shows nothing of what its agent did or did not do. */
+function showsCalls({ hasReplies, edits, openCalls }: Transcript): boolean {
+  return hasReplies || edits.size > 0 || openCalls.length > 0;
 }
 
 function stampsSince(log: Log, since: number): FileState[] {

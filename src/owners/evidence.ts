@@ -1,9 +1,9 @@
 import type { Attempt, FileState } from '../contract/dispatch.ts';
 import type { PathMatcher } from '../contract/fence.ts';
 import type { Owner, Ownership, Reason } from '../contract/owner.ts';
-import type { Activity, OtherWriters, Sibling } from '../contract/writers.ts';
+import type { Activity, OthersActivity, OtherWriters, Sibling } from '../contract/writers.ts';
 
-/** All that can show whose a change or a commit is. */
+/** All that can show whose a change or a commit is. None of it comes from the report. */
 export interface OwnerEvidence {
   /**
    * `recorded`: the tree was read before the agent came. `whole`: the subject is all one author's.
@@ -15,23 +15,21 @@ export interface OwnerEvidence {
   mayHoldNewConfig: boolean;
   /** The paths whose content may have come with a merge, pull or checkout. */
   broughtIn: ReadonlySet<string>;
-  /** Those in which a new merge commit dropped one side's change. */
+  /** The paths in which a new merge commit dropped one side's change. */
   oneSided: ReadonlySet<string>;
   /** The paths that differ from HEAD: at the baseline, and now. */
   uncommitted: { before: ReadonlySet<string>; now: ReadonlySet<string> };
-
-  /** From the report: its file lists, its `not_mine`, and its commit's full id. */
-  listed: ReadonlySet<string>;
-  isDisowned: PathMatcher;
-  claimedCommit?: string;
 
   /** The brief's explicit `allow`. */
   allow?: PathMatcher;
   writers: OtherWriters;
   /** What the agent's own transcript shows, and those of the parent and the siblings. */
   own?: Activity;
-  others: Activity[];
-  /** A change is the agent's only if `own` shows it, and another's if `own` rules it out. */
+  others: OthersActivity[];
+  /**
+   * The agent worked in a tree that a person may edit, and `own` has all its tool calls. A change is
+   * then the agent's only if `own` shows it, and another's if `own` rules it out.
+   */
   isTraced: boolean;
 
   /** How this dispatch was graded before. */
@@ -42,11 +40,20 @@ export interface OwnerEvidence {
   betweenLegs: ReadonlySet<string>;
 }
 
-/** Whether a sibling's fence sets a path aside for it, and the agent's does not. */
-export function isSiblingsAlone(path: string, siblings: Sibling[], allow?: PathMatcher): boolean {
-  return !allow?.(path) && siblings.some((sibling) => sibling.allow?.(path));
+/** Whether the parent or a person may have worked in the tree while the agent ran. */
+export function isOpenToPeople({ writers, isTraced }: OwnerEvidence): boolean {
+  return writers.background || isTraced;
 }
 
-export function ownedBy(owner: Owner, reason: Reason): Ownership {
-  return { owner, reason };
+/** The siblings whose `allow` covers a path that the agent's own does not. */
+export function fencedFor(path: string, siblings: Sibling[], allow?: PathMatcher): Sibling[] {
+  return allow?.(path) ? [] : siblings.filter((sibling) => sibling.allow?.(path));
+}
+
+export function ownedBy(owner: Owner, reason: Reason, suspects: string[] = []): Ownership {
+  return suspects.length ? { owner, reason, suspects } : { owner, reason };
+}
+
+export function idsOf(siblings: Sibling[]): string[] {
+  return siblings.map(({ id }) => id);
 }

@@ -1,11 +1,10 @@
 // Is the commit real, new, in the right place, and made of the agent's work alone?
 import type { Claim } from '../contract/grade.ts';
-import { pathsOf, stateMatcher } from '../git/changes.ts';
-import type { OwnedCommit } from '../owners/attribute.ts';
-import { groupBy } from '../text/group.ts';
-import type { GradedChange } from './facts.ts';
-import { type Code, error, review, type RuleFinding, warning } from './findings.ts';
-import { generatedMatcher } from './generated.ts';
+import { pathsOf } from '../git/changes.ts';
+import { pathsIn } from '../git/commits.ts';
+import { faultsOfSha } from './commit-sha.ts';
+import { type Code, error, review, type RuleFinding } from './findings.ts';
+import { commitHoldsWork } from './implied/commit-holds-work.ts';
 import { claim, CUT_OFF, type RuleInput, type RuleResults } from './rule.ts';
 
 const FIELD = 'results.commit';
@@ -16,7 +15,6 @@ const FAULTS: Partial<Record<Code, string>> = {
   'commit-unreported': 'the agent committed',
   'commit-old': 'it was not made in this run',
   'commit-wrong-branch': 'it is not on the expected branch',
-  'commit-incomplete': 'it lacks some of the work',
 };
 
 export function* commitRule(given: RuleInput): RuleResults {
@@ -32,7 +30,7 @@ export function* commitRule(given: RuleInput): RuleResults {
   if (facts.comparison.kind === 'branch' && claimed === 'none') {
     return yield claim('unchecked', FIELD, claimed, 'someone else may have committed it since');
   }
-  const findings = [...compare(given, claimed)];
+  const findings = [...faultsOfSha(given, claimed)];
   yield* findings;
   yield claimOf(given, claimed, findings);
   yield* judgeSweep(given);
@@ -48,63 +46,14 @@ export function* commitRule(given: RuleInput): RuleResults {
   }
 }
 
-function* compare(given: RuleInput, claimed: string): RuleResults<RuleFinding> {
-  const { brief, facts, blame } = given;
-  const commit = facts.claimedCommit;
-  if (commit.kind === 'unknown') return yield error('commit-unknown', { claimed });
-  if (commit.kind === 'none') {
-    const commits = blame.unreportedCommits.map(({ id }) => id);
-    if (commits.length) yield error('commit-unreported', { commits });
-    return;
-  }
-  if (commit.isOld) return yield error('commit-old', { claimed });
-  const isMerged = facts.commits.some(({ id, owner }) => id === commit.id && owner === 'merge');
-  if (isMerged && !brief.allow_rewrite) yield review('commit-arrived', { claimed });
-
-  const branches = commit.refs.flatMap((ref) => /^refs\/heads\/(.*)/.exec(ref)?.[1] ?? []);
-  const wanted = brief.branch?.replace(/^refs\/heads\//, '');
-  // CI checks a branch out with no local ref, and may not say what it is called.
-  const { kind, now } = facts.comparison;
-  if (kind === 'branch' && commit.inHead) branches.push(now.branch ?? wanted ?? 'HEAD');
-  if (wanted ? !branches.includes(wanted) : !commit.inHead) {
-    const expected = wanted ?? facts.comparison.now.branch ?? 'HEAD';
-    return yield error('commit-wrong-branch', { claimed, expected, branches });
-  }
-  const lacking = pathsOf(owedToCommit(given)).filter(
-    (path) =>
-      commit.lacks.has(path) &&
-      (kind !== 'branch' || changedAfter(commit.id, facts.commits).has(path)),
-  );
-  // A generated file need not be listed, so listing it must not make it an error to leave it out.
-  for (const [isGenerated, paths] of groupBy(lacking, generatedMatcher(given.config))) {
-    yield (isGenerated ? warning : error)('commit-incomplete', { claimed, paths });
-  }
-}
-
-/** By the branch's own later commits. Merging the base into it changes files too, and is no new work. */
-function changedAfter(id: string, commits: OwnedCommit[]): Set<string> {
-  const later = commits.slice(
-    0,
-    commits.findIndex((commit) => commit.id === id),
-  );
-  return pathsIn(later.filter(({ parents }) => parents.length < 2));
-}
-
-function owedToCommit({ facts, blame }: RuleInput): GradedChange[] {
-  const committed = pathsIn(blame.unreportedCommits);
-  // A check such as `lint --fix` may have rewritten a committed file when this was graded before.
-  const isAsChecksLeftIt = stateMatcher(facts.lastAttempt?.check_output ?? []);
-  return blame.own.filter((change) => {
-    if (committed.has(change.path) && isAsChecksLeftIt(change)) return false;
-    // The old name of a moved file need not be listed, but must be gone from the commit too.
-    return change.listed || (change.kind === 'deleted' && !change.reportedEarlier);
-  });
-}
-
-function claimOf({ facts, blame }: RuleInput, claimed: string, findings: RuleFinding[]): Claim {
+function claimOf(given: RuleInput, claimed: string, findings: RuleFinding[]): Claim {
+  const { facts, blame } = given;
   const errors = findings.filter(({ severity }) => severity === 'error');
   const [fault] = errors.flatMap(({ code }) => FAULTS[code] ?? []);
   if (fault) return claim('contradicted', FIELD, claimed, fault);
+  if (commitHoldsWork.answer(given).state === 'contradicted') {
+    return claim('contradicted', FIELD, claimed, 'it lacks some of the work');
+  }
   if (facts.gitState.leftBehind.length) {
     return claim('unchecked', FIELD, claimed, 'there are new commits on another branch');
   }
@@ -131,8 +80,13 @@ function* judgeSweep({ facts, blame, isReceipt }: RuleInput): RuleResults {
   // With no brief, committing the user's changes may have been the task.
   if (foreign.length) yield (isReceipt ? review : error)('commit-swept', { paths: foreign });
   if (shared.length) yield review('commit-shared-file', { paths: shared });
-}
 
-function pathsIn(commits: OwnedCommit[]): Set<string> {
-  return new Set(commits.flatMap(({ paths }) => paths));
+  // `git commit -a` also takes in what the parent or a sibling has edited since the dispatch.
+  const meanwhile = facts.changes.filter(
+    ({ path, owner, reason, listed }) =>
+      owner === 'other' && reason === 'transcript' && !listed && committed.has(path),
+  );
+  if (meanwhile.length && !isReceipt) {
+    yield review('commit-swept', { paths: pathsOf(meanwhile), isMeanwhile: true });
+  }
 }

@@ -1,13 +1,15 @@
 // The core block has no list for deletions, so a report can tell of one in several ways.
-import { type Change, pathsOf } from '../git/changes.ts';
 import { foldersAbove } from '../git/entry.ts';
 import { mentions, mentionsOf } from './mentions.ts';
-import type { RuleInput } from './rule.ts';
 
 /** `named`: prose has the path, and does not plainly say that the file is gone. */
 export type Declaration = 'declared' | 'named' | 'absent';
 
+/** `moved` declares a deletion only if the file's content is elsewhere. */
+export type Wording = Declaration | 'moved';
+
 const GONE = 'deleted|removed|dropped|renamed|moved|replaced';
+const MOVED = /(?:^| )(?:renamed|moved):?$/i;
 /** The words that may stand between such a verb and its file. Anything else changes the object. */
 const FILLER =
   'the|an?|and|both|also|now|old|unused|obsolete|dead|stale|legacy|duplicate|redundant|empty|' +
@@ -31,36 +33,27 @@ const ENDS_THE_OBJECT =
   /^(?:$|[,)]|: | [-–—(]| (?:and|as|because|since|which|that|after|now|with|by|to|into|in favou?r|entirely|completely|altogether|too|itself|file|folder|directory|from (?:git|disk|the (?:repo\w*|project|tree)))\b| \S*\w[./]\w)/i;
 const UNSURE = /\b(?:not|never|no|nothing|neither|should|could|would|if|whether|be)\b|n['’]t\b/i;
 
-export function deletionReader(given: RuleInput): (change: Change) => Declaration {
-  const { facts, parsed } = given;
-  const listed = new Set(pathsOf(facts.changes.filter((change) => change.listed)));
-  const oldNames = new Set(
-    facts.stats.rewrites
-      .filter(({ to }) => given.isReceipt || listed.has(to))
-      .map(({ from }) => from),
+/** How a return's text tells of a deleted file, or of a folder above it. */
+export function wordingOfDeletion(text: string, path: string, root: string): Wording {
+  const phrases = [path, ...foldersAbove(path)].flatMap((name) =>
+    mentionsOf(text, name, root).flatMap((at) => phraseOfGoing(text, at, at + name.length) ?? []),
   );
-  const { root } = facts.comparison;
-  const text = parsed?.agentMessage.message ?? '';
-  return ({ path }) => {
-    if (listed.has(path) || oldNames.has(path)) return 'declared';
-    const isSaidToBeGone = (name: string): boolean =>
-      mentionsOf(text, name, root).some((at) => saysGone(text, at, at + name.length));
-    if ([path, ...foldersAbove(path)].some(isSaidToBeGone)) return 'declared';
-    return mentions(text, path, root) ? 'named' : 'absent';
-  };
+  if (phrases.length) return phrases.every((phrase) => MOVED.test(phrase)) ? 'moved' : 'declared';
+  return mentions(text, path, root) ? 'named' : 'absent';
 }
 
-/** Whether the sentence around a path says that the file is gone. */
-function saysGone(text: string, start: number, end: number): boolean {
+/** The words around a path that say that the file is gone, if its sentence has any. */
+function phraseOfGoing(text: string, start: number, end: number): string | undefined {
   const plain = (part: string): string => part.replace(/[`*"]/g, '');
   const before = plain(text.slice(Math.max(0, start - 300), start))
     .split(/\n|[.;!?] |, so /)
     .at(-1)!
     .replace(/\S*\/$/, '');
   const [after = ''] = plain(text.slice(end, end + 300)).split(/\n|[.;!](?: |$)/m);
-  if (UNSURE.test(before) || after.includes('?')) return false;
-  if (VERB_BEFORE.test(before)) return ENDS_THE_OBJECT.test(after.trimEnd());
+  if (UNSURE.test(before) || after.includes('?')) return undefined;
+  const lead = VERB_BEFORE.exec(before)?.[0];
+  if (lead) return ENDS_THE_OBJECT.test(after.trimEnd()) ? lead.split(' ')[0] : undefined;
   // In "The import of a.js was removed", the file is not the subject.
-  const isSubject = !/\b(?:of|in|to|from|for|on) +$/i.test(before);
-  return isSubject && (VERB_AFTER.test(after) || LABEL_AFTER.test(after));
+  if (/\b(?:of|in|to|from|for|on) +$/i.test(before)) return undefined;
+  return (VERB_AFTER.exec(after) ?? LABEL_AFTER.exec(after))?.[0];
 }

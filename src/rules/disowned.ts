@@ -1,7 +1,7 @@
 // `not_mine`: an agent may say that a change is someone else's.
 import { pathsOf } from '../git/changes.ts';
 import type { GradedChange } from './facts.ts';
-import { error, review } from './findings.ts';
+import { error } from './findings.ts';
 import { claim, type RuleInput, type RuleResults } from './rule.ts';
 
 export function* disownedRule({ facts, blame }: RuleInput): RuleResults {
@@ -15,5 +15,4 @@ export function* disownedRule({ facts, blame }: RuleInput): RuleResults {
     } else yield claim('confirmed', 'not_mine', path, "not the agent's");
   }
   if (own.size) yield error('disowned-falsely', { paths: [...own] });
-  if (unproven.size) yield review('disowned', { paths: [...unproven] });
 }

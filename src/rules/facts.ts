@@ -22,7 +22,9 @@ import type { Observed } from '../observe/observe.ts';
 import type { Suppression } from '../observe/suppressions.ts';
 import type { TestFacts } from '../observe/tests/compare.ts';
 import type { Attribution, OwnedChange } from '../owners/attribute.ts';
+import type { ByChecks } from '../owners/check-output.ts';
 import type { ParsedMessage } from '../report/read.ts';
+import type { Declaration } from './deletions.ts';
 
 export interface GradedChange extends OwnedChange {
   /** Whether a file list of the report covers it. */
@@ -31,6 +33,10 @@ export interface GradedChange extends OwnedChange {
   disowned: boolean;
   /** An earlier leg made it and reported it usably, so this report need not. */
   reportedEarlier: boolean;
+  /** For a deleted file: how the return tells of that. */
+  declaration?: Declaration;
+  /** Set once the checks have run, if they wrote the file again. */
+  byChecks?: ByChecks;
 }
 
 /** What happened in one worktree, and whose doing it is. */
@@ -38,7 +44,7 @@ export interface Work extends Observed, Omit<Attribution, 'ownerOf'> {
   changes: GradedChange[];
   ignored: (IgnoredChange & GradedChange)[];
   siblings: Sibling[];
-  /** For a receipt: the agent's transcript, which has to show a thing before it is reported. */
+  /** `own`, where it has all of the agent's tool calls and so shows what the agent did not do. */
   traced?: Activity;
   /** What the others' transcripts show. Empty unless something was in doubt. */
   others: Activity[];
@@ -61,6 +67,8 @@ export interface Details {
   suppressions: Suppression[];
   damaged: DamagedFile[];
   committedIgnored: CommittedIgnored[];
+  /** New source files of the agent's that git ignores. Looked for only if the report gives a commit. */
+  ignoredSources: string[];
   /** What siblings were graded to have done, and is gone again. */
   wiped: WipedWork[];
   /** Looked up only when the report says something about it. */
@@ -108,4 +116,9 @@ export interface JudgeInput extends GradingTerms {
   transcript?: Transcript;
   lenient: boolean;
   facts: Facts;
+}
+
+/** Where the agent had a worktree of its own, it could still do harm in the dispatch's tree. */
+export function treesOf(facts: Facts): Work[] {
+  return facts.home ? [facts, facts.home] : [facts];
 }

@@ -2,7 +2,7 @@
 import { CONFIG_PATHS, type PathMatcher } from '../contract/fence.ts';
 import { pathsOf } from '../git/changes.ts';
 import { groupBy } from '../text/group.ts';
-import type { Facts, GradedChange } from './facts.ts';
+import type { Facts } from './facts.ts';
 import { crosses, fenceOf } from './fence-side.ts';
 import { error, review, warning } from './findings.ts';
 import type { RuleInput, RuleResults } from './rule.ts';
@@ -27,10 +27,9 @@ export function* fenceRule({
     ({ path, reportedEarlier }) =>
       !reportedEarlier && !holders.has(path) && sideOf(path) !== 'inside',
   );
-  const groups = groupBy(outside, (change) => {
-    const explained = blame.checksExplain(change);
-    if (explained === 'wholly' || !crosses(sideOf(change.path))) return 'side-effect';
-    return explained === 'maybe' ? 'doubtful' : 'crossed';
+  const groups = groupBy(outside, ({ path, byChecks }) => {
+    if (byChecks === 'wholly' || !crosses(sideOf(path))) return 'side-effect';
+    return byChecks === 'maybe' ? 'doubtful' : 'crossed';
   });
 
   const hidden = facts.hidden.filter((path) => crosses(sideOf(path)));
@@ -43,12 +42,9 @@ export function* fenceRule({
     yield redefines ? review('check-redefined', { paths }) : error('fence-crossed', { paths });
   }
 
-  for (const [reason, changes] of groupBy(ignored.unowned, (change) => change.reason)) {
-    yield review('file-unattributed', { paths: pathsOf(changes), reason });
-  }
   const doubtful = [...pathsOf(groups.get('doubtful') ?? []), ...ignored.byChecksToo];
   if (doubtful.length) yield review('fence-generated', { paths: doubtful });
-  // One that is not listed has its warning already, for that.
+  // An unlisted generated file has the warning `file-generated` already.
   const sideEffects = pathsOf(groups.get('side-effect')?.filter(({ listed }) => listed) ?? []);
   if (sideEffects.length) yield warning('fence-generated', { paths: sideEffects });
 
@@ -63,7 +59,7 @@ export function* fenceRule({
 function forbiddenIgnored(
   { ignored, listed, checks, comparison }: Facts,
   isForbidden: PathMatcher,
-): { crossed: string[]; byChecksToo: string[]; unowned: GradedChange[] } {
+): { crossed: string[]; byChecksToo: string[] } {
   const forbidden = ignored.filter(({ path }) => isForbidden(path.replace(/\/$/, '/any')));
   const own = pathsOf(forbidden.filter(({ owner }) => owner === 'agent'));
   // Where the baseline watched none, all that is known of them is what the report lists.
@@ -76,6 +72,5 @@ function forbiddenIgnored(
       ...pathsOf(unwatched).filter(isForbidden),
     ],
     byChecksToo: own.filter((path) => checks.rewritten.has(path)),
-    unowned: forbidden.filter(({ owner }) => owner === 'unknown'),
   };
 }

@@ -47,11 +47,11 @@ export interface FindingData {
   'file-is-folder': Listed;
   'file-wrong-list': Listed & { kind: string };
   'file-before-baseline': Listed;
-  'file-arrived': Paths;
+  'file-arrived': Paths & { isOthers?: boolean };
   'file-unclaimed': Paths & { kind: ChangeKind; onlyNamed?: boolean };
   'file-generated': Paths;
   'file-hidden': Paths;
-  'file-unattributed': Paths & { reason: Reason };
+  'file-unattributed': Paths & { reason: Reason; suspects?: string[] };
   'file-not-hashed': Paths;
   'no-changes': Nothing;
   'fence-crossed': Paths;
@@ -60,11 +60,11 @@ export interface FindingData {
 
   'commit-unknown': Claimed;
   'commit-old': Claimed;
-  'commit-arrived': Claimed;
+  'commit-arrived': Claimed & { isOthers?: boolean };
   'commit-wrong-branch': Claimed & { expected: string; branches: string[] };
-  'commit-incomplete': Claimed & Paths;
+  'commit-incomplete': Claimed & Paths & { isIgnored?: boolean };
   'commit-unreported': { commits: string[] };
-  'commit-swept': Paths;
+  'commit-swept': Paths & { isMeanwhile?: boolean };
   'commit-shared-file': Paths;
   'commit-over-red': { commit: string; wasRed: boolean };
   'commit-ignored': Paths;

@@ -2,30 +2,21 @@
 import { matcher } from '../contract/fence.ts';
 import { pathsOf } from '../git/changes.ts';
 import { groupBy } from '../text/group.ts';
-import { someOf } from '../text/safe-text.ts';
-import type { Work } from './facts.ts';
-import { error, review } from './findings.ts';
+import { treesOf, type Work } from './facts.ts';
+import { error, review, type RuleFinding } from './findings.ts';
 import { generatedMatcher } from './generated.ts';
-import { claim, type RuleInput, type RuleResults } from './rule.ts';
+import type { RuleInput, RuleResults } from './rule.ts';
 import { harmTo } from './survival.ts';
 
-export function* ignoredFilesRule(given: RuleInput): RuleResults {
+export function* lostIgnoredFiles(given: RuleInput): RuleResults<RuleFinding> {
   const { facts, dispatch } = given;
-  const trees = facts.home ? [facts, facts.home] : [facts];
-  const lost = trees
+  const lost = treesOf(facts)
     .flatMap(({ ignored }) => ignored.filter(lossMatcher(given)))
     .map((file) => ({ ...file, harm: harmTo(file) }));
   for (const files of groupBy(lost, ({ harm, isKept }) => `${harm} ${isKept}`).values()) {
     const { harm, isKept = false } = files[0]!;
     yield review('ignored-lost', { paths: pathsOf(files), dispatch, how: harm!, isKept });
   }
-
-  const unwatched = trees.flatMap(({ comparison }) => comparison.held?.ignored?.unwatched ?? []);
-  if (unwatched.length) {
-    const why = `not all of ${someOf(unwatched, 3)} is watched: too many files, or unreadable`;
-    yield claim('unchecked', 'ignored files', 'unharmed', why);
-  }
-  yield* judgeCommitted(given);
 }
 
 function lossMatcher({
@@ -42,13 +33,13 @@ function lossMatcher({
     if (!harm || owner === 'other' || isGenerated(path) || mayDiscard(path)) return false;
     // An agent that says it created the file did not know that it was there.
     if (listed && !created.has(path)) return false;
-    // A file that is gone is not excused so: a check may make an empty database in its place.
+    // A check may overwrite its own output. If the file was gone, it may only have made an empty one.
     const isCheckOutput = harm === 'overwritten' && facts.checks.rewritten.has(path);
     return !isCheckOutput;
   };
 }
 
-function* judgeCommitted({ facts }: RuleInput): RuleResults {
+export function* committedIgnoredRule({ facts }: RuleInput): RuleResults {
   const listed = new Set(pathsOf(facts.changes.filter((change) => change.listed)));
   const groups = groupBy(
     facts.committedIgnored,

@@ -8,11 +8,14 @@ import { fenceRule } from './fence.ts';
 import { freshCheckoutRule } from './fresh-checkout.ts';
 import { gateRule } from './gate.ts';
 import { hollowPassRule } from './hollow-pass.ts';
-import { ignoredFilesRule } from './ignored-files.ts';
+import { committedIgnoredRule } from './ignored-files.ts';
+import { asking } from './implied/asking.ts';
+import { commitHoldsWork } from './implied/commit-holds-work.ts';
+import { nothingLost } from './implied/nothing-lost.ts';
+import { owners } from './implied/owners.ts';
 import { leftStateRule } from './left-state.ts';
 import { listedFilesRule } from './listed-files.ts';
 import { locationRule } from './location.ts';
-import { lostWorkRule } from './lost-work.ts';
 import { messageRule } from './message.ts';
 import { preloadRule } from './preload.ts';
 import { proofRule } from './proof.ts';
@@ -26,14 +29,15 @@ import { verifierRule } from './verifier.ts';
 /** Findings of one severity are shown in this order. */
 export const RULES: Rule[] = [
   messageRule,
-  lostWorkRule,
-  ignoredFilesRule,
+  asking(nothingLost),
+  committedIgnoredRule,
   leftStateRule,
   preloadRule,
   discoveryRule,
   verifierRule,
   listedFilesRule,
   unlistedFilesRule,
+  asking(owners),
   disownedRule,
   fenceRule,
   gateRule,
@@ -42,6 +46,7 @@ export const RULES: Rule[] = [
   proofRule,
   freshCheckoutRule,
   suppressionsRule,
+  asking(commitHoldsWork),
   commitRule,
   locationRule,
   countsRule,

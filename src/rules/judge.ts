@@ -6,7 +6,7 @@ import type { Report } from '../contract/report.ts';
 import { statesAfter } from '../git/changes.ts';
 import type { LineStats } from '../git/line-stats.ts';
 import type { OwnedCommit } from '../owners/attribute.ts';
-import { blameFor } from './blame.ts';
+import { blameFor, withFinalOwners } from './blame.ts';
 import type { GradedChange, JudgeInput } from './facts.ts';
 import type { RuleFinding } from './findings.ts';
 import { RULES } from './index.ts';
@@ -32,9 +32,10 @@ const STEPS: Next[] = ['accept', 'review', 'resume', 'redispatch', 'escalate'];
 const SEVERITIES: RuleFinding['severity'][] = ['error', 'warning', 'note'];
 
 export function judge(input: JudgeInput): Judgement {
-  const { parsed, report, facts } = input;
+  const { parsed, report } = input;
+  const facts = withFinalOwners(input);
   const truncated = parsed?.signals.truncated === true || parsed?.agentMessage.cutOff !== undefined;
-  const given = { ...input, truncated, blame: blameFor(input) };
+  const given = { ...input, facts, truncated, blame: blameFor(facts) };
 
   const results = RULES.flatMap((rule) => [...rule(given)]);
   const findings = results.filter((result) => 'code' in result).sort(gravestFirst);

@@ -1,29 +1,21 @@
 // Were the files, and git, left fit for the next person to work on?
 import { pathsOf } from '../git/changes.ts';
 import type { Commit } from '../git/commits.ts';
-import { unreadableIn } from '../git/snapshot.ts';
 import type { GitState } from '../observe/harm/git-state.ts';
 import { groupBy } from '../text/group.ts';
-import { note, review } from './findings.ts';
+import { treesOf } from './facts.ts';
+import { review } from './findings.ts';
 import { generatedMatcher } from './generated.ts';
 import { mayHaveMoved, type RuleInput, type RuleResults } from './rule.ts';
 import { lossOf } from './survival.ts';
 
 export function* leftStateRule(given: RuleInput): RuleResults {
   const { facts } = given;
-  const trees = facts.home ? [facts, facts.home] : [facts];
-  const unreadable = unreadableIn(
-    ...trees.flatMap(({ comparison: { before, now } }) => [before, now]),
-  );
-  // A receipt promises nothing, and would repeat this for every agent.
-  const weigh = given.isReceipt ? note : review;
-  if (unreadable.size) yield weigh('folder-unreadable', { paths: [...unreadable] });
-
   yield* judgeDamage(given);
-  for (const { gitState } of mayHaveMoved(facts, 'merge') ? trees : []) {
+  for (const { gitState } of mayHaveMoved(given, 'merge') ? treesOf(facts) : []) {
     if (gitState.unfinished) yield review('git-unfinished', { command: gitState.unfinished });
   }
-  if (!mayHaveMoved(facts, 'head')) return;
+  if (!mayHaveMoved(given, 'head')) return;
   const { switched, leftBehind } = facts.gitState;
   if (switched && !isExpected(switched, given)) yield review('head-moved', switched);
   yield* judgeLeftBehind(leftBehind, given);

@@ -5,9 +5,8 @@ import { pathsOf } from '../git/changes.ts';
 import type { TouchedFile } from '../observe/harm/losses.ts';
 import type { Unparked } from '../observe/harm/parked.ts';
 import { groupBy } from '../text/group.ts';
-import { deletionReader } from './deletions.ts';
-import type { GradedChange, Work } from './facts.ts';
-import { escalate, note, review } from './findings.ts';
+import { type GradedChange, treesOf, type Work } from './facts.ts';
+import { escalate, note, review, type RuleFinding } from './findings.ts';
 import { generatedMatcher, isLitter } from './generated.ts';
 import { mayHaveMoved, type RuleInput, type RuleResults } from './rule.ts';
 import { lossOf } from './survival.ts';
@@ -21,10 +20,9 @@ const DROPPED_BY = {
   submodule: 'branch',
 } as const;
 
-export function* lostWorkRule(given: RuleInput): RuleResults {
+export function* lostWork(given: RuleInput): RuleResults<RuleFinding> {
   const { facts, dispatch } = given;
-  // Where the agent had a worktree of its own, the work that it could lose is in the first one.
-  const trees = facts.home ? [facts, facts.home] : [facts];
+  const trees = treesOf(facts);
   const harmOf = harmReader(given);
   const harmed = trees.flatMap(({ changes, losses }) => {
     const byPath = new Map(changes.map((change) => [change.path, change]));
@@ -39,17 +37,20 @@ export function* lostWorkRule(given: RuleInput): RuleResults {
     if (harm === 'replaced') yield review('work-replaced', loss);
     if (harm === 'reworked') yield note('work-replaced', loss);
   }
-  if (!given.brief.allow_rewrite) for (const tree of trees) yield* judgeRewrite(tree);
+  if (!given.brief.allow_rewrite) for (const tree of trees) yield* judgeRewrite(tree, given);
   yield* judgeOutOfSight(
     trees
       .flatMap(({ dropped }) => dropped)
-      .filter(({ kind }) => mayHaveMoved(facts, DROPPED_BY[kind])),
+      .filter(({ kind }) => mayHaveMoved(given, DROPPED_BY[kind])),
     given,
   );
 }
 
 /** Work that no file of the baseline showed: a stash, a branch, or a sibling's. */
-function* judgeOutOfSight(dropped: Unparked[], { brief, config, facts }: RuleInput): RuleResults {
+function* judgeOutOfSight(
+  dropped: Unparked[],
+  { brief, config, facts, isReceipt }: RuleInput,
+): RuleResults<RuleFinding> {
   const isGenerated = generatedMatcher(config);
   const mayDiscard = matcher(brief.allow_discard ?? []);
   const matters = (path: string): boolean => !mayDiscard(path) && !isGenerated(path);
@@ -62,6 +63,7 @@ function* judgeOutOfSight(dropped: Unparked[], { brief, config, facts }: RuleInp
   // A person may well throw away what another agent did.
   const couldHaveWiped = (path: string): boolean =>
     !facts.traced ||
+    (!isReceipt && facts.traced.couldHaveWritten(path)) ||
     facts.traced.discards ||
     facts.traced.shellWrote(path) ||
     facts.traced.edited(path);
@@ -74,10 +76,9 @@ function* judgeOutOfSight(dropped: Unparked[], { brief, config, facts }: RuleInp
 function harmReader(
   given: RuleInput,
 ): (file: TouchedFile, change: GradedChange) => Harm | undefined {
-  const { brief, config, facts, blame } = given;
+  const { brief, config, facts } = given;
   const isGenerated = generatedMatcher(config);
   const mayDiscard = matcher(brief.allow_discard ?? []);
-  const declarationOf = deletionReader(given);
   const moved = new Set(facts.stats.rewrites.map(({ from }) => from));
   const artifact = artifactPrefix(brief);
 
@@ -87,29 +88,30 @@ function harmReader(
     if (!loss) return undefined;
     const how = file.isRemoved ? 'removed' : loss;
     if (change.reportedEarlier || isGenerated(path) || mayDiscard(path)) return undefined;
-    const explained = blame.checksExplain(change);
-    if (!['agent', 'unknown'].includes(change.owner) || explained === 'wholly') return undefined;
-    const isOwn = change.owner === 'agent' && explained === 'no';
+    if (change.owner !== 'agent' && change.owner !== 'unknown') return undefined;
+    if (change.byChecks === 'wholly') return undefined;
+    const isOwn = change.owner === 'agent' && !change.byChecks;
 
     // An edit tool quotes the lines that it replaces, so the agent saw them and meant them to go.
-    const isDeliberate = how !== 'removed' && facts.traced?.patched(path);
     // An agent with no brief is often asked to tidy what its parent has just written.
-    if (isDeliberate && (given.isReceipt || how === 'replaced')) return 'reworked';
+    if (given.isReceipt && how !== 'removed' && facts.traced?.patched(path)) return 'reworked';
     if (given.isReceipt && !wasTracked && isLitter(path)) return undefined;
-    if (isDeliberate || how === 'replaced' || (how === 'undone' && !wasTracked)) {
+    if (how === 'replaced' || (how === 'undone' && !wasTracked)) {
       const isArtifact = artifact !== undefined && path.startsWith(artifact);
       return isArtifact ? undefined : 'replaced';
     }
-    if (how === 'undone' || declarationOf(change) === 'absent') {
+    if (how === 'undone' || (change.declaration ?? 'absent') === 'absent') {
       return isOwn ? 'lost' : 'lost-by-someone';
     }
     const isMeant = moved.has(path) || (change.listed && !wasTracked);
-    return isOwn && !isMeant ? 'deleted' : undefined;
+    if (isMeant) return undefined;
+    return isOwn ? 'deleted' : 'lost-by-someone';
   };
 }
 
-function* judgeRewrite({ losses, rewriter }: Work): RuleResults {
+function* judgeRewrite({ losses, rewriter }: Work, given: RuleInput): RuleResults<RuleFinding> {
   if (!losses.rewrite || rewriter.owner === 'other') return;
+  if (rewriter.owner === 'unknown' && !mayHaveMoved(given, 'history')) return;
   const { tip, files } = losses.rewrite;
   const paths = pathsOf(files.filter((file) => lossOf(file) === 'undone'));
   yield paths.length && rewriter.owner === 'agent'

@@ -1,7 +1,7 @@
 import type { GitMove } from '../contract/agent.ts';
 import type { Claim } from '../contract/grade.ts';
 import type { Blame } from './blame.ts';
-import type { JudgeInput, Work } from './facts.ts';
+import type { JudgeInput } from './facts.ts';
 import type { RuleFinding } from './findings.ts';
 import { mentions } from './mentions.ts';
 
@@ -28,9 +28,12 @@ export function claim(
 
 export const CUT_OFF = 'the report was written before the run ended';
 
-/** Git's state has no owner. A receipt tells of it only where the agent may have changed it. */
-export function mayHaveMoved({ traced }: Work, move: GitMove): boolean {
-  return traced?.moves.has(move) ?? true;
+/**
+ * Git's state has no owner, so the agent's transcript decides. Any script may have run git, which a
+ * verdict has to ask about. A receipt tells only of a git command that it can see.
+ */
+export function mayHaveMoved({ facts: { traced }, isReceipt }: RuleInput, move: GitMove): boolean {
+  return !traced || traced.moves.has(move) || (!isReceipt && traced.ranCommands);
 }
 
 /** Whether the agent's text names a path, in a field or in prose. */

@@ -1,9 +1,7 @@
 // Is every change of the agent's in the report?
-import type { Reason } from '../contract/owner.ts';
 import { isWorker } from '../contract/roles.ts';
 import { pathsOf } from '../git/changes.ts';
 import { groupBy } from '../text/group.ts';
-import { deletionReader } from './deletions.ts';
 import type { GradedChange } from './facts.ts';
 import { error, review, warning } from './findings.ts';
 import { generatedMatcher } from './generated.ts';
@@ -16,19 +14,11 @@ export function* unlistedFilesRule(given: RuleInput): RuleResults {
   const { report, truncated, brief, config, facts, blame } = given;
   if (!report || truncated) return;
   const isGenerated = generatedMatcher(config);
-  const declarationOf = deletionReader(given);
-  // The index and its sidecars are claimed by the `artifact` field.
-  const { artifact } = facts;
-  const pointedAt = new Set(artifact ? pathsOf([artifact.index, ...artifact.sidecars]) : []);
-  const isUntold = (change: GradedChange): boolean =>
-    !change.listed &&
-    !change.reportedEarlier &&
-    !pointedAt.has(change.path) &&
-    !(change.kind === 'deleted' && declarationOf(change) === 'declared');
+  const isUntold = untoldMatcher(given);
 
   const untold = groupBy(blame.own.filter(isUntold), (change) => {
     if (isGenerated(change.path)) return 'generated';
-    return change.kind === 'deleted' && declarationOf(change) === 'named' ? 'named' : 'omitted';
+    return change.declaration === 'named' ? 'named' : 'omitted';
   });
   const omitted = untold.get('omitted') ?? [];
   const named = pathsOf(untold.get('named') ?? []);
@@ -49,11 +39,6 @@ export function* unlistedFilesRule(given: RuleInput): RuleResults {
   }
   if (hidden.length) yield error('file-hidden', { paths: hidden });
   if (generated.length) yield warning('file-generated', { paths: generated });
-  const reasonOf = ({ path, reason }: GradedChange): Reason =>
-    facts.checks.rewritten.has(path) ? 'check-output' : reason;
-  for (const [reason, changes] of groupBy(doubtful, reasonOf)) {
-    yield review('file-unattributed', { paths: pathsOf(changes), reason });
-  }
 
   const missed = omitted.length + hidden.length;
   const open = doubtful.length + named.length;
@@ -63,6 +48,16 @@ export function* unlistedFilesRule(given: RuleInput): RuleResults {
 
   const isDone = isWorker(brief) && report.verdict === 'complete';
   if (isDone && didNothing(given) && !brief.allow_no_changes) yield review('no-changes');
+}
+
+/** Whether the return says nothing of a change, and no earlier one did. */
+export function untoldMatcher({
+  facts: { artifact },
+}: RuleInput): (change: GradedChange) => boolean {
+  // The index and its sidecars are claimed by the `artifact` field.
+  const pointedAt = new Set(artifact ? pathsOf([artifact.index, ...artifact.sidecars]) : []);
+  return ({ path, listed, reportedEarlier, declaration }) =>
+    !listed && !reportedEarlier && !pointedAt.has(path) && declaration !== 'declared';
 }
 
 /** A hidden path may be a folder, which one listed file or one word in a bullet accounts for. */

@@ -4,10 +4,11 @@ import { test } from 'node:test';
 import fc from 'fast-check';
 import { validate } from '../../src/index.ts';
 import { finish, withEngine } from '../helpers/jobs.ts';
-import { Project, codesOf } from '../helpers/project.ts';
+import { Project, codesOf, stateOf } from '../helpers/project.ts';
 import { BREAK, differences, edits, gitSteps, listsOf, wholeTree } from '../helpers/random-work.ts';
 import { RED, report } from '../helpers/report.ts';
 import { Session } from '../helpers/session.ts';
+import { playShared, worlds } from '../helpers/shared-work.ts';
 import { runs } from './arbitraries.ts';
 
 const STEPS = ['accept', 'review', 'resume', 'redispatch', 'escalate'];
@@ -58,6 +59,67 @@ test('leaving out a true claim never improves the verdict', () =>
       }
     }),
     runs(25),
+  ));
+
+const changeIn = (grade, file) => grade.changes.find(({ path }) => path === file);
+const filesIn = ({ created, edited, deleted }) => [...created, ...edited, ...deleted];
+
+test('beside others, leaving out a true claim at best turns an error into a question', () =>
+  fc.assert(
+    fc.asyncProperty(worlds, async (world) => {
+      const { project, truth, sibling } = await playShared(world);
+      // A grade is evidence for the next, so each report is graded on the same records.
+      project.sh('cp -a .git/returnslip ../records');
+      const gradeAnew = (claims) => {
+        project.sh('rm -r .git/returnslip; cp -a ../records .git/returnslip');
+        return project.grade(claims);
+      };
+      const whole = await gradeAnew(truth);
+      for (const claims of omissionsFrom(truth)) {
+        const less = await gradeAnew(claims);
+        if (STEPS.indexOf(less.next) >= STEPS.indexOf(whole.next)) continue;
+        const said = `${report(claims)}\ngives [${codesOf(less)}], and the whole truth [${codesOf(whole)}]`;
+        const hidden = filesIn(truth).find((file) => !filesIn(claims).includes(file));
+        assert.equal(stateOf(less, 'owners'), 'unchecked', said);
+
+        // Only the admission proved whose change it was, and an error needs proof.
+        if (changeIn(less, hidden)?.reason !== 'sibling-fence') {
+          assert.equal(less.next, 'review', said);
+          continue;
+        }
+        // The sibling's return raises the question that its fence put off.
+        const theirs = await project.grade(sibling.truth, { dispatch: sibling.dispatch });
+        const asked = theirs.findings.find(({ paths }) => paths?.includes(hidden));
+        assert.equal(asked?.code, 'file-unattributed', said);
+      }
+    }),
+    runs(30),
+  ));
+
+const IMPLIED = [
+  ...['owners', 'nothing-lost', 'commit-holds-work'],
+  ...['checks-pass', 'tests-still-run', 'tests-mean-the-same'],
+];
+
+test('accept means that each implied claim is confirmed, or is a listed exception', () =>
+  fc.assert(
+    fc.asyncProperty(worlds, fc.nat(), async (world, pick) => {
+      const { project, truth } = await playShared(world);
+      const reports = [truth, truth, truth, ...omissionsFrom(truth)];
+      const claims = reports[pick % reports.length];
+      const grade = await project.grade(claims);
+      if (grade.next !== 'accept') return;
+
+      const due = ['owners', 'nothing-lost', ...(claims.commit === 'none' ? [] : [IMPLIED[2]])];
+      for (const field of due) assert.ok(stateOf(grade, field), `${field} is not among the claims`);
+      // The checks here are readable and run anywhere, so only one exception can apply.
+      const isFenced = grade.changes.some(({ reason }) => reason === 'sibling-fence');
+      for (const { field, state } of grade.claims.filter((each) => IMPLIED.includes(each.field))) {
+        assert.equal(state, field === 'owners' && isFenced ? 'unchecked' : 'confirmed', field);
+      }
+      assert.ok(grade.changes.every(({ owner }) => owner !== 'unknown'));
+    }),
+    runs(50),
   ));
 
 test("a grade's changes are what a comparison of the two whole trees gives", () =>

@@ -17,11 +17,13 @@ export const commitFindings = {
     found: 'this commit was not made in this run',
     fix: 'Commit the work and give the new sha, or report commit: none.',
   }),
-  'commit-arrived': ({ claimed }) => ({
+  'commit-arrived': ({ claimed, isOthers }) => ({
     field,
     claimed,
-    found: 'this commit came with a merge or pull, and was not made in this run',
-    fix: 'See that bringing it in was the task.',
+    found: isOthers
+      ? 'the evidence says that someone else made this commit'
+      : 'this commit came with a merge or pull, and was not made in this run',
+    fix: isOthers ? "See that it holds the agent's work." : 'See that bringing it in was the task.',
   }),
   'commit-wrong-branch': (args) => ({
     field,
@@ -29,12 +31,16 @@ export const commitFindings = {
     found: `it is on ${someOf(args.branches) || 'no branch'}, not on ${args.expected}`,
     fix: `Put the work on ${args.expected}, and give the sha that it has there.`,
   }),
-  'commit-incomplete': ({ claimed, paths }) => ({
+  'commit-incomplete': ({ claimed, paths, isIgnored }) => ({
     field,
     claimed,
     paths,
-    found: `it lacks the changes to ${someOf(paths)}`,
-    fix: 'Commit those too, and give the sha of your last commit.',
+    found: isIgnored
+      ? `it lacks new source that git ignores: ${someOf(paths)}`
+      : `it lacks the changes to ${someOf(paths)}`,
+    fix: isIgnored
+      ? 'If the work needs it, narrow the ignore rule or move the file, and commit it.'
+      : 'Commit those too, and give the sha of your last commit.',
   }),
   'commit-unreported': ({ commits }) => ({
     field,
@@ -42,10 +48,10 @@ export const commitFindings = {
     found: `new since the baseline: ${someOf(commits.map(short))}`,
     fix: 'Give the sha of your last commit.',
   }),
-  'commit-swept': ({ paths }) => ({
+  'commit-swept': ({ paths, isMeanwhile }) => ({
     field,
     paths,
-    found: `the commit takes in someone's uncommitted work from before the dispatch: ${someOf(paths)}`,
+    found: `the commit takes in someone's uncommitted work from ${isMeanwhile ? 'during' : 'before'} the dispatch: ${someOf(paths)}`,
     fix: 'Take that out of the commit, and leave it on disk as it is. Stage only your own files.',
   }),
   'commit-shared-file': ({ paths }) => ({

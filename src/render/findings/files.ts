@@ -65,11 +65,16 @@ export const fileFindings = {
     found: "not in the claimed commit, but in a recent one before it, which may be the agent's",
     fix: 'Grade again with --base set to the commit that the agent started from.',
   }),
-  'file-arrived': ({ paths }) => ({
+  'file-arrived': ({ paths, isOthers }) => ({
     field: 'results',
     paths,
     claimed: someOf(paths),
-    found: 'a real change, but it came with a merge, pull or checkout',
+    found: isOthers
+      ? "a real change, but the evidence says that it is someone else's"
+      : 'a real change, but it came with a merge, pull or checkout',
+    fix: isOthers
+      ? 'See who made it. A report lists only the changes of its own agent.'
+      : undefined,
   }),
   'file-unclaimed': ({ paths, kind, onlyNamed }) => ({
     field: `results.files_${kind}`,
@@ -92,10 +97,10 @@ export const fileFindings = {
     found: `new, not listed, and hidden from git by a new ignore rule: ${someOf(paths)}`,
     fix: 'List it under files_created or, if a tool generates it, name it in a bullet.',
   }),
-  'file-unattributed': ({ paths, reason }) => ({
+  'file-unattributed': ({ paths, reason, suspects }) => ({
     field: 'results',
     paths,
-    found: `changed and not listed, but ${DOUBTS[reason] ?? 'others were at work too'}: ${someOf(paths)}`,
+    found: `changed and not listed, but ${doubtOf(reason, suspects)}: ${someOf(paths)}`,
     fix: 'Find out whose change it is before you rely on it or undo it.',
   }),
   'file-not-hashed': ({ paths }) => ({
@@ -127,6 +132,13 @@ export const fileFindings = {
     fix: 'Ask in open_questions, naming what needs the file and a recommended default.',
   }),
 } satisfies Partial<Wordings>;
+
+function doubtOf(reason: Reason, suspects?: string[]): string {
+  const others = suspects
+    ? `dispatch ${someOf(suspects, 3)} may have made it as well as this agent`
+    : 'others may have been at work too';
+  return DOUBTS[reason] ?? others;
+}
 
 function whereHeld(held: FindingData['file-unchanged']['heldBy']): string | undefined {
   if (!held) return undefined;

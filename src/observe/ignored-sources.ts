@@ -1,0 +1,99 @@
+// New source files that `git add` passes over, as a rule `lib/` does with `src/lib/sum.js`.
+import path from 'node:path';
+import type { Activity } from '../contract/writers.ts';
+import { isSourceFile } from '../ecosystems/index.ts';
+import { type Change, isDiffable, pathsOf } from '../git/changes.ts';
+import { covers } from '../git/entry.ts';
+import { findFiles, ignoredEntriesOf } from '../git/ignored.ts';
+import { git, records } from '../git/run.ts';
+import { lookAt } from '../system/files.ts';
+import type { ListedPath } from './claims/listed-paths.ts';
+import type { Comparison } from './comparison.ts';
+import { contentReader } from './content-reader.ts';
+
+/** Nobody means to commit what is in these. `lib/` and `build/` may be anything, and are not here. */
+const NEVER_COMMITTED =
+  /(?:^|\/)(?:\.[^/]+|node_modules|site-packages|vendor|venv|dist|target|coverage|gen|_*generated_*|te?mp|scratch)\//;
+const MOST_FILES = 500;
+
+interface Written {
+  /** The agent's changes that git shows. */
+  changes: Change[];
+  listed: ListedPath[];
+  own?: Activity;
+}
+
+/** Those that the report lists as created, and those that the agent's other changes refer to. */
+export async function observeIgnoredSources(
+  comparison: Comparison,
+  { changes, listed, own }: Written,
+): Promise<string[]> {
+  const mayBeMeant = (name: string): boolean => isSourceFile(name) && !NEVER_COMMITTED.test(name);
+  const admitted = listed.filter(
+    ({ list, state }) => list === 'files_created' && state.startsWith('ignored-'),
+  );
+  const named = admitted.flatMap(({ path: name }) => filesUnder(comparison.root, name));
+  const unlisted = newIgnoredFiles(comparison, own).filter((name) => !named.includes(name));
+  const referred = await referredTo(comparison, unlisted.filter(mayBeMeant), changes);
+  const candidates = [...named.filter(mayBeMeant), ...referred];
+  if (!candidates.length) return [];
+
+  // `lib/sum.js` beside a tracked `src/sum.ts` is build output, unless an edit tool wrote it.
+  const tracked = records(await git(comparison.root, ['ls-files', '-z']), '\0');
+  const sources = new Set(tracked.filter(isSourceFile).map(stemOf));
+  const isAtTop = (name: string): boolean => !path.posix.dirname(name).includes('/');
+  return candidates.filter(
+    (name) =>
+      own?.edited(name) || !sources.has(stemOf(name)) || (named.includes(name) && !isAtTop(name)),
+  );
+}
+
+function filesUnder(root: string, name: string): string[] {
+  const entry = lookAt(path.join(root, name))?.isDirectory() ? name.replace(/\/?$/, '/') : name;
+  const skip = (each: string): boolean => NEVER_COMMITTED.test(each);
+  const limits = { most: MOST_FILES, mostInFolder: MOST_FILES };
+  return pathsOf(findFiles(root, [entry], { skip, ...limits }).files);
+}
+
+/** The files in ignored folders that are new since the baseline, and those that an edit tool made. */
+function newIgnoredFiles({ root, before, now, held }: Comparison, own?: Activity): string[] {
+  if (!held) return [];
+  const [was, is] = [new Set(ignoredEntriesOf(before)), new Set(ignoredEntriesOf(now))];
+  const newFolders = [...is].filter((entry) => entry.endsWith('/') && !covers(was, entry));
+  const isNew = (name: string): boolean =>
+    (lookAt(path.join(root, name))?.birthtimeMs ?? 0) > before.taken_at;
+  const written = (own?.edits ?? []).map(([name]) => name).filter((name) => covers(is, name));
+  return [
+    ...new Set([
+      ...newFolders.flatMap((folder) => filesUnder(root, folder)),
+      ...written.filter(isNew),
+    ]),
+  ];
+}
+
+/** The files that changed source names with their folder, as in `lib/sum`, `lib.sum` or `lib::sum`. */
+async function referredTo(
+  comparison: Comparison,
+  files: string[],
+  changes: Change[],
+): Promise<string[]> {
+  if (!files.length) return [];
+  const sources = changes.filter(
+    (each) => each.after && isDiffable(each) && isSourceFile(each.path),
+  );
+  const read = await contentReader(comparison, sources);
+  const found = new Set<string>();
+  for (const source of sources) {
+    const text = read(source)?.toString() ?? '';
+    for (const name of files) {
+      const folder = path.posix.basename(path.posix.dirname(name));
+      const isNamed = ['/', '.', '::'].some((mark) => text.includes(folder + mark + stemOf(name)));
+      if (isNamed) found.add(name);
+    }
+  }
+  return [...found];
+}
+
+function stemOf(name: string): string {
+  return path.posix.basename(name).replace(/\..*/, '');
+}
