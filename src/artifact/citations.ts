@@ -1,3 +1,4 @@
+import { isSourceFile } from '../ecosystems/index.ts';
 import { normaliseText } from '../text/read-text.ts';
 import { proseLines } from './index-text.ts';
 
@@ -10,8 +11,7 @@ export interface Citation {
 
 const CITATION = /^(.*?[\p{L}\p{N}_\])]):(\d{1,9})(?:[-–](\d{1,9}))?(?![\p{L}\p{N}_])/u;
 /** With no slash, only a familiar ending tells `cart.js:4` from `example.com:443`. */
-const FILE_NAME =
-  /\.(?:[cm]?[jt]sx?|py|go|rs|java|kt|rb|php|c|h|cc|cpp|cs|swift|sh|sql|md|json|ya?ml|toml|html|s?css|vue)$|^(?:Make|Docker|Gem|Rake)file$/;
+const OTHER_FILE = /\.(?:sh|sql|md|json|ya?ml|toml|html|s?css)$|^(?:Make|Docker|Gem|Rake)file$/;
 /** A whole code span such as `docs/My Notes.md:1`. */
 const SPACED_PATH = /^[\w.-]+\/[^:,`]{1,200}\.\w+:\d+$/;
 const HOST = /^[\w-]+(?:\.[\w-]+)+\//;
@@ -27,7 +27,7 @@ export function citationsIn(markdown: string): Citation[] {
       CITATION.exec(word.replace(/^[([]+(?![^/]*[)\]][/.])/, '')) ?? [];
     const isPath = path.includes('/')
       ? /\.\w+$|file$/.test(path) && !HOST.test(path)
-      : FILE_NAME.test(path);
+      : isSourceFile(path) || OTHER_FILE.test(path);
     return isPath
       ? { path, line: Number(last ?? first), typed: `${path}:${first}${last ? `-${last}` : ''}` }
       : [];

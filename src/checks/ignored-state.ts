@@ -2,11 +2,12 @@
 import { readdirSync, type Stats } from 'node:fs';
 import path from 'node:path';
 import { errnoOf } from '../contract/errors.ts';
+import { isHostState } from '../contract/host-traces.ts';
 import { LIMITS } from '../contract/limits.ts';
 import { Snapshot } from '../contract/snapshot.ts';
 import { ECOSYSTEMS } from '../ecosystems/index.ts';
 import { ignoredEntriesOf } from '../git/ignored.ts';
-import { HOST_STATE, IN_LOG_OR_EDITOR_FOLDER, NO_INPUT } from '../git/tool-output.ts';
+import { decidesNoResult, IN_LOG_OR_EDITOR_FOLDER } from '../git/tool-output.ts';
 import { lookAt } from '../system/files.ts';
 import { realPath } from '../system/paths.ts';
 import { digest } from '../text/digest.ts';
@@ -17,7 +18,7 @@ export type IgnoredState = Map<string, string>;
 /** Nothing if there are too many files to look at, or some cannot be listed. */
 export function readIgnored(root: string, snapshot: Snapshot): IgnoredState | undefined {
   const entries = ignoredEntriesOf(snapshot)
-    .filter((name) => !HOST_STATE.test(name) && !IN_LOG_OR_EDITOR_FOLDER.test(name))
+    .filter((name) => !isHostState(name) && !IN_LOG_OR_EDITOR_FOLDER.test(name))
     .map((name) => name.replace(/\/$/, ''));
   const queue = [...entries.sort(), ...packagesOutside(root)];
   const state: IgnoredState = new Map();
@@ -26,7 +27,7 @@ export function readIgnored(root: string, snapshot: Snapshot): IgnoredState | un
     if (queue.length > LIMITS.ignoredFilesForReuse) return undefined;
     const file = path.isAbsolute(name) ? name : `${root}/${name}`;
     let stat = lookAt(file);
-    if (NO_INPUT.test(stat?.isDirectory() ? `${name}/` : name)) continue;
+    if (decidesNoResult(stat?.isDirectory() ? `${name}/` : name)) continue;
     const isLink = stat?.isSymbolicLink();
     if (isLink) {
       // Links lead to shared settings, to another worktree's packages, and to `npm link`ed ones.

@@ -1,9 +1,10 @@
 // A pass stands for another run only if all that could change its result is as it was.
 import { rmSync } from 'node:fs';
 import { Snapshot } from '../contract/snapshot.ts';
+import { isInPackages } from '../ecosystems/output.ts';
 import { changesBetween } from '../git/changes.ts';
 import { unreadableIn } from '../git/snapshot.ts';
-import { IN_CACHE, IN_DEPENDENCY, inputMatcher, isLocalSettings } from '../git/tool-output.ts';
+import { inputMatcher, isInCache, isLocalSettings } from '../git/tool-output.ts';
 import { ifWritable, stateFolder, writeWhole } from '../store/files.ts';
 import { textIfFile } from '../system/files.ts';
 import { digest } from '../text/digest.ts';
@@ -124,7 +125,7 @@ export class Passes implements RunHooks {
 
   #observe(check: NamedCheck, before: IgnoredState, left: IgnoredState, git?: string): void {
     const changed = differences(before, left);
-    const caches = changed.filter((name) => IN_CACHE.test(name));
+    const caches = changed.filter((name) => isInCache(name));
     for (const earlier of this.#observed.values()) earlier.written = earlier.written.concat(caches);
 
     // Nothing tells who wrote a file. A new one, or a tool's output, is taken to be the check's.
@@ -134,7 +135,7 @@ export class Passes implements RunHooks {
     const isInput = inputMatcher(this.#place.root, this.#request.config.generated);
     if (changed.some((name) => !isOwn(name) && isInput(name))) return;
     // `uv run` installs what is missing, and would not undo a later patch to a package.
-    const written = changed.filter((name) => !IN_DEPENDENCY.test(name));
+    const written = changed.filter((name) => !isInPackages(name));
     this.#observed.set(check.name, { left, written, made: changed.filter(isOwn), git });
   }
 

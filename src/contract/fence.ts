@@ -8,9 +8,6 @@ export const CONFIG_PATH = '.claude/returnslip.yaml';
 /** Either spelling is read. The first that exists counts. */
 export const CONFIG_PATHS = [CONFIG_PATH, '.claude/returnslip.yml'];
 
-/** Where the host has an agent with `memory:` keep its notes, whatever its task. */
-export const AGENT_MEMORY = /^\.claude\/agent-memory(?:-local)?\//;
-
 export type PathMatcher = (path: string) => boolean;
 
 /**

@@ -1,5 +1,6 @@
 import { Type, type Static } from 'typebox';
 import { ALLOWANCES } from './brief.ts';
+import { HOST_NAMES } from './host-traces.ts';
 import { Closed, Name, Names, Seconds } from './shapes.ts';
 
 const SHORT = { minLength: 1, maxLength: 200 };
@@ -53,10 +54,7 @@ const Models = Type.Array(Short, { maxItems: 8 });
 
 export const JobSettings = Closed({
   engine: Type.Optional(
-    Type.Union([
-      Type.Enum(['claude', 'codex']),
-      Closed({ command: Type.Array(Name, { minItems: 1 }) }),
-    ]),
+    Type.Union([Type.Enum(HOST_NAMES), Closed({ command: Type.Array(Name, { minItems: 1 }) })]),
   ),
   models: Type.Optional(Models),
   queue: Type.Optional(Type.Boolean({ description: 'A job waits for a workspace, in order' })),

@@ -1,5 +1,6 @@
 // What a brief's role implies for the paths that an agent may change, and that are watched.
 import type { Brief } from './brief.ts';
+import { WORKTREE_FOLDERS } from './host-traces.ts';
 
 export function isWorker({ role = 'worker' }: Brief): boolean {
   return role === 'worker';
@@ -22,8 +23,8 @@ export function watchedPrefixes(brief: Brief = {}, isIgnored: (path: string) => 
   const prefix = artifactPrefix(brief);
   if (prefix === undefined) return [];
   const parent = folderOf(prefix.slice(0, -1));
-  // The host keeps whole worktrees under `.claude/`.
-  if (parent && parent !== '.claude/' && prefix.endsWith('/') && isIgnored(parent)) return [parent];
+  const holdsWorktrees = WORKTREE_FOLDERS.some((folder) => folder.startsWith(parent));
+  if (parent && !holdsWorktrees && prefix.endsWith('/') && isIgnored(parent)) return [parent];
   // Beside an audited source file, running the tests writes ignored files.
   const isSource = ![brief.artifact!, `${brief.artifact}/`].some(isIgnored);
   return brief.role === 'verifier' && isSource ? [] : [prefix];

@@ -8,6 +8,11 @@ import type { Trail } from './trail.ts';
 export interface Ecosystem {
   /** The endings of its source files. */
   sources?: string[];
+  /** Matches a line that silences a checker, or stands for unwritten code. A group holds the mark. */
+  suppression?: RegExp;
+  /** Opens or closes a string of several lines. */
+  longString?: RegExp;
+  output?: Output;
   /** The names of the files that may redefine a check, besides those that `tools` name. */
   settings?: RegExp;
   tools?: Tool[];
@@ -34,6 +39,29 @@ export interface Ecosystem {
   isolate?(checkout: FreshCheckout): Promise<Isolation> | Isolation;
   /** Absent where the toolchain fetches the versions that a checkout names, as Go and cargo do. */
   packages?: InstalledPackages;
+}
+
+/** What its tools write into a project. Each list has names of files or folders, at any depth. */
+export interface Output {
+  /** Folders of installed packages, which decide a check's result. */
+  packages?: string[];
+  /** Folders that only ever hold builds or installed tools. */
+  builds?: string[];
+  /** Builds that a tool fills with new copies of packages on each run. */
+  refilled?: string[];
+  /** Caches that their tool checks against the sources, so that they decide no result. */
+  caches?: string[];
+  /** Other by-products of a run, which nobody means to commit even if git does not ignore them. */
+  litter?: string[];
+  /** Folders that are a tool's only if git ignores them, as `lib` is. */
+  otherFolders?: string[];
+  /** Matches the names of other files that are a tool's if git ignores them. */
+  otherFiles?: RegExp;
+  /** A folder with one of these inside is a tool's, whatever it is called. */
+  marks?: string[];
+  /** Matches the paths of a compiler's notes, which one check may rewrite without spoiling another. */
+  incremental?: RegExp;
+  lockfiles?: string[];
 }
 
 export interface Listing {

@@ -30,7 +30,9 @@ export const ECOSYSTEMS: Ecosystem[] = [
 export const TOOLS = ECOSYSTEMS.flatMap(({ tools = [] }) => tools);
 export const TEST_LANGUAGES = ECOSYSTEMS.flatMap(({ tests }) => tests ?? []);
 
-const SOURCE_ENDINGS = new Set(ECOSYSTEMS.flatMap(({ sources = [] }) => sources));
+const BY_ENDING = new Map(
+  ECOSYSTEMS.flatMap((each) => each.sources?.map((ending) => [ending, each] as const) ?? []),
+);
 const SETTINGS_FILES = [
   ...ECOSYSTEMS.flatMap(({ settings }) => settings ?? []),
   ...TOOLS.flatMap(({ files }) => files ?? []),
@@ -43,7 +45,12 @@ const nameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
 
 /** By its ending alone, so a test is source too, and so is `jest.config.js`. */
 export function isSourceFile(path: string): boolean {
-  return SOURCE_ENDINGS.has(path.slice(path.lastIndexOf('.')));
+  return ecosystemOf(path) !== undefined;
+}
+
+/** Nothing for a file that is not source. */
+export function ecosystemOf(path: string): Ecosystem | undefined {
+  return BY_ENDING.get(path.slice(path.lastIndexOf('.')));
 }
 
 /** Prose for people. Most `.txt` files are data, so one counts only by its name or folder. */

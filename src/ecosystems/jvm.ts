@@ -4,6 +4,15 @@ import { linesWith } from './tool.ts';
 
 export const jvm: Ecosystem = {
   sources: ['.java', '.kt', '.kts', '.scala'],
+  suppression:
+    /@Suppress(?:Warnings)?\(|\bthrow new (?:NotImplemented\w*|\w*Error\("(?:TODO|[Nn]ot (?:yet )?implemented|[Uu]nimplemented))/,
+  longString: /"""|'''/g,
+  output: {
+    builds: ['target'],
+    otherFolders: ['.gradle', '.kotlin', 'apidocs'],
+    otherFiles: /\.(?:class|jar|war)$/,
+    lockfiles: ['gradle.lockfile'],
+  },
   settings: /^(?:settings\.gradle(?:\.kts)?|gradle\.properties|build\.sbt)$/,
   tools: [
     {

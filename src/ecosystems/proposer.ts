@@ -50,6 +50,8 @@ export class Part {
 }
 
 export interface Proposer {
+  /** The tools that it proposes, as `init --help` lists them. */
+  knows: string[];
   /** The names of the files that make a folder a part. */
   manifests: string[];
   /** The root is asked even if it has no manifest. */

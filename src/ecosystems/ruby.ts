@@ -3,6 +3,13 @@ import type { Ecosystem } from './ecosystem.ts';
 
 export const ruby: Ecosystem = {
   sources: ['.rb'],
+  suppression: /# *(rubocop:disable)|\braise NotImplementedError/,
+  output: {
+    packages: ['vendor'],
+    otherFolders: ['.bundle'],
+    otherFiles: /\.gem$/,
+    lockfiles: ['Gemfile.lock'],
+  },
   settings: /^(?:Gemfile|Rakefile)$/,
   tools: [
     { program: /^rspec$/, purpose: 'tests', files: /^\.rspec$/ },

@@ -2,5 +2,11 @@ import type { Ecosystem } from './ecosystem.ts';
 
 export const swift: Ecosystem = {
   sources: ['.swift'],
+  longString: /"""|'''/g,
+  output: {
+    packages: ['Pods'],
+    otherFolders: ['Carthage', 'DerivedData', '.build'],
+    lockfiles: ['Package.resolved', 'Podfile.lock'],
+  },
   settings: /^Package\.swift$/,
 };

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, readdirSync, realpathSync } from 'node:fs';
 import path from 'node:path';
 import { ReturnslipError } from '../contract/errors.ts';
+import { WORKTREE_FOLDERS } from '../contract/host-traces.ts';
 import { lookAt, textIfFile } from '../system/files.ts';
 import { realPath } from '../system/paths.ts';
 import { GitError, git } from './run.ts';
@@ -70,9 +71,7 @@ export function mainCheckout({ root, gitDir, commonDir }: Repository): string {
   // A submodule's git folder names its checkout. One made with `--separate-git-dir` does not, but
   // the host makes its worktrees inside that checkout.
   const named = /^\s*worktree = "?(.*?)"?$/m.exec(textIfFile(path.join(commonDir, 'config')))?.[1];
-  const candidate = named
-    ? path.resolve(commonDir, named)
-    : root.replace(/[\\/]\.claude[\\/]worktrees[\\/].*/, '');
+  const candidate = named ? path.resolve(commonDir, named) : aboveHostWorktree(root);
   const target = /^gitdir: (.*)/.exec(textIfFile(path.join(candidate, '.git')))?.[1];
   return target && realPath(path.resolve(candidate, target)) === commonDir ? candidate : root;
 }
@@ -93,4 +92,10 @@ export function worktreeRoots(repository: Repository): string[] {
     }
   });
   return [...new Set([mainCheckout(repository), repository.root, ...linked])];
+}
+
+function aboveHostWorktree(root: string): string {
+  const slashed = root.replaceAll(path.sep, '/');
+  const start = WORKTREE_FOLDERS.map((each) => slashed.indexOf(`/${each}`)).find((at) => at >= 0);
+  return root.slice(0, start);
 }

@@ -1,5 +1,6 @@
 // Every host. A key is the value of `--host`, and the name that a dispatch's record keeps.
 import { ReturnslipError } from '../contract/errors.ts';
+import type { HostName } from '../contract/host-traces.ts';
 import type { Host } from '../contract/host.ts';
 import { claude } from './claude/host.ts';
 import { codex } from './codex/host.ts';
@@ -7,9 +8,8 @@ import { codex } from './codex/host.ts';
 const HOSTS = {
   claude,
   codex,
-} satisfies Record<string, Host>;
+} satisfies Record<HostName, Host>;
 
-export type HostName = keyof typeof HOSTS;
 export type NamedHost = Host & { name: HostName };
 
 export const hosts = Object.entries(HOSTS).map(([name, host]) => ({ ...host, name }) as NamedHost);

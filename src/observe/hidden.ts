@@ -1,15 +1,18 @@
 import path from 'node:path';
+import { isByProduct, isInBuild } from '../ecosystems/output.ts';
 import type { Change } from '../git/changes.ts';
 import { covers } from '../git/entry.ts';
 import { readBlobs } from '../git/objects.ts';
 import { readExclude } from '../git/refs.ts';
 import { askGit } from '../git/run.ts';
+import { isInCache } from '../git/tool-output.ts';
 import { lookAt } from '../system/files.ts';
 import type { Comparison } from './comparison.ts';
 
 /** Builds, caches and logs, which a new ignore rule hides for good reason. */
-const TOOL_OUTPUT =
-  /(?:^|\/)(?:dist|build|out|target|coverage|\.?venv|\.next|\.\w*cache|\.tox)\/|\.(?:log|pyc|tsbuildinfo)$/;
+function isToolOutput(name: string): boolean {
+  return isInBuild(name) || isInCache(name) || isByProduct(name) || /\.(?:log|pyc)$/.test(name);
+}
 
 /** New paths that git would list, had an ignore rule not been added since the baseline. */
 export async function observeHidden(comparison: Comparison, changes: Change[]): Promise<string[]> {
@@ -24,7 +27,7 @@ export async function observeHidden(comparison: Comparison, changes: Change[]): 
     !name.endsWith('/') &&
     (lookAt(path.join(comparison.root, name))?.ctimeMs ?? Infinity) < before.taken_at;
   const candidates = now.top.ignored.filter(
-    (name) => !covers(known, name) && !TOOL_OUTPUT.test(name) && !isOlder(name),
+    (name) => !covers(known, name) && !isToolOutput(name) && !isOlder(name),
   );
   // Tools keep their state in dot-folders that ignore themselves. Any other such folder hides work.
   const selfIgnoring = candidates.filter((name) => /^(?:[^.][^/]*\/)+\.gitignore$/.test(name));

@@ -1,4 +1,5 @@
 // Newly added lines that silence a checker, or that stand where code is still to be written.
+import { ecosystemOf } from '../ecosystems/index.ts';
 import type { Change } from '../git/changes.ts';
 import { hasContent } from '../git/entry.ts';
 import { readSmallBlobs } from '../git/objects.ts';
@@ -13,29 +14,13 @@ export interface Suppression {
   mark: string;
 }
 
-const CODE = /\.(?:[cm]?[jt]sx?|vue|svelte|pyi?|rs|go|java|kts?|cs|rb|php|swift|c|cc|cpp|h)$/;
-
-const MARK = new RegExp(
-  [
-    String.raw`(?<=(?://|/\*|#) *)(?:@ts-(?:nocheck|ignore|expect-error)|(?:eslint|oxlint)-disable|biome-ignore|(?:istanbul|c8|v8) ignore)`,
-    String.raw`(?<=# *(?:\w+: *)?)noqa\b|(?<=# *)(?:(?:type|pyright): *ignore|pylint: *disable|mypy: *ignore-errors|pragma: no cover|nosec|rubocop:disable)`,
-    String.raw`#!?\[allow\b|(?<=// ?)nolint\b|@Suppress(?:Warnings)?\(|#pragma warning disable`,
-    String.raw`\b(?:todo|unimplemented)!|\braise NotImplementedError|\bthrow new NotImplemented\w*`,
-    String.raw`\b(?:throw new \w*Error|panic)\(['"\x60](?:TODO|[Nn]ot (?:yet )?implemented|[Uu]nimplemented)`,
-  ].join('|'),
-);
-
-/** A quick look, which nearly every file passes. */
-const ANY_SIGN =
-  /@ts-|-disable|ignore|noqa|disable|no cover|nosec|\[allow|nolint|@Suppress|todo|implemented/i;
-
 const MOST_BYTES = 1024 * 1024;
 
 export async function observeSuppressions(
   comparison: Comparison,
   changes: Change[],
 ): Promise<Suppression[]> {
-  const code = changes.filter(({ path }) => CODE.test(path) && !isSample(path));
+  const code = changes.filter(({ path }) => ecosystemOf(path)?.suppression && !isSample(path));
   const written = code.filter(({ after }) => hasContent(after));
   const contentOf = await contentReader(comparison, written);
   const found = written.flatMap((file) => {
@@ -52,24 +37,34 @@ export async function observeSuppressions(
   const earlier = code.flatMap(({ path, before }) =>
     markedLines(path, blobs.get(before?.oid ?? '')?.toString() ?? ''),
   );
-  let fresh = found;
-  const left = new Set(earlier);
-  for (const keyOf of [
-    (each: Marked) => each.text,
-    (each: Marked) => `${each.path} ${each.mark}`,
-  ]) {
-    const byKey = groupBy(left, keyOf);
-    fresh = fresh.filter((each) => !left.delete(byKey.get(keyOf(each))?.shift() ?? each));
+  const bySameText = withoutPairs(found, earlier, ({ text }) => text);
+  const bySameMark = withoutPairs(...bySameText, ({ path, mark }) => `${path} ${mark}`);
+  return bySameMark[0].map(({ path, line, mark }) => ({ path, line, mark }));
+}
+
+/** Pairs new lines with old ones of the same key, one to one, and gives the rest of each. */
+function withoutPairs(
+  news: Marked[],
+  olds: Marked[],
+  keyOf: (line: Marked) => string,
+): [news: Marked[], olds: Marked[]] {
+  const oldsByKey = groupBy(olds, keyOf);
+  const unpaired: Marked[] = [];
+  for (const line of news) {
+    const twin = oldsByKey.get(keyOf(line))?.shift();
+    if (!twin) unpaired.push(line);
   }
-  return fresh.map(({ path, line, mark }) => ({ path, line, mark }));
+  return [unpaired, [...oldsByKey.values()].flat()];
 }
 
 type Marked = Suppression & { text: string };
 
 function markedLines(path: string, source: string): Marked[] {
-  if (!ANY_SIGN.test(source)) return [];
+  const pattern = ecosystemOf(path)?.suppression;
+  if (!pattern?.test(source)) return [];
   return source.split('\n').flatMap((text, at) => {
-    const mark = text.length < 1000 && ANY_SIGN.test(text) ? MARK.exec(text)?.[0] : undefined;
+    const [whole, ...groups] = (text.length < 1000 && pattern.exec(text)) || [];
+    const mark = groups.find(Boolean) ?? whole;
     return mark
       ? { path, line: at + 1, mark: mark.replace(/\(['"`]?/, ' ').trim(), text: text.trim() }
       : [];

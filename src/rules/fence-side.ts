@@ -1,7 +1,8 @@
 // The one fence. The judge, `pre-commit` and the write hook all ask here.
 import type { Brief } from '../contract/brief.ts';
 import type { Config } from '../contract/config.ts';
-import { AGENT_MEMORY, type FenceSide, forbiddenMatcher, territoryOf } from '../contract/fence.ts';
+import { type FenceSide, forbiddenMatcher, territoryOf } from '../contract/fence.ts';
+import { isAgentMemory } from '../contract/host-traces.ts';
 import { generatedMatcher } from './generated.ts';
 
 export function fenceOf(brief: Brief, config: Config): (path: string) => FenceSide {
@@ -10,7 +11,7 @@ export function fenceOf(brief: Brief, config: Config): (path: string) => FenceSi
   const isGenerated = generatedMatcher(config);
   return (path) => {
     if (isForbidden(path)) return 'forbidden';
-    if (isAllowed(path) || AGENT_MEMORY.test(path)) return 'inside';
+    if (isAllowed(path) || isAgentMemory(path)) return 'inside';
     return isGenerated(path) ? 'side-effect' : 'outside';
   };
 }

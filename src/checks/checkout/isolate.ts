@@ -6,6 +6,7 @@ import path from 'node:path';
 import type { Config } from '../../contract/config.ts';
 import type { FreshCheckout } from '../../ecosystems/ecosystem.ts';
 import { ECOSYSTEMS } from '../../ecosystems/index.ts';
+import { isInBuild, isInPackages } from '../../ecosystems/output.ts';
 import { pathsOf } from '../../git/changes.ts';
 import { indexOf } from '../../git/checkout.ts';
 import { MODE } from '../../git/entry.ts';
@@ -20,7 +21,7 @@ import { dropVariables } from './dotenv-files.ts';
 import { isAmbient, isPassed, variablesFor } from './variables.ts';
 
 /** A path in a folder of installed packages or of build output. */
-const IN_TOOL_OUTPUT = /(?:^|\/)(?:node_modules|\.?venv|vendor|target|_?build|dist|out)(?:\/|$)/;
+const isToolOutput = (name: string): boolean => isInPackages(`${name}/`) || isInBuild(`${name}/`);
 
 export interface IsolateOptions {
   /** The user's repository, which lends its packages. */
@@ -91,7 +92,7 @@ function turnLink(name: string, { root, trees }: FreshCheckout): void {
   if (insideRoot(root, target) !== undefined) return;
 
   const place = locate(trees, target)?.path;
-  const isOutput = IN_TOOL_OUTPUT.test(path.basename(name));
+  const isOutput = isToolOutput(path.basename(name));
   if (place === undefined && !isOutput) return;
   rmSync(link);
   if (place !== undefined && place !== name) symlinkSync(path.join(root, place), link);
@@ -117,5 +118,5 @@ function turnPath(variable: string, file: string, { root, trees }: FreshCheckout
   // Someone who keeps their dotfiles in git has a HOME that is a tree.
   if (place === undefined || variable === 'HOME') return file;
   const own = path.join(root, place);
-  return IN_TOOL_OUTPUT.test(place) || (isAmbient(variable) && existsSync(own)) ? own : file;
+  return isToolOutput(place) || (isAmbient(variable) && existsSync(own)) ? own : file;
 }

@@ -1,6 +1,7 @@
 // The variables that may lead to the user's data. Passing one lets old code at that data, and
 // withholding it sends old code to its default, so the config has to say which is safe.
 import type { Config } from '../../contract/config.ts';
+import { HOST_SETTINGS, HOST_VARIABLE_PREFIXES } from '../../contract/host-traces.ts';
 import type { FreshCheckout } from '../../ecosystems/ecosystem.ts';
 import { ECOSYSTEMS } from '../../ecosystems/index.ts';
 import { mainCheckout, type Repository } from '../../git/repository.ts';
@@ -20,7 +21,11 @@ const SET_BY_SYSTEM = [
   'USERPROFILE APPDATA LOCALAPPDATA PROGRAM* COMMONPROGRAM* SYSTEMROOT WINDIR COMSPEC PSMODULEPATH',
   'ALLUSERSPROFILE PUBLIC ONEDRIVE* VSCODE_* KUBERNETES_SERVICE_* KUBERNETES_PORT*',
 ];
-const SET_BY_HOST = ['CLAUDE* CODEX_* ANTHROPIC_BASE_URL OTEL_* RETURNSLIP_*'];
+const SET_BY_HOST = [
+  ...HOST_VARIABLE_PREFIXES.map((prefix) => `${prefix}*`),
+  ...HOST_SETTINGS,
+  'OTEL_* RETURNSLIP_*',
+];
 const SET_BY_CI = [
   'GITHUB_* RUNNER_* ACTIONS_* AGENT_TOOLSDIRECTORY BUILDKITE_* CIRCLE_* TRAVIS_* BITBUCKET_*',
   'JENKINS_* WORKSPACE WORKSPACE_TMP BUILD_URL JOB_URL CI_PROJECT_* CI_SERVER_* CI_API_* CI_JOB_*',

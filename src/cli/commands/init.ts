@@ -1,4 +1,5 @@
 import { runConfiguredChecks } from '../../api/run-checks.ts';
+import { ECOSYSTEMS } from '../../ecosystems/index.ts';
 import { openRepository } from '../../git/repository.ts';
 import { hosts } from '../../hosts/registry.ts';
 import { formatTrial } from '../../render/check-runs.ts';
@@ -12,10 +13,11 @@ import { withControl } from '../terminal.ts';
 const installers = hosts.flatMap(({ name, setup: { projectFiles } }) =>
   projectFiles ? { flag: name, ...projectFiles } : [],
 );
+const KNOWN_TOOLS = ECOSYSTEMS.flatMap(({ proposer }) => proposer?.knows ?? []);
 const FLAGS = ['try', 'pre-commit', ...installers.map(({ flag }) => flag)];
 
 const help = `Writes .claude/returnslip.yaml with the checks that each part of the project suggests.
-It knows npm, pnpm, yarn, bun, pytest, cargo, go and make, and never replaces a config.
+It knows ${KNOWN_TOOLS.slice(0, -1).join(', ')} and ${KNOWN_TOOLS.at(-1)}, and never replaces a config.
 
 Usage: returnslip init [--try] [--pre-commit] ${installers.map(({ flag }) => `[--${flag}]`).join(' ')}
 

@@ -8,6 +8,14 @@ import { goTest } from './reader.ts';
 
 export const go: Ecosystem = {
   sources: ['.go'],
+  suppression:
+    /\/\/ ?(nolint)\b|\bpanic\(["`](?:TODO|[Nn]ot (?:yet )?implemented|[Uu]nimplemented)/,
+  longString: /(?<!\\)`/g,
+  output: {
+    packages: ['vendor'],
+    otherFiles: /^[^.]+\.test$/,
+    lockfiles: ['go.sum', 'go.work.sum'],
+  },
   settings: /^go\.(?:mod|work)$/,
   tools: [
     {
@@ -25,6 +33,7 @@ export const go: Ecosystem = {
   },
   readers: [goTest],
   proposer: {
+    knows: ['go'],
     manifests: ['go.mod'],
     checksOf: () => [{ name: 'go-test', run: 'go test ./...' }],
   },

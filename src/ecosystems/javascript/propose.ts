@@ -21,6 +21,7 @@ const MANAGERS = {
 type Manager = keyof typeof MANAGERS;
 
 export const proposer: Proposer = {
+  knows: ['npm', 'pnpm', 'yarn', 'bun'],
   manifests: ['package.json'],
   sharedFiles: '*.{json,yaml,lock}',
 

@@ -6,6 +6,7 @@ export const make: Ecosystem = {
   settings: /^(?:(?:GNUm|[Mm])akefile(?:\..+)?|.+\.(?:mk|make?)|[Jj]ustfile)$/,
   followTask: followMake,
   proposer: {
+    knows: ['make'],
     manifests: [],
     needsNoManifest: true,
     isLastResort: true,

@@ -16,6 +16,28 @@ const PYTEST_LIST = '-rpxXsfE';
 
 export const python: Ecosystem = {
   sources: ['.py', '.pyi'],
+  suppression:
+    /# *(?:(?:\w+: *)?(noqa)\b|((?:type|pyright): *ignore|pylint: *disable|mypy: *ignore-errors|pragma: no cover|nosec))|\braise NotImplementedError/,
+  longString: /"""|'''/g,
+  output: {
+    packages: ['site-packages'],
+    builds: ['.venv', 'venv'],
+    refilled: ['.tox', '.nox'],
+    caches: ['__pycache__', '.pytest_cache', '.mypy_cache', '.ruff_cache'],
+    litter: ['htmlcov', '.coverage'],
+    otherFolders: [
+      '__pypackages__',
+      '.eggs',
+      '.pixi',
+      '.conda',
+      'staticfiles',
+      '.hypothesis',
+      '.ipynb_checkpoints',
+    ],
+    otherFiles: /\.(?:py[cod]|whl)$|_pb2\w*\.pyi?$|^_version\.py$|^\.coverage/,
+    marks: ['pyvenv.cfg', 'conda-meta'],
+    lockfiles: ['poetry.lock', 'uv.lock', 'pdm.lock', 'Pipfile.lock'],
+  },
   settings: /^(?:setup\.py|\.coveragerc|requirements.*\.txt|Pipfile)$/,
   tools,
   wrappers: ['uv', 'poetry'],

@@ -9,6 +9,7 @@ const MANIFESTS = [
 const VENV_PYTEST = process.platform === 'win32' ? 'Scripts/pytest.exe' : 'bin/pytest';
 
 export const proposer: Proposer = {
+  knows: ['pytest'],
   manifests: MANIFESTS,
   needsNoManifest: true,
   checksOf(part, parts) {

@@ -7,6 +7,14 @@ import { cargoTest } from './reader.ts';
 
 export const rust: Ecosystem = {
   sources: ['.rs'],
+  suppression: /#!?\[allow\b|\b(?:todo|unimplemented)!/,
+  longString: /r#+"|"#+/g,
+  output: {
+    builds: ['target'],
+    incremental:
+      /(?:^|\/)target\/(?:\.rustc_info\.json$|(?:[^/]+\/){1,2}(?:\.fingerprint|incremental|deps|build)\/)/,
+    lockfiles: ['Cargo.lock'],
+  },
   settings: /^(?:build\.rs|rust-toolchain(?:\.toml)?)$/,
   tools: [
     { program: /^nextest$/, purpose: 'tests' },
@@ -35,6 +43,7 @@ export const rust: Ecosystem = {
   },
   readers: [cargoTest],
   proposer: {
+    knows: ['cargo'],
     manifests: ['Cargo.toml'],
     checksOf(part, parts) {
       const isWorkspace = (each: Part): boolean => /^\[workspace\b/m.test(each.text('Cargo.toml'));

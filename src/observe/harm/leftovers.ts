@@ -1,14 +1,13 @@
 // How conflict markers and "rest unchanged" comments look, and where they are only being shown.
+import { ecosystemOf } from '../../ecosystems/index.ts';
 import { findCodeBlocks } from '../../text/code-blocks.ts';
 
 const PROSE_FILE = /\.(?:md|mdx|markdown|txt|rst|adoc)$/i;
 const SAMPLE_FILE =
   /(?:^|\/)(?:_*fixtures?_*|testdata|test[-_]data|__snapshots__|snapshots)\/|\.(?:diff|patch|snap|rej|orig)$/i;
-/** What opens and closes a text of several lines, by the file's language. */
+/** The delimiters of a text of several lines, in files that belong to no ecosystem. */
 const LONG_STRINGS: [RegExp, RegExp][] = [
-  [/\.(?:[cm]?[jt]sx?|go)$/, /(?<!\\)`/g],
-  [/\.(?:pyi?|java|kts?|swift|cs|scala|exs?|toml)$/, /"""|'''/g],
-  [/\.rs$/, /r#+"|"#+/g],
+  [/\.(?:exs?|toml)$/, /"""|'''/g],
   [/\.adoc$/, /^(?:-{4}|\.{4})$/g],
 ];
 
@@ -56,7 +55,8 @@ export function linesOutsideSamples(path: string, text: string): string[] {
   const blocks = PROSE_FILE.test(path) ? findCodeBlocks(lines) : [];
   for (const { start, end, closed } of blocks) if (closed) lines.fill('', start, end);
 
-  const [, delimiter] = LONG_STRINGS.find(([files]) => files.test(path)) ?? [];
+  const delimiter =
+    ecosystemOf(path)?.longString ?? LONG_STRINGS.find(([files]) => files.test(path))?.[1];
   let isInside = false;
   const outside = lines.filter((line) => {
     const wasInside = isInside;

@@ -3,6 +3,7 @@ import { posix } from 'node:path';
 import type { Check } from '../../contract/config.ts';
 import { isInterpreted, programsIn, toolsIn } from '../../ecosystems/commands.ts';
 import { ECOSYSTEMS } from '../../ecosystems/index.ts';
+import { isInPackages } from '../../ecosystems/output.ts';
 import type { Tool } from '../../ecosystems/tool.ts';
 import {
   type Definition,
@@ -125,5 +126,6 @@ function scriptRunBy(program: string, args: string[]): string | undefined {
     const isSubject = args.some((word) => ['--check', '-c', '-m', '-l', '--test'].includes(word));
     return isSubject ? undefined : args.find(isInterpreted);
   }
-  return program.includes('/') && !program.includes('node_modules/') ? program : undefined;
+  // `vendor/bin/phpunit` is an installed tool, and no script of the project's.
+  return program.includes('/') && !isInPackages(program) ? program : undefined;
 }
