@@ -185,6 +185,27 @@ for (const [size, rows] of [
   }
 }
 
+/** Ends as a killed server does, with its writes still in the log. */
+const logged = (script) =>
+  `python3 -c 'import os, sqlite3, sys; db = sqlite3.connect("db.sqlite3"); db.executescript(sys.argv[1]); os._exit(0)' "pragma journal_mode = wal; ${script}"`;
+
+for (const [name, work, isLost] of [
+  ['migrated anew', `rm db.sqlite3*; ${sql(TABLES)}`, true],
+  ['migrated anew by a server', `rm db.sqlite3*; ${logged(TABLES)}`, true],
+  ['left without its log', 'rm db.sqlite3-wal', true],
+  ['written to', logged(fill(5, 'new')), false],
+  ['closed', sql('pragma wal_checkpoint(truncate);'), false],
+]) {
+  test(`a database with its rows in the log that is ${name} is ${isLost ? '' : 'not '}lost`, async () => {
+    const project = await dispatchedAfter(
+      `echo '*.sqlite3*' >> .git/info/exclude; ${logged(TABLES + fill(300, 'customer'))}`,
+    );
+    project.sh(`${work}; echo x > new.js`);
+    const verdict = isLost ? ['review', ['ignored-lost']] : ['accept'];
+    await project.expect({ created: ['new.js'] }, ...verdict);
+  });
+}
+
 test('a database that is emptied in place is lost, and one that only sheds free pages is not', async () => {
   const setUp = `echo '*.sqlite3' >> .git/info/exclude; ${sql(TABLES + fill(90_000, 'customer'))}`;
   const empty = sql('delete from t0 where rowid > 1;');

@@ -2,6 +2,7 @@ import {
   constants,
   accessSync,
   closeSync,
+  fstatSync,
   lstatSync,
   openSync,
   readdirSync,
@@ -57,5 +58,31 @@ export function readInto(buffer: Buffer, file: string): Buffer | undefined {
     return undefined;
   } finally {
     if (descriptor !== undefined) closeSync(descriptor);
+  }
+}
+
+export interface OpenFile {
+  size: number;
+  /** Zeros past the end. */
+  read: (at: number, length: number) => Buffer;
+}
+
+/** `use` gets nothing if the file is missing, or not ours to read. */
+export function withOpenFile<Result>(file: string, use: (opened?: OpenFile) => Result): Result {
+  let descriptor: number;
+  try {
+    descriptor = openSync(file, 'r');
+  } catch {
+    return use();
+  }
+  const read = (at: number, length: number): Buffer => {
+    const bytes = Buffer.alloc(length);
+    readSync(descriptor, bytes, 0, length, at);
+    return bytes;
+  };
+  try {
+    return use({ size: fstatSync(descriptor).size, read });
+  } finally {
+    closeSync(descriptor);
   }
 }

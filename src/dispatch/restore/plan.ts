@@ -17,7 +17,7 @@ import { ignoredEntriesOf } from '../../git/ignored.ts';
 import { hasId } from '../../git/intact.ts';
 import type { ObjectStore } from '../../git/objects.ts';
 import { takeSnapshot, unreadableIn } from '../../git/snapshot.ts';
-import { WRITE_AHEAD_LOG } from '../../observe/harm/ignored.ts';
+import { WRITE_AHEAD_LOG } from '../../observe/harm/write-ahead-log.ts';
 import { canRead, lookAt, permissionsOf } from '../../system/files.ts';
 import { isOwnName } from '../../system/paths.ts';
 import { CHANGED_MEANWHILE, fileAt, fingerprintAt } from './current.ts';

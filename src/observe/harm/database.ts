@@ -1,8 +1,9 @@
 // Tells a SQLite database that was worked on from a new one under the same name.
 // The layout is that of https://www.sqlite.org/fileformat2.html.
-import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import type { DatabaseMarks } from '../../contract/snapshot.ts';
+import { type OpenFile, withOpenFile } from '../../system/files.ts';
 import { hashOf } from '../../text/digest.ts';
+import { committedIn, WRITE_AHEAD_LOG } from './write-ahead-log.ts';
 
 const MAGIC = 'SQLite format 3\0';
 const TABLE_LEAF = 0x0d;
@@ -50,36 +51,32 @@ export function shareOfRows(file: string, { rows }: DatabaseMarks): number {
 }
 
 function withDatabase<Result>(file: string, use: (db: Database) => Result): Result | undefined {
-  let descriptor: number;
-  try {
-    descriptor = openSync(file, 'r');
-  } catch {
-    // Removed since it was listed, or not ours to read.
-    return undefined;
-  }
-  const read = (at: number, length: number): Buffer => {
-    const bytes = Buffer.alloc(length);
-    readSync(descriptor, bytes, 0, length, at);
-    return bytes;
+  return withOpenFile(file, (main) => {
+    if (main?.read(0, MAGIC.length).toString('latin1') !== MAGIC) return undefined;
+    return withOpenFile(file + WRITE_AHEAD_LOG, (log) => use(databaseIn(main, log)));
+  });
+}
+
+function databaseIn(main: OpenFile, log?: OpenFile): Database {
+  // The largest size does not fit in two bytes, and is written as 1.
+  const writtenSize = main.read(16, 2).readUInt16BE();
+  const pageSize = writtenSize < 512 ? 65_536 : writtenSize;
+  const logged = log && committedIn(log, pageSize);
+  const readPage = (page: number): Buffer => {
+    const offset = logged?.offsets.get(page);
+    return log && offset ? log.read(offset, pageSize) : main.read(page * pageSize, pageSize);
   };
-  try {
-    const header = read(0, 100);
-    if (header.toString('latin1', 0, MAGIC.length) !== MAGIC) return undefined;
-    // The largest size does not fit in two bytes, and is written as 1.
-    const pageSize = header.readUInt16BE(16) < 512 ? 65_536 : header.readUInt16BE(16);
-    const pageCount = Math.floor(fstatSync(descriptor).size / pageSize);
-    const freePages = header.readUInt32BE(36);
-    return use({
-      // The change counter and the schema cookie. Neither ever goes down, even in a `VACUUM`.
-      writes: header.readUInt32BE(24) + header.readUInt32BE(40),
-      usedBytes: Math.max(pageCount - freePages, 1) * pageSize,
-      pageCount,
-      pageSize,
-      rowsOn: (page) => rowsIn(read(page * pageSize, pageSize)),
-    });
-  } finally {
-    closeSync(descriptor);
-  }
+  const header = readPage(0);
+  const pageCount = logged?.pageCount ?? Math.floor(main.size / pageSize);
+  const freePages = header.readUInt32BE(36);
+  return {
+    // The change counter and the schema cookie. Neither ever goes down, even in a `VACUUM`.
+    writes: header.readUInt32BE(24) + header.readUInt32BE(40),
+    usedBytes: Math.max(pageCount - freePages, 1) * pageSize,
+    pageCount,
+    pageSize,
+    rowsOn: (page) => rowsIn(readPage(page)),
+  };
 }
 
 /** The rows that describe tables are left out: a migration writes those again. */

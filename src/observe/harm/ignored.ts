@@ -19,6 +19,7 @@ import { shareOfRows, useOf } from './database.ts';
 import { changedUnderForbid } from './forbidden.ts';
 import { shareLeft } from './passage.ts';
 import { hasLostSetting } from './settings.ts';
+import { WRITE_AHEAD_LOG } from './write-ahead-log.ts';
 
 export interface IgnoredChange extends Change {
   /** Absent if the file had nothing to lose, or has only been moved or used. */
@@ -35,9 +36,6 @@ interface Remainder {
 
 const NOTHING: Remainder = { of: 'text', share: 0 };
 const DATABASE_NAME = /\.(?:db|sqlite3?|duckdb|rdb)$/;
-
-/** SQLite's log of recent writes. It comes and goes, and is copied for its database's sake. */
-export const WRITE_AHEAD_LOG = '-wal';
 
 export async function observeIgnored(
   comparison: Comparison,
@@ -76,9 +74,14 @@ export async function changesToIgnored(
   changes: Change[],
 ): Promise<IgnoredChange[]> {
   const { root } = store.repository;
+  const logs = new Set(pathsOf(files).filter((name) => name.endsWith(WRITE_AHEAD_LOG)));
   const touched = files.flatMap((file) => {
     const stat = lookAt(path.join(root, file.path));
-    return stat?.size === file.size && stat.mtimeMs === file.modified_at ? [] : { file, stat };
+    const isAsItWas = stat?.size === file.size && stat.mtimeMs === file.modified_at;
+    // Closing a database empties its log into it, so it does not stay as it was while the log goes.
+    const log = file.path + WRITE_AHEAD_LOG;
+    const hasLostLog = isAsItWas && logs.has(log) && !lookAt(path.join(root, log))?.size;
+    return isAsItWas && !hasLostLog ? [] : { file, stat, hasLostLog };
   });
   const rewritten = touched.filter(({ stat }) => stat?.isFile());
   const copies = await readBlobs(
@@ -87,7 +90,7 @@ export async function changesToIgnored(
   );
   const arrivals = new Set(changes.flatMap(({ after }) => after?.oid ?? []));
 
-  return touched.flatMap(({ file, stat }): IgnoredChange | [] => {
+  return touched.flatMap(({ file, stat, hasLostLog }): IgnoredChange | [] => {
     const before = statEntry({ size: file.size, mtimeMs: file.modified_at });
     const isKept = file.raw !== undefined;
     const canBeLost =
@@ -98,7 +101,16 @@ export async function changesToIgnored(
     }
     const was = copies.get(file.raw ?? '');
     const now = was && contentOf(path.join(root, file.path));
-    if (was && now?.equals(was)) return [];
+    if (hasLostLog || (was && now?.equals(was))) {
+      // The same bytes hold other rows beside another log.
+      const share = file.database ? shareOfRows(path.join(root, file.path), file.database) : 1;
+      if (share === 1) return [];
+      return {
+        ...changeOf(file.path, before, statEntry(stat)),
+        left: { of: 'rows', share },
+        isKept,
+      };
+    }
     const copy = was && now && { was, now };
     const left = canBeLost ? remainderOf(root, file, stat, copy) : undefined;
     return { ...changeOf(file.path, before, statEntry(stat)), left, isKept };
