@@ -3,6 +3,9 @@
 RETURNSLIP_TREES lists the tree under test, and then the project's other trees. An
 editable install of one of those is pointed at the first.
 
+RETURNSLIP_CHECKOUT has the time at which a fresh checkout was made, and its path. An
+installer may not write to a virtual environment elsewhere that is older.
+
 RETURNSLIP_UNITTEST asks `python -m unittest` to name each test.
 """
 
@@ -11,6 +14,11 @@ from __future__ import annotations
 import os
 import sys
 from importlib.machinery import ModuleSpec, PathFinder
+
+# Importing `typing` would slow down the start of every Python.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 TREES = [tree for tree in os.getenv("RETURNSLIP_TREES", "").split(os.pathsep) if tree]
 
@@ -86,6 +94,29 @@ def point_at_own_tree() -> None:
     sys.meta_path.append(BuiltModules)  # type: ignore[arg-type]
 
 
+def guard_environment(made_at: str, checkout: str) -> None:
+    prefix = os.path.join(os.path.realpath(sys.prefix), "")
+    marker = os.path.join(prefix, "pyvenv.cfg")
+    is_older = os.path.exists(marker) and os.path.getmtime(marker) < float(made_at)
+    if not is_older or prefix.startswith(os.path.join(os.path.realpath(checkout), "")):
+        return
+
+    def refuse_writes(event: str, args: tuple[Any, ...]) -> None:
+        is_write = event == "open" and args[2] & (os.O_WRONLY | os.O_RDWR)
+        if not is_write and event not in ("os.mkdir", "os.remove", "os.rename"):
+            return
+        names = args[:2] if event == "os.rename" else args[:1]
+        for name in [os.fsdecode(each) for each in names if not isinstance(each, int)]:
+            folder = os.path.join(os.path.realpath(os.path.dirname(name)), "")
+            if folder.startswith(prefix) and "__pycache__" not in name:
+                sys.exit(
+                    f"returnslip: a fresh checkout may not install into {sys.prefix}. "
+                    "Activate it and call its programs by name, so that a copy is used."
+                )
+
+    sys.addaudithook(refuse_writes)
+
+
 def make_unittest_verbose() -> None:
     from unittest import TestProgram
 
@@ -113,6 +144,9 @@ def run_hidden_sitecustomize() -> None:
 run_hidden_sitecustomize()
 if TREES:
     point_at_own_tree()
+# An audit hook slows a program down, so only installers get one.
+if os.getenv("RETURNSLIP_CHECKOUT") and {"install", "uninstall", "develop"} & {*sys.argv}:
+    guard_environment(*os.environ["RETURNSLIP_CHECKOUT"].split(" ", 1))
 if "unittest" in getattr(sys, "orig_argv", []) and os.getenv("RETURNSLIP_UNITTEST"):
     del os.environ["RETURNSLIP_UNITTEST"]
     make_unittest_verbose()

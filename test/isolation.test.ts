@@ -94,13 +94,63 @@ test('setup installs into the active virtual environment', PYTHON, async (contex
   await leavesAlone(project, '.venv', { setup: 'install-it', checks: { test } });
 });
 
-test("cargo's config names a target folder", needs('cargo -V'), async () => {
+test("a version manager's shims choose the virtual environment", PYTHON, async (context) => {
+  const { project, venv } = withEnvironment('../env');
+  for (const name of ['python3', 'install-it']) {
+    const shim = project.write(`../shims/${name}`, `#!/bin/sh\nexec ${venv}/bin/${name} "$@"\n`);
+    fs.chmodSync(shim, 0o755);
+  }
+  withVariables(context, { PATH: `${project.dir}/shims:${process.env.PATH}` });
+  await leavesAlone(project, '../env', { checks: { test: 'install-it' } });
+});
+
+test(
+  'an environment that only a script names can be used, but takes no install',
+  PYTHON,
+  async () => {
+    const { project, venv } = withEnvironment('../env');
+    project.write('use.sh', `${venv}/bin/python -B -c 'import rates' install`);
+    project.write('install.sh', `PYTHONDONTWRITEBYTECODE=1 ${venv}/bin/install-it install 2>&1`);
+    const test = 'sh use.sh && sh install.sh | grep "may not install into"';
+    await leavesAlone(project, '../env', { checks: { test } });
+  },
+);
+
+test(
+  'an environment that the check makes outside the checkout takes an install',
+  PYTHON,
+  async () => {
+    const { project } = withEnvironment('../env');
+    const made = `${project.dir}/made`;
+    const write = `import sys; open(sys.prefix + "/new", "w")`;
+    const test = `python3 -m venv --without-pip ${made} && ${made}/bin/python -c '${write}' install`;
+    await leavesAlone(project, '../env', { checks: { test } });
+  },
+);
+
+function withCrate() {
   const project = new Project({
     'Cargo.toml': '[package]\nname = "calc"\nversion = "0.1.0"\nedition = "2021"\n',
     'src/lib.rs': '',
     '.gitignore': 'Cargo.lock\n',
   });
   project.write('../shared-target/mine');
+  return project;
+}
+
+for (const [way, run] of Object.entries({
+  flag: (folder) => `cargo check --offline --target-dir ${folder}`,
+  variable: (folder) => `CARGO_TARGET_DIR="${folder}" cargo check --offline`,
+})) {
+  test(`a ${way} in the command names cargo's target folder`, needs('cargo -V'), async () => {
+    const project = withCrate();
+    const build = run(`${project.dir}/shared-target`);
+    await leavesAlone(project, '../shared-target', { checks: { build } });
+  });
+}
+
+test("cargo's config names a target folder", needs('cargo -V'), async () => {
+  const project = withCrate();
   project.write('.cargo/config.toml', `[build]\ntarget-dir = "${project.dir}/shared-target"\n`);
   await leavesAlone(project, '../shared-target', { checks: { build: 'cargo check --offline' } });
 });

@@ -6,8 +6,10 @@ import path from 'node:path';
 import { copyFolder } from '../../system/copy-folder.ts';
 import { lookAt, namesIn } from '../../system/files.ts';
 import { insideRoot, locate, realPath } from '../../system/paths.ts';
+import { runShell } from '../../system/shell.ts';
 import { withFoldersMoved } from '../../text/move-folders.ts';
-import type { FreshCheckout, InstalledPackages } from '../ecosystem.ts';
+import type { FreshCheckout, InstalledPackages, Isolation } from '../ecosystem.ts';
+import { withPythonShim } from './shim.ts';
 
 const MANIFEST =
   /^(?:pyproject\.toml|setup\.(?:py|cfg)|Pipfile|.*(?:requirements|constraints).*\.txt)$/;
@@ -22,16 +24,17 @@ const REQUIREMENT =
 const LARGEST_COPIED_BYTES = 32 * 1024 * 1024;
 const LARGEST_SCRIPT_BYTES = 256 * 1024;
 
-/** Gives the copy of each environment, by every path that the original is known under. */
-export async function lendEnvironments(checkout: FreshCheckout): Promise<Map<string, string>> {
+/** `copies` has the copy of each environment, by every path that the original is known under. */
+export async function lendEnvironments(checkout: FreshCheckout): Promise<Isolation> {
   const { root, trees, toolsFolder, files, commands, hasSetup } = checkout;
   const usesPython =
     files.some((file) => file.endsWith('.py') || MANIFEST.test(path.basename(file))) ||
     commands.some(({ run }) => PYTHON_TOOL.test(run));
-  const copies = new Map<string, string>();
-  if (!usesPython) return copies;
+  if (!usesPython) return {};
 
-  const inUse = [...activeEnvironments(), ...namedInCommands(checkout)];
+  const copies = new Map<string, string>();
+  const chosen = await chosenByVersionManager(checkout);
+  const inUse = [...activeEnvironments(), ...chosen, ...namedInCommands(checkout)];
   for (const original of [...(hasSetup ? [] : besideManifests(checkout)), ...inUse]) {
     const place = locate(trees, original)?.path;
     const copy =
@@ -46,7 +49,13 @@ export async function lendEnvironments(checkout: FreshCheckout): Promise<Map<str
     }
     pointScriptsAt(copy, [original, realPath(original)]);
   }
-  return copies;
+  // A script may name any other environment, so the shim stops an install into an older one.
+  const madeAt = lookAt(root)!.birthtimeMs || Date.now();
+  const env = withPythonShim({ RETURNSLIP_CHECKOUT: `${madeAt / 1000} ${root}` }, {});
+  for (const original of chosen) {
+    env.PATH = [path.join(copies.get(original)!, 'bin'), process.env.PATH].join(path.delimiter);
+  }
+  return { env, copies };
 }
 
 function isEnvironment(folder: string): boolean {
@@ -58,6 +67,18 @@ function activeEnvironments(): string[] {
   return [process.env.VIRTUAL_ENV ?? '', ...onPath]
     .filter((folder) => path.isAbsolute(folder) && isEnvironment(folder))
     .map((folder) => path.resolve(folder));
+}
+
+/** pyenv and asdf put only their `shims` on PATH, and choose the environment as Python starts. */
+async function chosenByVersionManager({ lenders, signal }: FreshCheckout): Promise<string[]> {
+  const folders = (process.env.PATH ?? '').split(path.delimiter);
+  const first = folders.find((folder) => lookAt(path.join(folder, 'python3')));
+  if (!first || path.basename(first) !== 'shims') return [];
+  const lines: string[] = [];
+  const command = 'python3 -I -c "import sys; print(sys.prefix)"';
+  const onLine = (line: string): number => lines.push(line);
+  await runShell({ command, cwd: lenders[0]!, seconds: 10, signal, onLine });
+  return lines.filter((line) => path.isAbsolute(line) && isEnvironment(line));
 }
 
 /** As in `.venv/bin/pytest`, or `~/envs/shop/bin/python`. */

@@ -73,7 +73,8 @@ export const python: Ecosystem = {
       // A global Python cannot be copied, so `pip install -e .` must not point it at old code.
       ...(!checkout.isAsked && { PIP_REQUIRE_VIRTUALENV: 'true' }),
     };
-    return { env, copies: await lendEnvironments(checkout) };
+    const lent = await lendEnvironments(checkout);
+    return { ...lent, env: { ...env, ...lent.env } };
   },
 
   packagesOutside() {

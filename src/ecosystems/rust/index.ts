@@ -1,3 +1,4 @@
+import { homedir } from 'node:os';
 import path from 'node:path';
 import { textIfFile } from '../../system/files.ts';
 import { insideRoot } from '../../system/paths.ts';
@@ -59,9 +60,23 @@ export const rust: Ecosystem = {
     if (!target) return {};
     // These outrank `build.target-dir` and `build.build-dir` in any config file.
     const folders = { CARGO_TARGET_DIR: target, CARGO_BUILD_BUILD_DIR: target };
-    return { env: { ...folders, CARGO_INSTALL_ROOT: path.join(checkout.toolsFolder, 'cargo') } };
+    return {
+      env: { ...folders, CARGO_INSTALL_ROOT: path.join(checkout.toolsFolder, 'cargo') },
+      copies: new Map(targetsInCommands(checkout).map((folder) => [folder, target])),
+    };
   },
 };
+
+/** A flag, or a variable that the command sets itself, outranks our variables. */
+function targetsInCommands({ commands }: FreshCheckout): string[] {
+  const named =
+    /(?:--target-dir[= ]+|CARGO_(?:BUILD_)?TARGET_DIR=)(?:"([^"]+)"|'([^']+)'|([^\s;&|]+))/g;
+  return commands
+    .flatMap(({ run }) => [...run.matchAll(named)])
+    .map(([, double, single, bare]) => double ?? single ?? bare!)
+    .map((folder) => folder.replace(/^(?:~|\$HOME|\$\{HOME\})(?=\/)/, () => homedir()))
+    .filter((folder) => path.isAbsolute(folder));
+}
 
 /** Where the project's own scripts would look for what cargo built. */
 function ownTargetFolder({ root, files }: FreshCheckout): string | undefined {
