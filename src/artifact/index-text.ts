@@ -1,4 +1,4 @@
-// What the text of a discovery index says: whether it is finished, and which sidecars it has.
+// Reads from a discovery index whether it is finished, and which sidecars it has.
 import { folderOf } from '../contract/roles.ts';
 import { findCodeBlocks } from '../text/code-blocks.ts';
 import { findFrontMatter, parseFrontMatter, type FrontMatter } from '../text/front-matter.ts';
@@ -14,7 +14,7 @@ export interface IndexText {
 
 export interface SidecarMention {
   name: string;
-  /** What stands directly before the name, such as `../billing/`. */
+  /** The folders that stand directly before the name, such as `../billing/`. */
   lead: string;
 }
 

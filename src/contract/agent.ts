@@ -1,4 +1,4 @@
-// What a host knows of its agents, in terms that are no host's own.
+// A host's knowledge of its agents, in terms that are no host's own.
 import type { Brief } from './brief.ts';
 import type { Terms } from './dispatch.ts';
 import type { Usage } from './grade.ts';
@@ -9,7 +9,7 @@ export type CutOff = 'turn-limit' | 'api-error' | 'killed' | 'overtaken';
 
 /** A return, out of the host's wrapper. */
 export interface AgentMessage {
-  /** What the agent itself wrote. */
+  /** The text that the agent itself wrote. */
   message: string;
   /** Set where the host says that the run ended early. */
   cutOff?: CutOff;
@@ -61,7 +61,7 @@ export interface Transcript {
   ending?: Pick<AgentMessage, 'message' | 'cutOff'> & { at: number };
   /** When an edit tool last wrote each absolute path. */
   edits: Map<string, number>;
-  /** Those of them that were written whole, and not by naming the lines to replace. */
+  /** The edited files that were written whole, and not by naming the lines to replace. */
   overwrites: Map<string, number>;
   /** The same for what its shell commands seem to write. A closing slash means a whole folder. */
   shellWrites: Map<string, number>;
@@ -82,10 +82,10 @@ export interface OpenCall {
   moves: GitMove[];
 }
 
-/** What a git command can do: move HEAD, drop a stash or a branch, stage, begin a merge, rewrite. */
+/** A git command's effect: move HEAD, drop a stash or a branch, stage, begin a merge, rewrite. */
 export type GitMove = 'head' | 'stash' | 'branch' | 'index' | 'merge' | 'history';
 
-/** What an agent's definition commits it to. */
+/** The terms that an agent's definition file sets. */
 export interface AgentTerms {
   agent: NonNullable<Terms['agent']>;
   preloadsContract: boolean;

@@ -1,7 +1,7 @@
 import { Type, type Static } from 'typebox';
 import { Closed, Name, Names } from './shapes.ts';
 
-/** What would otherwise be a finding. A job's constraints take the same keys. */
+/** Keys that each permit something that is otherwise a finding. A job's constraints take them too. */
 export const ALLOWANCES = {
   allow_no_changes: Type.Optional(Type.Boolean()),
   allow_test_changes: Type.Optional(Type.Boolean()),

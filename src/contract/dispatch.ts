@@ -9,7 +9,7 @@ import type { Receipt } from './receipt.ts';
 const version = Type.Literal(1);
 const Strings = Type.Array(Type.String());
 
-/** It was validated before it was stored, and a later version may have added keys to it. */
+/** A value that was validated before it was stored. A later version may have added keys to it. */
 const Checked = <Value>(): TUnsafe<Value> => Type.Unsafe<Value>({ type: 'object' });
 
 const FileState = Type.Object({ path: Type.String(), entry: Entry });
@@ -24,7 +24,7 @@ const CredentialMark = Type.Object({
 export type CredentialMark = Static<typeof CredentialMark>;
 const credentials = Type.Optional(Type.Array(CredentialMark));
 
-/** What was frozen before the agent ran. All evidence is measured against this. */
+/** The state that was frozen before the agent ran. All evidence is measured against it. */
 export const Start = Type.Object({
   version,
   root: Type.String(),
@@ -39,14 +39,14 @@ export const Start = Type.Object({
       name: Type.Optional(Type.String()),
       agent_type: Type.String(),
       session: Type.String(),
-      /** It is one turn of the session's main agent, and no subagent's. */
+      /** The dispatch is one turn of the session's main agent, and no subagent's. */
       is_turn: Type.Optional(Type.Boolean()),
     }),
   ),
 });
 export type Start = Static<typeof Start>;
 
-/** What the agent is held to. A dispatch with none is a bystander's. The latest are in force. */
+/** The terms that the agent must keep. The latest are in force. A bystander's dispatch has none. */
 export const Terms = Type.Object({
   version,
   credentials,
@@ -102,7 +102,7 @@ export const Attempt = Type.Object({
   commits: Strings,
   /** Changes that may be the agent's. */
   doubtful: Type.Array(FileState),
-  /** What the checks have left on disk, so that no later grading lays it on the agent. */
+  /** The files that the checks left on disk, so that no later grading takes them for the agent's. */
   check_output: Type.Array(FileState),
   /** From the agent's transcript. */
   model: Type.Optional(Type.String()),
@@ -128,7 +128,7 @@ export interface Events {
   terms: Terms;
   leg: Leg;
   attempt: Attempt;
-  /** What the task is, in a few words. */
+  /** The task, in a few words. */
   described: Mark;
   /** The findings went back to the agent, which is running again. */
   'sent-back': Mark;

@@ -80,9 +80,9 @@ export interface EventAgent {
 
 export interface ReturnEvent extends AgentMessage {
   agentId: string;
-  /** It came as a message, before the agent stopped. */
+  /** The return came as a message, before the agent stopped. */
   early?: boolean;
-  /** It has only been launched, on another machine. */
+  /** The agent has only been launched, on another machine. */
   remote?: boolean;
 }
 

@@ -1,4 +1,4 @@
-// What a caller may ask about jobs over MCP or HTTP, besides the request itself.
+// The queries about jobs that a caller may send over MCP or HTTP, besides the request itself.
 import { Type } from 'typebox';
 import { LIMITS } from './limits.ts';
 

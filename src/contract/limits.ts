@@ -18,7 +18,7 @@ export const LIMITS = {
   /** The copies that it keeps of them: of one file, and of all. */
   ignoredCopyBytes: MIB,
   ignoredCopiesBytes: 16 * MIB,
-  /** What a page shows of one dispatch's work: so many files, of at most this size. */
+  /** A page shows so many files of one dispatch's work, of at most this size. */
   pageFiles: 50,
   pageFileBytes: MIB,
   /** The files that are looked at in a folder of tool output that `forbid` names. */

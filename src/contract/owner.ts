@@ -3,7 +3,7 @@ export const OWNERS = ['agent', 'other', 'merge', 'check', 'unknown'] as const;
 export type Owner = (typeof OWNERS)[number];
 
 export type Reason =
-  /** It came unaltered with a merge, pull or checkout, from outside the agent's own work. */
+  /** The change came unaltered with a merge, pull or checkout, from outside the agent's own work. */
   | 'merged'
   /** A merge kept one side's version whole. That is a choice, unless it held the other's change. */
   | 'one-sided-merge'
@@ -29,7 +29,7 @@ export type Reason =
   | 'whole-subject'
   /** When the file changed, the agent was running nothing that could write. */
   | 'agent-idle'
-  /** It would be the agent's, as nobody else was at work, but `not_mine` names it. */
+  /** The change would be the agent's, as nobody else was at work, but `not_mine` names it. */
   | 'disowned'
   | 'shared-tree'
   /** Nothing recorded the tree before the agent came. */

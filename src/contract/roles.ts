@@ -1,4 +1,4 @@
-// What a brief's role implies for the paths that an agent may change, and that are watched.
+// By a brief's role: the paths that an agent may change, and the paths that are watched.
 import type { Brief } from './brief.ts';
 import { WORKTREE_FOLDERS } from './host-traces.ts';
 
@@ -18,7 +18,7 @@ export function artifactPrefix({ role = 'worker', artifact }: Brief): string | u
   return (/\.\w+$/.test(artifact) && folderOf(artifact)) || artifact.replace(/\.\w+$/, '');
 }
 
-/** What is compared by content even if git ignores it: `.work/` for `.work/login/EXPLORE.md`. */
+/** The paths that are compared even if git ignores them: `.work/` for `.work/login/EXPLORE.md`. */
 export function watchedPrefixes(brief: Brief = {}, isIgnored: (path: string) => boolean): string[] {
   const prefix = artifactPrefix(brief);
   if (prefix === undefined) return [];

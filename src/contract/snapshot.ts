@@ -70,7 +70,7 @@ const Tree = Type.Object({
   staged: Type.Optional(
     Type.Array(Type.Object({ path: Type.String(), before: Entry, after: Entry })),
   ),
-  /** What git was not permitted to look at. A folder ends with a slash. */
+  /** The paths that git was not permitted to look at. A folder ends with a slash. */
   unreadable: Type.Optional(Type.Array(Type.String())),
 });
 export type Tree = Static<typeof Tree>;
@@ -86,7 +86,7 @@ export type Snapshot = Static<typeof Snapshot>;
 
 /** The state of the repository beyond its files, to tell later what is new. */
 export const RefsAtStart = Type.Object({
-  /** What branches, tags and remote-tracking refs pointed at. */
+  /** The commits that branches, tags and remote-tracking refs pointed at. */
   tips: Type.Array(Type.String()),
   /** The tip of each branch, by its full name. The first release recorded no optional key. */
   branches: Type.Optional(Type.Unsafe<Record<string, string>>(Type.Object({}))),

@@ -4,7 +4,7 @@ import type { Attempt, FileState } from './dispatch.ts';
 import type { PathMatcher } from './fence.ts';
 import { Snapshot } from './snapshot.ts';
 
-/** What a transcript shows, in one worktree. */
+/** An agent's edits and commands in one worktree, as its transcript shows them. */
 export interface Activity {
   /** With an edit tool, which leaves no doubt. */
   edited: PathMatcher;
@@ -18,10 +18,10 @@ export interface Activity {
   madeCommits: boolean;
   /** The file last changed while a command ran that could have written it. */
   couldHaveWritten: PathMatcher;
-  /** It ran a script, a build or another tool whose effects the transcript does not show. */
+  /** The agent ran a script, a build or another tool whose effects the transcript does not show. */
   ranCommands: boolean;
   moves: ReadonlySet<GitMove>;
-  /** It changed the file only by naming the lines to replace, and so saw what it replaced. */
+  /** The files that the agent changed only by naming the lines to replace, and so had seen. */
   patched: PathMatcher;
   /** When it last discarded work, and when an edit tool last wrote each file. */
   discardedAt: number;
@@ -43,7 +43,7 @@ export interface Sibling {
   isChild: boolean;
   /** A verifier or a discovery agent, whose role keeps it inside `allow`. */
   confined: boolean;
-  /** What it was last graded to have done. */
+  /** The latest grading of this writer's work. */
   attempt?: Attempt;
   /** True if it can have done nothing but what `attempt` shows. */
   finished: boolean;

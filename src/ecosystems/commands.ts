@@ -1,4 +1,4 @@
-// What a command line runs, as far as its words tell.
+// The programs that a command line runs, as far as its words tell.
 import { posix } from 'node:path';
 import { commandsIn } from '../system/shell-syntax.ts';
 import { ECOSYSTEMS, TOOLS } from './index.ts';
@@ -11,7 +11,7 @@ const WRAPPERS = new Set([
 const SCRIPT_ENDINGS = new Set(ECOSYSTEMS.flatMap(({ interpreter }) => interpreter?.scripts ?? []));
 const PROGRAM_ENDINGS = new Set([...SCRIPT_ENDINGS, '.exe', '.cmd', '.bat']);
 
-/** These run no other program. The shell's `test` has nothing to do with tests. */
+/** Shell commands that run no other program. The shell's `test` has nothing to do with tests. */
 const BUILT_IN = new Set(['cd', 'echo', 'printf', 'export', 'set', 'exit', 'test', '[']);
 /** As in `npm run test:unit`, `./run-tests.sh` and `gradle integrationTest`. */
 const NAMES_TESTS = /(?<![a-z])(?:tests?|specs?|e2e)(?![a-z])|Tests?(?![a-z])/;

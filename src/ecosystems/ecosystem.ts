@@ -28,7 +28,7 @@ export interface Ecosystem {
   /** Makes a runner name the tests that pass, where it does not by default. */
   listing?: Listing;
   proposer?: Proposer;
-  /** What `doctor` says of a command that cannot work in a folder: the fault, then what to do. */
+  /** For `doctor`: why a command cannot work in a folder, and then the fix. */
   faultIn?(command: string, folder: string): string | undefined;
   ownCode?: OwnCode;
   /** The folders outside a tree from which a check may load packages. */
@@ -41,7 +41,7 @@ export interface Ecosystem {
   packages?: InstalledPackages;
 }
 
-/** What its tools write into a project. Each list has names of files or folders, at any depth. */
+/** The files and folders that tools write into a project. A name counts at any depth. */
 export interface Output {
   /** Folders of installed packages, which decide a check's result. */
   packages?: string[];
@@ -78,7 +78,7 @@ export interface Launch {
   run: string;
   root: string;
   cwd: string;
-  /** What its environment gains so far, over this process's. */
+  /** The variables that the command gets so far, over this process's. */
   env: NodeJS.ProcessEnv;
 }
 
@@ -143,7 +143,7 @@ export interface Isolation {
 export interface InstalledPackages {
   /** The names of the manifests and lockfiles. */
   files: RegExp;
-  /** What one of those files asks for, as one text for each package or line. */
+  /** The packages that a manifest or lockfile asks for, as one text for each package or line. */
   declaredIn(name: string, text: string): string[];
   /** Whether a folder's project had packages installed after a time. True if that is not known. */
   mayBeInstalledSince(root: string, folder: string, time: number): boolean;

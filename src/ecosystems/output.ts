@@ -1,4 +1,4 @@
-// What tools write into a project, over all the ecosystems. A folder's path ends with a slash.
+// Tells tools' output from other files, for all the ecosystems. A folder's path ends with a slash.
 import type { Output } from './ecosystem.ts';
 import { ECOSYSTEMS } from './index.ts';
 

@@ -10,7 +10,7 @@ export interface Tool {
   files?: RegExp;
   /** Its parts of files that have other jobs too: the text that matches, or a function's result. */
   sections?: [file: RegExp, parts: RegExp | ((text: string) => unknown)][];
-  /** It also reads settings in the folders below the one that it runs in. */
+  /** The tool also reads settings in the folders below the one that it runs in. */
   nests?: boolean;
   /** The flags that name a file of settings in place of the usual ones. Default: `--config`. */
   configFlags?: string[];

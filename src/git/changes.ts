@@ -94,7 +94,7 @@ export async function changesBetween(
   return changes.sort((a, b) => (a.path < b.path ? -1 : 1));
 }
 
-/** What differs between two commits. `null` is the empty tree of an unborn branch. */
+/** The files that differ between two commits. `null` is the empty tree of an unborn branch. */
 export async function diffCommits(
   root: string,
   from: string | null,

@@ -16,11 +16,11 @@ import type { Repository } from './repository.ts';
 export type Origin =
   /** Made in this worktree. With no record, nothing tells, and every commit is taken so. */
   | 'here'
-  /** It existed at the baseline, or is a rebased copy of one that did. */
+  /** The commit existed at the baseline, or is a rebased copy of one that did. */
   | 'older'
   /** Fetched from a remote, or put on one of the baseline's branches from another worktree. */
   | 'outside'
-  /** It can only have been made in a worktree that is newer than the baseline. */
+  /** The commit can only have been made in a worktree that is newer than the baseline. */
   | 'new-worktree'
   | 'unclear';
 
@@ -39,7 +39,7 @@ export interface History {
   moves: ReflogEntry[];
 }
 
-/** What a dispatch recorded, and when. */
+/** The refs that a dispatch recorded, with the time. */
 export interface RecordedRefs extends RefsAtStart {
   takenAt: number;
 }

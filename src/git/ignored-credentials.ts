@@ -11,7 +11,7 @@ import { searchForOwnFiles } from './tool-output.ts';
 /** A larger file is data, and not settings. */
 export const MOST_SETTINGS_BYTES = 256 * 1024;
 
-/** These hold keys, and are not watched as the user's own work. Nor is a link to a `.env`. */
+/** Tools' files that hold keys, and are not watched as the user's work. Nor is a linked `.env`. */
 const TOOL_SETTINGS = /(?:^|\/)(?:\.npmrc|settings\.local\.json)$/;
 /** Tools that write the user's keys into a folder of their own. */
 const IN_TOOL_FOLDERS = ['.bundle/config', '.vercel/.env.development.local'];
@@ -35,7 +35,7 @@ export function credentialsOnDisk(root: string, names: string[]): string[] {
   });
 }
 
-/** Those of a worktree as it is now. None, if it is gone. */
+/** The credentials in a worktree's ignored files now. None, if the worktree is gone. */
 export async function credentialsInWorktree(root: string): Promise<string[]> {
   if (!lookAt(path.join(root, '.git'))) return [];
   const { ignored } = await readStatus(root);

@@ -36,7 +36,7 @@ function hasCrlf(file: string): boolean {
   try {
     return readFileSync(file).includes('\r\n');
   } catch {
-    // It has just been removed. Hashing it fails too, and the snapshot starts again.
+    // The file has just been removed. Hashing it fails too, and the snapshot starts again.
     return false;
   }
 }

@@ -47,7 +47,7 @@ export async function makePatch(
   });
 }
 
-/** What a patch file changes in a commit. Rejects with a `GitError` if it does not apply. */
+/** The files that a patch changes in a commit. Rejects with a `GitError` if it does not apply. */
 export async function filesOfPatch(
   store: ObjectStore,
   commit: string,

@@ -6,7 +6,7 @@ import { askGit, git, records } from './run.ts';
 
 export interface ReflogEntry {
   to: string;
-  /** What moved HEAD, as `commit (amend): …` or `pull: Fast-forward`. */
+  /** The command that moved HEAD, as `commit (amend): …` or `pull: Fast-forward`. */
   action: string;
   /** Tells this entry from all others. */
   identity: string;
@@ -18,7 +18,7 @@ export interface RefMove extends Omit<ReflogEntry, 'identity'> {
 
 const REFLOG_ENTRIES = 1000;
 const STASH = 'refs/stash';
-/** What git keeps in its folder while an operation waits to be continued. */
+/** The files that git keeps in its folder while an operation waits to be continued. */
 const UNFINISHED = {
   'rebase-merge': 'rebase',
   'rebase-apply/applying': 'am',
@@ -57,7 +57,7 @@ export async function refsContaining(root: string, commit: string): Promise<stri
   return records(await git(root, [...args, 'refs/heads', 'refs/remotes']), '\n');
 }
 
-/** What each ref in some folders, such as `refs/heads`, points at. */
+/** The target of each ref in some folders, such as `refs/heads`. */
 export async function readRefs(
   root: string,
   ...folders: string[]

@@ -6,7 +6,7 @@ import { LineSplitter } from '../text/lines.ts';
 const PINNED = [
   // Otherwise `status` refreshes the index, and its lock makes the user's `git add` fail.
   '--no-optional-locks',
-  // These let git skip looking at a file that did change.
+  // With other values, these settings let git overlook a file that did change.
   ...['-c', 'core.fsmonitor=false', '-c', 'core.trustctime=true', '-c', 'core.checkStat=default'],
   // A flag would not reach the `status` that git runs in a submodule.
   ...['-c', 'status.showUntrackedFiles=normal'],

@@ -108,12 +108,14 @@ async function readTree(
     const stat = suspect.mode === MODE.absent && !isOwnName(file) ? undefined : lookAt(file);
     let disk: Entry = null;
     if (stat?.isDirectory() && lookAt(path.join(file, '.git'))) {
-      if ((worktrees ??= worktreeRoots(store.repository)).includes(file)) continue;
+      worktrees ??= worktreeRoots(store.repository);
+      if (worktrees.includes(file)) continue;
       const { tree } = await readTree(walk, `${prefix}${name}/`);
       walk.nested.push(tree);
       disk = { mode: MODE.gitlink, oid: tree.head ?? 'unborn' };
     } else if (stat?.isSymbolicLink()) {
-      links.push({ entry: (disk = { mode: MODE.link, oid: '' }), file });
+      disk = { mode: MODE.link, oid: '' };
+      links.push({ entry: disk, file });
     } else if (stat?.isFile()) {
       disk = { mode: await modes(suspect, stat), oid: suspect.staged?.oid ?? statId(stat) };
       if (stat.size <= LIMITS.keptFileBytes && canRead(file)) {

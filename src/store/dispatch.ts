@@ -54,7 +54,7 @@ export async function openWorktree({ id, root }: Dispatch, here: Repository): Pr
   );
 }
 
-/** What the current leg is graded against. The first release recorded none. */
+/** The ignored files that the current leg is graded against. The first release recorded none. */
 export function ignoredFilesOf({ legs, ignored }: Dispatch): IgnoredFiles | undefined {
   return legs.at(-1)?.ignored ?? ignored;
 }

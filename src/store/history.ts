@@ -49,7 +49,7 @@ export type Happening = { at: string; leg: number } & (
 export interface DispatchDetail extends DispatchSummary {
   root: string;
   events: Happening[];
-  /** Those of its last report. */
+  /** From the dispatch's last report. */
   open_questions: string[];
   /** The agent's files that have changed since its last grade. Null if that cannot be told. */
   moved: string[] | null;
@@ -114,7 +114,8 @@ export function eventsOf(log: Log): Happening[] {
   let leg = 1;
   return log.entries.flatMap((entry): Happening | [] => {
     const { kind } = entry;
-    const when = { at: new Date(entry.at).toISOString(), leg: kind === 'leg' ? ++leg : leg };
+    if (kind === 'leg') leg++;
+    const when = { at: new Date(entry.at).toISOString(), leg };
     switch (kind) {
       case 'attempt': {
         const { grade, receipt } = log.read({ ...entry, kind });

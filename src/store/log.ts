@@ -109,7 +109,7 @@ export class Log {
     return endings[0]?.at;
   }
 
-  /** It has not ended, and has not been silent for so long that it counts as abandoned. */
+  /** The dispatch has not ended, and has not been silent for so long that it counts as abandoned. */
   get isRunning(): boolean {
     const silence = Date.now() - (this.entries.at(-1)?.at ?? 0);
     return this.endedAt === undefined && silence < LIMITS.abandonedAfterHours * 3_600_000;

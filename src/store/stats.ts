@@ -1,4 +1,4 @@
-// What many dispatches add up to.
+// Figures over many dispatches.
 import type { Grade } from '../contract/grade.ts';
 import { groupBy } from '../text/group.ts';
 import {
@@ -18,7 +18,7 @@ export interface Figures {
   /** Of those that gave a report. */
   first_attempt: Tally;
   final: Tally;
-  /** Those that owed none. */
+  /** The dispatches that owed no report. */
   receipts: number;
   /** For each finding code, the dispatches that had it in any attempt. */
   codes: Record<string, number>;

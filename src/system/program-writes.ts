@@ -1,4 +1,4 @@
-// What each well-known program writes, going by its arguments.
+// The files that each well-known program writes, going by its arguments.
 import path from 'node:path';
 import { Arguments } from './command-line.ts';
 
@@ -28,7 +28,7 @@ const GIT_ACTION_OPTIONS = new Map([
   ['commit', ['-m', '--message']],
 ]);
 const GIT_COMMITS = ['commit', 'merge', 'rebase', 'cherry-pick', 'revert', 'am', 'pull', 'reset'];
-/** What no branch can be called, or ends in an extension, which `release/1.x` does not. */
+/** A word that no branch can be called, or that ends in an extension, as `release/1.x` does not. */
 const LIKE_A_PATH = /(?:^|\/)\.|\/$|[a-z]\.[a-z]\w*$/i;
 
 export function programWrites(program: string, words: string[]): ProgramWrites {

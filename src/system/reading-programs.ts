@@ -6,7 +6,7 @@ const READERS = new Set(
   `[ basename cat cmp cut date diff dirname du echo false file grep head jq ls nl printf pwd readlink
   realpath rg sleep stat tail test tr tree true type uniq wc which`.split(/\s+/),
 );
-/** These only read, unless they are given one of these options. */
+/** Programs that only read, unless they are given one of the options beside them. */
 const WRITING_OPTIONS = new Map([
   ['find', /^-(?:delete|exec|ok|fprint|fls)/],
   ['sed', /^-(?:[a-zA-Z]*i|-in-place)/],

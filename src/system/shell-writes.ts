@@ -13,14 +13,14 @@ import { onlyReads } from './reading-programs.ts';
 export interface ShellWrites {
   /** Absolute paths. One that ends with a slash stands for all that is in it. */
   files: string[];
-  /** It discards uncommitted work without naming files, as `git stash` does. */
+  /** The command discards uncommitted work without naming files, as `git stash` does. */
   discards: boolean;
-  /** It makes or rewrites commits. */
+  /** The command makes or rewrites commits. */
   commits: boolean;
-  /** It may write more than `files`. Only what is known to just read does not. */
+  /** The command may write more than `files`. False only if each of its programs just reads. */
   mayWrite: boolean;
   moves: GitMove[];
-  /** It leaves a process running. */
+  /** The command leaves a process running. */
   lingers: boolean;
 }
 

@@ -4,7 +4,7 @@ import { type ProcessEnding, type ProcessJob, runProcess } from './process.ts';
 
 export interface ShellJob extends Omit<ProcessJob, 'onOutput'> {
   command: string;
-  /** What `{files}` in the command stands for. The shell never reads them as code. */
+  /** The paths that `{files}` in the command stands for. The shell never reads them as code. */
   files?: string[];
   onLine: (line: string, stream: 'stdout' | 'stderr') => void;
 }

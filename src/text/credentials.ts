@@ -6,7 +6,7 @@ const CREDENTIAL_NAME =
 /** `AUTH_PROVIDER` and `KEY_FILE` are about a credential, and do not hold one. */
 const SETTING_NAME =
   /_(?:SOCK|FILE|PATH|DIR|HOST|PORT|DOMAIN|NAME|USER|USERNAME|TYPE|MODE|METHOD|PROVIDER|BACKEND|ALGORITHM|PREFIX|TTL|TIMEOUT|EXPIRY|EXPIRES_IN|LENGTH|ENABLED)$|^GIT_CONFIG_KEY_|^XAUTHORITY$|MAX_\w*TOKENS$/;
-/** These look random too. */
+/** The names of values that look random and are no secret, such as a commit's id. */
 const IDENTIFIER_NAME = /(?:commit|sha\d*|hash|digest|checksum|integrity|rev|revision|id)$/i;
 const PASSWORD_NAME = /PASS|PWD|SECRET/;
 
@@ -116,7 +116,7 @@ function credentialsInValue(name: string, value: string): string[] {
     .filter((line) => !isOrdinary(line) && (PASSWORD_NAME.test(words) || !isWord(line)));
 }
 
-/** Those that are known whatever they are called. */
+/** The credentials that are known by their form, under any name. */
 function credentialsByShape(text: string): string[] {
   const inUrls = [...text.matchAll(URL_LOGIN)].flatMap(([, user = '', password]) => [
     ...(isRandom(user) ? [user] : []),
@@ -156,7 +156,7 @@ function isOrdinary(value: string): boolean {
   );
 }
 
-/** It has a long run in which letters and digits take turns, as no word or version number does. */
+/** A random value has a long run of mixed letters and digits, as no word or version number does. */
 function isRandom(value: string): boolean {
   const runs = value.match(/[A-Za-z\d]{12,}/g) ?? [];
   return runs.some((run) => (run.match(/\d+/g)?.length ?? 0) >= 3);

@@ -5,7 +5,7 @@
 const NAME = /(?:^|\/)\.env[^/]*$|\.env$|(?:^|\/)\.(?:flaskenv|dev\.vars)$/;
 
 const START = String.raw`^\uFEFF?[ \t]*(?:export[ \t]+)?([\w.-]+)(?:[ \t]*=|:[ \t])[ \t]*`;
-/** It may have several lines, and only a comment may follow it. */
+/** A quoted value may have several lines, and only a comment may follow it. */
 const QUOTED = /(?:"((?:[^"\\]|\\[^])*)"|'([^']*)'|`([^`]*)`)(?=[ \t;]*(?:#|$))/.source;
 const SETTING = new RegExp(`${START}(?:${QUOTED}|(.*))`, 'gm');
 const REFERENCE = /\$(?:(\w+)|\{(\w+)(?::?[-=]([^{}]*))?\})/g;

@@ -7,7 +7,7 @@ export function publicMessageOf(error: unknown): string {
   return clip(redact(messageOf(error)), 1000);
 }
 
-/** What a program gets in place of a result. `internal` is a fault of returnslip's own. */
+/** The error that a program gets in place of a result. `internal` is a fault of our own. */
 export function errorObjectOf(thrown: unknown): { error: string; code: ErrorCode | 'internal' } {
   const code = thrown instanceof ReturnslipError ? thrown.code : 'internal';
   return { error: publicMessageOf(thrown), code };

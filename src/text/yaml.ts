@@ -82,7 +82,8 @@ function measure(source: string): YamlResult | undefined {
     else if (token === '\n') markers = 0;
     else if (brackets === 0 && (token === '-' || token === '?' || token === ':')) markers++;
     if (brackets + markers > LIMITS.yamlDepth) return TOO_DEEP;
-    if (++tokens > LIMITS.yamlTokens) {
+    tokens++;
+    if (tokens > LIMITS.yamlTokens) {
       return {
         kind: 'over-limit',
         problem: `it is over the limit of ${LIMITS.yamlTokens} YAML tokens`,

@@ -52,7 +52,8 @@ function read(found: Collector): LineReader {
     else if (ending) endPackage(ending === 'FAIL', path!, remark!);
     else if (running) {
       tests.isVerbose = true;
-      tests.output.set(running, (message = tests.output.get(running) ?? []));
+      message = tests.output.get(running) ?? [];
+      tests.output.set(running, message);
     } else if (line.startsWith('panic: ')) {
       found.isCutShort = true;
       explain(message, line);

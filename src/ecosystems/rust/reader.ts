@@ -39,7 +39,8 @@ function read(found: Collector): LineReader {
       const outcome = outcomes.get(listed);
       if (outcome) outcome.result = 'failed';
     } else if (heading && messages.size < LIMITS.namedFailures) {
-      messages.set(heading, (message = []));
+      message = [];
+      messages.set(heading, message);
     } else if (isInList) message = undefined;
     // Without --no-fail-fast, which ends with a count of targets, the first failure stops it.
     else if (/^error: (?:doc)?test failed/.test(line)) found.isCutShort = true;

@@ -8,7 +8,7 @@ const PROSE = new Set([
   ...['what', 'why', 'evidence', 'topic_as_received', 'scope_as_received'],
   ...['open_questions', 'risks', 'sources'],
 ]);
-/** What YAML would not read as typed, if it stood unquoted. */
+/** A value that YAML would not read as typed, if it stood unquoted. */
 const HAZARD = /^[-?:](?:\s|$)|^[,[\]{}#&*!|>'"%@`]|:(?:\s|$)|\s#/;
 const HAZARD_IN_FLOW = /[[\]{},\n]/;
 const BAD_ESCAPE = /\\(?![0abtnvfre "/\\N_LP\t\n]|x[\da-fA-F]{2}|u[\da-fA-F]{4}|U00[\da-fA-F]{6})/;

@@ -33,7 +33,8 @@ function read(found: Collector): LineReader {
     else if (/^ Test Files {2}\S/.test(line)) {
       found.filesDue = (found.filesDue ?? 0) + total;
       found.isCutShort ||= figureOf(line, 'passed', 'failed', 'skipped') < total;
-      return (isAfterFiles = true);
+      isAfterFiles = true;
+      return true;
     } else if (isAfterFiles && /^ {6}Tests {2}\S/.test(line)) {
       const [passed, failed] = [figureOf(line, 'passed'), figureOf(line, 'failed')];
       found.summary(

@@ -18,7 +18,7 @@ function read(found: Collector): LineReader {
   /** By the heading of a failure's traceback, as the closing list cuts messages short. */
   const messages = new Map<string, string[]>();
   let message: string[] | undefined;
-  /** What the closing list adds up to. With `-qq` there is no summary after it. */
+  /** The totals of pytest's closing list. With `-qq` there is no summary after it. */
   let listed: Counts | undefined;
   /** A test is listed again for each failed subtest, and for an error in its teardown. */
   const outcomes = new Map<string, TestOutcome>();
@@ -91,7 +91,8 @@ function read(found: Collector): LineReader {
     } else if (outcome) addOutcome(outcome, text!);
     else if (/^!+ .* !+$|^FAIL Required test coverage/.test(line)) found.isCutShort = true;
     else if (traceback && messages.size < LIMITS.namedFailures) {
-      messages.set(traceback, (message = []));
+      message = [];
+      messages.set(traceback, message);
     } else if (line.startsWith('E ')) explain(message, line.slice(1));
     else if (file && section === 'test session starts') {
       found.file(file);
