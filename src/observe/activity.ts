@@ -8,7 +8,7 @@ import { escapeRegExp } from '../text/safe-text.ts';
 import { lookAt } from '../system/files.ts';
 
 /**
- * What some transcripts show in one worktree. `since` is when the last leg began, and `begun` when
+ * The activity of some transcripts in one worktree. `since` is when the last leg began, and `begun` when
  * the first did: a write in an earlier leg names no owner, but may still be in the file.
  */
 export function activityOf(

@@ -19,12 +19,13 @@ export async function measureFromArrival(
     ...inThisRun.flatMap(({ paths, oneSided = [] }) => [...paths, ...oneSided]),
     ...pathsOf(now.top.dirty),
   ]);
-  // Someone's uncommitted version is still what the agent found there.
+  // A file that someone had left uncommitted is still measured from that version.
   for (const { path } of before.top.dirty) touched.delete(path);
 
   const changes = new Map(onDisk.map((change) => [change.path, change]));
   for (const [tip, paths] of arrivals(comparison, history, made)) {
-    const wanted = paths.filter((path) => touched.delete(path));
+    const wanted = paths.filter((path) => touched.has(path));
+    for (const path of wanted) touched.delete(path);
     const differences = wanted.length ? await diffCommits(root, before.top.head, tip) : undefined;
     for (const path of wanted) {
       const difference = differences?.get(path);

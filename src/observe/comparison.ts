@@ -1,4 +1,4 @@
-// Settles what a subject is compared with.
+// Finds the baseline that a subject is compared with.
 import path from 'node:path';
 import { ReturnslipError } from '../contract/errors.ts';
 import type { Baseline } from '../contract/grade.ts';
@@ -13,14 +13,14 @@ import { carryForward, type Legs, observeLegs } from './legs.ts';
 import { dispatchOf, type Subject } from './subject.ts';
 
 /**
- * What there was to lose, besides the files that git shows. After a usable return and a resume it
- * is what there was then, so that no loss is told twice.
+ * The refs, index and ignored files that the agent could lose. After a usable return and a resume,
+ * they are as the resume found them, so that no loss is told twice.
  */
-export interface Held {
+export interface AtRisk {
   refs: RefsAtStart;
   snapshot: Snapshot;
   ignored?: IgnoredFiles;
-  /** When the dispatch was being graded before. What was written then, its checks wrote. */
+  /** The times of earlier gradings. A file that was written during one is the checks' output. */
   gradings: () => { from: number; to: number }[];
 }
 
@@ -35,8 +35,8 @@ export interface Comparison {
   refsAtStart?: RecordedRefs;
   /** Work of someone else's that was not committed when the agent came. */
   uncommitted: DirtyFile[];
-  /** Only a record of this very worktree has it. */
-  held?: Held;
+  /** Known only from a dispatch's record of this very worktree. */
+  atRisk?: AtRisk;
   legs?: Legs;
   /** The files of a commit that is being amended, which a report may list as well. */
   amended?: string[];
@@ -77,7 +77,7 @@ export async function resolveComparison(
         ...against('dispatch', snapshot.top.head),
         ...carryForward(snapshot, legs),
         refsAtStart: { ...landmarks, takenAt: snapshot.taken_at },
-        held: kind === 'dispatch' ? heldBy(subject.dispatch) : undefined,
+        atRisk: kind === 'dispatch' ? atRiskIn(subject.dispatch) : undefined,
         legs: await observeLegs(root, legs, now),
       };
     }
@@ -119,11 +119,11 @@ export async function compareOtherWorktree(
   };
 }
 
-function heldBy(dispatch: Dispatch): Held {
+function atRiskIn(dispatch: Dispatch): AtRisk {
   const { landmarks = dispatch.landmarks, snapshot } =
     dispatch.legs.findLast(({ settled }) => settled) ?? dispatch;
   const { log } = dispatch;
-  const gradings: Held['gradings'] = () =>
+  const gradings: AtRisk['gradings'] = () =>
     log.all('attempt').map((entry) => ({ from: log.read(entry).snapshot.taken_at, to: entry.at }));
   return { refs: landmarks, snapshot, ignored: ignoredFilesOf(dispatch), gradings };
 }

@@ -5,7 +5,7 @@ import { readBlobs } from '../git/objects.ts';
 import { readInto } from '../system/files.ts';
 import type { Comparison } from './comparison.ts';
 
-/** What is on disk is read into one buffer, so each content is gone once the next is asked for. */
+/** Files on disk share one buffer, so each content is gone once the next is asked for. */
 export async function contentReader(
   { kind, store, root }: Comparison,
   files: Change[],

@@ -23,7 +23,7 @@ interface Written {
   own?: Activity;
 }
 
-/** Those that the report lists as created, and those that the agent's other changes refer to. */
+/** Ignored sources that the report lists as created, or that the agent's other changes refer to. */
 export async function observeIgnoredSources(
   comparison: Comparison,
   { changes, listed, own }: Written,
@@ -56,8 +56,8 @@ function filesUnder(root: string, name: string): string[] {
 }
 
 /** The files in ignored folders that are new since the baseline, and those that an edit tool made. */
-function newIgnoredFiles({ root, before, now, held }: Comparison, own?: Activity): string[] {
-  if (!held) return [];
+function newIgnoredFiles({ root, before, now, atRisk }: Comparison, own?: Activity): string[] {
+  if (!atRisk) return [];
   const [was, is] = [new Set(ignoredEntriesOf(before)), new Set(ignoredEntriesOf(now))];
   const newFolders = [...is].filter((entry) => entry.endsWith('/') && !covers(was, entry));
   const isNew = (name: string): boolean =>

@@ -8,14 +8,17 @@ import { dirtyFilesOf } from '../git/snapshot.ts';
 import { textIfFile } from '../system/files.ts';
 import type { Comparison } from './comparison.ts';
 
-interface Work {
+interface AgentChanges {
   changes: Change[];
   history: History;
   keptEdits: Set<string>;
 }
 
 /** Only a record can show that something existed outside the agent's work, so it takes one. */
-export async function observeBroughtIn(comparison: Comparison, work: Work): Promise<Set<string>> {
+export async function observeBroughtIn(
+  comparison: Comparison,
+  work: AgentChanges,
+): Promise<Set<string>> {
   const { kind, before, now } = comparison;
   if (kind !== 'dispatch' && kind !== 'staged') return new Set();
   const { added, dropped } = work.history;
@@ -35,7 +38,7 @@ export async function observeBroughtIn(comparison: Comparison, work: Work): Prom
   return new Set(work.changes.filter(isBroughtIn).map(({ path }) => path));
 }
 
-/** What an unfinished merge brings, by path. A file that both sides changed has no one form. */
+/** The versions that an unfinished merge brings. A file that both sides changed has no one form. */
 async function pendingMerge(comparison: Comparison): Promise<Map<string, Entry | 'both-sides'>> {
   const { store, root, now, refsAtStart } = comparison;
   const [other] = records(textIfFile(`${store.repository.gitDir}/MERGE_HEAD`), '\n');

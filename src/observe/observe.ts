@@ -67,7 +67,7 @@ export async function observe(
   };
 }
 
-/** What was committed and then undone on disk. The commit still ships it. */
+/** Changes that were committed and then undone on disk. The commit still ships them. */
 function onlyCommitted({ before, now }: Comparison, history: History, onDisk: Change[]): Change[] {
   const made = history.added.filter((commit) => !cameByMerge(commit));
   const committed = new Set(made.flatMap(({ paths }) => paths));

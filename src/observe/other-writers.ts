@@ -13,7 +13,7 @@ import { activityOf } from './activity.ts';
 
 export interface Writers {
   writers: OtherWriters;
-  /** What the agent's own transcript shows, with those of the helpers that it answers for. */
+  /** From the agent's own transcript, and the transcripts of the helpers that it answers for. */
   own?: Activity;
   /** `own` has all of the agent's tool calls, so it also shows what the agent did not do. */
   isOwnComplete: boolean;
@@ -126,7 +126,7 @@ function overlapping(
   if (!overlaps || log.isDismissed || log.all('restored').length) return [];
 
   const { root, host, snapshot } = log.latest('start')!;
-  // What the main agent does is read from its transcript, whether its turns are recorded or not.
+  // The main agent's work is read from its transcript, whether its turns are recorded or not.
   if (host && (host.is_turn || agents.isReadOnly(host.agent_type))) return [];
   const agent = agentOf({ host, id: log.id });
   // An agent that has used only the shell has fired no hook that would join it to its brief.

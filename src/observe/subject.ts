@@ -1,4 +1,4 @@
-// What is graded.
+// The kinds of work that can be graded.
 import type { Snapshot } from '../contract/snapshot.ts';
 import type { ObjectStore } from '../git/objects.ts';
 import { snapshotOfFolder } from '../git/plain-folder.ts';
@@ -20,7 +20,7 @@ export type Subject = { store: ObjectStore } & (
   | { kind: 'unrecorded' }
   /** A commit with a patch laid over it. No worktree holds this. */
   | { kind: 'patch'; content: Snapshot }
-  /** What is being committed. `amended` are the files of the commit that it replaces. */
+  /** The commit that is being made. `amended` are the files of the commit that it replaces. */
   | { kind: 'staged'; content: Snapshot; amended: string[] }
 );
 

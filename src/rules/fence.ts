@@ -63,7 +63,7 @@ function forbiddenIgnored(
   const forbidden = ignored.filter(({ path }) => isForbidden(path.replace(/\/$/, '/any')));
   const own = pathsOf(forbidden.filter(({ owner }) => owner === 'agent'));
   // Where the baseline watched none, all that is known of them is what the report lists.
-  const unwatched = comparison.held?.ignored
+  const unwatched = comparison.atRisk?.ignored
     ? []
     : listed.filter(({ state }) => state === 'ignored-changed');
   return {

@@ -14,7 +14,7 @@ export type ClaimedCommit =
   | {
       kind: 'found';
       id: string;
-      /** It was not made, or brought in, in this run. */
+      /** The commit was not made, or brought in, in this run. */
       isOld: boolean;
       inHead: boolean;
       /** Full names of the refs that lead to it. Left empty where no claim depends on them. */

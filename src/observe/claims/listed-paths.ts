@@ -90,7 +90,7 @@ export function disownedMatcher(root: string, notMine: string[] = []): PathMatch
   return (file) => covers(paths, file);
 }
 
-/** What a typed path may mean, the most literal first. */
+/** The paths that a typed one may mean, the most literal first. */
 export function spellingsOf(typed: string): string[] {
   const bare = typed
     .slice(0, 4096)

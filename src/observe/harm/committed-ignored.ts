@@ -7,7 +7,7 @@ import type { Comparison } from '../comparison.ts';
 
 export interface CommittedIgnored {
   path: string;
-  /** It was there, and ignored, before the agent came. */
+  /** The file was there, and ignored, before the agent came. */
   wasUsers: boolean;
 }
 
@@ -16,7 +16,7 @@ export async function observeCommittedIgnored(
   commits: Commit[],
   changes: Change[],
 ): Promise<CommittedIgnored[]> {
-  const { root, before, held } = comparison;
+  const { root, before, atRisk } = comparison;
   const byPath = new Map(changes.map((change) => [change.path, change]));
   const movedAway = new Set(changes.flatMap((each) => (each.after ? [] : each.before?.oid)));
   // One that is no change may have been added and removed again, and the history still has it.
@@ -26,7 +26,7 @@ export async function observeCommittedIgnored(
   };
   const committed = new Set(commits.flatMap(({ paths }) => paths));
   const added = [...committed].filter(mayBeAdded);
-  const watched = new Set(pathsOf(held?.ignored?.files ?? []));
+  const watched = new Set(pathsOf(atRisk?.ignored?.files ?? []));
   // The same commit may have dropped the rule that ignored it.
   const unignored = added.filter((path) => watched.has(path));
   const ignored = [...new Set([...(await ignoredAmong(root, added)), ...unignored])];

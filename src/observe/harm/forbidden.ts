@@ -12,11 +12,11 @@ import { searchForOwnFiles } from '../../git/tool-output.ts';
 import { lookAt } from '../../system/files.ts';
 import type { Comparison } from '../comparison.ts';
 
-/** These need no record: a file's change time tells that it was written. */
+/** Forbidden ignored files need no record, as a file's change time tells that it was written. */
 export function changedUnderForbid(comparison: Comparison, brief: Brief, config: Config): Change[] {
   const globs = [...(brief.forbid ?? []), ...(config.forbid ?? [])];
   if (!globs.length) return [];
-  const { root, now, held } = comparison;
+  const { root, now, atRisk } = comparison;
   const isForbidden = forbiddenMatcher(brief, config);
   const entries = ignoredEntriesOf(now);
   const own = findFiles(root, entries, searchForOwnFiles(root, config.generated));
@@ -25,14 +25,14 @@ export function changedUnderForbid(comparison: Comparison, brief: Brief, config:
     most: LIMITS.forbiddenIgnoredFiles,
     mostInFolder: LIMITS.forbiddenIgnoredFiles,
   });
-  const gradings = held!.gradings();
+  const gradings = atRisk!.gradings();
   const isAgentsTime = (time: number): boolean =>
-    time > held!.snapshot.taken_at && !gradings.some(({ from, to }) => time > from && time <= to);
+    time > atRisk!.snapshot.taken_at && !gradings.some(({ from, to }) => time > from && time <= to);
   const written = [...own.files, ...named.files].filter(
     ({ path: name, stat }) => isAgentsTime(stat.ctimeMs) && isForbidden(name),
   );
   const stats = new Map(written.map(({ path: name, stat }) => [name, stat]));
-  const removed = namedByGlobs(root, ignoredEntriesOf(held!.snapshot), [], isForbidden).filter(
+  const removed = namedByGlobs(root, ignoredEntriesOf(atRisk!.snapshot), [], isForbidden).filter(
     (name) => !lookAt(path.join(root, name)),
   );
   return [

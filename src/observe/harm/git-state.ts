@@ -2,7 +2,7 @@
 import { type Commit, logCommits } from '../../git/commits.ts';
 import { type History, makesCommit } from '../../git/history.ts';
 import { unfinishedOperation } from '../../git/refs.ts';
-import type { Comparison, Held } from '../comparison.ts';
+import type { Comparison, AtRisk } from '../comparison.ts';
 
 export interface GitState {
   /** A git command that was begun in this run, and waits to be continued. */
@@ -14,26 +14,26 @@ export interface GitState {
 }
 
 export async function observeGitState(comparison: Comparison, history: History): Promise<GitState> {
-  const { kind, store, now, held } = comparison;
+  const { kind, store, now, atRisk } = comparison;
   // A commit that is being made may be the very end of a merge. A patch has no worktree.
   if (['staged', 'patch', 'branch', 'folder'].includes(kind)) return { leftBehind: [] };
   const unfinished = unfinishedOperation(store.repository) ?? undefined;
-  if (!held) return { unfinished, leftBehind: [] };
-  if (!held.refs.stashes) return { leftBehind: [] };
+  if (!atRisk) return { unfinished, leftBehind: [] };
+  if (!atRisk.refs.stashes) return { leftBehind: [] };
 
-  const [from, to] = [held.snapshot.branch, now.branch];
-  const isNewBranch = !held.refs.branches?.[`refs/heads/${to}`];
+  const [from, to] = [atRisk.snapshot.branch, now.branch];
+  const isNewBranch = !atRisk.refs.branches?.[`refs/heads/${to}`];
   return {
-    unfinished: unfinished === held.refs.unfinished ? undefined : unfinished,
+    unfinished: unfinished === atRisk.refs.unfinished ? undefined : unfinished,
     // A rebase detaches HEAD until it is done.
     switched: from === to || unfinished === 'rebase' ? undefined : { from, to, isNewBranch },
-    leftBehind: unfinished ? [] : await commitsLeftBehind(comparison, held, history),
+    leftBehind: unfinished ? [] : await commitsLeftBehind(comparison, atRisk, history),
   };
 }
 
 async function commitsLeftBehind(
   { root, now }: Comparison,
-  { refs }: Held,
+  { refs }: AtRisk,
   { moves }: History,
 ): Promise<Commit[]> {
   if (!now.top.head || !moves.some(({ action }) => action.startsWith('checkout:'))) return [];

@@ -42,7 +42,7 @@ export async function observeIgnored(
   changes: Change[],
   { brief, config }: { brief: Brief; config: Config },
 ): Promise<IgnoredChange[]> {
-  const watched = comparison.held?.ignored?.files;
+  const watched = comparison.atRisk?.ignored?.files;
   if (!watched) return [];
   // An artifact's files are ignored too, but the snapshot follows those.
   const followed = new Set(pathsOf(comparison.before.top.dirty));

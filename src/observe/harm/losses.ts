@@ -1,4 +1,4 @@
-// What became of the uncommitted edits, and of the commits, that were there when the agent came.
+// Follows the uncommitted edits, and the commits, that were there when the agent came.
 import { diffCommits, type Change } from '../../git/changes.ts';
 import type { History } from '../../git/history.ts';
 import { refsContaining } from '../../git/refs.ts';

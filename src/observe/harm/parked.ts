@@ -10,7 +10,7 @@ import { openRepository } from '../../git/repository.ts';
 import { cleanTree, treeAt } from '../../git/snapshot.ts';
 import { type Content, filesOfCommit, readUnreachable } from '../../git/unreachable.ts';
 import { lookAt } from '../../system/files.ts';
-import type { Comparison, Held } from '../comparison.ts';
+import type { Comparison, AtRisk } from '../comparison.ts';
 import { type Edit, measureSurvival, type Survival } from './survival.ts';
 
 export interface Parked {
@@ -23,7 +23,7 @@ export interface Parked {
 
 /** Work whose stash, branch or staged version is gone. It is lost only if too little is left. */
 export interface Unparked extends Parked {
-  /** What is left of its changes to each file. Null if git has pruned it, and so cannot say. */
+  /** How much of the parked work survives in each file. Null if git has pruned its objects. */
   files: Survival[] | null;
 }
 
@@ -43,21 +43,24 @@ export async function observeParked(
   comparison: Comparison,
   changes: Change[],
 ): Promise<Unparked[]> {
-  const { store, now, held } = comparison;
-  if (!held?.refs.stashes) return [];
+  const { store, now, atRisk } = comparison;
+  if (!atRisk?.refs.stashes) return [];
   const here = { store, tree: now.top, changes };
   const dropped = await Promise.all([
-    releasedCommits(comparison, held).then((commits) => followCommits(commits, here)),
-    followStaged(held.snapshot.top, here),
-    ...held.snapshot.nested.map((tree) => followSubmodule(tree, comparison)),
+    releasedCommits(comparison, atRisk).then((commits) => followCommits(commits, here)),
+    followStaged(atRisk.snapshot.top, here),
+    ...atRisk.snapshot.nested.map((tree) => followSubmodule(tree, comparison)),
   ]);
   return dropped.flat();
 }
 
 /** The stashes that are off the list, and the old tips of branches that are gone or have moved. */
-async function releasedCommits({ root }: Comparison, { refs, snapshot }: Held): Promise<Parked[]> {
+async function releasedCommits(
+  { root }: Comparison,
+  { refs, snapshot }: AtRisk,
+): Promise<Parked[]> {
   const { stashes = [], branches = {}, worktrees } = refs;
-  // What became of the branch that was checked out is told by HEAD's own history.
+  // The branch that was checked out is left out here, as HEAD's own history covers it.
   const others = Object.entries(branches).filter(
     ([ref]) => ref !== `refs/heads/${snapshot.branch}`,
   );
@@ -130,7 +133,7 @@ async function followStaged(
   });
 }
 
-/** What is left of each content's changes: in the files now, in the index, a commit or a stash. */
+/** How much of each content's changes survives: in the files, the index, a commit or a stash. */
 async function measureContents(
   contents: Content[],
   { store, tree, changes }: RepositoryNow,

@@ -8,7 +8,7 @@ import { similarity } from '../../text/similar.ts';
 const RUN_WORDS = 3;
 /** How alike a line and its rewording are, by words or else by characters. */
 const ALIKE = { words: 0.5, characters: 0.6 };
-/** These keep the cost of looking for rewordings linear. */
+/** Limits that keep the cost of looking for rewordings linear. */
 const MOST_COMPARISONS = 100_000;
 const FEWEST_CANDIDATES = 10;
 const COMPARED_CHARACTERS = 200;
@@ -141,7 +141,7 @@ export function missingInPlace(lines: Line[], successors: string[]): Line[] {
   return missing;
 }
 
-/** What a text holds of the missing lines, beyond what the other lines account for. */
+/** A text's copies of the missing lines, beyond the copies that other lines account for. */
 export function spareOccurrences(text: string[], lines: Line[], missing: Line[]): Occurrences {
   if (!missing.length) return () => 0;
   const isMissing = new Set(missing);

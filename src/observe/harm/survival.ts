@@ -15,7 +15,7 @@ export interface Edit {
   without: Entry;
   with: Entry;
   now: Entry;
-  /** It was in a stash, a branch or the index, so the file now need not have grown out of it. */
+  /** The edit was in a stash, a branch or the index, so the file need not have grown out of it. */
   wasParked?: boolean;
 }
 
@@ -29,7 +29,7 @@ export interface Survival {
   hunks: HunkSurvival[];
 }
 
-/** These two bound the memory: the lines that are read of one diff, and looked for in all. */
+/** Bounds on memory: the lines that are read of one diff, and looked for in all. */
 const MOST_LINES = 50_000;
 const MOST_SOUGHT_LINES = 20_000;
 const FEWEST_SOUGHT_LINES = 30;
@@ -148,7 +148,7 @@ function canDiff(edit: Edit): boolean {
 function isGoneWhole(edit: Edit): boolean {
   if (!edit.now || sameEntry(edit.without, edit.now)) return true;
   if (!edit.wasParked || !canDiff(edit)) return false;
-  // What remains is a new mode, an empty file or a binary one. Only the last has content to lose.
+  // The edit is a new mode, an empty file or a binary one. Only the last has content to lose.
   const { oid } = edit.with!;
   return oid !== edit.without?.oid && !hasId(Buffer.alloc(0), oid);
 }

@@ -14,7 +14,7 @@ export interface WipedWork {
 /** Files that a sibling left uncommitted with a usable return, and that are back at the baseline. */
 export function observeWiped({ comparison, changes }: Observed, siblings: Sibling[]): WipedWork[] {
   const { before, legs } = comparison;
-  const since = comparison.held?.snapshot.taken_at ?? before.taken_at;
+  const since = comparison.atRisk?.snapshot.taken_at ?? before.taken_at;
   const changed = new Set([...pathsOf(changes), ...pathsOf(before.top.dirty)]);
   return siblings.flatMap(({ id, finished, attempt }) => {
     if (!finished || attempt?.grade.status !== 'usable' || attempt.snapshot.taken_at < since) {

@@ -27,7 +27,7 @@ export const nothingLost: ImpliedClaim = {
     const weigh = given.isReceipt ? note : review;
     if (unreadable.length) findings.push(weigh('folder-unreadable', { paths: unreadable }));
     // Only a dispatch records what there was to lose.
-    if (!comparisons.some(({ held }) => held)) return { state: 'left-out', findings };
+    if (!comparisons.some(({ atRisk }) => atRisk)) return { state: 'left-out', findings };
 
     const raised = findings.filter(({ next }) => next !== 'accept');
     if (raised.some(({ code }) => !DOUBTS.includes(code))) {
@@ -45,7 +45,7 @@ export const nothingLost: ImpliedClaim = {
       const found = `work is gone from ${someOf(fenced, 3)}, in a running sibling's fence`;
       return { state: 'unchecked', found, findings, exception: 'sibling-fence' };
     }
-    const unwatched = comparisons.flatMap(({ held }) => held?.ignored?.unwatched ?? []);
+    const unwatched = comparisons.flatMap(({ atRisk }) => atRisk?.ignored?.unwatched ?? []);
     if (unwatched.length) {
       const found = `not all of ${someOf(unwatched, 3)} is watched: too many files, or unreadable`;
       return { state: 'unchecked', found, findings, exception: 'ignored-past-limits' };
