@@ -1,4 +1,4 @@
-// What every front end calls: has a subject graded, words the grade, and stores it.
+// Every front end calls this to have a subject graded, and the grade worded and stored.
 import type { Attempt } from '../contract/dispatch.ts';
 import { ReturnslipError, messageOf } from '../contract/errors.ts';
 import type { Grade } from '../contract/grade.ts';

@@ -1,4 +1,4 @@
-// What a caller's `dispatch` or `base` stands for.
+// Turns a caller's `dispatch` or `base` into the subject of a grade.
 import type { Transcript } from '../contract/agent.ts';
 import { ReturnslipError } from '../contract/errors.ts';
 import { withScratchStore } from '../git/objects.ts';

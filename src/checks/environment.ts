@@ -1,4 +1,4 @@
-// What a check's environment gains and loses. Its command is never changed.
+// The variables that are set or unset for a check. Its command is never changed.
 import path from 'node:path';
 import { mayRunTests } from '../ecosystems/commands.ts';
 import { ECOSYSTEMS } from '../ecosystems/index.ts';

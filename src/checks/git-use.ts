@@ -19,7 +19,7 @@ interface TraceEvent {
   worktree: string;
 }
 
-/** These hand their commands a new environment, in which git leaves no trace. */
+/** Programs that hand their commands a new environment, in which git leaves no trace. */
 const HIDES_TRACE = /\b(?:tox|bazel|docker|podman|sudo|env -i)\b/;
 
 /** Asking for a setting, or for where the repository is, gives the same answer after a commit. */

@@ -44,13 +44,13 @@ interface Moment {
   git: () => Promise<string>;
 }
 
-/** What one run was seen to do. */
+/** The files that one run wrote, and its use of git. */
 interface Observation extends Pick<StoredPass, 'written' | 'made' | 'git'> {
   left: IgnoredState;
 }
 
 export class Passes implements RunHooks {
-  /** What the checks whose passes were reused had written again. */
+  /** The changed files that a check wrote again, in the run whose pass was reused. */
   readonly rewritten: string[] = [];
 
   readonly #request: GateRequest;

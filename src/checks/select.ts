@@ -7,7 +7,7 @@ import { takesFiles } from '../contract/placeholder.ts';
 
 export interface NamedCheck extends Check {
   name: string;
-  /** What `{files}` stands for, by their paths from the root. */
+  /** The files that `{files}` stands for, by their paths from the root. */
   files?: string[];
 }
 

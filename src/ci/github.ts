@@ -1,4 +1,4 @@
-// What GitHub Actions gives a step, and what it reads back. None of it needs a token.
+// The event that GitHub Actions gives a step, and the outputs that it reads back. No token is needed.
 import { randomUUID } from 'node:crypto';
 import { appendFileSync } from 'node:fs';
 import { ReturnslipError } from '../contract/errors.ts';

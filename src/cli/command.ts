@@ -1,4 +1,4 @@
-// What every command shares: its flags, --help, --version, and how it fails.
+// The parts that every command shares: flags, --help, --version, and how it fails.
 import { parseArgs } from 'node:util';
 import { ReturnslipError, messageOf } from '../contract/errors.ts';
 import { VERSION } from '../contract/version.ts';

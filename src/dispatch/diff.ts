@@ -1,4 +1,4 @@
-// What an agent changed, as it was last graded. It comes from the record, and not from the disk.
+// An agent's changes as they were last graded, from the record and not from the disk.
 import { existsSync } from 'node:fs';
 import type { FileDiff } from '../contract/diff.ts';
 import type { Entry } from '../contract/snapshot.ts';
@@ -121,7 +121,7 @@ export async function diffsOf(
   });
 }
 
-/** What markup and escapes add to a line, roughly. */
+/** Roughly how much markup and escapes add to a line's size. */
 const LINE_OVERHEAD = 16;
 
 function asEntry(blob?: { oid: string }): Entry {

@@ -38,7 +38,7 @@ export async function watchIgnored(
   };
 }
 
-/** What a resumed agent's ignored files are graded against. It stopped at `stoppedAt`. */
+/** The baseline of ignored files for a resumed agent, which stopped at `stoppedAt`. */
 export async function watchIgnoredAgain(
   store: ObjectStore,
   dispatch: Dispatch,

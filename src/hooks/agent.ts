@@ -66,8 +66,12 @@ export async function termsOf(agent: Subagent, hook: Hook): Promise<Terms | unde
   const transcript = await agent.transcript();
   const prompt = call?.prompt ?? transcript?.prompt ?? '';
   const preloaded = transcript?.preloads.some(({ isContract }) => isContract);
-  const { holdingOf } = await import('./terms.ts');
-  const holding = await holdingOf({ type: agent.type, prompt, preloaded }, hook, agent.repository);
-  if (holding) agent.log?.append('terms', holding.terms);
-  return holding?.terms;
+  const { obligationOf } = await import('./terms.ts');
+  const obligation = await obligationOf(
+    { type: agent.type, prompt, preloaded },
+    hook,
+    agent.repository,
+  );
+  if (obligation) agent.log?.append('terms', obligation.terms);
+  return obligation?.terms;
 }

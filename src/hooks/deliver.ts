@@ -91,7 +91,7 @@ async function verdictNotice(
   return { forParent, forPerson: wasTold ? undefined : verdictForPerson(agent, grade, level) };
 }
 
-/** What was made of this very return before. A run that was cut off has gone on since. */
+/** The outcome that this very return got before. A run that was cut off has gone on since. */
 function storedOutcome(
   log: Log,
   { cutOff, early, message }: ReturnEvent,

@@ -19,16 +19,16 @@ import { resumeIfEnded } from './start.ts';
 export const onDispatch: Handler<'dispatch'> = (hook) =>
   refusingBadBriefs(async () => {
     const { call } = hook;
-    const [repository, { holdingOf }] = await Promise.all([
+    const [repository, { obligationOf }] = await Promise.all([
       tryRepository(hook.cwd),
       import('./terms.ts'),
     ]);
     const brief = nextBriefOf(hook, repository);
-    const holding = await holdingOf({ ...call, brief }, hook, repository);
+    const obligation = await obligationOf({ ...call, brief }, hook, repository);
     // An earlier call that failed may have left its terms under the same id.
     if (repository && call.id && !hook.host.can.identifyCalls) dropPending(repository, call.id);
-    if (!holding) return undefined;
-    const { terms, preloadsContract } = holding;
+    if (!obligation) return undefined;
+    const { terms, preloadsContract } = obligation;
     if (!hook.host.can.rewritePrompts && terms.is_briefed && !call.id) {
       const text =
         'returnslip: a brief cannot reach an agent in a session that keeps no transcript. Nothing was sent.';

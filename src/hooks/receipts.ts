@@ -64,7 +64,7 @@ export async function owesReport(agent: Subagent, message: string, hook: Hook): 
   return receipt.files.length + receipt.unattributed.length + receipt.commits.length > 0;
 }
 
-/** What the parent and the person are told when such an agent returns. */
+/** The notice for the parent and the person when an agent that owes no report returns. */
 export async function receiptNotice(
   agent: Subagent,
   { cutOff, early, usage }: ReturnEvent,

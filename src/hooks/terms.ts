@@ -10,7 +10,7 @@ import { findBrief, settleBrief } from '../settings/brief.ts';
 import { configFilesIn, loadConfig } from '../settings/config.ts';
 import type { Hook } from './handler.ts';
 
-export interface Holding {
+export interface Obligation {
   terms: Terms;
   preloadsContract: boolean;
 }
@@ -24,12 +24,12 @@ interface Candidate {
   brief?: Brief;
 }
 
-/** Nothing for an agent that is not held. Throws for a malformed brief. */
-export async function holdingOf(
+/** Nothing for an agent that owes no report. Throws for a malformed brief. */
+export async function obligationOf(
   call: Candidate,
   { host, cwd, project: opened }: Hook,
   repository?: Repository,
-): Promise<Holding | undefined> {
+): Promise<Obligation | undefined> {
   const project = repository ? mainCheckout(repository) : cwd;
   const brief = call.brief ?? findBrief(call.prompt);
   const config = readableConfig(project);

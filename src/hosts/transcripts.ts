@@ -1,4 +1,4 @@
-// What reading a transcript takes, whichever host wrote it.
+// The parts of reading a transcript that are the same for every host.
 import { createReadStream, statSync } from 'node:fs';
 import type { OpenCall, Transcript } from '../contract/agent.ts';
 import { errnoOf, ReturnslipError } from '../contract/errors.ts';

@@ -1,7 +1,7 @@
 import { LIMITS } from '../contract/limits.ts';
 import { VERSION } from '../contract/version.ts';
 
-/** What a client may count on from this server. */
+/** The features of this server that a client may count on. */
 export const EXTENSION = {
   name: 'returnslip',
   version: VERSION,

@@ -28,7 +28,7 @@ export class AgentRunner {
   readonly #workspace: Workspace;
   readonly #control: RunControl;
   readonly #attempts = { worker: 0, reviewer: 0 };
-  /** What the engine's environment gains and loses in a workspace of our own. */
+  /** The variables that are set or unset for the engine, in a workspace of our own. */
   #env: NodeJS.ProcessEnv = {};
   /** The worker's, until its return is graded. */
   #ungraded: WorkspaceGrader | undefined;
@@ -75,7 +75,7 @@ export class AgentRunner {
       const first = await this.#attempt(request, grader);
       if ('grade' in first) return this.#mend(first, request, grader);
       cause = first.cause;
-      // What cannot be reset may be tried again only if it is untouched.
+      // A workspace that cannot be reset gets another try only if it is untouched.
       if ((await grader.salvage()).length && !canReset) break;
     }
     throw engineFailure(cause);

@@ -18,7 +18,7 @@ export interface Ending {
   grade?: Grade;
 }
 
-export interface Ticket {
+export interface QueueEntry {
   file: string;
   /** The commit that the job was submitted for. HEAD may move while it waits. */
   base?: string;
@@ -28,7 +28,7 @@ interface Records {
   plan: { plan: Plan };
   place: Workspace;
   /** Its place in the queue. It waits for as long as it has no `place`. */
-  ticket: Ticket;
+  ticket: QueueEntry;
   /** The process that answers for the job: its submitter at first, then its runner. */
   owner: ProcessIdentity;
   /** The engine or check that was started last. */

@@ -1,4 +1,4 @@
-// What a job's agents are told.
+// The prompts of a job's agents.
 import { configuredChecks } from '../checks/select.ts';
 import type { EngineAnswer } from '../contract/engine.ts';
 import { fencedBrief, withContract } from '../hosts/contract-text.ts';

@@ -9,7 +9,7 @@ import { isSafeName, stateFolder, writeRecord } from '../store/files.ts';
 import { mustWait } from '../store/tickets.ts';
 import { lookAt, namesIn } from '../system/files.ts';
 import { digest } from '../text/digest.ts';
-import type { Job, Ticket } from './job.ts';
+import type { Job, QueueEntry } from './job.ts';
 import { liveJobIn } from './lock.ts';
 import type { Workspace } from './plan.ts';
 import { Blocked } from './status.ts';
@@ -37,7 +37,7 @@ export async function joinQueue(job: Job): Promise<boolean> {
 /** Resolves once the job is first in line and has a workspace. It is still in line then. */
 export async function waitForWorkspace(
   job: Job,
-  { file, base }: Ticket,
+  { file, base }: QueueEntry,
   signal: AbortSignal,
 ): Promise<Workspace> {
   for (let hasWaited = false; ; hasWaited = true) {
@@ -49,7 +49,7 @@ export async function waitForWorkspace(
   }
 }
 
-export function leaveQueue({ file }: Ticket): void {
+export function leaveQueue({ file }: QueueEntry): void {
   rmSync(file, { force: true });
 }
 

@@ -1,4 +1,4 @@
-// What a reviewer is asked, and what counts as its approval.
+// The reviewer's prompt, and the rule for its approval.
 import type { Brief } from '../contract/brief.ts';
 import type { Evidence } from '../contract/job-result.ts';
 import type { Report } from '../contract/report.ts';

@@ -1,4 +1,4 @@
-// What a runner does: the worker, and then any review.
+// A job's steps: the worker, and then any review.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import type { RunControl } from '../checks/run.ts';
 import type { EngineAnswer } from '../contract/engine.ts';

@@ -132,7 +132,7 @@ export class WorkspaceGrader {
   async #writePatch(changes: Change[], baseline: Snapshot): Promise<void> {
     const { kind } = this.#workspace;
     if (this.#role === 'reviewer' || kind === 'plain') return;
-    // What `setup` left in a stable workspace is not in the base that the patch must apply to.
+    // Files that `setup` left in a stable workspace are not in the base that the patch applies to.
     const notInBase = new Set(kind === 'stable' ? pathsOf(baseline.top.dirty) : []);
     const carried = changes.filter(isDiffable);
     const before = carried.map(({ path: name, before: entry }) => ({
@@ -143,7 +143,7 @@ export class WorkspaceGrader {
     writeFileSync(this.#job.artifacts.patch, patch);
   }
 
-  /** What the workspace or a patch cannot do, however true the report is. */
+  /** Blockers from the limits of the workspace or of a patch, however true the report is. */
   #limitsOn(changes: Change[], { snapshot }: Dispatch): Blocker[] {
     const isPlain = this.#workspace.kind === 'plain';
     if (isPlain && snapshot.top.dirty.some((file) => !file.path.endsWith('/'))) {

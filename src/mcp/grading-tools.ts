@@ -42,7 +42,7 @@ export function addGradingTools(server: McpServer): void {
       lenient: flag('Make faults of structure warnings'),
     }),
     output: Grade,
-    // It runs the project's checks and stores the grade, so it is not read-only.
+    // The tool runs the project's checks and stores the grade, so it is not read-only.
     annotations: { destructiveHint: false },
     run({ text, ...options }, { signal, progress }) {
       // The command line may name one of its own pipes. Here those carry the protocol.

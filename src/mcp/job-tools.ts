@@ -15,7 +15,7 @@ const detail = Type.Optional(Detail);
 const wait_seconds = Type.Optional(WaitSeconds);
 const READ_ONLY = { readOnlyHint: true, openWorldHint: false };
 
-/** It has a shell, and a request can put it in a worktree of the user's. */
+/** A job's agent has a shell, and a request can put it in a worktree of the user's. */
 const RUNS_AN_AGENT = { destructiveHint: true };
 /** Each listed job is paid for in the caller's context. */
 const LISTED = 20;

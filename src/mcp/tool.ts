@@ -1,4 +1,4 @@
-// What every tool shares: its schemas, its reply, its errors and its progress.
+// The parts that every tool shares: schemas, reply, errors and progress.
 import type {
   McpServer,
   StandardSchemaWithJSON,

@@ -57,7 +57,7 @@ export async function readPageHistory(repository: Repository, since: number): Pr
     };
   });
   const read = values.filter(({ entry }) => entry.summary.state !== 'undo').reverse();
-  // What needs attention gets its diff first.
+  // A dispatch that needs attention gets its diff first.
   const byNeed = read.toSorted(
     (a, b) => Number(needsAttention(b.entry)) - Number(needsAttention(a.entry)),
   );

@@ -53,7 +53,7 @@ function leftUnusable(log: Log, { staged }: PendingCommit): string[] {
 }
 
 function acrossFence(log: Log, { repository, staged }: PendingCommit): string[] {
-  // What a merge stages is not the agent's.
+  // Files that a merge stages are not the agent's.
   if (
     repository.root === mainCheckout(repository) ||
     lookAt(path.join(repository.gitDir, 'MERGE_HEAD'))

@@ -33,7 +33,7 @@ export async function gradeStaged(
 }
 
 /**
- * What HEAD changed, if it is being amended. Git does not tell a hook so, but it exports the
+ * HEAD's files, if HEAD is being amended. Git does not tell a hook so, but it exports the
  * author date, which an amend takes over.
  */
 async function amendedPaths(root: string): Promise<string[]> {

@@ -38,12 +38,12 @@ const MEND =
 export const UNREAD_BRIEF =
   'No brief applied. One in the spawn message cannot be read: set it with `returnslip brief` first.\n';
 
-/** What an agent is told when it is sent back. */
+/** The message for an agent that is sent back. */
 export function formatMendRequest(grade: Grade): string {
   return `returnslip checked your report against the disk.\n\n${formatGrade(grade)}\n${MEND}`;
 }
 
-/** What an agent is told when an edit of its is refused. */
+/** The message for an agent whose edit is refused. */
 export function formatFenceRefusal(file: string, { role }: Brief): string {
   if (role === 'verifier') {
     return 'returnslip: a verifier writes nothing. Report what is wrong as a FAIL.';

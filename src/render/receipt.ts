@@ -40,7 +40,7 @@ export function formatReceipt(receipt: Receipt): string {
     const cut = lines.length - shown.length;
     return cut ? [...shown, `  … and ${cut} more ${what}`] : shown;
   };
-  // What went wrong gets its room first, though it is printed last.
+  // Findings get their room first, though they are printed last.
   const told = fit(findings.map(forAnyFolder).map(findingLine), 'findings');
   const doubts = fit(
     doubt ? [`  also changed, by the agent's commands or by someone else: ${doubt}`] : [],

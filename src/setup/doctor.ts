@@ -22,7 +22,7 @@ import { runShell } from '../system/shell.ts';
 export interface Diagnosis {
   subject: string;
   state: 'ok' | 'warning' | 'error';
-  /** What was found and, unless all is well, the fix. */
+  /** The state that was found and, unless all is well, the fix. */
   detail: string;
 }
 

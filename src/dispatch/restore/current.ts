@@ -1,4 +1,4 @@
-// What a path in the user's tree holds right now. The disk itself is read, so no filter can fail it.
+// The content of a path in the user's tree now. The disk itself is read, so no filter can fail it.
 import { readFileSync, readlinkSync, type Stats } from 'node:fs';
 import path from 'node:path';
 import { foldersAbove } from '../../git/entry.ts';

@@ -16,7 +16,7 @@ import type { Version } from './versions.ts';
 
 const SETGID = 0o2000;
 
-/** Those that the version had, though never more open to others than the file is now. */
+/** The version's own permissions, though never more open to others than the file is now. */
 export function permissionsFor({ entry, permissions }: Version, now?: Stats): number | undefined {
   if (!now) return permissions;
   const current = permissionsOf(now);

@@ -21,7 +21,7 @@ export interface RestoreOptions extends WriteControl {
 
 export interface Restoration {
   restored: string[];
-  /** Those of the restored files that did not exist then, and so do not now. */
+  /** The restored files that did not exist then, and so do not now. */
   removed: string[];
   notRestored: Obstacle[];
   /** The id that restores these paths to what they held a moment ago. */

@@ -1,4 +1,4 @@
-// What a dispatch's record can give back.
+// The versions of files that a dispatch's record can give back.
 import { ReturnslipError } from '../../contract/errors.ts';
 import { DirtyFile, type IgnoredFile, Snapshot } from '../../contract/snapshot.ts';
 import { pathsOf } from '../../git/changes.ts';
@@ -14,7 +14,7 @@ export interface RestoreSource {
   /** The files that no commit holds, by their paths from the root. */
   uncommitted: DirtyFile[];
   ignored: IgnoredFile[];
-  /** Those of the ignored files that are gone, or have lost their content. */
+  /** The ignored files that are gone, or have lost their content. */
   harmed: string[];
   /** The ignored folders that were past the limits, wholly or in part. */
   unwatched: string[];

@@ -1,4 +1,4 @@
-// Saves what the writer is about to replace.
+// Saves the files that the writer is about to replace.
 import { DirtyFile } from '../../contract/snapshot.ts';
 import { pathsOf } from '../../git/changes.ts';
 import { MODE } from '../../git/entry.ts';

@@ -1,4 +1,4 @@
-// What an agent's definition commits it to.
+// Reads the terms from an agent's definition file.
 import type { AgentTerms } from '../../contract/agent.ts';
 import { ReturnslipError } from '../../contract/errors.ts';
 import { owedTokens } from '../../contract/token.ts';

@@ -46,7 +46,7 @@ function readEvent(payload: unknown): HookEvent | undefined {
     case 'SubagentStart':
       return agent && { ...context, kind: 'start', agent };
     case 'SubagentStop':
-      // It will stop again, once the child is done.
+      // An agent that waits for a child stops again once the child is done.
       if (!agent || waitsOnChild(input, session)) return undefined;
       return { ...context, kind: 'stop', agent, message: input.last_assistant_message ?? '' };
     case 'UserPromptSubmit':

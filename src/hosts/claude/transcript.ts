@@ -34,7 +34,7 @@ interface Row {
 export const EDIT_TOOLS = ['Write', 'Edit', 'MultiEdit', 'NotebookEdit'];
 const CONTRACT_SKILL = 'returnslip:report';
 const SHELL_TOOLS = ['Bash', 'PowerShell'];
-/** What an agent's own helpers write is in their transcripts. */
+/** Tools that write no file. A helper's writes are in the helper's own transcript. */
 const NEVER_WRITES =
   /^(?:Read|Grep|Glob|LSP|Web\w+|Todo\w+|Task\w*|Agent|ToolSearch|SendMessage|SubagentHandback|AskUserQuestion|\w+PlanMode)$/;
 const TOKEN_FIELDS = [
@@ -74,7 +74,7 @@ class TranscriptReader {
   readonly found = emptyTranscript();
   /** Each content block has its own row, and repeats its message's usage. */
   readonly #usage = new Map<string | undefined, number>();
-  /** What to note for a tool call, once its result shows that it ran. */
+  /** By a tool call's id: notes the call's effects, once its result shows that it ran. */
   readonly #awaiting = new Map<string | undefined, (result: Block, at: number) => void>();
   #rows = 0;
 
@@ -89,7 +89,8 @@ class TranscriptReader {
       isMeta && !this.#usage.size
         ? /<command-name>(.*?)<\/command-name>/.exec(text)?.[1]
         : undefined;
-    if (this.#rows++ === 0) found.prompt = text;
+    this.#rows++;
+    if (this.#rows === 1) found.prompt = text;
     else if (skill) {
       const isContract =
         skill === CONTRACT_SKILL ||

@@ -70,7 +70,7 @@ function readEvent(found: Transcript, event: Payload, at: number, since: number)
   if (item.type === 'McpToolCall') found.openCalls.push({ from, to, moves: [] });
   if (item.type === 'CommandExecution') {
     const { command = [], cwd = '', aggregated_output: output = '' } = item;
-    // It is given as the shell, its flags, and the script.
+    // Codex gives a command as the shell, its flags, and the script.
     const folder = cwd.startsWith('file:') ? fileURLToPath(cwd) : cwd;
     noteCommand(found, { command: command.at(-1) ?? '', cwd: folder, output, at: to, from, to });
   }

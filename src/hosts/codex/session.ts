@@ -74,7 +74,7 @@ function rolloutOf({
   );
 }
 
-/** They lie in folders by year, month and day. The newest are tried first. */
+/** Rollouts lie in folders by year, month and day. The newest are tried first. */
 function search(folder: string, ending: string): string | undefined {
   for (const name of namesIn(folder).reverse()) {
     const inside = path.join(folder, name);

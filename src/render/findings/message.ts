@@ -53,7 +53,7 @@ export const messageFindings = {
     found: 'the skill that the agent preloads never reached it',
     fix: "Mend the `skills:` entry in the agent's definition, and dispatch a new agent.",
   }),
-  // These never show the owed token, which the agent could then copy.
+  // No finding shows the owed token, which the agent could then copy.
   'token-wrong': ({ claimed }) => ({
     field: 'preload_token',
     claimed: claimed && clip(claimed, 80),
