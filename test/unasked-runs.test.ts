@@ -208,6 +208,34 @@ test('an old failure is not excused after an upgrade, or after a package was add
   assert.match(JSON.stringify(grade.findings), /cannot be run as it was.*package.json/);
 });
 
+const SITE = '.venv/lib/python3.12/site-packages';
+const WITH_ENVIRONMENT = `echo .venv/ >> .git/info/exclude; mkdir -p ${SITE}; : > .venv/pyvenv.cfg`;
+const UPDATE_RATES = 'echo {} > node_modules/rates/package.json';
+
+for (const [what, before, work, gate] of [
+  ['npm update, with no lockfile', ':', UPDATE_RATES, 'fail'],
+  ['npm ci', 'echo {} > package-lock.json; git add .; git commit -qm lock', UPDATE_RATES, 'pass'],
+  ['pip install -U', WITH_ENVIRONMENT, `mkdir ${SITE}/rates-2.dist-info`, 'fail'],
+  [
+    'pip install -e',
+    WITH_ENVIRONMENT,
+    `mkdir ${SITE}/shop-1.dist-info; : > ${SITE}/shop-1.dist-info/direct_url.json`,
+    'pass',
+  ],
+  [
+    'cargo update, with an ignored lockfile',
+    'echo Cargo.lock | tee Cargo.lock >> .git/info/exclude',
+    'echo 2 > Cargo.lock',
+    'fail',
+  ],
+]) {
+  test(`an old failure is ${gate === 'fail' ? 'not ' : ''}excused after ${what}`, async () => {
+    const project = await redWithPackage(before);
+    project.sh(`${work}; echo x > notes.md`);
+    assert.equal((await project.grade({ created: ['notes.md'] })).gate, gate);
+  });
+}
+
 test('it is excused where the manifest changed and nothing was installed', async () => {
   const project = await redWithPackage();
   project.write('package.json', '{"dependencies": {"rates": "2"}}');

@@ -39,6 +39,8 @@ export interface Ecosystem {
   isolate?(checkout: FreshCheckout): Promise<Isolation> | Isolation;
   /** Absent where the toolchain fetches the versions that a checkout names, as Go and cargo do. */
   packages?: InstalledPackages;
+  /** What shows an update of packages that no tracked file need record, as `pip install -U` is. */
+  unrecordedUpdates?(tree: TreeSince): string[];
 }
 
 /** The files and folders that tools write into a project. A name counts at any depth. */
@@ -137,6 +139,14 @@ export interface Isolation {
   env?: NodeJS.ProcessEnv;
   /** By a folder of the user's, the copy that stands in for it. */
   copies?: Map<string, string>;
+}
+
+/** The user's tree, and what is known of it at an earlier time. */
+export interface TreeSince {
+  root: string;
+  time: number;
+  /** The entries that git ignored then. */
+  ignored: string[];
 }
 
 /** Packages that a checkout borrows as they are installed now, whatever its own manifests say. */

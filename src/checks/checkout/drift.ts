@@ -10,7 +10,7 @@ import type { GateRequest } from '../request.ts';
 export interface Drift {
   /** The manifests, submodules and large files whose old state cannot be had. */
   replaced: string[];
-  /** The manifests that only gained packages. The old packages are all there, beside the new. */
+  /** The manifests that only gained packages, and updates that may have left the old ones there. */
   extended: string[];
 }
 
@@ -29,6 +29,8 @@ export async function driftOf({
   // A `setup` installs the checkout's own packages. A job's agent has not touched the user's.
   if (config.setup ?? fresh?.packagesFrom) return drift;
 
+  const tree = { root: store.repository.root, time: before.taken_at, ignored: before.top.ignored };
+  drift.extended.push(...ECOSYSTEMS.flatMap((each) => each.unrecordedUpdates?.(tree) ?? []));
   for (const packages of ECOSYSTEMS.flatMap((each) => each.packages ?? [])) {
     const manifests = changes.filter(
       (change) =>

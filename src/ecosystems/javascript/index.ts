@@ -3,7 +3,7 @@ import path from 'node:path';
 import { textIfFile } from '../../system/files.ts';
 import type { Ecosystem } from '../ecosystem.ts';
 import { JAVASCRIPT } from './endings.ts';
-import { lendNodeModules, nodePackages } from './packages.ts';
+import { lendNodeModules, nodePackages, updatedWithoutLock } from './packages.ts';
 import { proposer } from './propose.ts';
 import { jest } from './readers/jest.ts';
 import { mocha } from './readers/mocha.ts';
@@ -93,6 +93,7 @@ export const javascript: Ecosystem = {
     ...['REACT_APP_*', 'VUE_APP_*', 'GATSBY_*', 'STORYBOOK_*'],
   ],
   packages: nodePackages,
+  unrecordedUpdates: updatedWithoutLock,
 
   async isolate(checkout) {
     if (!checkout.hasSetup) await lendNodeModules(checkout);

@@ -2,11 +2,13 @@
 import path from 'node:path';
 import { copyFolder } from '../../system/copy-folder.ts';
 import { lookAt, namesIn } from '../../system/files.ts';
-import { realPath } from '../../system/paths.ts';
+import { insideRoot, realPath } from '../../system/paths.ts';
 import { parseJsonObject } from '../../text/json.ts';
-import type { FreshCheckout, InstalledPackages } from '../ecosystem.ts';
+import type { FreshCheckout, InstalledPackages, TreeSince } from '../ecosystem.ts';
 import { linkWorkspaces } from './workspaces.ts';
 
+const LOCKFILE =
+  /^(?:(?:package-lock|npm-shrinkwrap)\.json|pnpm-lock\.yaml|yarn\.lock|bun\.lockb?)$/;
 /** The keys of `package.json` that decide what gets installed. */
 const DEPENDENCY_KEYS = /ependencies$|^(?:overrides|resolutions|pnpm)$/;
 
@@ -27,8 +29,7 @@ export async function lendNodeModules(checkout: FreshCheckout): Promise<void> {
 }
 
 export const nodePackages: InstalledPackages = {
-  files:
-    /^(?:package(?:-lock)?\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|yarn\.lock|bun\.lockb?)$/,
+  files: new RegExp(`^package\\.json$|${LOCKFILE.source}`),
 
   declaredIn(name, text) {
     if (!name.endsWith('.json')) return text.split('\n');
@@ -60,3 +61,22 @@ export const nodePackages: InstalledPackages = {
     );
   },
 };
+
+/** With a lockfile in git, an update shows there, and `npm ci` only puts the same packages back. */
+export function updatedWithoutLock({ root, time, ignored }: TreeSince): string[] {
+  const isLocked = namesIn(root).some((name) => LOCKFILE.test(name) && !ignored.includes(name));
+  if (isLocked || !ignored.some((name) => /^node_modules\/?$/.test(name))) return [];
+  const modules = realPath(path.join(root, 'node_modules'));
+  const packagesAt = (name: string): string[] =>
+    name.startsWith('@')
+      ? namesIn(path.join(modules, name)).map((own) => `${name}/${own}`)
+      : [name];
+  return namesIn(modules)
+    .flatMap(packagesAt)
+    .filter((name) => {
+      // A link leads to a workspace, whose manifest is the project's own file.
+      const folder = realPath(path.join(modules, name));
+      const isInstalled = insideRoot(modules, folder) !== undefined;
+      return isInstalled && (lookAt(path.join(folder, 'package.json'))?.ctimeMs ?? 0) > time;
+    });
+}

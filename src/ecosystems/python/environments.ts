@@ -8,7 +8,7 @@ import { lookAt, namesIn } from '../../system/files.ts';
 import { insideRoot, locate, realPath } from '../../system/paths.ts';
 import { runShell } from '../../system/shell.ts';
 import { withFoldersMoved } from '../../text/move-folders.ts';
-import type { FreshCheckout, InstalledPackages, Isolation } from '../ecosystem.ts';
+import type { FreshCheckout, InstalledPackages, Isolation, TreeSince } from '../ecosystem.ts';
 import { withPythonShim } from './shim.ts';
 
 const MANIFEST =
@@ -147,6 +147,19 @@ export const pythonPackages: InstalledPackages = {
     return !folders.length || folders.some((each) => (lookAt(each)?.mtimeMs ?? 0) > time);
   },
 };
+
+/** An installer leaves a package alone if it is there already, unless it comes from a folder. */
+export function updatedPackages({ root, time }: TreeSince): string[] {
+  const isNew = (file: string): boolean => (lookAt(file)?.mtimeMs ?? 0) > time;
+  const records = [...new Set([...environmentsIn(root), ...activeEnvironments()])]
+    .filter((environment) => !isNew(path.join(environment, 'pyvenv.cfg')))
+    .flatMap(sitePackagesOf)
+    .flatMap((folder) => namesIn(folder).map((name) => path.join(folder, name)));
+  return records
+    .filter((record) => record.endsWith('.dist-info') && isNew(record))
+    .filter((record) => !lookAt(path.join(record, 'direct_url.json')))
+    .map((record) => path.basename(record, '.dist-info'));
+}
 
 function sitePackagesOf(environment: string): string[] {
   const versions = namesIn(path.join(environment, 'lib')).map((name) => path.join('lib', name));

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { realPath } from '../../system/paths.ts';
 import type { Ecosystem } from '../ecosystem.ts';
 import { mentions } from '../make/recipes.ts';
-import { lendEnvironments, pythonPackages } from './environments.ts';
+import { lendEnvironments, pythonPackages, updatedPackages } from './environments.ts';
 import { ownCode } from './own-code.ts';
 import { proposer } from './propose.ts';
 import { pytest } from './readers/pytest.ts';
@@ -62,6 +62,7 @@ export const python: Ecosystem = {
     ...['CONDA*', '_CONDA*', 'MAMBA_*', 'PIXI_*', 'PRE_COMMIT_HOME', 'Python*_ROOT_DIR'],
   ],
   packages: pythonPackages,
+  unrecordedUpdates: updatedPackages,
 
   async isolate(checkout) {
     const env = {

@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import path from 'node:path';
-import { textIfFile } from '../../system/files.ts';
+import { lookAt, textIfFile } from '../../system/files.ts';
 import { insideRoot } from '../../system/paths.ts';
 import type { Ecosystem, FreshCheckout } from '../ecosystem.ts';
 import type { Part } from '../proposer.ts';
@@ -53,6 +53,12 @@ export const rust: Ecosystem = {
     },
   },
   environment: ['CARGO', 'CARGO_*', 'RUSTUP_*', 'RUSTC', 'RUSTC_*', 'RUST_SRC_PATH', 'SCCACHE_*'],
+
+  /** A checkout lacks an ignored lockfile, and so gets the newest crates, as `cargo update` did. */
+  unrecordedUpdates: ({ root, time, ignored }) =>
+    ignored
+      .filter((name) => path.basename(name) === 'Cargo.lock')
+      .filter((name) => (lookAt(path.join(root, name))?.mtimeMs ?? 0) > time),
 
   /** Cargo goes by file times, so it takes what a checkout built in a shared folder for current. */
   isolate(checkout) {
