@@ -145,7 +145,7 @@ test('a test count above the run is false, and one below it is a subset', async 
 });
 
 test('a count that another test runner could explain is unchecked', async () => {
-  const project = await worked({ test: 'sh check.sh', pytest: 'true' });
+  const project = await worked({ test: 'sh check.sh', more: 'true || pytest' });
   const grade = await project.expect({ ...NEW, counts: { tests_passed: 9 } }, 'accept');
   assert.equal(stateOf(grade, 'counts.tests_passed'), 'unchecked');
 });

@@ -62,7 +62,13 @@ test('whether a check runs tests is read from each step of its command', () => {
         'gradle integrationTest',
       ],
     ],
-    maybe: ['make check', 'npm run build && ./check.sh', 'node prototype.js', '/tmp/test-1/run'],
+    maybe: [
+      'node --check test/a.test.js',
+      'make check',
+      'npm run build && ./check.sh',
+      'node prototype.js',
+      '/tmp/test-1/run',
+    ],
     no: [
       ...['npx eslint src test', 'cd web && npm run lint || exit 1', 'python -m mypy .', 'exit 0'],
       ...['test -z "$(gofmt -l .)"', 'node node_modules/typescript/bin/tsc', 'cargo clippy'],

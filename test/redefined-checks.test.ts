@@ -61,6 +61,15 @@ test('an included makefile is part of the check, also a new one', async () => {
   await project.expect({ created: ['mk/docs.mk'] }, 'review', ['check-redefined']);
 });
 
+test("a tool is found inside a recipe's loop", async () => {
+  const project = await new Project({
+    Makefile: 'test:\n\t@for f in $$(ls); do mocha $$f; done\n',
+    [CONFIG]: 'checks: {test: true || make test}',
+  }).begin();
+  project.write('.mocharc.yml', 'grep: nothing\n');
+  await project.expect({ created: ['.mocharc.yml'] }, 'review', ['check-redefined']);
+});
+
 test('a recipe that only moves to an included makefile redefines nothing', async () => {
   const Makefile = 'test:\n\tjest\n';
   const config = 'checks: {test: true || make test}';

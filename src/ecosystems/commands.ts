@@ -2,6 +2,7 @@
 import { posix } from 'node:path';
 import { commandsIn } from '../system/shell-syntax.ts';
 import { ECOSYSTEMS, TOOLS } from './index.ts';
+import { isInPackages } from './output.ts';
 import type { Tool } from './tool.ts';
 
 const WRAPPERS = new Set([
@@ -11,6 +12,7 @@ const WRAPPERS = new Set([
 const SCRIPT_ENDINGS = new Set(ECOSYSTEMS.flatMap(({ interpreter }) => interpreter?.scripts ?? []));
 const PROGRAM_ENDINGS = new Set([...SCRIPT_ENDINGS, '.exe', '.cmd', '.bat']);
 
+const SHELL = /^(?:(?:ba|da|z)?sh|source|\.)$/;
 /** Shell commands that run no other program. The shell's `test` has nothing to do with tests. */
 const BUILT_IN = new Set(['cd', 'echo', 'printf', 'export', 'set', 'exit', 'test', '[']);
 /** As in `npm run test:unit`, `./run-tests.sh` and `gradle integrationTest`. */
@@ -31,6 +33,20 @@ function withoutWrappers(words: string[]): string[] {
 /** A file in a language of its own, as against a shell script. */
 export function isInterpreted(path: string): boolean {
   return SCRIPT_ENDINGS.has(posix.extname(path));
+}
+
+/** The project's script that a command runs, if it runs one. */
+export function scriptRunBy(program: string, args: string[]): string | undefined {
+  if (SHELL.test(program)) {
+    return args.includes('-n') ? undefined : args.find((word) => !word.startsWith('-'));
+  }
+  if (ECOSYSTEMS.some(({ interpreter }) => interpreter?.program.test(posix.basename(program)))) {
+    // With these flags the file is being checked, and does not do the checking.
+    const isSubject = args.some((word) => ['--check', '-c', '-m', '-l', '--test'].includes(word));
+    return isSubject ? undefined : args.find(isInterpreted);
+  }
+  // `vendor/bin/phpunit` is an installed tool, and no script of the project's.
+  return program.includes('/') && !isInPackages(program) ? program : undefined;
 }
 
 /** The tools that any of the words names: as `tsc`, `tsc@5`, `lib/tsc.js` or `tsc/cli.js`. */
@@ -66,8 +82,12 @@ function purposeOf(words: string[]): Tool['purpose'] {
     toolsIn(some).some(({ purpose }) => purpose === wanted);
   // `eslint test/` runs no test, but `make eslint test` does.
   if (hasTool(words.slice(0, 1), 'analysis')) return 'analysis';
-  // The folders above a project say nothing about it.
-  const names = words.map((word) => (posix.isAbsolute(word) ? posix.basename(word) : word));
+  const [program = '', ...args] = words;
+  // Any other path is only an input, and the folders above a project say nothing about it.
+  const tasks = args.filter((word) => !/[/.]/.test(word));
+  const names = [program, scriptRunBy(program, args) ?? '', ...tasks].map((word) =>
+    posix.isAbsolute(word) ? posix.basename(word) : word,
+  );
   if (hasTool(words, 'tests') || names.some((name) => NAMES_TESTS.test(name))) return 'tests';
   const isAnalysis = hasTool(words, 'analysis') || names.some((name) => NAMES_ANALYSIS.test(name));
   return isAnalysis ? 'analysis' : undefined;

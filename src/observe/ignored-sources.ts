@@ -2,6 +2,7 @@
 import path from 'node:path';
 import type { Activity } from '../contract/writers.ts';
 import { isSourceFile } from '../ecosystems/index.ts';
+import { isInPackages } from '../ecosystems/output.ts';
 import { type Change, isDiffable, pathsOf } from '../git/changes.ts';
 import { covers } from '../git/entry.ts';
 import { findFiles, ignoredEntriesOf } from '../git/ignored.ts';
@@ -11,10 +12,14 @@ import type { ListedPath } from './claims/listed-paths.ts';
 import type { Comparison } from './comparison.ts';
 import { contentReader } from './content-reader.ts';
 
-/** Nobody means to commit what is in these. `lib/` and `build/` may be anything, and are not here. */
+/** Folders that nobody means to commit. `lib/` and `build/` may be anything, and are not here. */
 const NEVER_COMMITTED =
-  /(?:^|\/)(?:\.[^/]+|node_modules|site-packages|vendor|venv|dist|target|coverage|gen|_*generated_*|te?mp|scratch)\//;
+  /(?:^|\/)(?:\.[^/]+|venv|dist|target|coverage|gen|_*generated_*|te?mp|scratch)\//;
 const MOST_FILES = 500;
+
+function isNeverCommitted(name: string): boolean {
+  return NEVER_COMMITTED.test(name) || isInPackages(name);
+}
 
 interface Written {
   /** The agent's changes that git shows. */
@@ -28,7 +33,7 @@ export async function observeIgnoredSources(
   comparison: Comparison,
   { changes, listed, own }: Written,
 ): Promise<string[]> {
-  const mayBeMeant = (name: string): boolean => isSourceFile(name) && !NEVER_COMMITTED.test(name);
+  const mayBeMeant = (name: string): boolean => isSourceFile(name) && !isNeverCommitted(name);
   const admitted = listed.filter(
     ({ list, state }) => list === 'files_created' && state.startsWith('ignored-'),
   );
@@ -50,7 +55,7 @@ export async function observeIgnoredSources(
 
 function filesUnder(root: string, name: string): string[] {
   const entry = lookAt(path.join(root, name))?.isDirectory() ? name.replace(/\/?$/, '/') : name;
-  const skip = (each: string): boolean => NEVER_COMMITTED.test(each);
+  const skip = (each: string): boolean => isNeverCommitted(each);
   const limits = { most: MOST_FILES, mostInFolder: MOST_FILES };
   return pathsOf(findFiles(root, [entry], { skip, ...limits }).files);
 }

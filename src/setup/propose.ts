@@ -1,16 +1,17 @@
 // The checks that a project's own files suggest.
 import path from 'node:path';
 import { ECOSYSTEMS } from '../ecosystems/index.ts';
+import { isInPackages } from '../ecosystems/output.ts';
 import { Part, type ProposedCheck, type Proposer } from '../ecosystems/proposer.ts';
 import { git } from '../git/run.ts';
 
 /** A manifest in one of these belongs to a sample, or to someone else. */
 const NO_PART =
-  /(?:^|\/)(?:\.[^/]+|node_modules|vendor|third[_-]party|(?:__)?(?:test|fixture)s?(?:__)?|testdata|(?:example|sample|template|doc)s?|bench(?:marks?)?|fuzz|venv)\//;
+  /(?:^|\/)(?:\.[^/]+|third[_-]party|(?:__)?(?:test|fixture)s?(?:__)?|testdata|(?:example|sample|template|doc)s?|bench(?:marks?)?|fuzz|venv)\//;
 
 export async function proposeChecks(root: string): Promise<ProposedCheck[]> {
   const listed = await git(root, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']);
-  const files = listed.split('\0').filter((file) => !NO_PART.test(file));
+  const files = listed.split('\0').filter((file) => !NO_PART.test(file) && !isInPackages(file));
   const proposedBy = (proposer: Proposer): ProposedCheck[] => {
     const { manifests, needsNoManifest } = proposer;
     const found = files.filter((file) => manifests.includes(path.basename(file)));

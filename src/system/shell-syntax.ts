@@ -4,6 +4,7 @@ import { forEachChild, parse, type ParsedScript, type SyntaxNode } from 'unbash'
 const LONGEST_COMMAND = 100_000;
 /** The parser reads the text again for each open `$(`, which takes seconds at its own limit. */
 const DEEPEST_PARENTHESES = 32;
+const PLAIN_WORDS = /^[\w./][\w ./:@*=-]*$/;
 const POWERSHELL_HERE_STRING = /(?<=\s)@(['"])\r?\n[^]*?(?:\n\1@|$)/g;
 const POWERSHELL_AND = /; *if *\(\$\?\) *\{([^{}]*)\}/g;
 
@@ -23,6 +24,8 @@ export function parseCommand(command: string): ParsedScript | undefined {
  * Variables stay as they are written, and the commands around a syntax error are still given.
  */
 export function commandsIn(script: string): string[][] {
+  // Most checks are as plain as `npm test`, and then a grade need not load the parser.
+  if (PLAIN_WORDS.test(script)) return [script.trim().split(/ +/)];
   if (nestsTooDeeply(script)) return [];
   const commands: string[][] = [];
   const visit = (node: SyntaxNode): void => {

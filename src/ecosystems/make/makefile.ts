@@ -28,7 +28,8 @@ export async function followMake(words: string[], start: string, trail: Trail): 
       recipesOf(await readWithIncludes(posix.join(folder, name), folder, project), targets);
     trail.dependOn(async (project) => tokensOf((await recipesIn(project)).join('\n'), 'hashes'));
     for (const recipe of await recipesIn(trail)) {
-      await trail.follow(recipe.replace(/^[ \t]*[@+-]+/gm, ''), folder);
+      // make itself takes off a line's `@` or `-`, and turns `$$` into `$`.
+      await trail.follow(recipe.replace(/^[ \t]*[@+-]+|\$(\$)/gm, '$1'), folder);
     }
   }
 }

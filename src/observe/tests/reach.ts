@@ -1,9 +1,8 @@
 // Follows the checks' commands through the project's tasks and scripts, to the tools that they run.
 import { posix } from 'node:path';
 import type { Check } from '../../contract/config.ts';
-import { isInterpreted, programsIn, toolsIn } from '../../ecosystems/commands.ts';
+import { isInterpreted, programsIn, scriptRunBy, toolsIn } from '../../ecosystems/commands.ts';
 import { ECOSYSTEMS } from '../../ecosystems/index.ts';
-import { isInPackages } from '../../ecosystems/output.ts';
 import type { Tool } from '../../ecosystems/tool.ts';
 import {
   type Definition,
@@ -21,7 +20,6 @@ export interface Reach {
   tools: Map<Tool, Set<string>>;
 }
 
-const SHELL = /^(?:(?:ba|da|z)?sh|source|\.)$/;
 const OWN_FOLDER = /\$\(dirname (?:-- )?"?\$\{?(?:0|BASH_SOURCE\S*?)\}?"?\)/g;
 const MOST_STEPS = 2000;
 
@@ -115,17 +113,4 @@ class Follower implements Trail {
       }
     }
   }
-}
-
-function scriptRunBy(program: string, args: string[]): string | undefined {
-  if (SHELL.test(program)) {
-    return args.includes('-n') ? undefined : args.find((word) => !word.startsWith('-'));
-  }
-  if (ECOSYSTEMS.some(({ interpreter }) => interpreter?.program.test(posix.basename(program)))) {
-    // With these flags the file is being checked, and does not do the checking.
-    const isSubject = args.some((word) => ['--check', '-c', '-m', '-l', '--test'].includes(word));
-    return isSubject ? undefined : args.find(isInterpreted);
-  }
-  // `vendor/bin/phpunit` is an installed tool, and no script of the project's.
-  return program.includes('/') && !isInPackages(program) ? program : undefined;
 }
