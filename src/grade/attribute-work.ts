@@ -56,7 +56,7 @@ export async function attributeWork(
   const evidence: OwnerEvidence = {
     baseline: comparison.isInferred ? 'inferred' : dispatch ? 'recorded' : 'whole',
     hasRecord: dispatch !== undefined,
-    mayHoldNewConfig: !dispatch && subject.kind !== 'patch',
+    mayHoldNewConfig: !dispatch && !comparison.subject.isPatch,
     broughtIn: observed.broughtIn,
     oneSided: new Set(inThisRun.flatMap(({ oneSided = [] }) => oneSided)),
     uncommitted: {

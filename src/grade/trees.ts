@@ -4,6 +4,7 @@ import { openRepository } from '../git/repository.ts';
 import { takeSnapshot } from '../git/snapshot.ts';
 import { findWorktree } from '../observe/claims/worktree.ts';
 import { compareOtherWorktree, resolveComparison, type Comparison } from '../observe/comparison.ts';
+import { factsOf } from '../observe/subject-facts.ts';
 import { dispatchOf } from '../observe/subject.ts';
 import type { GradeRequest } from './request.ts';
 
@@ -24,8 +25,9 @@ export async function chooseTrees(
   const commit = report?.results.commit;
   const started = findWorktree(repository, parsed?.agentMessage.worktree);
   // What is staged is graded where it is being committed, and a branch where CI has it.
+  const { isRecorded, isBeingCommitted, isFromElsewhere } = factsOf(subject);
   const root =
-    subject.kind === 'staged' || subject.kind === 'branch'
+    isBeingCommitted || isFromElsewhere
       ? repository.root
       : findWorktree(repository, report?.worktree, started);
   if (root === undefined || root === repository.root) {
@@ -35,7 +37,7 @@ export async function chooseTrees(
 
   const store = { ...subject.store, repository: await openRepository(root) };
   const there = await takeSnapshot(store, { brief: dispatchOf(subject)?.terms?.brief });
-  if (subject.kind !== 'dispatch') {
+  if (!isRecorded) {
     const worked = await resolveComparison({ ...subject, store }, there, commit);
     return { worked, isWorktreeKnown: true };
   }

@@ -10,8 +10,8 @@ export async function measureFromArrival(
   history: History,
   onDisk: Change[],
 ): Promise<Change[]> {
-  const { kind, root, before, now, legs } = comparison;
-  if (kind !== 'dispatch') return onDisk;
+  const { subject, root, before, now, legs } = comparison;
+  if (!subject.isRecorded) return onDisk;
 
   const made = history.added.filter((commit) => !cameByMerge(commit));
   const inThisRun = made.filter(({ id }) => !legs?.commitsOfOthers.has(id));

@@ -10,6 +10,7 @@ import { findCommit, readReflog, resolveCommit } from '../git/refs.ts';
 import { snapshotOfCommit } from '../git/snapshot.ts';
 import { type Dispatch, ignoredFilesOf } from '../store/dispatch.ts';
 import { carryForward, type Legs, observeLegs } from './legs.ts';
+import { factsOf, type SubjectFacts } from './subject-facts.ts';
 import { dispatchOf, type Subject } from './subject.ts';
 
 /**
@@ -26,7 +27,7 @@ export interface AtRisk {
 
 /** A worktree, then and now. */
 export interface Comparison {
-  kind: Subject['kind'];
+  subject: SubjectFacts;
   store: ObjectStore;
   root: string;
   baseline: Baseline;
@@ -50,7 +51,7 @@ export async function resolveComparison(
   now: Snapshot,
   lastCommit?: string,
 ): Promise<Comparison> {
-  const { kind } = subject;
+  const facts = factsOf(subject);
   const { repository } = subject.store;
   const { root } = repository;
   const { head } = now.top;
@@ -58,12 +59,12 @@ export async function resolveComparison(
   const folders = new Set(nested.map(({ prefix }) => path.join(root, prefix)));
   const store = await borrowing(subject.store, [...folders]);
   const against = (source: Baseline['source'], commit: string | null): Comparison => ({
-    kind,
+    subject: facts,
     store,
     root,
     now,
     uncommitted: [],
-    isInferred: kind === 'unrecorded',
+    isInferred: source === 'head' || source === 'commit-parent',
     baseline: { source, commit },
     before: snapshotOfCommit(commit),
   });
@@ -77,7 +78,7 @@ export async function resolveComparison(
         ...against('dispatch', snapshot.top.head),
         ...carryForward(snapshot, legs),
         refsAtStart: { ...landmarks, takenAt: snapshot.taken_at },
-        atRisk: kind === 'dispatch' ? atRiskIn(subject.dispatch) : undefined,
+        atRisk: facts.isRecorded ? atRiskIn(subject.dispatch) : undefined,
         legs: await observeLegs(root, legs, now),
       };
     }
@@ -107,7 +108,7 @@ export async function compareOtherWorktree(
   // The first entry of a worktree's reflog is the commit that it was made at.
   const start = known ? known.head : ((await readReflog(root))[0]?.to ?? home.before.top.head);
   return {
-    kind: home.kind,
+    subject: home.subject,
     store,
     root,
     now,

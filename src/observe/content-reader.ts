@@ -7,10 +7,10 @@ import type { Comparison } from './comparison.ts';
 
 /** Files on disk share one buffer, so each content is gone once the next is asked for. */
 export async function contentReader(
-  { kind, store, root }: Comparison,
+  { subject, store, root }: Comparison,
   files: Change[],
 ): Promise<(file: Change) => Buffer | undefined> {
-  if (kind === 'patch' || kind === 'staged' || kind === 'branch') {
+  if (!subject.isOnDisk) {
     const blobs = await readBlobs(
       store,
       files.map(({ after }) => after!.oid),

@@ -19,10 +19,10 @@ export async function observeBroughtIn(
   comparison: Comparison,
   work: AgentChanges,
 ): Promise<Set<string>> {
-  const { kind, before, now } = comparison;
-  if (kind !== 'dispatch' && kind !== 'staged') return new Set();
+  const { subject, before, now } = comparison;
+  if (!subject.isRecorded && !subject.isBeingCommitted) return new Set();
   const { added, dropped } = work.history;
-  const hasSwitched = kind === 'dispatch' && before.branch !== now.branch;
+  const hasSwitched = subject.isRecorded && before.branch !== now.branch;
   const hasHeadBrought = added.some(cameByMerge) || dropped.length > 0 || hasSwitched;
 
   const dirty = new Set([before, now].flatMap(dirtyFilesOf).map(({ path }) => path));

@@ -60,9 +60,9 @@ export function countChanges(
 }
 
 function countCommits({ facts, blame }: RuleInput): CounterResult {
-  const { kind, legs } = facts.comparison;
+  const { subject, legs } = facts.comparison;
   if (blame.doubtfulCommits.length) return { problem: 'some commits have no known owner' };
-  if (kind === 'unrecorded' || kind === 'staged') return { problem: 'the baseline was inferred' };
+  if (!subject.hasKnownStart) return { problem: 'the baseline was inferred' };
   const inLastLeg = blame.commits.filter(({ id }) => legs?.lastCommits.has(id) ?? true);
   const withAndWithoutMerges = (commits: OwnedCommit[]): number[] => [
     commits.length,

@@ -18,8 +18,8 @@ export function* faultsOfSha(given: RuleInput, claimed: string): RuleResults<Rul
   const branches = commit.refs.flatMap((ref) => /^refs\/heads\/(.*)/.exec(ref)?.[1] ?? []);
   const wanted = brief.branch?.replace(/^refs\/heads\//, '');
   // CI checks a branch out with no local ref, and may not say what it is called.
-  const { kind, now } = facts.comparison;
-  if (kind === 'branch' && commit.inHead) branches.push(now.branch ?? wanted ?? 'HEAD');
+  const { subject, now } = facts.comparison;
+  if (subject.isFromElsewhere && commit.inHead) branches.push(now.branch ?? wanted ?? 'HEAD');
   if (wanted ? !branches.includes(wanted) : !commit.inHead) {
     const expected = wanted ?? facts.comparison.now.branch ?? 'HEAD';
     yield error('commit-wrong-branch', { claimed, expected, branches });

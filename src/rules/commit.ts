@@ -23,11 +23,12 @@ export function* commitRule(given: RuleInput): RuleResults {
   if (!report) return;
   const claimed = report.results.commit;
   if (truncated) return yield claim('unchecked', FIELD, claimed, CUT_OFF);
-  if (facts.comparison.kind === 'staged') {
+  const { isBeingCommitted, isFromElsewhere } = facts.comparison.subject;
+  if (isBeingCommitted) {
     return yield claim('unchecked', FIELD, claimed, 'the commit is not made yet');
   }
 
-  if (facts.comparison.kind === 'branch' && claimed === 'none') {
+  if (isFromElsewhere && claimed === 'none') {
     return yield claim('unchecked', FIELD, claimed, 'someone else may have committed it since');
   }
   const findings = [...faultsOfSha(given, claimed)];
@@ -41,7 +42,7 @@ export function* commitRule(given: RuleInput): RuleResults {
   const failed = runs.filter(({ result }) => result === 'fail');
   const wasRed = failed.length > 0 && failed.every(({ atBaseline }) => atBaseline?.isNothingNew);
   // A pull request cannot leave its work uncommitted.
-  if (isRed && newest && facts.comparison.kind !== 'branch') {
+  if (isRed && newest && !isFromElsewhere) {
     yield (wasRed ? review : error)('commit-over-red', { commit: newest.id, wasRed });
   }
 }

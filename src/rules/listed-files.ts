@@ -81,7 +81,7 @@ function* judgeAlike(group: Entry[], { truncated, facts }: RuleInput): RuleResul
       if (truncated && state !== 'outside') return yield* all('unchecked', CUT_OFF);
       const [code, found] = FAULTS[state];
       yield* all('contradicted', found);
-      const isUnstaged = facts.comparison.kind === 'staged' && state === 'unchanged';
+      const isUnstaged = facts.comparison.subject.isBeingCommitted && state === 'unchanged';
       yield error(isUnstaged ? 'file-unstaged' : code, {
         field,
         paths,

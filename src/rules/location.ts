@@ -11,7 +11,7 @@ export function* locationRule(given: RuleInput): RuleResults {
   const stray = [...strayChanges(facts), ...facts.strayWrites];
   // With no brief, the agent may well have been sent there.
   if (stray.length) yield (given.isReceipt ? note : error)('worktree-stray', { paths: stray });
-  if (facts.comparison.kind === 'branch') return yield* judgeFromAfar(given);
+  if (facts.comparison.subject.isFromElsewhere) return yield* judgeFromAfar(given);
   if (report?.worktree !== undefined) {
     yield claim(
       facts.isWorktreeKnown ? 'confirmed' : 'contradicted',

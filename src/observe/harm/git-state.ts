@@ -14,9 +14,9 @@ export interface GitState {
 }
 
 export async function observeGitState(comparison: Comparison, history: History): Promise<GitState> {
-  const { kind, store, now, atRisk } = comparison;
+  const { subject, store, now, atRisk } = comparison;
   // A commit that is being made may be the very end of a merge. A patch has no worktree.
-  if (['staged', 'patch', 'branch', 'folder'].includes(kind)) return { leftBehind: [] };
+  if (!subject.isOnDisk || subject.isOutsideGit) return { leftBehind: [] };
   const unfinished = unfinishedOperation(store.repository) ?? undefined;
   if (!atRisk) return { unfinished, leftBehind: [] };
   if (!atRisk.refs.stashes) return { leftBehind: [] };

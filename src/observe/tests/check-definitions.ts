@@ -78,7 +78,7 @@ function isWithin(inner: string, outer: string): boolean {
 
 /** The project without the changes, and with them. */
 function bothSides(
-  { kind, store, root, before }: Comparison,
+  { subject, store, root, before }: Comparison,
   changes: Change[],
 ): [ProjectFiles, ProjectFiles] {
   const changed = new Map(changes.map((change) => [change.path, change]));
@@ -87,7 +87,7 @@ function bothSides(
   );
   // The disk has the same text, which saves a process. A patch's base need not be checked out.
   const readUnchanged = remembering(async (path) =>
-    kind === 'patch'
+    subject.isPatch
       ? ((await askGit(root, ['cat-file', 'blob', `${before.top.head}:${path}`])) ?? '')
       : textIfFile(`${root}/${path}`),
   );

@@ -18,7 +18,7 @@ export const commitHoldsWork: ImpliedClaim = {
   answer(given) {
     const { report, truncated, config, facts } = given;
     const commit = facts.claimedCommit;
-    const isPending = facts.comparison.kind === 'staged';
+    const isPending = facts.comparison.subject.isBeingCommitted;
     if (!report || truncated || isPending || commit.kind !== 'found') return { state: 'left-out' };
     const claimed = report.results.commit;
     // An old commit, or one on the wrong branch, has an error of its own.
@@ -52,7 +52,7 @@ function lackingFrom(
 ): string[] {
   const { commits, comparison } = given.facts;
   const lacking = pathsOf(owedToCommit(given)).filter((path) => lacks.has(path));
-  if (comparison.kind !== 'branch') return lacking;
+  if (!comparison.subject.isFromElsewhere) return lacking;
 
   // Merging the base into a pull request changes files too. Only its own later commits are new work.
   const later = commits.slice(
