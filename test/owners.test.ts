@@ -60,7 +60,6 @@ test("a running sibling's fence leaves the owner unchecked, and its own report m
 test("a sibling's fence excuses nothing that a transcript speaks against", async () => {
   const world = hosted({ brief: { allow: ['src'] } });
   const { project, session } = world;
-  session.join('a1');
   session.start('b1', { brief: { allow: ['db'] } });
   session.write('b1', 'db/new.sql');
   await project.expect(NEW, 'accept');
@@ -162,4 +161,10 @@ test('a commit that lacks a listed file contradicts the claim', async () => {
   const claims = { created: ['src/new.js', 'notes.md'], commit: project.commit('src') };
   const grade = await project.expect(claims, 'resume', ['commit-incomplete']);
   assert.equal(stateOf(grade, 'commit-holds-work'), 'contradicted');
+});
+
+test('an agent that is graded before any hook has seen it write is held to its brief', async () => {
+  const { project, session } = hosted({ brief: { allow: ['src'] } });
+  session.bash('a1', 'echo x >> db/schema.sql');
+  await project.expect({ ...NEW, edited: ['db/schema.sql'] }, 'resume', ['fence-crossed']);
 });

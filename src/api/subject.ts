@@ -7,6 +7,7 @@ import { hostAgents } from '../hosts/agents.ts';
 import type { Subject } from '../observe/subject.ts';
 import { agentOf, openWorktree, readDispatch, type Dispatch } from '../store/dispatch.ts';
 import { findLog } from '../store/log.ts';
+import { storedTerms } from '../store/pending.ts';
 
 export interface SubjectOptions {
   /** Any folder of the worktree. Default: the current one. */
@@ -34,7 +35,13 @@ export async function locateSubject({ cwd, dispatch, base }: SubjectOptions): Pr
   }
   const here = await openRepository(cwd ?? process.cwd());
   if (dispatch === undefined) return { here, base };
-  return { here, dispatch: readDispatch(findLog(here, dispatch)) };
+  const log = findLog(here, dispatch);
+  const found = readDispatch(log);
+  const agent = found.terms ? undefined : agentOf(found);
+  if (!agent) return { here, dispatch: found };
+  // An agent that has only run shell commands so far has met no hook that joins it to its brief.
+  storedTerms({ repository: here, log, callId: hostAgents.describe(agent).callId });
+  return { here, dispatch: readDispatch(log) };
 }
 
 /** @internal With no dispatch, the content that is read is kept only until `use` ends. */

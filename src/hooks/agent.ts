@@ -4,7 +4,7 @@ import type { Terms } from '../contract/dispatch.ts';
 import type { EventAgent } from '../contract/host.ts';
 import { tryRepository, type Repository } from '../git/repository.ts';
 import { Log } from '../store/log.ts';
-import { loadPending } from '../store/pending.ts';
+import { storedTerms } from '../store/pending.ts';
 import type { Hook } from './handler.ts';
 
 export interface Subagent extends AgentInfo {
@@ -42,19 +42,6 @@ export async function findSubagent(hook: Hook, named: EventAgent): Promise<Subag
     agent.log ??= log;
   }
   return agent;
-}
-
-/** The terms that are stored for an agent, or for the call that started it. */
-export function storedTerms({
-  repository,
-  log,
-  callId,
-}: Pick<Subagent, 'repository' | 'log' | 'callId'>): Terms | undefined {
-  const joined = log?.latest('terms');
-  if (joined || !repository || !callId) return joined;
-  const pending = loadPending(repository, callId);
-  if (pending) log?.append('terms', pending);
-  return pending;
 }
 
 /** The agent's terms or, for a bystander, nothing. The transcript is the last resort. */

@@ -4,7 +4,8 @@ import { worktreeRoots } from '../git/repository.ts';
 import { formatFenceRefusal } from '../render/notices.ts';
 import { fenceOf } from '../rules/fence-side.ts';
 import { locate } from '../system/paths.ts';
-import { findSubagent, storedTerms, termsOf } from './agent.ts';
+import { storedTerms } from '../store/pending.ts';
+import { findSubagent, termsOf } from './agent.ts';
 import type { Handler } from './handler.ts';
 
 export const guardFence: Handler<'write'> = async (hook) => {

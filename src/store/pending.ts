@@ -5,6 +5,7 @@ import type { Terms } from '../contract/dispatch.ts';
 import { isTerms } from '../contract/record-validators.ts';
 import type { Repository } from '../git/repository.ts';
 import { isSafeName, readRecord, stateFolder, writeRecord } from './files.ts';
+import type { Log } from './log.ts';
 
 export function savePending(repository: Repository, callId: string, terms: Terms): void {
   if (isSafeName(callId)) {
@@ -15,6 +16,21 @@ export function savePending(repository: Repository, callId: string, terms: Terms
 export function loadPending(repository: Repository, callId: string): Terms | undefined {
   if (!isSafeName(callId)) return undefined;
   return readRecord(stateFolder(repository, 'pending', `${callId}.json`), isTerms);
+}
+
+interface Called {
+  repository?: Repository;
+  log?: Log;
+  callId?: string;
+}
+
+/** The terms in an agent's log. If they still wait under its call's id, they are added to it now. */
+export function storedTerms({ repository, log, callId }: Called): Terms | undefined {
+  const joined = log?.latest('terms');
+  if (joined || !repository || !callId) return joined;
+  const pending = loadPending(repository, callId);
+  if (pending) log?.append('terms', pending);
+  return pending;
 }
 
 export function dropPending(repository: Repository, callId: string): void {

@@ -74,12 +74,6 @@ export class Session {
     return this.project.sh(command);
   }
 
-  /** An agent gets its brief at its first hook after the start, such as the one before a write. */
-  join(id) {
-    const tool_input = { file_path: path.join(this.project.root, '.work', 'note') };
-    this.fire('PreToolUse-Write-in-subagent', { agent_id: id, tool_input });
-  }
-
   /** Writes a file, as that transcript's Write tool. */
   write(id, name, text) {
     this.record(id, 'Write', { file_path: path.join(this.project.root, name) }, Date.now());

@@ -59,7 +59,6 @@ export async function playShared({ hasTranscripts, requestShape, brief, sibling,
   const start = async (id, terms) => {
     if (!hasTranscripts) return (await project.begin(terms)).id;
     session.start(id, { brief: terms, requestShape });
-    session.join(id);
     session.record(id, 'Read', { file_path: path.join(project.root, 'check.sh') });
     return id;
   };
