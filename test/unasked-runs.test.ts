@@ -236,6 +236,22 @@ for (const [what, before, work, gate] of [
   });
 }
 
+test("a break is not excused because carry brings the agent's build into the baseline", async () => {
+  const project = new Project();
+  project.sh('echo dist/ >> .git/info/exclude; mkdir -p dist/.cache; cp src/app.js dist/');
+  const run = 'cp dist/app.js src/built.js; sh check.sh; code=$?; rm src/built.js; exit $code';
+  const checks = { test: { run, allow_failing_baseline: true } };
+  project.configure(JSON.stringify({ checks, fresh: { carry: ['dist/**'] } }));
+  await project.begin();
+  project.sh('echo BUG | tee src/app.js > dist/app.js');
+  assert.equal((await project.grade({ edited: ['src/app.js'] })).gate, 'fail');
+
+  project.sh('git commit -qam red');
+  await project.begin();
+  project.sh('echo x | tee notes.md > dist/.cache/index');
+  await project.expect({ created: ['notes.md'] }, 'accept', ['gate-red']);
+});
+
 test('it is excused where the manifest changed and nothing was installed', async () => {
   const project = await redWithPackage();
   project.write('package.json', '{"dependencies": {"rates": "2"}}');

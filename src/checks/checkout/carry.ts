@@ -5,9 +5,11 @@ import type { Config } from '../../contract/config.ts';
 import { matcher } from '../../contract/fence.ts';
 import type { FreshCheckout } from '../../ecosystems/ecosystem.ts';
 import { git, records } from '../../git/run.ts';
+import { decidesNoResult, isInCache } from '../../git/tool-output.ts';
 import { copyFolder } from '../../system/copy-folder.ts';
 import { lookAt } from '../../system/files.ts';
 import { insideRoot } from '../../system/paths.ts';
+import { foldersAbove } from '../../text/folders.ts';
 
 /** Gives the names that it copied. `cutLinks` are those of the user's links that the checkout lacks. */
 export async function carryIn(
@@ -17,12 +19,10 @@ export async function carryIn(
 ): Promise<string[]> {
   const globs = fresh?.carry ?? [];
   if (!globs.length) return [];
-  const starts = globs.map((glob) => picomatch.scan(glob).base || '.');
-  const args = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--', ...starts];
   const carried: string[] = [];
   for (const lender of checkout.lenders) {
-    const names = [...records(await git(lender, args), '\0'), ...cutLinks];
-    for (const name of names.filter(matcher(globs))) {
+    const links = cutLinks.filter(matcher(globs));
+    for (const name of [...(await ignoredMatching(lender, globs)), ...links]) {
       const copy = path.join(checkout.root, name);
       if (lookAt(copy)) continue;
       if (insideRoot(checkout.root, copy) === undefined) continue;
@@ -31,4 +31,24 @@ export async function carryIn(
     }
   }
   return carried;
+}
+
+/** A `dist/` that was built from the agent's code would bring that code into the baseline. */
+export async function carriedAndChanged(
+  root: string,
+  { fresh }: Config,
+  since: number,
+): Promise<string[]> {
+  if (!fresh?.carry?.length) return [];
+  const decidesNothing = (name: string): boolean =>
+    isInCache(name) || [name, ...foldersAbove(name)].some(decidesNoResult);
+  return (await ignoredMatching(root, fresh.carry))
+    .filter((name) => !decidesNothing(name))
+    .filter((name) => (lookAt(path.join(root, name))?.mtimeMs ?? 0) > since);
+}
+
+async function ignoredMatching(tree: string, globs: string[]): Promise<string[]> {
+  const starts = globs.map((glob) => picomatch.scan(glob).base || '.');
+  const args = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--', ...starts];
+  return records(await git(tree, args), '\0').filter(matcher(globs));
 }

@@ -6,11 +6,12 @@ import { type Change, pathsOf } from '../../git/changes.ts';
 import { hasContent } from '../../git/entry.ts';
 import { readBothSides } from '../../git/objects.ts';
 import type { GateRequest } from '../request.ts';
+import { carriedAndChanged } from './carry.ts';
 
 export interface Drift {
   /** The manifests, submodules and large files whose old state cannot be had. */
   replaced: string[];
-  /** The manifests that only gained packages, and updates that may have left the old ones there. */
+  /** What may have left the old state as it was: added packages, other updates, and carried files. */
   extended: string[];
 }
 
@@ -26,10 +27,13 @@ export async function driftOf({
     replaced: [...new Set(unkept.map((change) => change.inside ?? change.path))],
     extended: [],
   };
-  // A `setup` installs the checkout's own packages. A job's agent has not touched the user's.
-  if (config.setup ?? fresh?.packagesFrom) return drift;
-
+  // A job's agent has not touched the user's tree.
+  if (fresh?.packagesFrom) return drift;
   const tree = { root: store.repository.root, time: before.taken_at, ignored: before.top.ignored };
+  drift.extended.push(...(await carriedAndChanged(tree.root, config, tree.time)));
+  // A `setup` installs the checkout's own packages.
+  if (config.setup) return drift;
+
   drift.extended.push(...ECOSYSTEMS.flatMap((each) => each.unrecordedUpdates?.(tree) ?? []));
   for (const packages of ECOSYSTEMS.flatMap((each) => each.packages ?? [])) {
     const manifests = changes.filter(

@@ -19,8 +19,8 @@ export function explainNoAnswer(reason: NoAnswer): Pick<Words, 'found' | 'fix' |
       };
     case 'drift':
       return {
-        found: `the baseline cannot be run as it was, since what is installed has changed with ${someOf(reason.paths)}`,
-        fix: `Compare with the old code yourself. A setup in ${CONFIG_PATH} gives each checkout its own packages.`,
+        found: `the baseline cannot be run as it was, since what is installed or carried has changed with ${someOf(reason.paths)}`,
+        fix: `Compare with the old code yourself. A setup in ${CONFIG_PATH} gives each checkout its own packages and builds.`,
       };
     case 'no-time':
       return {
