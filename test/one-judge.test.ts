@@ -124,7 +124,7 @@ test('a script behind a package script is part of the check, and an unrelated on
   await project.expect({ edited: ['docs.sh'], gate: 'not-run' }, 'accept');
   project.write('check.sh', 'exit 0\n');
   const claims = { edited: ['docs.sh', 'check.sh'], gate: 'not-run' };
-  await project.expect(claims, 'review', ['check-redefined']);
+  await project.expect(claims, 'review', ['check-redefined', 'test-dropped']);
 });
 
 test('a path is exact in the JSON, and the printed command restores it', async () => {

@@ -1,6 +1,7 @@
 // The checks as an agent runs them, so that its grade need not run them again.
 import { existsSync } from 'node:fs';
-import { type GateRun, runGate } from '../checks/gate.ts';
+import { type GateRun, plannerFor, runGate } from '../checks/gate.ts';
+import type { CheckOutcome } from '../checks/outcome.ts';
 import type { GateRequest } from '../checks/request.ts';
 import type { RunControl } from '../checks/run.ts';
 import { configuredChecks, type NamedCheck, selectChecks, withFiles } from '../checks/select.ts';
@@ -68,12 +69,18 @@ export async function runConfiguredChecks(options: RunChecksOptions): Promise<Ga
       reread: () => takeSnapshot(store, { earlier: now }),
       mayChangeChecks: true,
       reuseSince: dispatch?.snapshot.taken_at,
-      isInHurry: true,
+      skipsExplaining: true,
     };
-    const outcome = await runGate(request, options);
-    if (!options.isTrial) return outcome;
-    const { tryInCheckout } = await import('../checks/trial.ts');
-    return { ...outcome, runs: await tryInCheckout(request, outcome.runs, options) };
+    const planner = plannerFor(request, options);
+    const gateRun = await runGate(request, options, planner);
+    if (!options.isTrial) return gateRun;
+    const { whyNotRepeatable } = await import('../checks/try-checkout.ts');
+    const outcomes: CheckOutcome[] = [];
+    for (const outcome of gateRun.outcomes) {
+      const noAnswer = await whyNotRepeatable(request, await planner(), outcome);
+      outcomes.push({ ...outcome, noAnswer });
+    }
+    return { ...gateRun, outcomes };
   };
   const isWritable = dispatch && ifWritable(() => probeWriting(stateFolder(repository)));
   return isWritable

@@ -2,7 +2,8 @@
 import { type Failure, identityOf } from '../contract/test-results.ts';
 import { seemsToRunTests } from '../ecosystems/commands.ts';
 import { groupBy } from '../text/group.ts';
-import type { AtBaseline, CheckRun } from './run.ts';
+import type { AtBaseline } from './outcome.ts';
+import type { CheckRun } from './run.ts';
 
 /** After one of these, tests that come later are not run, and not every runner says so. */
 const STOPS_EARLY = /\s--?(?:bail|b|x|exitfirst|failfast|maxfail)\b/;

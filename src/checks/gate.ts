@@ -1,63 +1,83 @@
 // Runs the checks on the work, and settles what their first round leaves in doubt.
-import { statesAfter } from '../git/changes.ts';
 import { withTreeLock } from '../store/tree-lock.ts';
 import { sweepScratch } from '../system/scratch.ts';
 import { runInPlace } from './in-place.ts';
 import { refuseInsideCheck } from './nesting.ts';
+import { atFaceValue, type CheckOutcome, type Gate, gateOf } from './outcome.ts';
 import { isLinkedElsewhere } from './own-code.ts';
-import { type GateRequest, ownWork, type Round } from './request.ts';
-import type { CheckRun, RunControl } from './run.ts';
+import type { Planner } from './planner.ts';
+import type { ChangeToCheck, GateRequest, Round } from './request.ts';
+import type { NoAnswer, RunControl } from './run.ts';
 import type { Where } from './settle.ts';
+import { askedWork, withChanges } from './versions.ts';
 
-export interface GateRun extends Round {
-  gate: 'pass' | 'fail' | 'unchecked';
+export interface GateRun extends Omit<Round, 'runs'> {
+  gate: Gate;
+  outcomes: CheckOutcome[];
+  /** The changes that the first round had in its tree. */
+  tested: ChangeToCheck[];
 }
 
-export async function runGate(request: GateRequest, control: RunControl): Promise<GateRun> {
+/** Gives the same planner each time. Most grades need none, so it is loaded on first use. */
+export type PlannerSource = () => Promise<Planner>;
+
+export function plannerFor(request: GateRequest, control: RunControl): PlannerSource {
+  let planner: Promise<Planner> | undefined;
+  return () =>
+    (planner ??= import('./planner.ts').then(({ Planner }) => new Planner(request, control)));
+}
+
+export async function runGate(
+  request: GateRequest,
+  control: RunControl,
+  planner = plannerFor(request, control),
+): Promise<GateRun> {
   refuseInsideCheck(request.store.repository.root);
   sweepScratch();
   const { fresh, isOutsideGit, store, reread } = request;
-  if (fresh || isOutsideGit) return runAndSettle(request, control);
+  if (fresh || isOutsideGit) return runAndSettle(request, control, planner);
   return withTreeLock(store.repository, control.signal, async (hasWaited) =>
-    runAndSettle(hasWaited ? { ...request, now: await reread() } : request, control),
+    runAndSettle(hasWaited ? { ...request, now: await reread() } : request, control, planner),
   );
 }
 
-async function runAndSettle(request: GateRequest, control: RunControl): Promise<GateRun> {
-  const [where, round] = await firstRound(request, control);
-  const isSettled = request.isOutsideGit || round.runs.every(({ result }) => result === 'pass');
-  const runs = isSettled
-    ? round.runs
-    : await (await import('./settle.ts')).settle(request, where, round, control);
-  return { ...round, runs, gate: gateOf(runs) };
-}
+async function runAndSettle(
+  request: GateRequest,
+  control: RunControl,
+  planner: PlannerSource,
+): Promise<GateRun> {
+  const { checks, changes, isOutsideGit } = request;
+  const { where, noAnswer } = await choosePlace(request, planner);
+  const tested = where === 'in-place' ? changes : askedWork(request);
+  const inCheckout = { ...withChanges(tested), checks, isAsked: where === 'fresh' };
+  const { runs, wrote, rewritten } =
+    where === 'in-place'
+      ? await runInPlace(request, control)
+      : await (await import('./fresh.ts')).runFresh(request, inCheckout, control);
 
-async function firstRound(request: GateRequest, control: RunControl): Promise<[Where, Round]> {
-  const { fresh, store, checks } = request;
-  const { root, gitDir, commonDir } = store.repository;
-  // Mending the links would write in the agent's worktree, so its checks run in a copy.
-  const isMislinked = !fresh && gitDir !== commonDir && (await isLinkedElsewhere(root));
-  if (!fresh && !isMislinked) return ['in-place', await runInPlace(request, control)];
-
-  const noAnswer = fresh
-    ? undefined
-    : await (await import('./trial.ts')).whyHeldBack(request, checks);
-  if (noAnswer) {
-    const round = await runInPlace(request, control);
-    const inconclusive = "this worktree's packages lead to another tree";
-    return [
-      'in-place',
-      { ...round, runs: round.runs.map((run) => ({ ...run, inconclusive, noAnswer })) },
-    ];
+  const outcomes: CheckOutcome[] = [];
+  for (const run of runs) {
+    const plain = atFaceValue(run);
+    if (noAnswer && plain.standing !== 'no-result') {
+      const why = "this worktree's packages lead to another tree";
+      outcomes.push({ ...plain, standing: 'unclear', why, noAnswer });
+    } else if (run.result === 'pass' || isOutsideGit) outcomes.push(plain);
+    else {
+      const { settle } = await import('./settle.ts');
+      outcomes.push(await settle({ request, planner: await planner(), where, rewritten }, run));
+    }
   }
-  const { runFresh } = await import('./fresh.ts');
-  const overlay = statesAfter(ownWork(request));
-  const round = await runFresh(request, { overlay, checks, isAsked: fresh !== undefined }, control);
-  return [fresh ? 'fresh' : 'stand-in', round];
+  return { gate: gateOf(...outcomes), outcomes, tested, wrote, rewritten };
 }
 
-function gateOf(runs: CheckRun[]): GateRun['gate'] {
-  const results = runs.map(({ result, inconclusive }) => (inconclusive ? 'unknown' : result));
-  if (results.includes('fail')) return 'fail';
-  return results.every((result) => result === 'pass') ? 'pass' : 'unchecked';
+/** Mending a worktree's links would write in it, so its checks run in a copy if they may. */
+async function choosePlace(
+  { fresh, store, checks }: GateRequest,
+  planner: PlannerSource,
+): Promise<{ where: Where; noAnswer?: NoAnswer }> {
+  if (fresh) return { where: 'fresh' };
+  const { root, gitDir, commonDir } = store.repository;
+  if (gitDir === commonDir || !(await isLinkedElsewhere(root))) return { where: 'in-place' };
+  const noAnswer = await (await planner()).whyHeldBack(checks);
+  return { where: noAnswer ? 'in-place' : 'stand-in', noAnswer };
 }

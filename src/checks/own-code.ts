@@ -51,7 +51,7 @@ export function doubtForeign(
   return Promise.all(
     runs.map(async (run, at) => ({
       ...run,
-      inconclusive: await whyForeign(checkout, checks[at]!),
+      testsOtherCode: await whyForeign(checkout, checks[at]!),
     })),
   );
 }

@@ -30,12 +30,12 @@ export interface GateRequest {
   mayChangeChecks: boolean;
   /** A folder outside git has no baseline to check out, and no place for state. */
   isOutsideGit?: boolean;
-  /** The worktree holds more than the work and its baseline, as a merge with a later base does. */
-  holdsMore?: boolean;
+  /** The worktree is the work merged with a later base, as CI checks out a pull request. */
+  isMergedWithBase?: boolean;
   /** When the dispatch began. A pass from then on may be reused. */
   reuseSince?: number;
   /** The baseline is run only where that can change the result, and not just to explain it. */
-  isInHurry?: boolean;
+  skipsExplaining?: boolean;
 }
 
 /** What a fresh checkout is made of, where that is not the baseline and all of the agent's work. */
@@ -55,11 +55,6 @@ export interface Round {
 }
 
 export const NOTHING_WRITTEN: Omit<Round, 'runs'> = { wrote: [], rewritten: new Set() };
-
-export function ownWork({ changes, fresh }: GateRequest): ChangeToCheck[] {
-  const isOwn = ({ owner }: ChangeToCheck): boolean => owner === 'agent' || owner === 'merge';
-  return changes.filter((change) => !change.inside && (fresh?.carries ?? isOwn)(change));
-}
 
 export function environmentOf(
   { before }: GateRequest,

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { messageOf } from '../contract/errors.ts';
 import { LIMITS } from '../contract/limits.ts';
-import type { Failure, TestResults } from '../contract/test-results.ts';
+import type { TestResults } from '../contract/test-results.ts';
 import { seemsToRunTests } from '../ecosystems/commands.ts';
 import { lookAt } from '../system/files.ts';
 import type { ProcessControl, ProcessEnding } from '../system/process.ts';
@@ -28,16 +28,10 @@ export interface CheckRun {
   reused?: boolean;
   /** Set if it was tried again. A pass that has this is flaky. */
   firstTry?: CheckRun;
-  /** For a failure: what the same check does without the agent's changes. */
-  atBaseline?: AtBaseline;
-  /** Why a run that ended decides nothing. */
-  inconclusive?: string;
-  /** For a pass on the agent's changes alone: the run that failed among everyone's. */
-  redInPlace?: CheckRun;
-  /** It starts at the baseline, and cannot with the agent's changes. That counts as a failure. */
-  putOutOfAction?: boolean;
-  /** Why a fresh checkout could not say more about this run. */
-  noAnswer?: NoAnswer;
+  /** It was stopped at its own time limit, and not by an abort. */
+  isOverLimit?: boolean;
+  /** The sign that it ran another tree's code, and so shows nothing of this one. */
+  testsOtherCode?: string;
 }
 
 /** Why a run in a fresh checkout was left out, or shows nothing. */
@@ -53,16 +47,12 @@ export type NoAnswer =
 export type Run =
   { kind: 'ran'; run: CheckRun; gained: string[] } | { kind: 'not-run'; reason: NoAnswer };
 
-export interface AtBaseline {
-  result: CheckRun['result'];
-  /** The failures that are not known to be old. */
-  newFailures: Failure[];
-  /** It fails there too, and the runs show that nothing more fails now. */
-  isNothingNew: boolean;
-  /** The run there names failing tests, so that one which it does not name passed. */
-  namesFailures: boolean;
-  /** Why the old failures do not excuse this run, where the config would allow that. */
-  unexcused?: string;
+export function runIn(planned?: Run): CheckRun | undefined {
+  return planned?.kind === 'ran' ? planned.run : undefined;
+}
+
+export function reasonOf(planned?: Run): NoAnswer | undefined {
+  return planned?.kind === 'not-run' ? planned.reason : undefined;
 }
 
 export interface RunControl extends ProcessControl {
@@ -194,10 +184,10 @@ function describeEnding(
   ending: ProcessEnding,
   seconds: number,
   missingProgram?: string,
-): Pick<CheckRun, 'result' | 'ending'> {
+): Pick<CheckRun, 'result' | 'ending' | 'isOverLimit'> {
   switch (ending.kind) {
     case 'timed-out':
-      return { result: 'timed-out', ending: `no result after ${seconds} s` };
+      return { result: 'timed-out', ending: `no result after ${seconds} s`, isOverLimit: true };
     case 'not-started':
       return { result: 'not-started', ending: ending.cause };
     case 'signalled':

@@ -1,138 +1,163 @@
-// Asks fresh checkouts, with the agent's changes and without, what a red first round cannot tell.
-import { statesAfter } from '../git/changes.ts';
+// A check that does not pass may be the agent's failure, another writer's, or an old one. Runs in
+// fresh checkouts tell which: of the agent's changes alone, and of the baseline.
+import { LIMITS } from '../contract/limits.ts';
 import { compareWithBaseline, whyUnexcused } from './baseline.ts';
-import { type ChangeToCheck, type GateRequest, ownWork, type Round } from './request.ts';
-import type { CheckRun, Run, RunControl } from './run.ts';
+import { atFaceValue, type CheckOutcome } from './outcome.ts';
+import type { Planner } from './planner.ts';
+import type { ChangeToCheck, GateRequest } from './request.ts';
+import { type CheckRun, reasonOf, type Run, runIn } from './run.ts';
 import type { NamedCheck } from './select.ts';
-import { runTrial } from './trial.ts';
+import { ownWork, plainBaseline, withChanges } from './versions.ts';
 
 /** `stand-in` is a checkout that nobody asked for, in place of a tree that cannot test itself. */
 export type Where = 'in-place' | 'fresh' | 'stand-in';
 
-const AMONG_OTHERS =
-  'others have changed this tree too, and a fresh checkout could not tell whose doing it is';
-const HELD_BACK = 'its failures may be old ones, and the baseline was not run';
-const MISLINKED = "this worktree's packages lead to another tree, and a copy of it lacks something";
+export interface FirstRound {
+  request: GateRequest;
+  planner: Planner;
+  where: Where;
+  /** The changed files that the checks themselves write. */
+  rewritten: Set<string>;
+}
 
-export async function settle(
-  request: GateRequest,
-  where: Where,
-  { runs, rewritten }: Round,
-  control: RunControl,
-): Promise<CheckRun[]> {
-  const work = statesAfter(ownWork(request));
-  const isAmongOthers =
-    where === 'in-place' &&
-    (request.holdsMore === true ||
-      request.changes.some((change) => mayBeOthers(change) && !rewritten.has(change.path)));
-  const mayBeBroken = work.length > 0 && !request.mayChangeChecks;
-  const doubted = runs.filter(({ result, inconclusive }) =>
-    result === 'fail' ? !inconclusive : result === 'not-started' && mayBeBroken,
-  );
+/** One check that did not pass, and the two runs that can be asked about it. */
+interface Question {
+  round: FirstRound;
+  check: NamedCheck;
+  first: CheckRun;
+  runAlone: () => Promise<Run>;
+  runBaseline: () => Promise<Run>;
+}
 
-  const needsOwnRun = ({ result }: CheckRun): boolean =>
-    where === 'in-place' && (isAmongOthers || result === 'not-started');
-  const ownRuns = await tryFresh(request, 'work', doubted.filter(needsOwnRun), control);
-  const withWork = (run: CheckRun): CheckRun | undefined =>
-    needsOwnRun(run) ? resultOf(ownRuns.get(run.name)) : run;
+const UNCLEAR = {
+  amongOthers:
+    'others have changed this tree too, and a fresh checkout could not tell whose doing it is',
+  disowned: 'it passes only without the changes under not_mine, and nothing shows whose they are',
+  heldBack: 'its failures may be old ones, and the baseline was not run',
+  mislinked: "this worktree's packages lead to another tree, and a copy of it lacks something",
+};
 
-  const stillRed = doubted
-    .flatMap((run) => withWork(run) ?? [])
-    .filter(({ result }) => result === 'fail' || result === 'not-started');
-  const asked = stillRed.filter(
-    (run) => !request.isInHurry || dependsOnBaseline(run, where, request),
-  );
-  const atBaseline = work.length
-    ? await tryFresh(request, 'baseline', asked, control)
-    : new Map<string, Run>(stillRed.map((run) => [run.name, { kind: 'ran', run, gained: [] }]));
+export async function settle(round: FirstRound, first: CheckRun): Promise<CheckOutcome> {
+  const { request, planner } = round;
+  const plain = atFaceValue(first);
+  const configured = request.checks.find(({ name }) => name === first.name);
+  if (!configured || plain.standing === 'passes' || plain.standing === 'unclear') return plain;
 
-  return runs.map((first) => {
-    if (!doubted.includes(first)) return first;
-    const tried = atBaseline.get(first.name);
-    const [own, baseline] = [withWork(first), resultOf(tried)];
-    const left = [ownRuns.get(first.name), tried].find((each) => each?.kind === 'not-run');
-    const run = { ...first, noAnswer: left?.reason };
-    if (run.result === 'not-started') return blameForNoStart(run, own, baseline);
-    if (lacksProgramAsBefore(run, baseline)) {
-      return { ...run, result: 'not-started', ending: run.missingProgram! };
-    }
-    const isAllowed = checkOf(run, request)?.allow_failing_baseline === true;
-    const isHeldBack = left?.reason.why === 'variables' || left?.reason.why === 'not-fresh';
-    if (isAllowed && isHeldBack && !whyUnexcused(run, run))
-      return { ...run, inconclusive: HELD_BACK };
-    // A new package may be what fails, there as here.
-    const allowsOld = isAllowed && !(tried?.kind === 'ran' && tried.gained.length);
-    if (!isAmongOthers && where !== 'stand-in') return againstBaseline(run, baseline, allowsOld);
+  // The failure is known already, so no run is tried twice.
+  const check = { ...configured, retries: 0 };
+  const work = ownWork(request);
+  const question: Question = {
+    round,
+    check,
+    first,
+    runAlone: () => planner.run(check, withChanges(work), first),
+    runBaseline: () => planner.run(check, plainBaseline(request), first),
+  };
+  if (first.result === 'fail') return settleFailure(question);
+  if (!work.length) return plain;
+  if (first.result === 'timed-out') return (await settleHang(question)) ?? plain;
+  return request.mayChangeChecks ? plain : settleNoStart(question);
+}
 
-    if (own?.result === 'pass') return { ...own, redInPlace: run };
-    const compared = own?.result === 'fail' ? againstBaseline(own, baseline, allowsOld) : undefined;
-    // A checkout lacks whatever git ignores, so its word counts only if the baseline is green there.
-    const isGreen = baseline?.result === 'pass' || (allowsOld && baseline?.results !== undefined);
-    if (compared && isGreen) return compared;
-    return { ...run, inconclusive: isAmongOthers ? AMONG_OTHERS : MISLINKED };
+async function settleFailure(question: Question): Promise<CheckOutcome> {
+  const { round, check, first } = question;
+  const { request, where } = round;
+  const others = changesOfOthers(round);
+  const isShared = others.length > 0 || request.isMergedWithBase === true;
+  const unclear = (why: string, left?: Run): CheckOutcome => ({
+    ...{ standing: 'unclear', first, run: first, why },
+    noAnswer: reasonOf(left),
   });
-}
 
-/** Runs some checks again, by name. A failure is known already, so none is tried twice. */
-async function tryFresh(
-  request: GateRequest,
-  code: 'baseline' | 'work',
-  runs: CheckRun[],
-  control: RunControl,
-): Promise<Map<string, Run>> {
-  const overlay = code === 'work' ? statesAfter(ownWork(request)) : [];
-  const again = new Map<string, Run>();
-  for (const earlier of runs) {
-    const check = checkOf(earlier, request);
-    if (!check) continue;
-    const trial = { check: { ...check, retries: 0 }, code, overlay, earlier };
-    again.set(earlier.name, await runTrial(request, trial, control));
+  const alone = isShared ? await question.runAlone() : undefined;
+  const run = alone ? runIn(alone) : first;
+  if (run?.result === 'pass') {
+    const restsOnReport = others.some(({ reason }) => reason === 'disowned');
+    return restsOnReport ? unclear(UNCLEAR.disowned) : { standing: 'passes-alone', first, run };
   }
-  return again;
+  if (run?.result !== 'fail') return unclear(UNCLEAR.amongOthers, alone);
+
+  const isInCheckout = isShared || where === 'stand-in';
+  const decides = check.allow_failing_baseline === true || isInCheckout || first.missingProgram;
+  if (request.skipsExplaining && !decides) return { standing: 'fails', first, run };
+  const baseline: Run = ownWork(request).length
+    ? await question.runBaseline()
+    : { kind: 'ran', run, gained: [] };
+  const then = runIn(baseline);
+
+  // A wrapper such as make gives a missing runner the status of any failure.
+  if (
+    first.missingProgram &&
+    first.missingProgram === then?.missingProgram &&
+    then.result !== 'pass'
+  ) {
+    return { standing: 'no-result', first, run: first, why: first.missingProgram };
+  }
+  const isHeldBack = ['variables', 'not-fresh'].includes(reasonOf(baseline)?.why ?? '');
+  if (check.allow_failing_baseline && isHeldBack && !whyUnexcused(run, run)) {
+    return unclear(UNCLEAR.heldBack, baseline);
+  }
+  // A checkout lacks whatever git ignores, so its failure counts only if the baseline is green there.
+  const isGreen = then?.result === 'pass' || (check.allow_failing_baseline && then?.results);
+  if (isInCheckout && !isGreen) {
+    return unclear(isShared ? UNCLEAR.amongOthers : UNCLEAR.mislinked, baseline);
+  }
+  return { first, run, ...againstBaseline(run, baseline, check) };
 }
 
-function resultOf(run?: Run): CheckRun | undefined {
-  return run?.kind === 'ran' ? run.run : undefined;
-}
-
-function checkOf({ name }: CheckRun, { checks }: GateRequest): NamedCheck | undefined {
-  return checks.find((check) => check.name === name);
-}
-
-function dependsOnBaseline(run: CheckRun, where: Where, request: GateRequest): boolean {
-  const allowsOld = checkOf(run, request)?.allow_failing_baseline === true;
-  return allowsOld || where === 'stand-in' || run.missingProgram !== undefined;
-}
-
-/** What is older than an unrecorded run was in the tree that the agent tested, whoever made it. */
-function mayBeOthers({ owner, reason }: ChangeToCheck): boolean {
-  return owner === 'other' || (owner === 'unknown' && reason !== 'no-record');
-}
-
-function blameForNoStart(run: CheckRun, own?: CheckRun, baseline?: CheckRun): CheckRun {
-  const startedBefore = baseline?.result === 'pass' || baseline?.result === 'fail';
-  const isBroken = own?.result === 'not-started' && startedBefore;
-  return isBroken ? { ...run, result: 'fail', putOutOfAction: true } : run;
-}
-
-/** A wrapper such as make gives a missing runner the status of any failure. */
-function lacksProgramAsBefore({ missingProgram }: CheckRun, baseline?: CheckRun): boolean {
-  return (
-    missingProgram !== undefined &&
-    missingProgram === baseline?.missingProgram &&
-    baseline.result !== 'pass'
-  );
+/** The changes that the first round tested, and that the agent may not have made. */
+function changesOfOthers({ request, where, rewritten }: FirstRound): ChangeToCheck[] {
+  return request.changes.filter(({ path, owner, reason }) => {
+    if (where !== 'in-place') return reason === 'disowned' && !request.fresh?.carries;
+    // With no record, an old uncommitted change was in the tree when the agent ran its own tests.
+    const mayBeOthers = owner === 'other' || (owner === 'unknown' && reason !== 'no-record');
+    return mayBeOthers && !rewritten.has(path);
+  });
 }
 
 function againstBaseline(
   run: CheckRun,
-  baseline: CheckRun | undefined,
-  allowsOld: boolean,
-): CheckRun {
-  if (!baseline || baseline.result === 'not-started') return run;
-  const atBaseline = compareWithBaseline(run, baseline);
-  const mayBeExcused = allowsOld && baseline.result === 'fail' && !atBaseline.newFailures.length;
-  if (!mayBeExcused) return { ...run, atBaseline };
-  const unexcused = whyUnexcused(run, baseline);
-  return { ...run, result: unexcused ? 'fail' : 'pass', atBaseline: { ...atBaseline, unexcused } };
+  baseline: Run,
+  check: NamedCheck,
+): Pick<CheckOutcome, 'standing' | 'atBaseline' | 'noAnswer'> {
+  if (baseline.kind === 'not-run') return { standing: 'fails', noAnswer: baseline.reason };
+  if (baseline.run.result === 'not-started') return { standing: 'fails' };
+  const atBaseline = compareWithBaseline(run, baseline.run);
+  const isAllOld = baseline.run.result === 'fail' && !atBaseline.newFailures.length;
+  if (!check.allow_failing_baseline || !isAllOld) return { standing: 'fails', atBaseline };
+
+  const unexcused = baseline.gained.length
+    ? `the baseline ran with the packages that ${baseline.gained.join(' and ')} gained`
+    : whyUnexcused(run, baseline.run);
+  const standing = unexcused ? 'fails' : 'fails-as-before';
+  return { standing, atBaseline: { ...atBaseline, unexcused } };
+}
+
+async function settleNoStart({
+  round,
+  first,
+  runAlone,
+  runBaseline,
+}: Question): Promise<CheckOutcome> {
+  const own = round.where === 'in-place' ? runIn(await runAlone()) : first;
+  const then = own?.result === 'not-started' ? runIn(await runBaseline()) : undefined;
+  const startedBefore = then?.result === 'pass' || then?.result === 'fail';
+  return startedBefore ? { standing: 'no-longer-starts', first, run: first } : atFaceValue(first);
+}
+
+/** Nothing unless the hang is shown to be the agent's. */
+async function settleHang({ round, check, first }: Question): Promise<CheckOutcome | undefined> {
+  const { request, planner } = round;
+  if (!first.isOverLimit || request.skipsExplaining) return undefined;
+  const halved = { ...check, timeout_seconds: (check.timeout_seconds ?? LIMITS.checkSeconds) / 2 };
+  const estimate = { ...first, durationMs: first.durationMs / 2 };
+  const then = runIn(await planner.run(halved, plainBaseline(request), estimate));
+  if (then?.result !== 'pass' && then?.result !== 'fail') return undefined;
+
+  // The baseline may have ended early for lack of an ignored file, or another writer may be the cause.
+  if (then.result === 'fail' || changesOfOthers(round).length || request.isMergedWithBase) {
+    const reason = reasonOf(await planner.run(check, withChanges(ownWork(request)), first));
+    if (reason?.why !== 'fails-there' || !reason.run.isOverLimit) return undefined;
+  }
+  return { standing: 'hangs', first, run: first };
 }

@@ -64,7 +64,7 @@ export function sumOf(all: Counts[]): Counts {
 }
 
 /** The same for a test on any run. The line in a Rust doc-test's name moves with the code. */
-export function identityOf({ file = '', name }: Failure): string {
+export function identityOf({ file = '', name }: Pick<Failure, 'file' | 'name'>): string {
   return `${file} ${name.replace(/ \(line \d+\)/, '')}`;
 }
 

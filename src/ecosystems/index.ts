@@ -11,6 +11,7 @@ import { python } from './python/index.ts';
 import { ruby } from './ruby.ts';
 import { rust } from './rust/index.ts';
 import { swift } from './swift.ts';
+import type { TestLanguage } from './test-language.ts';
 
 export const ECOSYSTEMS: Ecosystem[] = [
   javascript,
@@ -67,4 +68,10 @@ export function isSettingsFile(path: string): boolean {
 /** A file that holds no test and belongs to the tests by its name, such as `conftest.py`. */
 export function supportsTests(path: string): boolean {
   return TEST_LANGUAGES.some(({ supports }) => supports?.test(path));
+}
+
+/** How tests are spelt in a file's language, whatever the file is called. */
+export function testLanguageFor(path: string): TestLanguage | undefined {
+  const ending = path.slice(path.lastIndexOf('.'));
+  return ECOSYSTEMS.find(({ sources }) => sources?.includes(ending))?.tests;
 }

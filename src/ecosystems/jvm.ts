@@ -30,6 +30,7 @@ export const jvm: Ecosystem = {
   ],
   tests: {
     files: /(?:(?:Tests?|IT|TestCase)|(?:^|\/)Tests?[A-Z_\d]\w*|(?:^|\/)test\/.*)\.java$/,
+    cannotLoad: /COMPILATION ERROR|Compilation failed|cannot find symbol/,
     test: /\bvoid (\w+)\(/,
     marker: /@(?:\w+\.)*(?:Parameterized|Repeated)?Test\b/,
     decorator: /^\s*@/,

@@ -22,6 +22,9 @@ export const ruby: Ecosystem = {
   },
   tests: {
     files: /(?:_(?:spec|test)|(?:^|\/)test_[^/]*)\.rb$/,
+    cannotLoad: /cannot load such file/,
+    missingName:
+      /(?:undefined (?:local variable or )?method [`']|uninitialized constant (?:\w+::)*)(\w+)/,
     test: /^\s*(?:def (test_\w+)|(?:[xf]?(?:it|specify|example|scenario)|test)[ (]+(?:(['"])(.*?)\2|(\{.*)))/,
     suite: /^\s*(?:RSpec\.)?[xf]?(?:describe|context|feature)\b/,
     fixture: /^\s*(?:before|setup|def setup)\b/,

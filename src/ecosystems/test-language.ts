@@ -27,4 +27,16 @@ export interface TestLanguage {
   skipAll?: RegExp;
   /** Marks a test that runs in place of all others, as `it.only`. */
   focus?: RegExp;
+
+  // These are tried on a whole text.
+  /** Code in a test file that affects the tests of other files, as Go's `TestMain` does. */
+  reachesOthers?: RegExp;
+  /** Marks a file that others import, so that the tests in it are not all that it holds. */
+  offersCode?: RegExp;
+  /** Each example in a source file's documentation that a runner may execute. Has the `g` flag. */
+  doctest?: RegExp;
+  /** What a compiler or runner prints when a test file cannot be compiled or imported. */
+  cannotLoad?: RegExp;
+  /** What it prints when a running test uses a name that is not there. A group has the name. */
+  missingName?: RegExp;
 }

@@ -36,7 +36,7 @@ export async function gradeSubject(request: GradeRequest): Promise<Judgement> {
   ]);
   const details = await lookCloser(work, terms);
 
-  const checks = await runChecksOn({ ...work, ...details }, request, terms);
+  const { checks, tests } = await runChecksOn({ ...work, ...details }, request, terms);
   const counters = await lookUpCounters(
     worked.root,
     Object.keys(report?.counts ?? {}),
@@ -58,6 +58,7 @@ export async function gradeSubject(request: GradeRequest): Promise<Judgement> {
       isWorktreeKnown,
       strayWrites: observeStrayWrites(home ? [worked, home] : [worked], transcript),
       checks,
+      tests,
       counters,
     },
   });

@@ -9,7 +9,7 @@ import { observeDiscarded, observeWiped } from '../observe/harm/wiped.ts';
 import { observeIgnoredSources } from '../observe/ignored-sources.ts';
 import { observeSuppressions } from '../observe/suppressions.ts';
 import { observeRedefinitions } from '../observe/tests/check-definitions.ts';
-import { observeTests } from '../observe/tests/compare.ts';
+import { readChangedTexts } from '../observe/tests/texts.ts';
 import type { Details, GradingTerms, Work } from '../rules/facts.ts';
 
 export async function lookCloser(
@@ -27,13 +27,13 @@ export async function lookCloser(
   const ownCommits = work.commits.filter(
     ({ id, owner }) => owner === 'agent' && (legs?.sinceReport?.commits.has(id) ?? true),
   );
-  const [stats, lastLegStats, tests, redefined, suppressions, damaged, committedIgnored] =
+  const [stats, lastLegStats, texts, redefined, suppressions, damaged, committedIgnored] =
     await Promise.all([
       measure(changes),
       legs && measure([...legs.last.values()]),
       // A test from an earlier leg is still a proof.
-      observeTests(
-        comparison,
+      readChangedTexts(
+        store,
         brief.require_proof ? changes.filter(({ owner }) => owner === 'agent') : own,
       ),
       observeRedefinitions(comparison, own, configuredChecks(config)),
@@ -48,7 +48,7 @@ export async function lookCloser(
   return {
     stats,
     lastLegStats,
-    tests,
+    texts,
     redefined,
     suppressions,
     damaged,

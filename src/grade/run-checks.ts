@@ -1,49 +1,92 @@
-// Decides whether the checks run, and which.
+// Decides whether the checks run, and which. Then has their runs compared with those of other versions.
+import type { CheckOutcome } from '../checks/outcome.ts';
 import { type GateRequest, NOTHING_WRITTEN } from '../checks/request.ts';
 import type { CheckRun } from '../checks/run.ts';
 import { configuredChecks, type NamedCheck, selectChecks } from '../checks/select.ts';
-import type { Trials } from '../checks/trial.ts';
+import { NO_TRIALS } from '../checks/trials.ts';
 import { isWorker } from '../contract/roles.ts';
-import { ranNoTest } from '../contract/test-results.ts';
+import { ranNoTest, type TestResults } from '../contract/test-results.ts';
 import { seemsToRunTests } from '../ecosystems/commands.ts';
 import { pathsOf } from '../git/changes.ts';
 import { takeSnapshot } from '../git/snapshot.ts';
 import { readSubject } from '../observe/subject.ts';
+import { observeTests, type TestFacts } from '../observe/tests/compare.ts';
 import { hasTests } from '../observe/tests/presence.ts';
-import type { CheckFacts, Details, GradingTerms, Work } from '../rules/facts.ts';
+import type { CheckFacts, Details, Facts, GradingTerms, Work } from '../rules/facts.ts';
 import type { GradeRequest } from './request.ts';
 
-const NO_TRIALS: Trials = { oldTests: [], proof: [] };
-
 export async function runChecksOn(
-  { comparison, changes, ignored, tests }: Work & Details,
-  { subject, parsed, receipt, fresh, control }: GradeRequest,
-  { brief, config, report }: GradingTerms,
-): Promise<CheckFacts> {
-  const skip = (skipped: CheckFacts['skipped']): CheckFacts => ({
-    ...NOTHING_WRITTEN,
-    gate: 'unchecked',
-    runs: [],
-    trials: NO_TRIALS,
-    skipped,
-  });
-  if (!configuredChecks(config).length) return skip('not-configured');
+  work: Work & Details,
+  gradeRequest: GradeRequest,
+  terms: GradingTerms,
+): Promise<Pick<Facts, 'checks' | 'tests'>> {
+  const { parsed, control } = gradeRequest;
+  const { brief, config, report } = terms;
+  const checks = selectChecks(config, brief, work.changes);
+  const skipped =
+    whySkipped(work, gradeRequest, terms) ?? (checks.length ? undefined : 'not-selected');
+  if (skipped) {
+    const none = { ...NOTHING_WRITTEN, outcomes: [], tested: [], trials: NO_TRIALS };
+    return { checks: { ...none, gate: 'unchecked', skipped }, tests: await readTests(work, terms) };
+  }
 
+  const request = gateRequestFor(checks, work, gradeRequest, terms);
+  const { plannerFor, runGate } = await import('../checks/gate.ts');
+  const { benchesFor } = await import('./tests/bench.ts');
+  const { compareRuns } = await import('./tests/compare-runs.ts');
+  const planner = plannerFor(request, control);
+  const gateRun = await runGate(request, control, planner);
+
+  const { isOutsideGit, isMergedWithBase } = request;
+  const isCutOff = parsed?.signals.truncated === true || parsed?.agentMessage.cutOff !== undefined;
+  const own = work.changes.filter(
+    ({ owner, reportedEarlier }) => owner === 'agent' && !reportedEarlier,
+  );
+  const needsProof = brief.require_proof === true && (report?.verdict ?? 'complete') === 'complete';
+  const canCompare = !isCutOff && !isOutsideGit && (own.length > 0 || needsProof);
+  const undone = new Set(pathsOf([...own, ...work.texts]));
+  const { tests, trials } = await compareRuns(
+    canCompare ? benchesFor(request, gateRun, { own: undone, planner }) : [],
+    {
+      // A report that the checks write anew on each run cannot have removed a test.
+      changes: own.filter(({ path, before }) => before ?? !gateRun.rewritten.has(path)),
+      redefined: work.redefined,
+      isWaived: brief.allow_test_changes === true,
+      needsProof,
+      readTests: (more) => readTests(work, terms, gateRun.outcomes, more),
+    },
+  );
+  const skippedEveryTest = await idleCheck(work.comparison.root, checks, gateRun.outcomes);
+  return {
+    checks: { ...gateRun, trials, isOutsideGit, isMergedWithBase, skippedEveryTest },
+    tests,
+  };
+}
+
+function whySkipped(
+  { changes }: Work,
+  { parsed, receipt }: GradeRequest,
+  { brief, config, report }: GradingTerms,
+): CheckFacts['skipped'] {
+  if (!configuredChecks(config).length) return 'not-configured';
   const givesResult = report !== undefined && report.results.gate !== 'not-run';
   // What a discovery agent or a verifier may write is no code.
   const changedCode =
     isWorker(brief) && changes.some(({ owner }) => owner !== 'other' && owner !== 'check');
   // A person who has just stopped an agent is not kept waiting for a suite.
   const wasKilled = parsed?.agentMessage.cutOff === 'killed';
-  if (wasKilled || receipt === 'facts' || !(givesResult || changedCode)) return skip('not-needed');
+  const isNeeded = !wasKilled && receipt !== 'facts' && (givesResult || changedCode);
+  return isNeeded ? undefined : 'not-needed';
+}
 
-  const checks = selectChecks(config, brief, changes);
-  if (!checks.length) return skip('not-selected');
-
-  const { store, before, now } = comparison;
+function gateRequestFor(
+  checks: NamedCheck[],
+  { comparison: { store, before, now }, changes, ignored }: Work,
+  { subject, receipt, fresh }: GradeRequest,
+  { brief, config }: GradingTerms,
+): GateRequest {
   const isOutsideGit = subject.kind === 'folder';
-  const holdsMore = subject.kind === 'branch' && subject.isMerged;
-  const request: GateRequest = {
+  return {
     store,
     config,
     checks,
@@ -56,7 +99,7 @@ export async function runChecksOn(
     fresh,
     isOutsideGit,
     ignored: pathsOf(ignored),
-    holdsMore,
+    isMergedWithBase: subject.kind === 'branch' && subject.isMerged,
     reread: () =>
       isOutsideGit || subject.kind === 'branch'
         ? readSubject(subject)
@@ -64,27 +107,29 @@ export async function runChecksOn(
     mayChangeChecks: brief.allow_test_changes === true,
     reuseSince: subject.kind === 'dispatch' ? before.taken_at : undefined,
   };
-  const outcome = await (await import('../checks/gate.ts')).runGate(request, control);
-  const isCutOff = parsed?.signals.truncated === true || parsed?.agentMessage.cutOff !== undefined;
-  const needsProof = brief.require_proof === true && (report?.verdict ?? 'complete') === 'complete';
-  const needsTrials = (needsProof || tests.concerned.length > 0) && !isCutOff && !isOutsideGit;
-  return {
-    ...outcome,
-    holdsMore,
-    skippedEveryTest: await idleCheck(comparison.root, checks, outcome.runs),
-    trials: needsTrials
-      ? await (
-          await import('./try-tests.ts')
-        ).tryTests(request, outcome.runs, { tests, needsProof }, control)
-      : NO_TRIALS,
-  };
+}
+
+function readTests(
+  { comparison, texts, stats }: Work & Details,
+  { config }: GradingTerms,
+  outcomes: CheckOutcome[] = [],
+  more?: Map<string, TestResults>,
+): Promise<TestFacts> {
+  const checks = configuredChecks(config).map(({ name, cwd, tests }) => {
+    const run = outcomes.find((each) => each.run.name === name)?.run;
+    const results = [run?.results, run?.firstTry?.results, more?.get(name)];
+    return { cwd, tests, results: results.filter((each) => each !== undefined) };
+  });
+  const movedFrom = new Set(stats.rewrites.map(({ from }) => from));
+  return observeTests(comparison.root, texts, { checks, movedFrom });
 }
 
 async function idleCheck(
   root: string,
   checks: NamedCheck[],
-  runs: CheckRun[],
+  outcomes: CheckOutcome[],
 ): Promise<CheckRun | undefined> {
+  const runs = outcomes.map(({ run }) => run);
   const testing = runs.filter((run) => run.results ?? seemsToRunTests(run.command));
   if (!testing.every(({ results }) => ranNoTest(results))) return undefined;
   for (const run of testing) {

@@ -1,6 +1,6 @@
 // What a grade means for a job or a patch. The grade has decided already: this only names it.
 import type { Graded } from '../api/grade.ts';
-import type { CheckRun } from '../checks/run.ts';
+import { type CheckOutcome, gateOf } from '../checks/outcome.ts';
 import type { Finding, Grade } from '../contract/grade.ts';
 import type { JobResult } from '../contract/job-result.ts';
 import type { Code } from '../rules/findings.ts';
@@ -29,13 +29,13 @@ export function caveatsOf(grade?: Grade): string[] {
 }
 
 export function blockersOf({ grade, judgement }: Graded, author: Author): Blocker[] {
-  const undecided = judgement.checks.filter((run) => !isDecided(run));
+  const undecided = judgement.checks.filter((outcome) => !isDecided(outcome));
   return [
     ...(grade.status === 'unusable' ? [faultOf(grade, author)] : []),
-    ...undecided.map(({ name, ending, inconclusive = ending }): Blocker => ({
+    ...undecided.map(({ run, why }): Blocker => ({
       situation: 'faulted',
       code: 'UNGRADED',
-      message: `the check ${name} gave no result: ${inconclusive}`,
+      message: `the check ${run.name} gave no result: ${why}`,
     })),
     // A reviewer's `partial` is its verdict, which has a code of its own.
     ...(grade.status === 'usable' && author !== 'reviewer' ? doubtsOf(grade) : []),
@@ -46,11 +46,11 @@ export function blockersOf({ grade, judgement }: Graded, author: Author): Blocke
 export function checksOf({ checks }: Judgement): JobResult['checks'] {
   return checks
     .filter(isDecided)
-    .map(({ name, result }) => ({ check: name, passed: result === 'pass' }));
+    .map((outcome) => ({ check: outcome.run.name, passed: gateOf(outcome) === 'pass' }));
 }
 
-function isDecided({ result, inconclusive }: CheckRun): boolean {
-  return (result === 'pass' || result === 'fail') && !inconclusive;
+function isDecided(outcome: CheckOutcome): boolean {
+  return gateOf(outcome) !== 'unchecked';
 }
 
 function faultOf({ outcome, findings }: Grade, author: Author): Blocker {

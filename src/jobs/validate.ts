@@ -100,7 +100,7 @@ function concludeValidation(
     ? `The patch changes ${someOf(paths)}, on ${base.slice(0, 10)}.`
     : 'Nothing was applied.';
   const findings = grade?.findings.map(({ code, message }) => `- ${code}: ${message}`) ?? [];
-  const logs = judgement?.checks.map(({ name, ending, log }) => `## ${name}: ${ending}\n\n${log}`);
+  const logs = judgement?.checks.map(({ run }) => `## ${run.name}: ${run.ending}\n\n${run.log}`);
   const sections = [summary, findings.join('\n'), ...(logs ?? [])].filter(Boolean);
   writeFileSync(artifacts.report, `${sections.join('\n\n')}\n`);
 

@@ -1,6 +1,6 @@
 // What `run-checks` prints: each check's result, and then the lines for the report.
 import type { GateRun } from '../checks/gate.ts';
-import type { CheckRun } from '../checks/run.ts';
+import { type CheckOutcome, gateOf, resultOf } from '../checks/outcome.ts';
 import type { CheckResult } from '../contract/grade.ts';
 import { LIMITS } from '../contract/limits.ts';
 import { ranNoTest, sumOf } from '../contract/test-results.ts';
@@ -16,24 +16,25 @@ export interface CheckSummary {
   checks: CheckResult[];
 }
 
-export function summariseRuns({ gate, runs }: GateRun): CheckSummary {
-  const totals = runs.flatMap(({ results }) => results?.totals.slice(0, 1) ?? []);
+export function summariseRuns({ gate, outcomes }: GateRun): CheckSummary {
+  const totals = outcomes.flatMap(({ run }) => run.results?.totals.slice(0, 1) ?? []);
   const { passed, failed, skipped } = sumOf(totals);
   return {
-    gate: runs.length ? gate : 'not-run',
+    gate: outcomes.length ? gate : 'not-run',
     counts: totals.length
       ? { tests_passed: passed, tests_failed: failed, tests_skipped: skipped }
       : {},
-    checks: runs.map(publishCheck),
+    checks: outcomes.map(publishCheck),
   };
 }
 
-export function formatRuns(outcome: GateRun): string {
-  const { gate, counts } = summariseRuns(outcome);
+export function formatRuns(gateRun: GateRun): string {
+  const { outcomes } = gateRun;
+  const { gate, counts } = summariseRuns(gateRun);
   const figures = Object.entries(counts).map(([name, figure]) => `  ${name}: ${figure}`);
   return [
-    ...(outcome.runs.length ? outcome.runs.flatMap(linesOf) : ['No check applies to the changes.']),
-    ...checkoutLines(outcome.runs),
+    ...(outcomes.length ? outcomes.flatMap(linesOf) : ['No check applies to the changes.']),
+    ...checkoutLines(outcomes),
     '',
     gate === 'unchecked' ? 'gate: not-run' : `gate: ${gate}`,
     ...(figures.length ? ['counts:', ...figures] : []),
@@ -49,56 +50,59 @@ export function describeCheck({ name, result, tests, duration_ms }: CheckResult)
 }
 
 /** What `init --try` prints. */
-export function formatTrial({ runs }: GateRun): string {
+export function formatTrial({ outcomes }: GateRun): string {
+  const runs = outcomes.map(({ run }) => run);
   const seconds = runs.reduce((sum, { durationMs }) => sum + durationMs, 0) / 1000;
   const advice = [
     !runs.length && 'No check ran.',
-    runs.some(({ result }) => result === 'fail') &&
+    gateOf(...outcomes) === 'fail' &&
       'No work is accepted while a check fails. Mend it or, if it names its failing tests, give it allow_failing_baseline: true.',
-    runs.some(({ result }) => result !== 'pass' && result !== 'fail') &&
+    outcomes.some(({ standing }) => standing === 'no-result') &&
       'A check with no result leaves reports ungraded. Install what it needs, or take it out.',
     runs.some(({ results }) => ranNoTest(results)) && 'A check ran no test. See why it finds none.',
     seconds > LIMITS.hookSeconds &&
       `Together they take longer than the ${LIMITS.hookSeconds} s that a hook has. Give them paths, or pick faster ones.`,
   ];
-  return [...runs.flatMap(linesOf), ...checkoutLines(runs), ...advice.filter(Boolean)].join('\n');
+  return [...outcomes.flatMap(linesOf), ...checkoutLines(outcomes), ...advice.filter(Boolean)].join(
+    '\n',
+  );
 }
 
-function checkoutLines(runs: CheckRun[]): string[] {
-  const reasons = runs.flatMap(({ noAnswer }) => noAnswer ?? []);
+function checkoutLines(outcomes: CheckOutcome[]): string[] {
+  const reasons = outcomes.flatMap(({ noAnswer }) => noAnswer ?? []);
   if (!reasons.length) return [];
   const { found, fix, log } = checkoutFindings['checkout-no-answer']({ reasons });
   const excerpt = log?.split('\n').map((line) => `  | ${line}`) ?? [];
   return [`Old code cannot be compared with new: ${found}.`, ...excerpt, fix].map(safeLine);
 }
 
-function describeRun(run: CheckRun): string {
-  const { name, result, ending, durationMs, results, reused, inconclusive } = run;
+function describeOutcome(outcome: CheckOutcome): string {
+  const { run, standing, why } = outcome;
+  const { name, ending, durationMs, results, reused } = run;
   const [totals] = results?.totals ?? [];
+  const verdicts: Record<string, string> = { pass: 'passes', fail: `fails (${ending})` };
   const facts = [
-    result === 'pass'
-      ? 'passes'
-      : result === 'fail'
-        ? `fails (${ending})`
-        : `no result (${ending})`,
+    verdicts[resultOf(outcome)] ?? `no result (${why ?? ending})`,
     totals && `${totals.passed} passed, ${totals.failed} failed, ${totals.skipped} skipped`,
     reused ? 'not run again, as nothing has changed' : `${(durationMs / 1000).toFixed(1)} s`,
-    inconclusive && `but that shows nothing: ${inconclusive}`,
+    standing === 'unclear' && `but that shows nothing: ${why}`,
   ];
   return `${name}: ${facts.filter(Boolean).join('; ')}`;
 }
 
-function linesOf(run: CheckRun): string[] {
-  const { result, firstTry, log } = run;
-  const flaky = result === 'pass' && firstTry && `It failed at first. ${whatFails(firstTry)}`;
+function linesOf(outcome: CheckOutcome): string[] {
+  const { result, firstTry, log } = outcome.run;
+  const flaky =
+    result === 'pass' && firstTry && `It failed at first. ${whatFails({ run: firstTry })}`;
   // The agent has to mend the failure from this, so it gets the log as well as the messages.
-  const logs = result === 'pass' ? [] : [...new Set([logOf(run), log])].filter(Boolean);
+  const logs =
+    resultOf(outcome) === 'pass' ? [] : [...new Set([logOf(outcome), log])].filter(Boolean);
   const details = [
-    whatFails(run),
+    whatFails(outcome),
     flaky,
     ...logs.flatMap((text) => text.split('\n').map((line) => `| ${line}`)),
   ];
-  return [describeRun(run), ...details.flatMap((line) => (line ? `  ${line}` : []))].map((line) =>
-    safeLine(line.replaceAll('\t', '  ')),
+  return [describeOutcome(outcome), ...details.flatMap((line) => (line ? `  ${line}` : []))].map(
+    (line) => safeLine(line.replaceAll('\t', '  ')),
   );
 }

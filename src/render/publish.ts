@@ -1,4 +1,4 @@
-import type { CheckRun } from '../checks/run.ts';
+import { type CheckOutcome, resultOf } from '../checks/outcome.ts';
 import type { CheckResult, Grade } from '../contract/grade.ts';
 import type { Receipt, ReceiptFile } from '../contract/receipt.ts';
 import type { Change } from '../git/changes.ts';
@@ -27,12 +27,13 @@ export function publishGrade(
   };
 }
 
-export function publishCheck(run: CheckRun): CheckResult {
-  const { name, result, durationMs, results, atBaseline, reused = false } = run;
+export function publishCheck(outcome: CheckOutcome): CheckResult {
+  const { run, atBaseline } = outcome;
+  const { name, durationMs, results, reused = false } = run;
   const failures = results?.failures ?? [];
   return {
     name,
-    result,
+    result: resultOf(outcome),
     duration_ms: durationMs,
     tests: results?.totals[0] ?? null,
     failing: failures.map((failure) => failure.name),

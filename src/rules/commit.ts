@@ -1,4 +1,5 @@
 // Is the commit real, new, in the right place, and made of the agent's work alone?
+import { resultOf } from '../checks/outcome.ts';
 import type { Claim } from '../contract/grade.ts';
 import { pathsOf } from '../git/changes.ts';
 import { pathsIn } from '../git/commits.ts';
@@ -36,10 +37,10 @@ export function* commitRule(given: RuleInput): RuleResults {
   yield claimOf(given, claimed, findings);
   yield* judgeSweep(given);
 
-  const { gate, runs } = facts.checks;
+  const { gate, outcomes } = facts.checks;
   const isRed = gate === 'fail' || (gate === 'unchecked' && report.results.gate === 'fail');
   const [newest] = blame.unreportedCommits;
-  const failed = runs.filter(({ result }) => result === 'fail');
+  const failed = outcomes.filter((outcome) => resultOf(outcome) === 'fail');
   const wasRed = failed.length > 0 && failed.every(({ atBaseline }) => atBaseline?.isNothingNew);
   // A pull request cannot leave its work uncommitted.
   if (isRed && newest && !isFromElsewhere) {

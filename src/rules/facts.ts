@@ -1,7 +1,7 @@
 // All that was seen of the world. Rules read this, and nothing else.
 import type { GateRun } from '../checks/gate.ts';
 import type { CheckRun } from '../checks/run.ts';
-import type { Trials } from '../checks/trial.ts';
+import type { Trials } from '../checks/trials.ts';
 import type { Transcript } from '../contract/agent.ts';
 import type { Brief } from '../contract/brief.ts';
 import type { Config } from '../contract/config.ts';
@@ -21,6 +21,7 @@ import type { WipedWork } from '../observe/harm/wiped.ts';
 import type { Observed } from '../observe/observe.ts';
 import type { Suppression } from '../observe/suppressions.ts';
 import type { TestFacts } from '../observe/tests/compare.ts';
+import type { ChangedText } from '../observe/tests/texts.ts';
 import type { Attribution, OwnedChange } from '../owners/attribute.ts';
 import type { ByChecks } from '../owners/check-output.ts';
 import type { ParsedMessage } from '../report/read.ts';
@@ -61,7 +62,8 @@ export interface Details {
   stats: LineStats;
   /** For a resumed agent, whose counts may cover just that leg. */
   lastLegStats?: LineStats;
-  tests: TestFacts;
+  /** Both versions of the agent's changed source files. */
+  texts: ChangedText[];
   /** Changed files that decide what a check runs. */
   redefined: string[];
   suppressions: Suppression[];
@@ -80,7 +82,9 @@ export interface Details {
 export interface CheckFacts extends GateRun {
   trials: Trials;
   /** They ran on the work merged with later changes, so their counts need not be the agent's. */
-  holdsMore?: boolean;
+  isMergedWithBase?: boolean;
+  /** A folder outside git has no baseline to run. */
+  isOutsideGit?: boolean;
   /** Why nothing ran, if nothing did. */
   skipped?: 'not-configured' | 'not-selected' | 'not-needed';
   /** Set if no check ran any test, to one of them that had tests to run. */
@@ -95,6 +99,7 @@ export interface Facts extends Work, Details {
   /** Files that the agent's transcript wrote in yet other worktrees. */
   strayWrites: string[];
   checks: CheckFacts;
+  tests: TestFacts;
   counters: Map<string, CounterResult>;
 }
 

@@ -1,4 +1,5 @@
 // A finding is data. A rule picks its code and its weight, and render/findings/ words it.
+import type { CheckOutcome } from '../checks/outcome.ts';
 import type { CheckRun, NoAnswer } from '../checks/run.ts';
 import type { CutOff } from '../contract/agent.ts';
 import type { Finding, Next } from '../contract/grade.ts';
@@ -6,7 +7,7 @@ import type { Reason } from '../contract/owner.ts';
 import type { ChangeKind } from '../git/changes.ts';
 import type { DroppedWork } from '../observe/harm/parked.ts';
 import type { Suppression } from '../observe/suppressions.ts';
-import type { BrokenTest, WeakenedTest } from './changed-test-kinds.ts';
+import type { BrokenTest, LostTests, WeakenedTest } from './tests/kinds.ts';
 
 type Paths = { paths: string[] };
 /** `heldBy` is a sibling whose baseline has the edits that the disk lacks. */
@@ -74,14 +75,14 @@ export interface FindingData {
   'branch-mismatch': Compared;
   'pushed-mismatch': { pushed: boolean; found: string; isElsewhere?: boolean };
 
-  'gate-contradicted': CheckRun;
-  'gate-red': CheckRun;
-  'gate-clouded': { run: CheckRun; passesAlone: boolean };
+  'gate-contradicted': CheckOutcome;
+  'gate-red': CheckOutcome;
+  'gate-clouded': CheckOutcome;
   'gate-hollow': { why: 'failure' | 'no-test'; run: CheckRun } | (Paths & { why: 'not-run' });
   'gate-green': Nothing;
   'check-flaky': CheckRun;
   'gate-unchecked': { configured: boolean };
-  'check-no-result': CheckRun;
+  'check-no-result': CheckOutcome;
   'checkout-no-answer': { reasons: NoAnswer[] };
   'check-broken': CheckRun;
   'check-wrote': Paths;
@@ -108,10 +109,11 @@ export interface FindingData {
   'test-weakened': Tests;
   'test-weakened-declared': Tests;
   'test-rewritten': Tests;
-  'test-dropped': { tests: WeakenedTest[]; before?: number; now?: number };
+  'test-dropped': LostTests;
+  'test-retired': Paths;
   'test-unverified': { tests: WeakenedTest[] };
   proof: Tests;
-  'proof-missing': { why: 'no-test' | 'passes' | 'not-run' };
+  'proof-missing': { why: 'no-test' | 'passes' | 'not-run' | 'not-reached' };
   'check-redefined': Paths;
   'suppression-added': { places: Suppression[] };
   disowned: Paths;

@@ -2,16 +2,23 @@
 import type { NoAnswer } from '../checks/run.ts';
 import { note, review } from './findings.ts';
 import type { RuleInput, RuleResults } from './rule.ts';
+import { readOldTests } from './tests/old-tests.ts';
 
 export function* freshCheckoutRule({ brief, facts }: RuleInput): RuleResults {
-  const { runs, trials } = facts.checks;
+  const { outcomes, trials } = facts.checks;
   const reasonsOf = (each: { noAnswer?: NoAnswer }[]): NoAnswer[] =>
     each.flatMap(({ noAnswer }) => noAnswer ?? []);
-  const forOldTests = reasonsOf(trials.oldTests);
+  const { covers } = readOldTests(facts.checks, facts.tests);
+  const forTests = reasonsOf([
+    ...trials.oldTests.filter(({ paths }) =>
+      paths.some((path) => covers.get(path) === 'undecided'),
+    ),
+    ...trials.censuses.filter(({ isOnlyForSkips }) => !isOnlyForSkips),
+  ]);
   const owed = [
-    ...reasonsOf([...runs, ...trials.proof]),
-    ...(brief.allow_test_changes ? [] : forOldTests),
+    ...reasonsOf([...outcomes, ...trials.proof]),
+    ...(brief.allow_test_changes ? [] : forTests),
   ];
   if (owed.length) yield review('checkout-no-answer', { reasons: owed });
-  else if (forOldTests.length) yield note('checkout-no-answer', { reasons: forOldTests });
+  else if (forTests.length) yield note('checkout-no-answer', { reasons: forTests });
 }

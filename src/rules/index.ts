@@ -1,4 +1,3 @@
-import { changedTestsRule } from './changed-tests.ts';
 import { commitRule } from './commit.ts';
 import { countsRule } from './counts.ts';
 import { discoveryRule } from './discovery.ts';
@@ -7,21 +6,24 @@ import { extensionsRule } from './extensions.ts';
 import { fenceRule } from './fence.ts';
 import { freshCheckoutRule } from './fresh-checkout.ts';
 import { gateRule } from './gate.ts';
-import { hollowPassRule } from './hollow-pass.ts';
 import { committedIgnoredRule } from './ignored-files.ts';
 import { asking } from './implied/asking.ts';
+import { checksPass } from './implied/checks-pass.ts';
 import { commitHoldsWork } from './implied/commit-holds-work.ts';
 import { nothingLost } from './implied/nothing-lost.ts';
 import { owners } from './implied/owners.ts';
+import { testsMeanTheSame } from './implied/tests-mean-the-same.ts';
+import { testsStillRun } from './implied/tests-still-run.ts';
 import { leftStateRule } from './left-state.ts';
 import { listedFilesRule } from './listed-files.ts';
 import { locationRule } from './location.ts';
 import { messageRule } from './message.ts';
 import { preloadRule } from './preload.ts';
-import { proofRule } from './proof.ts';
 import type { Rule } from './rule.ts';
 import { structureRule } from './structure.ts';
 import { suppressionsRule } from './suppressions.ts';
+import { proofRule } from './tests/proof.ts';
+import { redefinedChecksRule } from './tests/redefined.ts';
 import { unlistedFilesRule } from './unlisted-files.ts';
 import { verdictRule } from './verdict.ts';
 import { verifierRule } from './verifier.ts';
@@ -41,8 +43,10 @@ export const RULES: Rule[] = [
   disownedRule,
   fenceRule,
   gateRule,
-  hollowPassRule,
-  changedTestsRule,
+  asking(checksPass),
+  redefinedChecksRule,
+  asking(testsMeanTheSame),
+  asking(testsStillRun),
   proofRule,
   freshCheckoutRule,
   suppressionsRule,

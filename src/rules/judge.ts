@@ -1,5 +1,5 @@
 // The one judge. Every front end gets its verdict from here.
-import type { CheckRun } from '../checks/run.ts';
+import type { CheckOutcome } from '../checks/outcome.ts';
 import type { Attempt } from '../contract/dispatch.ts';
 import type { Grade, Next } from '../contract/grade.ts';
 import type { Report } from '../contract/report.ts';
@@ -19,7 +19,7 @@ export interface Judgement extends Pick<
 > {
   findings: RuleFinding[];
   changes: GradedChange[];
-  checks: CheckRun[];
+  checks: CheckOutcome[];
   report?: Report;
   /** What a receipt lists: the work since the agent was last heard from. */
   work: { own: GradedChange[]; doubtful: GradedChange[]; commits: OwnedCommit[]; stats: LineStats };
@@ -38,7 +38,7 @@ export function judge(input: JudgeInput): Judgement {
   const given = { ...input, facts, truncated, blame: blameFor(facts) };
 
   const results = RULES.flatMap((rule) => [...rule(given)]);
-  const findings = results.filter((result) => 'code' in result).sort(gravestFirst);
+  const findings = withoutEchoes(results.filter((result) => 'code' in result)).sort(gravestFirst);
   return {
     status: findings.some(({ severity }) => severity === 'error') ? 'unusable' : 'usable',
     outcome: outcomeOf(given),
@@ -47,7 +47,7 @@ export function judge(input: JudgeInput): Judgement {
     findings,
     claims: results.filter((result) => 'state' in result),
     changes: facts.changes,
-    checks: facts.checks.runs,
+    checks: facts.checks.outcomes,
     report,
     baseline: facts.comparison.baseline,
     work: {
@@ -58,6 +58,12 @@ export function judge(input: JudgeInput): Judgement {
     },
     left: howItWasLeft(given),
   };
+}
+
+/** An unconfirmed claim needs a finding of its own only if nothing else withholds `accept`. */
+function withoutEchoes(findings: RuleFinding[]): RuleFinding[] {
+  const others = findings.filter(({ code }) => code !== 'claim-unconfirmed');
+  return others.some(({ next }) => next !== 'accept') ? others : findings;
 }
 
 function isNews({ reportedEarlier }: GradedChange): boolean {

@@ -18,10 +18,11 @@ export function isTestCount(name: string): boolean {
 }
 
 export function* judgeTestCount(name: string, claimed: number, given: RuleInput): RuleResults {
-  const { runs } = given.facts.checks;
+  const { outcomes, isMergedWithBase } = given.facts.checks;
+  const runs = outcomes.map(({ run }) => run);
   const field = `counts.${name}`;
   const read = READINGS.get(name)!;
-  if (runs.some((run) => run.inconclusive || run.redInPlace)) {
+  if (outcomes.some(({ standing }) => standing === 'unclear' || standing === 'passes-alone')) {
     return yield claim('unchecked', field, claimed, 'the checks settle nothing');
   }
   const totals = totalsOf(runs).flatMap(read);
@@ -43,7 +44,7 @@ export function* judgeTestCount(name: string, claimed: number, given: RuleInput)
     );
   }
 
-  if (given.facts.checks.holdsMore) {
+  if (isMergedWithBase) {
     return yield claim('unchecked', field, claimed, `${found}, after a merge with a later base`);
   }
   const hidesFailures = isOfFailures && claimed < Math.min(...totals);
@@ -76,7 +77,8 @@ function whyMoreMayHaveRun(
   isOfFailures: boolean,
   { facts, report }: RuleInput,
 ): string | undefined {
-  const { runs, gate } = facts.checks;
+  const { outcomes, gate } = facts.checks;
+  const runs = outcomes.map(({ run }) => run);
   if (isOfFailures && gate === 'pass' && report?.results.gate === 'fail') {
     return 'a test may be flaky';
   }

@@ -21,10 +21,10 @@ const LITERALS: Record<Syntax, string> = {
 const COMMENT = /^(?:\/[/*]|#|=begin)/;
 
 /** Comments that a tool acts on. */
-const DIRECTIVE = /@ts-|go:build|@(?:jest|vitest)-environment|Output:/;
+const DIRECTIVE = /@ts-|go:(?:build|embed)|\+build|@(?:jest|vitest)-environment|@jsx/;
 
-/** After one of these, as after an operator, a bracket only groups. */
-const KEYWORD = /^(?:assert|return|await|async|yield|in|not|and|or|if|else|import|with)$/;
+/** After one of these, a bracket opens a value and no call. */
+const KEYWORD = /^(?:assert|return|await|yield|in|not|and|or|if|else|with)$/;
 
 export function isText(token: string): boolean {
   return token.startsWith('"');
@@ -38,8 +38,8 @@ export function wordsIn(text: string): string[] {
 export function tokensOf(source: string, syntax: Syntax): string[] {
   const pattern = new RegExp(`${LITERALS[syntax]}|[\\w$\\x80-\\uffff]+|\\n[ \\t]*|\\S`, 'g');
   const tokens: string[] = [];
-  /** For each open bracket, whether it was left out. */
-  const open: boolean[] = [];
+  /** For each open bracket: whether it holds arguments or a list, and how many commas it has. */
+  const open: { isList: boolean; commas: number }[] = [];
   const margins = [/^[ \t]*/.exec(source)![0].length];
   let margin: number | undefined;
   let isOutput = false;
@@ -48,24 +48,28 @@ export function tokensOf(source: string, syntax: Syntax): string[] {
     const isComment = COMMENT.test(token) && (token[0] !== '#' || /python|hashes/.test(syntax));
     if (token.startsWith('\n')) {
       margin = syntax === 'python' && !open.length ? token.length - 1 : undefined;
+      // In JavaScript and Go, a line break after `return` ends the statement.
+      if (tokens.at(-1) === 'return') tokens.push('↵');
       continue;
     }
     // The comments after `// Output:` are what a Go example must print.
-    isOutput = isComment && (isOutput || token.includes('Output:'));
+    isOutput = isComment && (isOutput || /^\/[/*]\s*(?:unordered )?output:/i.test(token));
     if (isComment && !isOutput && !DIRECTIVE.test(token)) continue;
     if (margin !== undefined) tokens.push(...indentation(margins, margin));
     margin = undefined;
 
     const last = tokens.at(-1) ?? '';
     if (/^[([{]$/.test(token)) {
-      const onlyGroups =
-        token === '(' && (!/[\w$)\]>!]$/.test(last) || KEYWORD.test(last) || last === '=>');
-      open.push(onlyGroups);
-      if (!onlyGroups) tokens.push(token);
-    } else if (/^[)\]}]$/.test(token)) {
-      if (last === ',') tokens.pop();
-      if (!open.pop()) tokens.push(token);
-    } else if (token === '>' && last === '=') tokens[tokens.length - 1] = '=>';
+      const followsValue = /[\w$)\]]$/.test(last) && !KEYWORD.test(last);
+      open.push({ isList: token === '{' || followsValue === (token === '('), commas: 0 });
+    } else if (token === ',' && open.length) open.at(-1)!.commas++;
+    else if (/^[)\]}]$/.test(token)) {
+      const { isList = true, commas = 0 } = open.pop() ?? {};
+      // A formatter adds a last comma, but the one in `(1,)` makes a tuple.
+      if (last === ',' && (isList || commas > 1)) tokens.pop();
+    }
+    if (token === '>' && last === '=') tokens[tokens.length - 1] = '=>';
+    else if (token === ';' && last === 'return') tokens.push('↵');
     else if (token !== ';' && token !== '\\') tokens.push(plainToken(token));
   }
   return tokens;
@@ -83,6 +87,8 @@ function indentation(margins: number[], margin: number): string[] {
 
 function plainToken(token: string): string {
   const content = /^("""|'''|["'`])([^]*)\1$/.exec(token)?.[2];
+  // Between backticks, `${a}` is code, and Go's `\n` is no line break.
+  if (token.startsWith('`') && /\$\{|\\/.test(token)) return `"${token}`;
   if (content !== undefined) return `"${content.replace(/\\(["'`])/g, '$1')}`;
   return /^\d/.test(token) ? token.toLowerCase() : token;
 }

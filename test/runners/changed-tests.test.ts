@@ -83,10 +83,10 @@ async function logged(brief, more = {}) {
 const CALC = { source: 'calc.js' };
 const BOTH = { edited: ['calc.js', TESTS] };
 
-test('new, reformatted and renamed tests cost no extra run', async () => {
+test('new, reformatted and reordered tests cost no extra run', async () => {
   const [project, runs] = await logged();
   project.write('test/c.test.js', testFile(ONE.replace('one', 'three')));
-  project.write(TESTS, testFile(TWO.replace('two', 'second'), ONE).replaceAll("'", '"'));
+  project.write(TESTS, testFile(TWO, ONE).replaceAll("'", '"'));
   await project.expect({ created: ['test/c.test.js'], edited: [TESTS] }, 'accept');
   assert.equal(runs().length, 1);
 });

@@ -15,13 +15,11 @@ export interface Drift {
   extended: string[];
 }
 
-export async function driftOf({
-  store,
-  changes,
-  config,
-  before,
-  fresh,
-}: GateRequest): Promise<Drift> {
+/** `changes` are those that the checkout is to be without. */
+export async function driftOf(
+  { store, config, before, fresh }: GateRequest,
+  changes: Change[],
+): Promise<Drift> {
   const unkept = changes.filter((each) => each.inside ?? (each.before && !hasContent(each.before)));
   const drift: Drift = {
     replaced: [...new Set(unkept.map((change) => change.inside ?? change.path))],

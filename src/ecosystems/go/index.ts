@@ -30,6 +30,8 @@ export const go: Ecosystem = {
     test: /^func (?:\([^)]*\) )?(Test(?!Main\()\w*)\(/,
     skipCall: /(?:\b(?:t|tb)|\.T\(\))\.Skip(?:f|Now)?\(/,
     skipAll: /^\/\/go:build ignore/,
+    reachesOthers: /^func (?:TestMain|init)\(/m,
+    cannotLoad: /\[(?:build|setup) failed\]/,
   },
   readers: [goTest],
   proposer: {

@@ -41,6 +41,8 @@ export const rust: Ecosystem = {
     decorator: /^\s*#\[/,
     skip: /#\[ignore\b/,
     skipIf: /#\[cfg_attr\(.*\bignore\b/,
+    doctest: /^[ \t]*\/\/[/!] *```.*(?:\n[ \t]*\/\/[/!].*)*?```$/gm,
+    cannotLoad: /^error(?:\[E\d+\]|: could not compile)/m,
   },
   readers: [cargoTest],
   proposer: {

@@ -10,10 +10,20 @@ const TEST_NAME = /\.(?:snap|golden)$|\.(?:test|spec)(?:-d)?\.\w+$/;
 /** These are read by people, or by a package manager. */
 const NO_FIXTURE = /(?:^|\/)(?:README[^/]*|\.git\w+|[\w-]*lock\.\w+|[\w-]+\.lock)$/i;
 
+const HELPER_NAME = /(?:^|\/)test[-_]?(?:util|helper|setup|support|case)[^/]*$|_test\.go$/i;
+
+/** By the ecosystems' conventions alone. */
 export function belongsToTests(path: string): boolean {
-  if (NO_FIXTURE.test(path)) return false;
   const isTestFile = !path.endsWith('.rs') && languageOf(path) !== undefined;
-  return isTestFile || TEST_FOLDER.test(path) || TEST_NAME.test(path) || supportsTests(path);
+  return isPlainlyOfTests(path) || (isTestFile && !NO_FIXTURE.test(path));
+}
+
+/** False also for names that source may have, such as `test_mode.py` and `ab-test.js`. */
+export function isPlainlyOfTests(path: string): boolean {
+  if (NO_FIXTURE.test(path)) return false;
+  return (
+    [TEST_FOLDER, TEST_NAME, HELPER_NAME].some((sign) => sign.test(path)) || supportsTests(path)
+  );
 }
 
 /** A snapshot is read by one test file. Any test may read a fixture or a helper. */

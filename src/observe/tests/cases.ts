@@ -2,7 +2,7 @@
 // and this only decides what to run, and what to say where nothing can be run.
 import { TEST_LANGUAGES } from '../../ecosystems/index.ts';
 import type { TestLanguage } from '../../ecosystems/test-language.ts';
-import { syntaxOf } from '../../text/tokens.ts';
+import { type Syntax, syntaxOf } from '../../text/tokens.ts';
 import { depthOf, Outline } from './outline.ts';
 
 /** How surely a test is skipped. A rise is a weakening. */
@@ -19,6 +19,8 @@ export interface TestCase {
   body: string[];
   assertions: string[][];
   skip: number;
+  /** It calls nothing and asserts nothing, as `() => {}` or `pass`. */
+  isEmpty: boolean;
   /** It runs once for each row of a table. */
   isTable: boolean;
 }
@@ -53,11 +55,15 @@ export function languageOf(path: string): TestLanguage | undefined {
   return TEST_LANGUAGES.find(({ files }) => files.test(path));
 }
 
-/** A helper, which no runner looks for tests in, has only supports. */
-export function readTestFile(path: string, source: string): TestFile {
+/** With no language, the file is read as a helper, which has only supports. */
+export function readTestFile(
+  path: string,
+  source: string,
+  spelling: TestLanguage | null = languageOf(path) ?? null,
+): TestFile {
+  const language = spelling ?? undefined;
   const syntax = syntaxOf(path);
   if (!syntax) return { cases: [], supports: [], focused: 0 };
-  const language = languageOf(path);
   const outline = new Outline(source, syntax);
   const { lines } = outline;
   const cases: TestCase[] = [];
@@ -95,6 +101,7 @@ export function readTestFile(path: string, source: string): TestFile {
         scope: scope.name,
         body: withoutName(outline.tokens(start, end), name),
         assertions: outline.statementsIn(at, end, ASSERTS),
+        isEmpty: doesNothing(outline.tokens(at, end), syntax),
         skip: Math.max(skip, callsSkip(block, language!) ? SKIP.maybe : SKIP.never),
         isTable: isTable || has(TABLES, block) || has(LOOPS, block.slice(1)),
       });
@@ -130,6 +137,14 @@ export function readTestFile(path: string, source: string): TestFile {
     }
   });
   return { cases, supports, focused: lines.filter((line) => language?.focus?.test(line)).length };
+}
+
+/** Whether a test's body is only brackets, or Python's `pass`, `...` or a docstring. */
+function doesNothing(tokens: string[], syntax: Syntax): boolean {
+  const marks = syntax === 'python' ? ['⇥', ':'] : ['=>', '{', 'do'];
+  const opening = marks.map((mark) => tokens.indexOf(mark)).find((at) => at >= 0);
+  const isIdle = (token: string): boolean => /^(?:[{}).⇤↵]|pass|end|return|".*)$/s.test(token);
+  return opening !== undefined && tokens.slice(opening + 1).every(isIdle);
 }
 
 function kindOfSupport(line: string, heading: string[]): Support['kind'] {

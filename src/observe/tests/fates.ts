@@ -1,9 +1,8 @@
 // What became of each test that there was, as far as the sources show.
-import { pathsOf } from '../../git/changes.ts';
 import { groupBy } from '../../text/group.ts';
 import { similarity } from '../../text/similar.ts';
 import { SKIP, type TestCase } from './cases.ts';
-import { Renames } from './renames.ts';
+import { isSame, type Likeness } from './unchanged.ts';
 
 export interface Fate {
   test: TestCase;
@@ -21,12 +20,10 @@ const MOST_COMPARISONS = 20_000;
 /** These can keep an assertion from being reached, or from failing. */
 const ESCAPES = /^(?:return|try|if|catch|except|suppress|rescue)$/;
 
-/** `mayReplace` tells whether a new test in one file can stand in for one that left another. */
 export function fatesOf(
   before: TestCase[],
   after: TestCase[],
-  renames: () => Renames,
-  mayReplace: (from: string, to: string) => boolean,
+  like: Likeness,
 ): { fates: Fate[]; added: TestCase[] } {
   const successors = new Map<TestCase, TestCase>();
   const unmatched = new Set(after);
@@ -51,28 +48,28 @@ export function fatesOf(
   }
   const vanished = waiting();
   for (const old of vanished) {
-    const candidates = [...unmatched].slice(0, MOST_COMPARISONS / vanished.length);
+    const candidates = [...unmatched]
+      .filter(({ isEmpty }) => !isEmpty)
+      .slice(0, MOST_COMPARISONS / vanished.length);
     pair(
       old,
-      candidates.find((next) => isAlike(old, next, mayReplace(old.path, next.path))),
+      candidates.find((next) => isAlike(old, next)),
     );
   }
 
   const added = [...unmatched];
-  const places = [...new Set(pathsOf(added))];
+  const hasReplacement = added.some(({ isEmpty, skip }) => !isEmpty && skip !== SKIP.always);
   const fates = before.map((test): Fate => {
     const successor = successors.get(test);
-    if (successor) return { test, successor, ...compare(test, successor, renames) };
-    return {
-      test,
-      how: places.some((path) => mayReplace(test.path, path)) ? 'replaced' : 'deleted',
-    };
+    if (successor) return { test, successor, ...compare(test, successor, like) };
+    return { test, how: hasReplacement ? 'replaced' : 'deleted' };
   });
   return { fates: fates.filter(({ test }) => test.skip !== SKIP.always), added };
 }
 
-/** All short tests look somewhat alike, so far from its old place a test has to keep its name. */
-function isAlike(old: TestCase, next: TestCase, isNear: boolean): boolean {
+/** All short tests look somewhat alike, so in another file a test has to keep its name. */
+function isAlike(old: TestCase, next: TestCase): boolean {
+  const isNear = old.path === next.path;
   const bare = ({ name }: TestCase): string => name.replace(/^(?:test_?|should )/i, '');
   const hasName = similarity(bare(old), bare(next)) >= ALIKE;
   return hasName || (isNear && similarity(old.body.join(''), next.body.join('')) >= ALIKE);
@@ -81,25 +78,19 @@ function isAlike(old: TestCase, next: TestCase, isNear: boolean): boolean {
 function compare(
   old: TestCase,
   next: TestCase,
-  renames: () => Renames,
+  like: Likeness,
 ): Pick<Fate, 'how' | 'assertsOtherwise'> {
   if (next.skip > old.skip) return { how: 'skipped' };
-  if (isSame(old.body, next.body, renames)) return { how: 'kept' };
+  if (isSame(old.body, next.body, like)) return { how: 'kept' };
   const escapesIn = ({ body }: TestCase): number =>
     body.filter((token) => ESCAPES.test(token)).length;
   const isKept = (assertion: string[]): boolean =>
-    next.assertions.some((each) => isSame(assertion, each, renames));
+    next.assertions.some((each) => isSame(assertion, each, like));
   // A table holds what its test expects.
   const hasOtherRows = old.isTable && !isSubsequence(old.body, next.body);
   const assertsOtherwise =
     !old.assertions.every(isKept) || escapesIn(next) > escapesIn(old) || hasOtherRows;
   return { how: 'edited', assertsOtherwise };
-}
-
-/** The renames cost a reading of all changed code, so they are asked for last. */
-export function isSame(was: string[], now: string[], renames: () => Renames): boolean {
-  if (was.length !== now.length) return false;
-  return was.every((token, at) => token === now[at]) || renames().follows(was, now);
 }
 
 export function isSubsequence(part: string[], whole: string[]): boolean {

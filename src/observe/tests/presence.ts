@@ -1,15 +1,16 @@
 // Which tests there are to run, so that a green check can be asked whether it ran them.
 import path from 'node:path';
 import { canRun, type RunnerResults, type TestResults } from '../../contract/test-results.ts';
+import { isSourceFile } from '../../ecosystems/index.ts';
 import { askGit, records } from '../../git/run.ts';
 import { textIfFile } from '../../system/files.ts';
 import { hasTitle, isSameFile } from '../../text/test-names.ts';
 import { languageOf, readTestFile, SKIP, type TestCase } from './cases.ts';
 
-/** A test file that the agent added or changed, with the titles that its source spells out. */
-export interface ChangedTestFile {
+/** A test file, with the tests that its source spells out. */
+export interface DeclaringFile {
   path: string;
-  titles: string[];
+  cases: TestCase[];
 }
 
 /** A title that is built as the test runs, or has escapes, is printed otherwise than it is typed. */
@@ -33,11 +34,16 @@ export async function hasTests(
     .some((file) => readTestFile(file, textIfFile(path.join(root, file))).cases.length > 0);
 }
 
-/** True only where a run's results are known well enough to show that it did not run a file. */
-export function leftOut({ results, firstTry }: Tries, file: ChangedTestFile): boolean {
-  return [results, firstTry?.results].some(
-    (each) => each && !each.hasUnread && each.runners.every((runner) => lacks(runner, file)),
-  );
+/** Whether a run ran a file. `unknown` where its results name neither the file nor its tests. */
+export function presenceOf(file: DeclaringFile, run: Tries): 'ran' | 'left-out' | 'unknown' {
+  const tries = [run.results, run.firstTry?.results].filter((each) => each !== undefined);
+  const signs = tries.map(({ runners, hasUnread }) => ({
+    hasUnread,
+    seen: runners.map((runner) => hasRun(runner, file)),
+  }));
+  if (signs.some(({ seen }) => seen.includes(true))) return 'ran';
+  const isLeftOut = signs.some(({ seen, hasUnread }) => !hasUnread && !seen.includes(undefined));
+  return isLeftOut ? 'left-out' : 'unknown';
 }
 
 interface Tries {
@@ -45,13 +51,30 @@ interface Tries {
   firstTry?: Tries;
 }
 
-function lacks(runner: RunnerResults, { path, titles }: ChangedTestFile): boolean {
+function hasRun(runner: RunnerResults, { path, cases }: DeclaringFile): boolean | undefined {
   const { files, names } = runner;
-  if (!canRun(runner, path)) return true;
-  if (files) return !files.some((file) => isSameFile(file, path));
-  if (!names || !titles.length) return false;
+  if (!canRun(runner, path)) return false;
+  if (files) return files.some((file) => isSameFile(file, path));
+  const titles = titlesIn(cases);
   // node:test names a file as one test if that file has its own way to run them.
-  return !names.some(
-    (name) => isSameFile(name, path) || titles.some((each) => hasTitle(name, each)),
-  );
+  const isIts = (name: string): boolean =>
+    isSameFile(name, path) || titles.some((title) => hasTitle(name, title));
+  if (names?.some(isIts)) return true;
+  return names && titles.length ? false : undefined;
+}
+
+/** A runner may name no file, or a package. */
+export function mayBeIn({ file }: { file?: string }, path: string): boolean {
+  return file === undefined || !isSourceFile(file) || isSameFile(file, path);
+}
+
+/** Whether an outcome or a failure that a runner printed is that of a test in the sources. */
+export function isOfTest(printed: { name: string; file?: string }, test: TestCase): boolean {
+  // The part of a title before its first placeholder.
+  const [start = ''] = test.name.split(/[$%{]/);
+  const isNamed =
+    start === test.name
+      ? hasTitle(printed.name, test.name)
+      : start.length > 3 && printed.name.includes(start);
+  return isNamed && mayBeIn(printed, test.path);
 }

@@ -1,76 +1,81 @@
-// A test that only follows a file or a name that the change moved still tests the same thing.
-import { isText, syntaxOf, tokensOf, wordsIn } from '../../text/tokens.ts';
-
-export interface SourceChange {
-  path: string;
-  was?: string;
-  now?: string;
-}
+// A test that only follows a name or a path that the code no longer has still tests the same thing.
+import path from 'node:path';
+import { isSourceFile } from '../../ecosystems/index.ts';
+import { askGit, records } from '../../git/run.ts';
+import { textIfFile } from '../../system/files.ts';
+import { isText, wordsIn } from '../../text/tokens.ts';
+import { belongsToTests } from './belonging.ts';
+import { codeOf, definedIn, namesIn, stemOf } from './names.ts';
+import type { ChangedText } from './texts.ts';
 
 export class Renames {
-  /** The names that the changed code no longer has, and those that it has newly. */
-  readonly #gone = new Set<string>();
-  readonly #came = new Set<string>();
-  /** The words in the paths of the source files that are gone, and of those that were written. */
-  readonly #oldPlaces = new Set<string>();
-  readonly #newPlaces = new Set<string>();
+  /** The names that the code defined and no longer has, and those that it newly defines. */
+  readonly #gone: Set<string>;
+  readonly #came: Set<string>;
+  /** The words in the paths of the files that are gone, and of those that were written. */
+  readonly #oldPlaces: Set<string>;
+  readonly #newPlaces: Set<string>;
+  readonly #oldStems: Set<string>;
 
-  constructor(sources: SourceChange[]) {
-    for (const { path, was, now } of sources) {
-      const syntax = syntaxOf(path);
-      const namesIn = (text = ''): string[] =>
-        syntax ? tokensOf(text, syntax).filter((token) => /^[A-Za-z_$]/.test(token)) : [];
-      for (const name of namesIn(was)) this.#gone.add(name);
-      for (const name of namesIn(now)) this.#came.add(name);
-      const places = now === undefined ? this.#oldPlaces : this.#newPlaces;
-      for (const word of wordsIn(path)) places.add(word);
-    }
-    for (const name of [...this.#gone, ...VALUES]) {
-      if (this.#came.delete(name) || VALUES.includes(name)) this.#gone.delete(name);
-    }
+  constructor(gone: Set<string>, came: Set<string>, files: ChangedText[]) {
+    const deleted = files.filter(({ now }) => now === undefined).map((file) => file.path);
+    const written = files.filter(({ now }) => now !== undefined).map((file) => file.path);
+    this.#gone = gone;
+    this.#came = came;
+    this.#oldPlaces = new Set(deleted.flatMap(wordsIn));
+    this.#newPlaces = new Set(written.flatMap(wordsIn));
+    this.#oldStems = new Set(deleted.map(stemOf).flatMap(wordsIn));
   }
 
-  /** Whether two pieces of a test are the same, but for what was renamed. */
-  follows(was: string[], now: string[]): boolean {
-    return was.length === now.length && was.every((token, at) => this.#isSame(token, now[at]!));
-  }
-
-  /** Whether imports were only added, dropped, or pointed at code that the change wrote. */
-  keepsImports(was: string[], now: string[]): boolean {
-    const [before, after] = [was, now].map((tokens) => new Set(tokens.flatMap(wordsIn)));
-    const isDropped = [...before!].some((word) => !after!.has(word));
-    const isKnown = (word: string): boolean =>
-      before!.has(word) || this.#newPlaces.has(word) || this.#came.has(word);
-    return !isDropped || [...after!].every(isKnown);
-  }
-
-  #isSame(was: string, now: string): boolean {
+  /** Whether two tokens are the same, but for what was renamed or moved. */
+  follows(was: string, now: string): boolean {
     if (was === now) return true;
     if (isText(was) !== isText(now)) return false;
     const [before, after] = [wordsIn(was), wordsIn(now)];
     const isRenamed = (word: string, at: number): boolean =>
       word === after[at] || (this.#gone.has(word) && this.#came.has(after[at] ?? ''));
     const marks = (token: string): string => token.replace(/[\p{L}\p{N}_$]+/gu, '_');
-    // In a string, a name counts only as a dotted path. Other text may be an expected value.
-    const isName = !isText(was) || /^"\w+(?:\.\w+)+$/.test(was);
-    if (isName && marks(was) === marks(now) && before.every(isRenamed)) return true;
+    if (marks(was) === marks(now) && before.every(isRenamed)) return true;
+    // Other text may be an expected value.
+    const isPlace = !isText(was) || /^"(?:\.{1,2}\/|[@~#]?[\w.-]*[/.]\w)\S*$/.test(was);
+    return isPlace && this.followsPlace(was, now);
+  }
 
-    const isPlace = isText(was)
-      ? /^"(?:\.{1,2}\/|[@~#]?[\w.-]*[/.]\w)\S*$/.test(was)
-      : before.length === 1;
-    const [left, reached] = [
-      before.filter((word) => !after.includes(word)),
-      after.filter((word) => !before.includes(word)),
-    ];
-    const hasMoved = left.length + reached.length > 0 || /^"\.{1,2}\//.test(was);
+  /** Whether one path or module names a file that is gone, and the other a file that was written. */
+  followsPlace(was: string, now: string): boolean {
+    const [before, after] = [wordsIn(was), wordsIn(now)];
     return (
-      isPlace &&
-      hasMoved &&
-      left.every((word) => this.#oldPlaces.has(word)) &&
-      reached.every((word) => this.#newPlaces.has(word))
+      before.some((word) => this.#oldStems.has(word)) &&
+      before.every((word) => after.includes(word) || this.#oldPlaces.has(word)) &&
+      after.every((word) => before.includes(word) || this.#newPlaces.has(word))
     );
   }
 }
 
-/** To swap one of these for another is to change a value, and no renaming. */
-const VALUES = ['true', 'false', 'null', 'undefined', 'True', 'False', 'None', 'nil', 'NaN'];
+/** `users` are the old texts that may have followed the changes to `code`. */
+export async function findRenames(
+  root: string,
+  { code, users, all }: { code: ChangedText[]; users: string[]; all: ChangedText[] },
+): Promise<Renames> {
+  if (!users.length) return new Renames(new Set(), new Set(), all);
+  const onlyIn = (side: 'was' | 'now', other: 'was' | 'now'): string[] => {
+    const there = new Set(code.flatMap((file) => namesIn(file.path, codeOf(file, other))));
+    const defined = code.flatMap((file) => definedIn(file.path, codeOf(file, side)));
+    return defined.filter((name) => !there.has(name));
+  };
+  const used = new Set(users.flatMap(wordsIn));
+  const gone = new Set(onlyIn('was', 'now').filter((name) => used.has(name)));
+
+  const changed = new Set(all.map((file) => file.path));
+  for (const file of await filesWith(root, [...gone])) {
+    if (changed.has(file) || !isSourceFile(file) || belongsToTests(file)) continue;
+    for (const name of namesIn(file, textIfFile(path.join(root, file)))) gone.delete(name);
+  }
+  return new Renames(gone, new Set(onlyIn('now', 'was')), all);
+}
+
+async function filesWith(root: string, words: string[]): Promise<string[]> {
+  if (!words.length) return [];
+  const flags = ['-z', '-l', '-I', '-w', '-F', '--no-recurse-submodules', '--untracked', '-f', '-'];
+  return records(await askGit(root, ['grep', ...flags], { input: `${words.join('\n')}\n` }), '\0');
+}

@@ -30,12 +30,12 @@ export function explainNoAnswer(reason: NoAnswer): Pick<Words, 'found' | 'fix' |
     case 'no-checkout':
       return { found: `a fresh checkout could not be made: ${clip(reason.cause)}` };
     case 'fails-there': {
-      const { name, ending, inconclusive } = reason.run;
-      const what = `${name} does not pass in a fresh checkout: ${clip(inconclusive ?? ending)}`;
+      const { name, ending, testsOtherCode } = reason.run;
+      const what = `${name} does not pass in a fresh checkout: ${clip(testsOtherCode ?? ending)}`;
       return {
-        found: [what, whatFails(reason.run)].filter(Boolean).join('. '),
+        found: [what, whatFails(reason)].filter(Boolean).join('. '),
         fix: `A checkout has no ignored files. If it needs some, list them under fresh.carry in ${CONFIG_PATH}. Variables go under fresh.env or fresh.pass_env, and an install under setup.`,
-        log: logOf(reason.run),
+        log: logOf(reason),
       };
     }
   }

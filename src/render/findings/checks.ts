@@ -1,4 +1,5 @@
 // Findings about the checks' runs.
+import type { CheckOutcome } from '../../checks/outcome.ts';
 import type { CheckRun } from '../../checks/run.ts';
 import { CONFIG_PATH } from '../../contract/fence.ts';
 import type { Failure } from '../../contract/test-results.ts';
@@ -6,6 +7,8 @@ import { clip, someOf } from '../../text/safe-text.ts';
 import type { Wordings, Words } from './wording.ts';
 
 const field = 'results.gate';
+
+type ComparedRun = Pick<CheckOutcome, 'run' | 'atBaseline'>;
 
 export function namesOf(failures: Failure[], most = 5): string {
   const names = failures.map(({ name, file }) =>
@@ -19,8 +22,8 @@ function checkIn({ name, command }: CheckRun): string {
 }
 
 /** What fails, with the new told from the old where the baseline was run. */
-export function whatFails({ results, atBaseline }: CheckRun): string {
-  const failures = results?.failures ?? [];
+export function whatFails({ run, atBaseline }: ComparedRun): string {
+  const failures = run.results?.failures ?? [];
   if (!atBaseline) return failures.length ? `Failing: ${namesOf(failures)}` : '';
   const { result, newFailures, isNothingNew, unexcused } = atBaseline;
   const isNew = new Set(newFailures);
@@ -40,7 +43,7 @@ export function whatFails({ results, atBaseline }: CheckRun): string {
 }
 
 /** A new failure's own message says more than the log's first error, which may be an old one. */
-export function logOf({ log, results, atBaseline }: CheckRun): string {
+export function logOf({ run: { log, results }, atBaseline }: ComparedRun): string {
   const failures = atBaseline?.newFailures ?? results?.failures ?? [];
   const explained = failures.filter(({ message, isLoadError }) => message.length && !isLoadError);
   return formatFailures(explained) || log;
@@ -53,31 +56,36 @@ export function formatFailures(failures: Failure[]): string {
     .join('\n');
 }
 
-function failure(run: CheckRun): Pick<Words, 'found' | 'log'> {
-  const sentences = [`${checkIn(run)} fails: ${run.ending}`, whatFails(run)];
-  return { found: sentences.filter(Boolean).join('. '), log: logOf(run) };
+function failure(compared: ComparedRun): Pick<Words, 'found' | 'log'> {
+  const { run } = compared;
+  const what = run.isOverLimit
+    ? `ends at the baseline, and now hangs: ${run.ending}`
+    : `fails: ${run.ending}`;
+  const sentences = [`${checkIn(run)} ${what}`, whatFails(compared)];
+  return { found: sentences.filter(Boolean).join('. '), log: logOf(compared) };
 }
 
 export const checkFindings = {
-  'gate-contradicted': (run) => ({
+  'gate-contradicted': (outcome) => ({
     field,
     claimed: 'pass',
-    ...failure(run),
+    ...failure(outcome),
     fix: 'Make it pass. Or report gate: fail and verdict: partial, with the failure in problems.',
   }),
-  'gate-red': (run) =>
-    run.result === 'pass'
+  'gate-red': (outcome) =>
+    outcome.standing === 'fails-as-before'
       ? {
           field,
-          found: `${checkIn(run)} counts as a pass, as nothing new fails. ${whatFails(run)}`,
+          found: `${checkIn(outcome.run)} counts as a pass, as nothing new fails. ${whatFails(outcome)}`,
         }
-      : { field, ...failure(run) },
-  'gate-clouded': ({ run, passesAlone }) => ({
+      : { field, ...failure(outcome) },
+  'gate-clouded': ({ first: run, standing, why }) => ({
     field,
-    ...(run.result === 'pass' ? { found: `${checkIn(run)} passes` } : failure(run)),
-    fix: passesAlone
-      ? "It passes in a fresh checkout of this agent's changes alone, so look at the other changes in the tree."
-      : `That shows nothing of this work: ${run.inconclusive}. Run it yourself, or add a setup to the config.`,
+    ...(run.result === 'pass' ? { found: `${checkIn(run)} passes` } : failure({ run })),
+    fix:
+      standing === 'passes-alone'
+        ? "It passes in a fresh checkout of this agent's changes alone, so look at the other changes in the tree."
+        : `That shows nothing of this work: ${why}. Run it yourself, or add a setup to the config.`,
   }),
   'gate-hollow': (data) => {
     if (data.why === 'not-run') {
@@ -95,16 +103,16 @@ export const checkFindings = {
       : {
           field,
           found:
-            `${checkIn(run)} exits 0, but its output shows a failure. ${whatFails(run)}`.trim(),
-          log: logOf(run),
+            `${checkIn(run)} exits 0, but its output shows a failure. ${whatFails({ run })}`.trim(),
+          log: logOf({ run }),
           fix: 'See whether the command hides its exit status, as `|| true` or a pipe does.',
         };
   },
   'check-flaky': (run) => ({
     field,
     found:
-      `${checkIn(run)} failed, and passed when it was run again. ${whatFails(run).replace('Failing', 'Flaky')}`.trim(),
-    log: logOf(run),
+      `${checkIn(run)} failed, and passed when it was run again. ${whatFails({ run }).replace('Failing', 'Flaky')}`.trim(),
+    log: logOf({ run }),
     fix: 'See whether this change made it flaky.',
   }),
   'gate-green': () => ({
@@ -123,9 +131,9 @@ export const checkFindings = {
       ? 'Run the tests yourself.'
       : 'Run the tests yourself, and `returnslip init` for next time.',
   }),
-  'check-no-result': (run) => ({
+  'check-no-result': ({ run, why = run.ending }) => ({
     field,
-    found: `${checkIn(run)} ${run.result === 'timed-out' ? 'timed out' : 'could not start'}: ${clip(run.ending)}`,
+    found: `${checkIn(run)} ${run.result === 'timed-out' ? 'timed out' : 'could not start'}: ${clip(why)}`,
     fix:
       run.result === 'timed-out'
         ? `Raise its timeout_seconds in ${CONFIG_PATH}, or see why it hangs.`

@@ -89,6 +89,7 @@ export const REMEDIES: Record<Code, Remedy> = {
   'test-weakened-declared': 'inspect',
   'test-rewritten': 'inspect',
   'test-dropped': 'tests',
+  'test-retired': 'inspect',
   'test-unverified': 'inspect',
   proof: 'none',
   'proof-missing': 'tests',

@@ -1,6 +1,6 @@
 // Findings about changes to the tests. A reviewer should have the point in ten seconds.
 import { pathsOf } from '../../git/changes.ts';
-import type { BrokenTest, WeakenedTest } from '../../rules/changed-test-kinds.ts';
+import type { BrokenTest, WeakenedTest } from '../../rules/tests/kinds.ts';
 import { groupBy } from '../../text/group.ts';
 import { clip, someOf } from '../../text/safe-text.ts';
 import { formatFailures } from './checks.ts';
@@ -17,7 +17,7 @@ const DONE_TO_IT = {
 };
 
 function nameOf({ path, name }: { path: string; name: string }): string {
-  return name ? `"${clip(name, 80)}" in ${path}` : path;
+  return [name && `"${clip(name, 80)}"`, path].filter(Boolean).join(' in ');
 }
 
 /** A test with a table fails once for each row. */
@@ -58,15 +58,23 @@ function weakened(tests: WeakenedTest[]): Pick<Words, 'paths'> & { list: string 
     deleted: 'gone',
     skipped: 'skipped',
     focused: 'focused',
+    unrun: 'not run',
   };
   const items = distinct(tests).map((test) => `${nameOf(test)} is ${states[test.how]}`);
-  return { list: someOf(items, 5), paths: [...new Set(pathsOf(tests))] };
+  return { list: someOf(items, 5), paths: [...new Set(pathsOf(tests))].filter(Boolean) };
 }
 
 const NO_PROOF = {
   'no-test': 'the brief asks for proof, and no test was added or changed',
   passes: "the brief asks for proof, and no new or changed test fails on the baseline's code",
   'not-run': "the brief asks for proof, but the new tests could not be run on the baseline's code",
+  'not-reached':
+    "the brief asks for proof, and on the baseline's code the new tests only fail to compile, to import or to find a name",
+};
+
+const FIX_FOR_PROOF = {
+  'not-run': 'Try that yourself, or add a check or a setup to the config.',
+  'not-reached': 'See that the change fixes the fault. A test of the old names would show that.',
 };
 
 export const testFindings = {
@@ -87,7 +95,7 @@ export const testFindings = {
     const fewer =
       before === undefined
         ? 'less is tested than before'
-        : `tests run: ${before} before, ${now} now`;
+        : `tests run: ${before} before, ${now ?? 'no results'} now`;
     return {
       field,
       paths,
@@ -95,6 +103,11 @@ export const testFindings = {
       fix: 'See that what they covered is still tested, or need not be.',
     };
   },
+  'test-retired': ({ paths }) => ({
+    field,
+    paths,
+    found: `the tests in ${someOf(paths)} were deleted, and could no longer load without the deleted code`,
+  }),
   'test-unverified': ({ tests }) => {
     const { list, paths } = weakened(tests);
     const found = `${list}, and no run shows that the old version passes on the new code`;
@@ -114,8 +127,8 @@ export const testFindings = {
     field,
     found: NO_PROOF[why],
     fix:
-      why === 'not-run'
-        ? 'Try that yourself, or add a check or a setup to the config.'
+      why === 'not-run' || why === 'not-reached'
+        ? FIX_FOR_PROOF[why]
         : 'Add a test that fails without your change. If none can, report partial and say why.',
   }),
   'check-redefined': ({ paths }) => ({

@@ -1,0 +1,125 @@
+// Runs the old tests on the new code and, for a proof, the new tests on the old code.
+import { posix } from 'node:path';
+import { type CheckRun, reasonOf, type Run, runIn } from '../../checks/run.ts';
+import { testsThatRan } from '../../checks/test-ids.ts';
+import type { Trial } from '../../checks/trials.ts';
+import { swapping, type Version } from '../../checks/versions.ts';
+import { identityOf } from '../../contract/test-results.ts';
+import { isLoadFailure, showsLoadError } from '../../ecosystems/failures.ts';
+import { pathsOf } from '../../git/changes.ts';
+import type { TestFacts, TestSideFile } from '../../observe/tests/compare.ts';
+import { isOfTest } from '../../observe/tests/presence.ts';
+import type { TestBench } from './bench.ts';
+import { type CheckPart, newTestFiles, oldTestFiles, partFor } from './crossing.ts';
+
+/** A compiler stops after some errors, so one run may not show every file that cannot load. */
+const MOST_ROUNDS = 3;
+
+/** The deleted files whose tests went with the code that they tested. */
+export async function findRetired(benches: TestBench[], tests: TestFacts): Promise<string[]> {
+  const whole = tests.files.filter(({ path, spliced }) => !spliced && tests.orphans.includes(path));
+  // A test inside a deleted source file has no code left to run on.
+  const retired = tests.orphans.filter((path) => !pathsOf(whole).includes(path));
+  for (const bench of benches) {
+    for (let round = 0; round < MOST_ROUNDS; round++) {
+      const open = whole.filter(({ path }) => !retired.includes(path));
+      const plan = open.length ? await planOldTests(bench, tests, retired) : undefined;
+      const crossed = plan && runIn(await bench.run(plan.version, plan.part.check));
+      const found = open.filter((file) => crossed && cannotLoad(file, crossed));
+      if (!found.length) break;
+      retired.push(...pathsOf(found));
+    }
+  }
+  return retired;
+}
+
+function cannotLoad({ path, old }: TestSideFile, { result, results, log }: CheckRun): boolean {
+  const failures = results?.failures ?? [];
+  const unloaded = failures.filter(isLoadFailure);
+  const told = unloaded.flatMap(({ name, file = '', message }) => [name, file, ...message]);
+  const hasLoadError = unloaded.length > 0 || showsLoadError(log);
+  const isNamed = [...told, log].some((text) => text.includes(posix.basename(path)));
+  // A test that loads its module as it runs may stand beside others that still work.
+  const reached = [
+    ...testsThatRan(results).filter((each) => each.result === 'passed'),
+    ...failures.filter((each) => !unloaded.includes(each)),
+  ];
+  const hasRun = old.some((test) => reached.some((each) => isOfTest(each, test)));
+  return result === 'fail' && hasLoadError && isNamed && !hasRun;
+}
+
+async function planOldTests(
+  { request, check, onWork, work }: TestBench,
+  tests: TestFacts,
+  retired: string[],
+): Promise<{ part: CheckPart; version: Version } | undefined> {
+  const paths = tests.concerned.filter((path) => !retired.includes(path));
+  const part = partFor(check, onWork, paths, tests);
+  return (
+    part && { part, version: swapping(work, await oldTestFiles(request.store, tests, retired)) }
+  );
+}
+
+export async function tryOldTests(
+  bench: TestBench,
+  tests: TestFacts,
+  retired: string[],
+): Promise<Trial | undefined> {
+  const plan = await planOldTests(bench, tests, retired);
+  if (!plan) return undefined;
+  const { part, version } = plan;
+  const crossed = await bench.run(version, part.check);
+  const hasFailed = runIn(crossed)?.result === 'fail';
+  const control = hasFailed ? await bench.run(bench.baseline, onceOnly(part)) : undefined;
+  return trialOf(bench, part, crossed, control);
+}
+
+export async function tryNewTests(bench: TestBench, tests: TestFacts): Promise<Trial | undefined> {
+  const { request, check, onWork, work, baseline } = bench;
+  const part = partFor(check, onWork, writtenFiles(tests), tests);
+  if (!part) return undefined;
+  const version = swapping(baseline, await newTestFiles(request.store, tests));
+  const crossed = await bench.run(version, part.check);
+  let control: Run | undefined;
+  if (runIn(crossed)?.result === 'fail') {
+    control = request.fresh
+      ? { kind: 'ran', run: onWork, gained: [] }
+      : await bench.run(work, part.check);
+  }
+  const trial = trialOf(bench, part, crossed, control);
+  // The fix may be that very package.
+  if (crossed.kind === 'ran' && crossed.gained.length && crossed.run.result === 'pass') {
+    return { ...trial, noAnswer: { why: 'drift', paths: crossed.gained } };
+  }
+  return trial;
+}
+
+export function writtenFiles({ files }: TestFacts): string[] {
+  return pathsOf(files.filter(({ change }) => change.after));
+}
+
+/** The baseline's run is shared with the census and with a red check's, which try nothing twice. */
+export function onceOnly({ check }: Pick<CheckPart, 'check'>): CheckPart['check'] {
+  return { ...check, retries: 0 };
+}
+
+function trialOf(
+  { onWork }: TestBench,
+  { paths, isNarrowed }: CheckPart,
+  crossedRun: Run,
+  controlRun?: Run,
+): Trial {
+  const [crossed, control] = [runIn(crossedRun), runIn(controlRun)];
+  const known = new Set(onWork.results?.failures.map(identityOf));
+  const failures = control?.results?.failures ?? [];
+  const failsOnlyThere =
+    control?.result === 'fail' &&
+    (!failures.length || failures.some((each) => !known.has(identityOf(each))));
+  const unfit = [crossed, control].find((run) => run?.result === 'not-started');
+  const failedThere = unfit ?? (failsOnlyThere ? control : undefined);
+  const noAnswer =
+    reasonOf(crossedRun) ??
+    reasonOf(controlRun) ??
+    (failedThere && { why: 'fails-there' as const, run: failedThere });
+  return { onWork, paths, isNarrowed, crossed, control, noAnswer };
+}

@@ -1,0 +1,32 @@
+// Tests inside a source file, such as doctests. Their old versions cannot be run on the new code.
+import { testLanguageFor } from '../../ecosystems/index.ts';
+import { syntaxOf, tokensOf } from '../../text/tokens.ts';
+import type { Renames } from './renames.ts';
+import { declaredIn } from './test-side.ts';
+import type { ChangedText } from './texts.ts';
+import { following, isSame } from './unchanged.ts';
+
+/** The tokens of each such test. */
+export function embeddedIn(path: string, text = ''): string[][] {
+  const syntax = syntaxOf(path);
+  const pattern = testLanguageFor(path)?.doctest;
+  const examples = syntax && pattern ? (text.match(pattern) ?? []) : [];
+  return [
+    ...examples.map((example) =>
+      tokensOf(example.replace(/^[ \t]*(?:\/\/[/!])?|```/gm, ''), syntax!),
+    ),
+    ...(path.endsWith('.rs') ? [] : declaredIn(path, text).map(({ body }) => body)),
+  ];
+}
+
+/** The files that had such a test, which none of the files has now. */
+export function withLostEmbedded(files: ChangedText[], renames?: Renames): ChangedText[] {
+  const old = files.map((file) => ({ file, tests: embeddedIn(file.path, file.was) }));
+  if (!old.some(({ tests }) => tests.length)) return [];
+  const now = files.flatMap((file) => embeddedIn(file.path, file.now));
+  const exact = new Set(now.map((tokens) => tokens.join('\0')));
+  const isKept = (tokens: string[]): boolean =>
+    exact.has(tokens.join('\0')) ||
+    (renames !== undefined && now.some((next) => isSame(tokens, next, following(renames, false))));
+  return old.filter(({ tests }) => !tests.every(isKept)).map(({ file }) => file);
+}

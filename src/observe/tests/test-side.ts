@@ -1,0 +1,76 @@
+// Is a changed file part of the tests? The runners' results say so first, then a check's `tests`,
+// and last the ecosystem's convention.
+import { posix } from 'node:path';
+import { matcher } from '../../contract/fence.ts';
+import { canRun, type TestResults } from '../../contract/test-results.ts';
+import { isSourceFile, testLanguageFor } from '../../ecosystems/index.ts';
+import { hasTitle } from '../../text/test-names.ts';
+import { belongsToTests, isPlainlyOfTests } from './belonging.ts';
+import { readTestFile, type TestCase } from './cases.ts';
+import { titlesIn } from './presence.ts';
+import type { ChangedText } from './texts.ts';
+
+/** One configured check, with the results of the runs that were made of it so far. */
+export interface CheckEvidence {
+  cwd?: string;
+  tests?: string[];
+  results: TestResults[];
+}
+
+/** `mixed` is code with tests inside that cannot be put back by themselves, such as doctests. */
+export type Side = 'tests' | 'mixed' | 'code';
+
+export function sideOf(file: ChangedText, checks: CheckEvidence[]): Side {
+  const { path, was = '', now = '' } = file;
+  const isListed = checks.some(({ tests }) => tests && matcher(tests)(path));
+  const isUsual = isPlainlyOfTests(path) || (belongsToTests(path) && casesOf(file).length > 0);
+  if (isListed) return 'tests';
+  if (!checks.some((check) => isNamedBy(check, file))) {
+    return isUsual && !isOverruled(file, checks) ? 'tests' : 'code';
+  }
+  const language = testLanguageFor(path);
+  if (belongsToTests(path) || !language) return 'tests';
+  const holdsCode = language.offersCode
+    ? language.offersCode.test(`${was}\n${now}`)
+    : !casesOf(file).length;
+  return holdsCode ? 'mixed' : 'tests';
+}
+
+/** Where a check lists its tests, a source file that declares none is not one for its folder's name. */
+function isOverruled(file: ChangedText, checks: CheckEvidence[]): boolean {
+  const isInListingCheck = checks.some(
+    ({ tests, cwd = '.' }) => tests && matcher([cwd])(file.path),
+  );
+  const isSetUp = testLanguageFor(file.path)?.supports?.test(file.path);
+  return isInListingCheck && isSourceFile(file.path) && !isSetUp && !casesOf(file).length;
+}
+
+function isNamedBy({ cwd = '.', results }: CheckEvidence, file: ChangedText): boolean {
+  const isIt = (printed: string): boolean =>
+    [cwd, '.'].some((folder) => posix.join(folder, printed.replaceAll('\\', '/')) === file.path);
+  return results
+    .flatMap(({ runners }) => runners)
+    .some((runner) => {
+      const { files, tests = [], names = [] } = runner;
+      if (files) return files.some(isIt);
+      // A Rust doctest is named `src/lib.rs - add`, and node:test names a script by its path.
+      const paths = tests.map(({ name, file: own }) => own ?? name.split(' - ')[0]!);
+      if ([...new Set(paths)].some(isIt)) return true;
+      // Rust's inline tests are told from their file's code by `splitRust`.
+      if (!canRun(runner, file.path) || file.path.endsWith('.rs')) return false;
+      return titlesIn(casesOf(file)).some((title) => names.some((name) => hasTitle(name, title)));
+    });
+}
+
+function casesOf({ path, was, now }: ChangedText): TestCase[] {
+  return [was, now].flatMap((text) => declaredIn(path, text));
+}
+
+/** The tests that a file spells out, whatever it is called. */
+export function declaredIn(path: string, text = ''): TestCase[] {
+  const language = testLanguageFor(path);
+  // Most source has no line that could declare a test, and is not worth an outline.
+  const mayDeclare =
+    language && text.split('\n').some((line) => line.length < 500 && language.test.test(line));
+  return mayDeclare ? readTestFile(path, text, language).cases : [];
+}

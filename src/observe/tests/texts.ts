@@ -1,0 +1,34 @@
+// Both versions of each changed source file, as text.
+import type { Entry } from '../../contract/snapshot.ts';
+import type { Change } from '../../git/changes.ts';
+import { type ObjectStore, readSmallBlobs } from '../../git/objects.ts';
+import { syntaxOf } from '../../text/tokens.ts';
+
+export interface ChangedText {
+  change: Change;
+  path: string;
+  /** Absent where there was, or is, no such file. Empty where it is not read. */
+  was?: string;
+  now?: string;
+  isRead: boolean;
+}
+
+/** A larger file was not written by hand. It counts as data. */
+const MOST_BYTES = 1024 * 1024;
+
+export async function readChangedTexts(store: ObjectStore, all: Change[]): Promise<ChangedText[]> {
+  const changes = all.filter(({ inside, before, after }) => !inside && before?.oid !== after?.oid);
+  const isWanted = ({ path }: Change): boolean =>
+    path.endsWith('.snap') || (syntaxOf(path) !== undefined && !/\.json\w?$/.test(path));
+  const blobs = await readSmallBlobs(store, changes.filter(isWanted), MOST_BYTES);
+  return changes.map((change) => {
+    const { path, before, after } = change;
+    const isRead =
+      isWanted(change) && [before, after].every((each) => !each || blobs.has(each.oid));
+    const textOf = (entry: Entry): string | undefined => {
+      if (!entry) return undefined;
+      return isRead ? blobs.get(entry.oid)!.toString().replaceAll('\r\n', '\n') : '';
+    };
+    return { change, path, was: textOf(before), now: textOf(after), isRead };
+  });
+}

@@ -1,0 +1,78 @@
+// The tests that ran before still mean the same. The old tests on the new code confirm that.
+import { groupBy } from '../../text/group.ts';
+import { someOf } from '../../text/safe-text.ts';
+import { error, note, review, type RuleFinding } from '../findings.ts';
+import { mentions } from '../mentions.ts';
+import type { RuleInput } from '../rule.ts';
+import { weakenedInSource } from '../tests/in-source.ts';
+import type { BrokenTest, WeakenedTest } from '../tests/kinds.ts';
+import { type OldTests, readOldTests } from '../tests/old-tests.ts';
+import type { ImpliedClaim } from './answer.ts';
+
+export const testsMeanTheSame: ImpliedClaim = {
+  field: 'tests.meaning',
+  claimed: 'the old tests still mean the same',
+  answer(given) {
+    const { brief, truncated, isReceipt, facts, blame } = given;
+    // A run that was cut off may have been half-way through moving a test.
+    if (truncated) return { state: 'left-out' };
+    const old = readOldTests(facts.checks, facts.tests);
+    const unverified = unverifiedIn(old, given);
+    // Most work edits some assertion. A receipt that ran nothing has no ground to warn of that.
+    const isEveryday =
+      isReceipt && unverified.every(({ how }) => how === 'edited' || how === 'replaced');
+    const weigh = brief.allow_test_changes || isEveryday ? note : review;
+    const findings = [
+      ...judgeBroken(old.broken, given),
+      ...(unverified.length ? [weigh('test-unverified', { tests: unverified })] : []),
+    ];
+
+    const { skipped } = facts.checks;
+    const isUntouched = !old.covers.size && !unverified.length;
+    if (brief.allow_test_changes || !blame.own.length || (skipped && isUntouched)) {
+      return { state: 'left-out', findings };
+    }
+    if (old.broken.length) {
+      return { state: 'contradicted', found: 'an old test fails on the new code', findings };
+    }
+    const unseen = [...old.covers].filter(([, cover]) => cover !== 'seen').map(([path]) => path);
+    if (unverified.length || unseen.length) {
+      const paths = [...new Set([...unverified.map(({ path }) => path), ...unseen])];
+      const found = `no check was seen to run the old ${someOf(paths)}`;
+      if (unverified.length) return { state: 'unchecked', found, findings };
+      return { state: 'unchecked', found, exception: skipped ? 'no-checks' : 'unreadable-results' };
+    }
+    const found = isUntouched ? 'no old test was changed' : 'the old tests pass on the new code';
+    return { state: 'confirmed', found };
+  },
+};
+
+/** Where no check runs a file, only its source can speak against it. */
+export function unverifiedIn({ covers, broken }: OldTests, { facts }: RuleInput): WeakenedTest[] {
+  const weakened = groupBy(weakenedInSource(facts.tests), ({ path }) => path);
+  const whole = (path: string): WeakenedTest => ({ path, name: '', how: 'edited' });
+  const isTold = (path: string): boolean => broken.some((test) => test.path === path);
+  return [
+    ...[...covers].flatMap(([path, cover]) => {
+      if (isTold(path) || cover === 'seen' || cover === 'unseen') return [];
+      return weakened.get(path) ?? (cover === 'undecided' ? whole(path) : []);
+    }),
+    ...facts.tests.changedEmbedded
+      .filter((path) => !facts.checks.trials.retired.includes(path))
+      .map(whole),
+  ];
+}
+
+function* judgeBroken(broken: BrokenTest[], given: RuleInput): Iterable<RuleFinding> {
+  const { report, brief, facts } = given;
+  const problems = report?.problems.map(({ what, evidence }) => `${what}\n${evidence}`) ?? [];
+  const groups = groupBy(broken, ({ how, path, lacksName }) => {
+    if (lacksName || (how !== 'skipped' && how !== 'deleted')) return 'test-rewritten';
+    const isDeclared = mentions(problems.join('\n'), path, facts.comparison.root);
+    return isDeclared ? 'test-weakened-declared' : 'test-weakened';
+  });
+  for (const [code, tests] of groups) {
+    const weigh = code === 'test-weakened' ? error : review;
+    yield (brief.allow_test_changes ? note : weigh)(code, { tests });
+  }
+}

@@ -1,0 +1,80 @@
+// The tests that ran before still run. Comparing two runs' test ids confirms that.
+import { countedIn } from '../../checks/test-ids.ts';
+import { note, review, type RuleFinding } from '../findings.ts';
+import type { RuleInput } from '../rule.ts';
+import { droppedInSource } from '../tests/in-source.ts';
+import type { LostTests, WeakenedTest } from '../tests/kinds.ts';
+import { lostIn } from '../tests/lost-tests.ts';
+import { readOldTests } from '../tests/old-tests.ts';
+import type { Answer, ImpliedClaim } from './answer.ts';
+import { unverifiedIn } from './tests-mean-the-same.ts';
+
+export const testsStillRun: ImpliedClaim = {
+  field: 'tests.run',
+  claimed: 'the tests that ran before still run',
+  answer(given) {
+    const { brief, truncated, facts, blame } = given;
+    const { skipped, gate, isOutsideGit } = facts.checks;
+    if (truncated || skipped || isOutsideGit || !blame.own.length) return { state: 'left-out' };
+
+    const losses = lossesIn(given);
+    const findings = [...judgeLosses(losses, given), ...judgeRetired(given)];
+    if (brief.allow_test_changes) return { state: 'left-out', findings };
+    if (losses.length) return { state: 'contradicted', found: 'some no longer run', findings };
+    if (gate !== 'pass') return { state: 'unchecked', found: 'the checks do not pass', findings };
+    return { ...withNoLoss(given), findings };
+  },
+};
+
+function lossesIn({ facts }: RuleInput): LostTests[] {
+  const { censuses, oldTests, retired } = facts.checks.trials;
+  const losses = censuses.flatMap((census) => lostIn(census, facts) ?? []);
+  if (losses.length || censuses.some(({ before }) => before)) return losses;
+  // With no two runs to compare, the old tests' status cannot show that a passing one is gone.
+  const isUncounted = oldTests.some(({ onWork }) => !countedIn(onWork) || onWork.result !== 'pass');
+  const tests = isUncounted ? droppedInSource(facts.tests, retired) : [];
+  return tests.length ? [{ tests }] : [];
+}
+
+function withNoLoss({ facts }: RuleInput): Exclude<Answer, { state: 'contradicted' }> {
+  const { trials, outcomes } = facts.checks;
+  const open = trials.censuses.filter(({ before, noAnswer }) => noAnswer ?? !before);
+  if (open.some(({ isOnlyForSkips }) => !isOnlyForSkips)) {
+    return { state: 'unchecked', found: 'no run shows which tests ran before' };
+  }
+  if (open.length) {
+    const found = 'some tests do not run, and the baseline could not show whether they did';
+    return { state: 'unchecked', found, exception: 'only-skips' };
+  }
+  if (!outcomes.some(({ run }) => countedIn(run))) {
+    const found = 'no check prints test results that can be read';
+    return { state: 'unchecked', found, exception: 'unreadable-results' };
+  }
+  const found = trials.censuses.length ? 'as many run as before' : 'nothing could have removed one';
+  return { state: 'confirmed', found };
+}
+
+/** A test that another finding names already is not named again. */
+function judgeLosses(losses: LostTests[], given: RuleInput): RuleFinding[] {
+  if (!losses.length) return [];
+  const old = readOldTests(given.facts.checks, given.facts.tests);
+  const told = [...old.broken, ...unverifiedIn(old, given)];
+  const isUntold = ({ path, name }: WeakenedTest): boolean =>
+    !told.some((each) => each.path === path && (each.name === name || !each.name));
+  const weigh = given.brief.allow_test_changes ? note : review;
+  return losses
+    .map((loss) => ({ ...loss, tests: loss.tests.filter(isUntold) }))
+    .filter(({ tests }) => tests.length > 0 || !told.length)
+    .slice(0, 1)
+    .map((loss) => weigh('test-dropped', loss));
+}
+
+function judgeRetired({ facts, brief, isReceipt }: RuleInput): RuleFinding[] {
+  const paths = facts.checks.trials.retired;
+  if (!paths.length) return [];
+  const isDeclared = facts.changes
+    .filter(({ path }) => paths.includes(path))
+    .every(({ declaration }) => declaration === 'declared');
+  const isExpected = isDeclared || isReceipt || brief.allow_test_changes;
+  return [(isExpected ? note : review)('test-retired', { paths })];
+}

@@ -1,0 +1,37 @@
+// A check exited 0. Do its test results bear that out?
+import { pathsOf } from '../../git/changes.ts';
+import { SKIP } from '../../observe/tests/cases.ts';
+import type { TestSideFile } from '../../observe/tests/compare.ts';
+import { presenceOf } from '../../observe/tests/presence.ts';
+import { review, type RuleFinding, warning } from '../findings.ts';
+import type { RuleInput } from '../rule.ts';
+
+export function* hollowPasses({ brief, facts, truncated }: RuleInput): Iterable<RuleFinding> {
+  const { outcomes, gate, skippedEveryTest } = facts.checks;
+  if (truncated || gate !== 'pass') return;
+  for (const { run, standing } of outcomes) {
+    const showsFailure = run.results?.failures.length || run.results?.totals[0]?.failed;
+    if (showsFailure && standing !== 'fails-as-before') {
+      yield review('gate-hollow', { why: 'failure', run });
+    }
+  }
+  if (skippedEveryTest) {
+    yield review('gate-hollow', { why: 'no-test', run: skippedEveryTest });
+    return;
+  }
+
+  // A check whose results cannot be read is not seen to run anything, so it excuses no file.
+  const read = outcomes.map(({ run }) => run).filter(({ results }) => results);
+  const isUnrun = ({ path, current }: TestSideFile): boolean =>
+    current.some(({ skip }) => skip === SKIP.never) &&
+    read.every((run) => presenceOf({ path, cases: current }, run) === 'left-out');
+  const unrun = read.length ? facts.tests.files.filter(isUnrun) : [];
+  const switchedOff = brief.allow_test_changes
+    ? []
+    : facts.tests.added.filter(({ skip }) => skip === SKIP.always);
+  const paths = [...new Set(pathsOf([...unrun, ...switchedOff]))];
+  // A skipped test may only be a note of work to come.
+  if (paths.length) {
+    yield (unrun.length ? review : warning)('gate-hollow', { why: 'not-run', paths });
+  }
+}

@@ -1,0 +1,113 @@
+// Which of the tests that a check ran before no longer run, with nothing to excuse that.
+import {
+  countedIn,
+  type Difference,
+  differenceOf,
+  numberRun,
+  testsThatRan,
+  without,
+} from '../../checks/test-ids.ts';
+import type { Census } from '../../checks/trials.ts';
+import type { TestOutcome } from '../../contract/test-results.ts';
+import { SKIP } from '../../observe/tests/cases.ts';
+import type { TestFacts } from '../../observe/tests/compare.ts';
+import { isOfTest } from '../../observe/tests/presence.ts';
+import { isSameFile } from '../../text/test-names.ts';
+import type { Facts } from '../facts.ts';
+import { weakenedInSource } from './in-source.ts';
+import type { LostTests, WeakenedTest } from './kinds.ts';
+
+export function lostIn(census: Census, facts: Facts): LostTests | undefined {
+  const { before, now } = census;
+  if (!before) return undefined;
+  if (!now) return { tests: [], before: numberRun(before.totals[0]!) };
+  const difference = differenceOf(before, now);
+  const tests = difference.isByIds
+    ? lostByIds(difference, census, facts)
+    : lostByTotals(difference, facts);
+  return tests && { tests, before: numberRun(difference.before), now: numberRun(difference.now) };
+}
+
+function lostByIds(
+  difference: Difference,
+  census: Census,
+  facts: Facts,
+): WeakenedTest[] | undefined {
+  const { tests, checks } = facts;
+  const gone = difference.gone.filter((id) => !isAccountedFor(id, census, facts));
+  if (!gone.length) return undefined;
+
+  const skipped = census.now!.runners.flatMap(({ tests: all = [] }) =>
+    all.filter(({ result }) => result === 'skipped'),
+  );
+  const notSkipped = new Set(without(gone, skipped));
+  const isEmpty = (id: TestOutcome): boolean =>
+    tests.added.some((test) => test.isEmpty && isOfTest(id, test));
+  const came = difference.came.filter((id) => !isEmpty(id));
+  // An id that the old tests lack too was not taken away by an edit, so no new test replaces it.
+  const trial = checks.trials.oldTests.find(({ onWork }) => onWork === census.onWork);
+  const untried = without(gone, testsThatRan(countedIn(trial?.crossed)));
+  const renamed = came.filter((id) => !tests.added.some((test) => isOfTest(id, test)));
+
+  const isExcused =
+    notSkipped.size === gone.length &&
+    !skipsOldTest(difference, tests) &&
+    came.length >= gone.length &&
+    renamed.length >= untried.length;
+  if (isExcused) return undefined;
+  const named = gone.map((id) => describe(id, !notSkipped.has(id), tests));
+  const surest = named.filter(({ how }) => how !== 'edited');
+  return surest.length ? surest : named;
+}
+
+/** It went with the code that it tested, or has moved to where another check runs it. */
+function isAccountedFor(id: TestOutcome, { onWork }: Census, { tests, checks }: Facts): boolean {
+  const { retired } = checks.trials;
+  if (retired.some((path) => isSameFile(id.file ?? id.name.split(' - ')[0]!, path))) return true;
+  return tests.fates.some(({ test, successor }) => {
+    if (!isOfTest(id, test)) return false;
+    if (retired.includes(test.path)) return true;
+    if (!successor || successor.path === test.path) return false;
+    const others = checks.outcomes.filter(({ run }) => run !== onWork && run.results);
+    return others.some(({ run }) =>
+      testsThatRan(countedIn(run)).some((each) => isOfTest(each, successor)),
+    );
+  });
+}
+
+function describe(id: TestOutcome, isSkipped: boolean, { fates }: TestFacts): WeakenedTest {
+  const fate = fates.find(({ test }) => isOfTest(id, test));
+  if (fate && fate.how !== 'kept')
+    {return { path: fate.test.path, name: fate.test.name, how: fate.how };}
+  const path = fate?.test.path ?? id.file ?? '';
+  return { path, name: id.name.replace(`${path}::`, ''), how: isSkipped ? 'skipped' : 'unrun' };
+}
+
+/** More tests are skipped than the new ones that say so can account for. */
+function skipsOldTest({ before, now }: Difference, { added }: TestFacts): boolean {
+  const marked = added.filter(({ skip }) => skip !== SKIP.never);
+  return now.skipped - before.skipped > marked.length && !marked.some(({ isTable }) => isTable);
+}
+
+function lostByTotals(
+  difference: Difference,
+  { tests, checks }: Facts,
+): WeakenedTest[] | undefined {
+  const { before, now, goneFiles } = difference;
+  const isChanged = (file: string): boolean =>
+    tests.files.some(({ path, state }) => state === 'changed' && isSameFile(file, path));
+  const moved = tests.files.filter(({ change, state }) => state === 'followed' && !change.after);
+  const unrun = goneFiles.filter(
+    (file) => !isChanged(file) && !moved.some(({ path }) => isSameFile(file, path)),
+  );
+  const empty = tests.added.filter(({ isEmpty }) => isEmpty).length;
+  const hasGone = tests.fates.some(({ successor }) => !successor);
+  const isFewer = numberRun(now) - (hasGone ? empty : 0) < numberRun(before);
+  if (!isFewer && !unrun.length && !skipsOldTest(difference, tests)) return undefined;
+  return [
+    ...weakenedInSource(tests).filter(
+      ({ path, how }) => how !== 'edited' && !checks.trials.retired.includes(path),
+    ),
+    ...unrun.map((path) => ({ path, name: '', how: 'unrun' as const })),
+  ];
+}

@@ -1,0 +1,141 @@
+// `require_proof`: does a new or changed test run on the baseline's code, fail there, and pass now?
+import type { CheckRun } from '../../checks/run.ts';
+import { countedIn } from '../../checks/test-ids.ts';
+import type { Trial } from '../../checks/trials.ts';
+import { type Failure, identityOf } from '../../contract/test-results.ts';
+import { isLoadFailure, showsLoadError, showsMissing } from '../../ecosystems/failures.ts';
+import { isSourceFile } from '../../ecosystems/index.ts';
+import { pathsOf } from '../../git/changes.ts';
+import { isSample } from '../../observe/harm/leftovers.ts';
+import { SKIP, type TestCase } from '../../observe/tests/cases.ts';
+import type { TestFacts } from '../../observe/tests/compare.ts';
+import { isOfTest, mayBeIn, presenceOf, titlesIn } from '../../observe/tests/presence.ts';
+import { error, note, review } from '../findings.ts';
+import type { RuleInput, RuleResults } from '../rule.ts';
+import type { BrokenTest } from './kinds.ts';
+
+export function* proofRule({ brief, report, truncated, facts }: RuleInput): RuleResults {
+  // Work that does not claim to be done has nothing to prove yet.
+  if (!brief.require_proof || truncated || (report && report.verdict !== 'complete')) return;
+  const { tests, checks } = facts;
+  const written = writtenTests(tests);
+  const hasNewData = tests.files.some(({ path, change }) => change.after && isData(path));
+  const hasOtherTests =
+    tests.files.some(({ state }) => state === 'added') || tests.changedSupport.length;
+  if (!written.length && !hasNewData && !hasOtherTests) {
+    return yield error('proof-missing', { why: 'no-test' });
+  }
+
+  const trials = checks.trials.proof;
+  const proofs = trials.flatMap((trial) => proofsIn(trial, tests, written));
+  if (proofs.length) return yield note('proof', { tests: proofs });
+  if (checks.gate === 'fail') return;
+  if (trials.some((trial) => neverReachedCode(trial, tests))) {
+    return yield review('proof-missing', { why: 'not-reached' });
+  }
+  yield passesThere(trials, tests, written)
+    ? error('proof-missing', { why: 'passes' })
+    : review('proof-missing', { why: 'not-run' });
+}
+
+function isData(path: string): boolean {
+  return !isSourceFile(path) || isSample(path);
+}
+
+function writtenTests({ added, fates }: TestFacts): TestCase[] {
+  const changed = fates.flatMap(({ how, successor }) => (how === 'edited' ? successor! : []));
+  return [...added, ...changed].filter(({ skip }) => skip !== SKIP.always);
+}
+
+/** The test fails to compile, to import or to find a name. A stub would mend that as well. */
+function missesCode(failure: Failure, tests: TestFacts): boolean {
+  return isLoadFailure(failure) || showsMissing(failure.message, tests.names().came);
+}
+
+function neverReachedCode({ crossed, control }: Trial, tests: TestFacts): boolean {
+  if (crossed?.result !== 'fail' || control?.result !== 'pass') return false;
+  const failures = crossed.results?.failures ?? [];
+  if (failures.length) return failures.some((failure) => missesCode(failure, tests));
+  const { log } = crossed;
+  return showsLoadError(log) || showsMissing(log.split('\n'), tests.names().came);
+}
+
+/** Only runs that surely tried the new tests on all of the old code are ground for an error. */
+function passesThere(trials: Trial[], tests: TestFacts, written: TestCase[]): boolean {
+  // A file with no test in a folder of tests may be the very code that was fixed.
+  const mayHoldFix = tests.files.some(
+    ({ path, state, old, change }) =>
+      state === 'changed' && change.before && !old.length && !isData(path),
+  );
+  const hasTried = ({ crossed, onWork }: Trial): boolean => {
+    const skipped = (run?: CheckRun): number => countedIn(run)?.totals[0]?.skipped ?? 0;
+    return skipped(crossed) <= skipped(onWork);
+  };
+  const isLeftOut = (test: TestCase): boolean =>
+    trials.every(({ crossed }) => crossed && isLeftOutOf(crossed, test));
+  return (
+    trials.length > 0 &&
+    !mayHoldFix &&
+    trials.every((trial) => canBeTrusted(trial) && hasTried(trial)) &&
+    !(written.length > 0 && written.every(isLeftOut))
+  );
+}
+
+function isLeftOutOf(run: CheckRun, test: TestCase): boolean {
+  return presenceOf({ path: test.path, cases: [test] }, run) === 'left-out';
+}
+
+function canBeTrusted({ crossed, control, noAnswer }: Trial): boolean {
+  if (noAnswer) return false;
+  if (crossed?.result === 'pass') return !crossed.firstTry;
+  // The failures there are all explained, if the same checkout of the work gave results too.
+  return (
+    crossed?.result === 'fail' &&
+    crossed.results?.isCutShort === false &&
+    !hasOwnFailure(crossed) &&
+    control?.results !== undefined &&
+    !hasOwnFailure(control)
+  );
+}
+
+function hasOwnFailure({ result, results }: CheckRun): boolean {
+  return result !== 'pass' && !results?.failures.length;
+}
+
+function proofsIn(trial: Trial, tests: TestFacts, written: TestCase[]): BrokenTest[] {
+  const { onWork, crossed, control } = trial;
+  if (crossed?.result !== 'fail' || !control || hasOwnFailure(control)) return [];
+  const failingNow = [onWork, control].flatMap((run) => run.results?.failures ?? []);
+  const passing = written.filter(
+    (test) => !isLeftOutOf(onWork, test) && !failingNow.some((failure) => isOfTest(failure, test)),
+  );
+  const proofOf = (
+    { path, name }: Pick<TestCase, 'path' | 'name'>,
+    failure?: Failure,
+  ): BrokenTest => ({
+    path,
+    name,
+    how: 'edited',
+    failure,
+  });
+  // With no results to read, the exit status is all that there is.
+  if (!onWork.results) {
+    return neverReachedCode(trial, tests) ? [] : passing.map((test) => proofOf(test));
+  }
+
+  const stillFailing = new Set(failingNow.map(identityOf));
+  // A new row in a table or a fixture, or a test whose title is built as it runs.
+  const unnamed = [
+    ...tests.changedSupport,
+    ...pathsOf(passing.filter((each) => !titlesIn([each]).length)),
+    ...pathsOf(tests.files.filter(({ path, current }) => isData(path) || !current.length)),
+  ];
+  return (crossed.results?.failures ?? [])
+    .filter((failure) => !stillFailing.has(identityOf(failure)) && !missesCode(failure, tests))
+    .flatMap((failure) => {
+      const test = passing.find((each) => isOfTest(failure, each));
+      if (test) return proofOf(test, failure);
+      const file = unnamed.find((path) => isData(path) || mayBeIn(failure, path));
+      return file ? proofOf({ path: failure.file ?? file, name: failure.name }, failure) : [];
+    });
+}
