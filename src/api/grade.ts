@@ -4,7 +4,7 @@ import { ReturnslipError, messageOf } from '../contract/errors.ts';
 import type { Grade } from '../contract/grade.ts';
 import type { Receipt } from '../contract/receipt.ts';
 import { markCredentials, type GradedWork } from '../dispatch/mark-credentials.ts';
-import { gradeSubject } from '../grade/flow.ts';
+import { judgeSubject } from '../grade/flow.ts';
 import type { GradeRequest } from '../grade/request.ts';
 import { dispatchOf } from '../observe/subject.ts';
 import { publishGrade, publishReceipt } from '../render/publish.ts';
@@ -21,7 +21,7 @@ export interface Graded {
 export async function gradeAndRecord(request: GradeRequest): Promise<Graded> {
   const { subject, parsed, control } = request;
   const dispatch = dispatchOf(subject);
-  const { grade, judgement } = await gradeAndPublish(request);
+  const { grade, judgement } = await judgeAndWord(request);
   const noVerdict = whyNoVerdict(grade, control.signal);
 
   const message = parsed?.agentMessage.message ?? '';
@@ -35,7 +35,7 @@ export async function gradeAndRecord(request: GradeRequest): Promise<Graded> {
 }
 
 export async function gradeReceipt(request: GradeRequest): Promise<MadeReceipt> {
-  const { grade, judgement } = await gradeAndPublish(request);
+  const { grade, judgement } = await judgeAndWord(request);
   const receipt = publishReceipt(judgement, grade);
   return {
     message: '',
@@ -54,9 +54,9 @@ async function withCredentials<Stored extends GradedWork>(
     : work;
 }
 
-async function gradeAndPublish(request: GradeRequest): Promise<Graded> {
+async function judgeAndWord(request: GradeRequest): Promise<Graded> {
   const { subject, parsed, transcript } = request;
-  const judgement = await gradeSubject(request);
+  const judgement = await judgeSubject(request);
   const grade = publishGrade(judgement, {
     dispatch: dispatchOf(subject)?.id ?? null,
     agent_id: parsed?.agentMessage.agentId ?? null,

@@ -5,6 +5,7 @@ import { messageOf } from '../contract/errors.ts';
 import { LIMITS } from '../contract/limits.ts';
 import type { TestResults } from '../contract/test-results.ts';
 import { seemsToRunTests } from '../ecosystems/commands.ts';
+import { ECOSYSTEMS } from '../ecosystems/index.ts';
 import { lookAt } from '../system/files.ts';
 import type { ProcessControl, ProcessEnding } from '../system/process.ts';
 import { runShell } from '../system/shell.ts';
@@ -174,8 +175,12 @@ function argumentsFor(files: string[], root: string, cwd: string): string[] {
 /** pytest's XML counts teardown errors and subtests otherwise than its summary. Both are fair. */
 function best(printed?: TestResults, junit?: TestResults): TestResults | undefined {
   if (!printed || !junit) return printed ?? junit;
-  const isPytest = printed.runners.every(({ runner }) => runner === 'pytest');
-  const [first, second] = isPytest ? [printed, junit] : [junit, printed];
+  const outranks = printed.runners.every(({ runner }) =>
+    ECOSYSTEMS.some(({ readers }) =>
+      readers?.some((each) => each.runner === runner && each.outranksJunit),
+    ),
+  );
+  const [first, second] = outranks ? [printed, junit] : [junit, printed];
   const { isCutShort, errorsAfter } = printed;
   return { ...first, isCutShort, errorsAfter, totals: [...first.totals, ...second.totals] };
 }

@@ -75,3 +75,8 @@ export function testLanguageFor(path: string): TestLanguage | undefined {
   const ending = path.slice(path.lastIndexOf('.'));
   return ECOSYSTEMS.find(({ sources }) => sources?.includes(ending))?.tests;
 }
+
+/** Any source file of such a language may hold tests, and its runner does not select them by file. */
+export function hasInlineTests(path: string): boolean {
+  return testLanguageFor(path)?.inlineItem !== undefined;
+}

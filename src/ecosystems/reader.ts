@@ -16,6 +16,8 @@ export type LineReader = (line: string) => boolean | void;
 export interface Reader {
   runner: string;
   endings?: string[];
+  /** Its JUnit file counts otherwise than its summary, and a report quotes the summary. */
+  outranksJunit?: boolean;
   /** Called once for standard output and once for standard error, with one collector. */
   read: (found: Collector) => LineReader;
 }

@@ -5,6 +5,8 @@ export interface TestLanguage {
   files: RegExp;
   /** Other files that belong to the tests wherever they are, as `conftest.py` does. */
   supports?: RegExp;
+  /** Starts an item of the tests inside a source file, where the language keeps tests there. */
+  inlineItem?: RegExp;
   /** Declares a test. The last group that matched is the test's name. */
   test: RegExp;
   /** If set, a function is a test only under this marker, such as `#[test]`. */

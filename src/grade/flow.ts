@@ -1,17 +1,17 @@
-// The one way to a verdict: observe, attribute, run the checks, judge.
+// The one way to a verdict: observe, attribute, inspect, run, judge.
 import { lookUpCounters } from '../observe/claims/counters.ts';
 import { observe } from '../observe/observe.ts';
 import { observeStrayWrites } from '../observe/stray.ts';
 import { dispatchOf } from '../observe/subject.ts';
 import { judge, type Judgement } from '../rules/judge.ts';
 import { attributeWork } from './attribute-work.ts';
-import { lookCloser } from './look-closer.ts';
+import { inspect } from './inspect.ts';
 import type { GradeRequest } from './request.ts';
 import { returnFilesIn } from './return-files.ts';
 import { runChecksOn } from './run-checks.ts';
 import { chooseTrees } from './trees.ts';
 
-export async function gradeSubject(request: GradeRequest): Promise<Judgement> {
+export async function judgeSubject(request: GradeRequest): Promise<Judgement> {
   const { subject, parsed, transcript, control } = request;
   const dispatch = dispatchOf(subject);
   const report = parsed?.block.kind === 'report' ? parsed.block.report : undefined;
@@ -34,7 +34,9 @@ export async function gradeSubject(request: GradeRequest): Promise<Judgement> {
     // The report's lists and commit are about the tree that it names.
     observedAtHome && attributeWork(observedAtHome, request, { brief, disowned: report?.not_mine }),
   ]);
-  const details = await lookCloser(work, terms);
+
+  const details = await inspect(work, terms);
+  const strayWrites = observeStrayWrites(home ? [worked, home] : [worked], transcript);
 
   const { checks, tests } = await runChecksOn({ ...work, ...details }, request, terms);
   const counters = await lookUpCounters(
@@ -56,7 +58,7 @@ export async function gradeSubject(request: GradeRequest): Promise<Judgement> {
       ...details,
       home: workAtHome,
       isWorktreeKnown,
-      strayWrites: observeStrayWrites(home ? [worked, home] : [worked], transcript),
+      strayWrites,
       checks,
       tests,
       counters,

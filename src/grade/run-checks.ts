@@ -58,7 +58,7 @@ export async function runChecksOn(
   );
   const skippedEveryTest = await idleCheck(work.comparison.root, checks, gateRun.outcomes);
   return {
-    checks: { ...gateRun, trials, isOutsideGit, isMergedWithBase, skippedEveryTest },
+    checks: { ...gateRun, trials, isMergedWithBase, skippedEveryTest },
     tests,
   };
 }
@@ -81,11 +81,12 @@ function whySkipped(
 
 function gateRequestFor(
   checks: NamedCheck[],
-  { comparison: { store, before, now }, changes, ignored }: Work,
+  { comparison, changes, ignored }: Work,
   { subject, receipt, fresh }: GradeRequest,
   { brief, config }: GradingTerms,
 ): GateRequest {
-  const isOutsideGit = subject.kind === 'folder';
+  const { store, before, now } = comparison;
+  const { isOutsideGit, isFromElsewhere, isRecorded } = comparison.subject;
   return {
     store,
     config,
@@ -101,11 +102,11 @@ function gateRequestFor(
     ignored: pathsOf(ignored),
     isMergedWithBase: subject.kind === 'branch' && subject.isMerged,
     reread: () =>
-      isOutsideGit || subject.kind === 'branch'
+      isOutsideGit || isFromElsewhere
         ? readSubject(subject)
         : takeSnapshot(store, { earlier: now }),
     mayChangeChecks: brief.allow_test_changes === true,
-    reuseSince: subject.kind === 'dispatch' ? before.taken_at : undefined,
+    reuseSince: isRecorded ? before.taken_at : undefined,
   };
 }
 

@@ -69,7 +69,7 @@ async function verdictNotice(
   const level = log?.latest('start')?.config?.notify;
   if (returned.remote) return ungraded(agent, 'the agent runs on another machine.', level);
   const stored = log && storedOutcome(log, returned);
-  const outcome = stored ?? (await gradeNow(agent, returned, hook));
+  const outcome = stored ?? (await outcomeOfReturn(agent, returned, hook));
   // A report that was handed back early is followed by a notification.
   const wasTold = stored && log.all('handed-back', ['start', 'leg', 'attempt']).length > 0;
   if (log?.all('start').length && !stored?.isPast) {
@@ -120,7 +120,11 @@ function sentBack(log: Log): Grade[] {
 }
 
 /** The run ended with no stop event, or its report came first. */
-async function gradeNow(agent: Subagent, returned: ReturnEvent, hook: Hook): Promise<Outcome> {
+async function outcomeOfReturn(
+  agent: Subagent,
+  returned: ReturnEvent,
+  hook: Hook,
+): Promise<Outcome> {
   if (hasReport(returned.message)) return gradeAgent(agent, returned, hook);
   const { handBack, lastReport } = (await agent.transcript()) ?? {};
   if (handBack !== undefined) return gradeAgent(agent, { ...returned, message: handBack }, hook);

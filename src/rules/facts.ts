@@ -83,8 +83,6 @@ export interface CheckFacts extends GateRun {
   trials: Trials;
   /** They ran on the work merged with later changes, so their counts need not be the agent's. */
   isMergedWithBase?: boolean;
-  /** A folder outside git has no baseline to run. */
-  isOutsideGit?: boolean;
   /** Why nothing ran, if nothing did. */
   skipped?: 'not-configured' | 'not-selected' | 'not-needed';
   /** Set if no check ran any test, to one of them that had tests to run. */

@@ -36,6 +36,7 @@ export const rust: Ecosystem = {
   tests: {
     files: /\.rs$/,
     supports: /(?:^|\/)(?:\w+_)?tests?\.rs$/,
+    inlineItem: /^\s*#\[(?:cfg\((?:all\()?test\b|(?:\w+::)*(?:test|rstest|test_case)\b)/,
     test: /\bfn (\w+)/,
     marker: /#\[(?:\w+::)*(?:test|rstest|test_case)\b/,
     decorator: /^\s*#\[/,

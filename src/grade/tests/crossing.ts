@@ -4,6 +4,7 @@ import type { NamedCheck } from '../../checks/select.ts';
 import type { FileState } from '../../contract/dispatch.ts';
 import { matcher } from '../../contract/fence.ts';
 import { canRun } from '../../contract/test-results.ts';
+import { hasInlineTests } from '../../ecosystems/index.ts';
 import { MODE } from '../../git/entry.ts';
 import { keepContents, type ObjectStore } from '../../git/objects.ts';
 import { testFileOfSnapshot } from '../../observe/tests/belonging.ts';
@@ -71,7 +72,7 @@ export function partFor(
   // Any test may use a helper or a fixture, a focus silences other files, and Rust's tests are not
   // run by their files.
   const canName = (path: string): boolean =>
-    testFileOf(path) !== undefined && !path.endsWith('.rs') && !reachesOthers(path, tests);
+    testFileOf(path) !== undefined && !hasInlineTests(path) && !reachesOthers(path, tests);
   if (!check.subset || !own.every(canName)) return { check, paths: own, isNarrowed: false };
   const files = [...new Set(own.map((path) => testFileOf(path)!))];
   return { check: { ...check, run: check.subset, files }, paths: own, isNarrowed: true };

@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Check } from '../../contract/config.ts';
 import { matcher } from '../../contract/fence.ts';
 import type { Definition, ProjectFiles } from '../../ecosystems/trail.ts';
+import { hasInlineTests } from '../../ecosystems/index.ts';
 import { type Change, pathsOf } from '../../git/changes.ts';
 import { gitFiles } from '../../git/list-files.ts';
 import { readBlobs } from '../../git/objects.ts';
@@ -24,7 +25,7 @@ export async function observeRedefinitions(
   const [before, after] = bothSides(comparison, changes);
   const reach = await reachOf(checks, before);
   // A script that is a test itself is judged by running it.
-  const candidates = pathsOf(changes).filter((path) => !languageOf(path) || path.endsWith('.rs'));
+  const candidates = pathsOf(changes).filter((path) => !languageOf(path) || hasInlineTests(path));
   const definitions = [
     ...reach.definitions,
     ...candidates.flatMap((path) => definitionsIn(path, reach)),

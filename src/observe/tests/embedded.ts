@@ -1,5 +1,5 @@
 // Tests inside a source file, such as doctests. Their old versions cannot be run on the new code.
-import { testLanguageFor } from '../../ecosystems/index.ts';
+import { hasInlineTests, testLanguageFor } from '../../ecosystems/index.ts';
 import { syntaxOf, tokensOf } from '../../text/tokens.ts';
 import type { Renames } from './renames.ts';
 import { declaredIn } from './test-side.ts';
@@ -15,7 +15,7 @@ export function embeddedIn(path: string, text = ''): string[][] {
     ...examples.map((example) =>
       tokensOf(example.replace(/^[ \t]*(?:\/\/[/!])?|```/gm, ''), syntax!),
     ),
-    ...(path.endsWith('.rs') ? [] : declaredIn(path, text).map(({ body }) => body)),
+    ...(hasInlineTests(path) ? [] : declaredIn(path, text).map(({ body }) => body)),
   ];
 }
 

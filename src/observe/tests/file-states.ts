@@ -2,8 +2,8 @@
 import { supportsTests, testLanguageFor } from '../../ecosystems/index.ts';
 import { syntaxOf } from '../../text/tokens.ts';
 import { isSample } from '../harm/leftovers.ts';
-import { splitRust } from './belonging.ts';
 import { languageOf, readTestFile, type TestFile } from './cases.ts';
+import { splitInline } from './inline.ts';
 import type { Renames } from './renames.ts';
 import type { ChangedText } from './texts.ts';
 import { EXACT, following, keepsSupports, keepsTests, type Likeness } from './unchanged.ts';
@@ -33,8 +33,7 @@ export function versionsOf(file: ChangedText): TestVersions {
 
 /** Nothing for a file whose inline tests are as they were. */
 export function inlineVersionsOf(file: ChangedText): TestVersions | [] {
-  if (!file.path.endsWith('.rs')) return [];
-  const [old, current] = [splitRust(file.was ?? ''), splitRust(file.now ?? '')];
+  const [old, current] = [splitInline(file.path, file.was), splitInline(file.path, file.now)];
   if (old.tests === current.tests) return [];
   const canSplice = old.isSeparable && current.isSeparable;
   const { before, after } = file.change;

@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import { groupBy } from '../../text/group.ts';
 import { isText, skeletonOf, syntaxOf, tokensOf, wordsIn } from '../../text/tokens.ts';
-import { splitRust } from './belonging.ts';
+import { splitInline } from './inline.ts';
 import type { ChangedText } from './texts.ts';
 
 type When = 'was' | 'now';
@@ -39,8 +39,7 @@ export function definedIn(file: string, text = ''): string[] {
 
 /** One version of a source file, without Rust's inline tests. */
 export function codeOf(file: ChangedText, when: When): string {
-  const text = file[when] ?? '';
-  return file.path.endsWith('.rs') ? splitRust(text).code : text;
+  return splitInline(file.path, file[when]).code;
 }
 
 /** How an import names a file: `cart` for `src/cart.js`, and for `cart/index.js`. */

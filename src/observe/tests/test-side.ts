@@ -3,7 +3,7 @@
 import { posix } from 'node:path';
 import { matcher } from '../../contract/fence.ts';
 import { canRun, type TestResults } from '../../contract/test-results.ts';
-import { isSourceFile, testLanguageFor } from '../../ecosystems/index.ts';
+import { hasInlineTests, isSourceFile, testLanguageFor } from '../../ecosystems/index.ts';
 import { hasTitle } from '../../text/test-names.ts';
 import { belongsToTests, isPlainlyOfTests } from './belonging.ts';
 import { readTestFile, type TestCase } from './cases.ts';
@@ -56,8 +56,8 @@ function isNamedBy({ cwd = '.', results }: CheckEvidence, file: ChangedText): bo
       // A Rust doctest is named `src/lib.rs - add`, and node:test names a script by its path.
       const paths = tests.map(({ name, file: own }) => own ?? name.split(' - ')[0]!);
       if ([...new Set(paths)].some(isIt)) return true;
-      // Rust's inline tests are told from their file's code by `splitRust`.
-      if (!canRun(runner, file.path) || file.path.endsWith('.rs')) return false;
+      // Rust's inline tests are told from their file's code by `splitInline`.
+      if (!canRun(runner, file.path) || hasInlineTests(file.path)) return false;
       return titlesIn(casesOf(file)).some((title) => names.some((name) => hasTitle(name, title)));
     });
 }

@@ -14,7 +14,8 @@ export const testsStillRun: ImpliedClaim = {
   claimed: 'the tests that ran before still run',
   answer(given) {
     const { brief, truncated, facts, blame } = given;
-    const { skipped, gate, isOutsideGit } = facts.checks;
+    const { skipped, gate } = facts.checks;
+    const { isOutsideGit } = facts.comparison.subject;
     if (truncated || skipped || isOutsideGit || !blame.own.length) return { state: 'left-out' };
 
     const losses = lossesIn(given);

@@ -9,7 +9,7 @@ const OUTCOME = /^(PASSED|FAILED|ERROR|XFAIL|XPASS|SKIPPED|SUBFAILED(?:[[(].*?[\
 const TEST_AND_MESSAGE = /^([^[]+?(?:\[.*?\])?)(?: - (.*))?$/;
 const PROGRESS = /^(\S+\.py)(?:::| [.FEsxXRu,-]+(?: +\[.*\])?$)/;
 
-export const pytest: Reader = { runner: 'pytest', endings: ['.py'], read };
+export const pytest: Reader = { runner: 'pytest', outranksJunit: true, endings: ['.py'], read };
 
 function read(found: Collector): LineReader {
   let section = '';

@@ -12,7 +12,7 @@ import { observeRedefinitions } from '../observe/tests/check-definitions.ts';
 import { readChangedTexts } from '../observe/tests/texts.ts';
 import type { Details, GradingTerms, Work } from '../rules/facts.ts';
 
-export async function lookCloser(
+export async function inspect(
   work: Work,
   { brief, config, report, isReceipt }: GradingTerms,
 ): Promise<Details> {
