@@ -1,6 +1,7 @@
 // A check that does not pass may be the agent's failure, another writer's, or an old one. Runs in
 // fresh checkouts tell which: of the agent's changes alone, and of the baseline.
 import { LIMITS } from '../contract/limits.ts';
+import { someOf } from '../text/safe-text.ts';
 import { compareWithBaseline, whyUnexcused } from './baseline.ts';
 import { atFaceValue, type CheckOutcome } from './outcome.ts';
 import type { Planner } from './planner.ts';
@@ -127,7 +128,7 @@ function againstBaseline(
   if (!check.allow_failing_baseline || !isAllOld) return { standing: 'fails', atBaseline };
 
   const unexcused = baseline.gained.length
-    ? `the baseline ran with the packages that ${baseline.gained.join(' and ')} gained`
+    ? `the baseline ran with what the work installed or built, as ${someOf(baseline.gained)} shows`
     : whyUnexcused(run, baseline.run);
   const standing = unexcused ? 'fails' : 'fails-as-before';
   return { standing, atBaseline: { ...atBaseline, unexcused } };
