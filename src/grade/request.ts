@@ -1,6 +1,6 @@
 import type { PatchTarget } from '../checks/request.ts';
 import type { RunControl } from '../checks/run.ts';
-import type { AgentSource, Transcript } from '../contract/agent.ts';
+import type { AgentRef, AgentSource, Transcript } from '../contract/agent.ts';
 import type { Brief } from '../contract/brief.ts';
 import type { Config } from '../contract/config.ts';
 import type { Snapshot } from '../contract/snapshot.ts';
@@ -15,7 +15,9 @@ export interface GradeRequest {
   /** The return. A patch has none. */
   parsed?: ParsedMessage;
   /** Set to grade work that owes no report. `checks` has them run if files changed. */
-  receipt?: 'facts' | 'checks';
+  receipt?: 'facts' | 'checks' | 'checks-if-claimed';
+  /** The agent's last words, where it owes no report, and whose transcript they are checked against. */
+  ending?: { text: string; agent?: AgentRef };
   /** For a subject with no dispatch to hold them. */
   brief?: Brief;
   config?: Config;
