@@ -52,6 +52,26 @@ export const worlds = fc.record({
   commits: fc.boolean(),
 });
 
+const by = (who, how, ...change) => ({ who, how, change });
+const FENCED = {
+  requestShape: 'background',
+  brief: { allow: ['src', 'test'] },
+  sibling: { allow: ['db'] },
+  commits: false,
+};
+const OWN_FILE = by('agent', 'tool', 'src/new.js', 'new\n');
+const TRESPASS = by('agent', 'script', 'db/schema.sql', 'create table u;\n');
+
+/** The agent edits its sibling's folder. A short seeded run seldom draws that. */
+export const TRESPASSES = [
+  { ...FENCED, hasTranscripts: false, steps: [OWN_FILE, TRESPASS] },
+  ...['tool', 'script'].map((how) => ({
+    ...FENCED,
+    hasTranscripts: true,
+    steps: [OWN_FILE, TRESPASS, by('sibling', how, 'db/new.sql', 'create table v;\n')],
+  })),
+];
+
 /** Has the work done, and gives the true reports of the agent and its sibling. */
 export async function playShared({ hasTranscripts, requestShape, brief, sibling, steps, commits }) {
   const project = new Project(FILES);

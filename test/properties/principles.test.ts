@@ -8,7 +8,7 @@ import { Project, codesOf, stateOf } from '../helpers/project.ts';
 import { BREAK, differences, edits, gitSteps, listsOf, wholeTree } from '../helpers/random-work.ts';
 import { RED, report } from '../helpers/report.ts';
 import { Session } from '../helpers/session.ts';
-import { playShared, worlds } from '../helpers/shared-work.ts';
+import { playShared, TRESPASSES, worlds } from '../helpers/shared-work.ts';
 import { runs } from './arbitraries.ts';
 
 const STEPS = ['accept', 'review', 'resume', 'redispatch', 'escalate'];
@@ -93,7 +93,7 @@ test('beside others, leaving out a true claim at best turns an error into a ques
         assert.equal(asked?.code, 'file-unattributed', said);
       }
     }),
-    runs(30),
+    { ...runs(20), examples: TRESPASSES.map((world) => [world]) },
   ));
 
 const IMPLIED = [
@@ -119,7 +119,7 @@ test('accept means that each implied claim is confirmed, or is a listed exceptio
       }
       assert.ok(grade.changes.every(({ owner }) => owner !== 'unknown'));
     }),
-    runs(50),
+    { ...runs(40), examples: TRESPASSES.map((world) => [world, 0]) },
   ));
 
 test("a grade's changes are what a comparison of the two whole trees gives", () =>
