@@ -11,10 +11,11 @@ import { dispatchOf } from '../observe/subject.ts';
 import { attribute } from '../owners/attribute.ts';
 import type { OwnerEvidence } from '../owners/evidence.ts';
 import type { GradedChange, Work } from '../rules/facts.ts';
+import type { Occasion } from '../rules/occasion.ts';
 import { declaredDeletions } from './declared-deletions.ts';
 import type { GradeRequest } from './request.ts';
 
-interface Claims {
+interface Claims extends Occasion {
   brief: Brief;
   report?: Report;
   /** Default: the report's `not_mine`. */
@@ -23,8 +24,8 @@ interface Claims {
 
 export async function attributeWork(
   observed: Observed,
-  { subject, agents, transcript, parsed, receipt }: GradeRequest,
-  { brief, report, disowned = report?.not_mine }: Claims,
+  { subject, agents, transcript, parsed }: GradeRequest,
+  { brief, report, owesReport, disowned = report?.not_mine }: Claims,
 ): Promise<Work> {
   const { comparison, history } = observed;
   const { root, store, now, legs } = comparison;
@@ -46,7 +47,7 @@ export async function attributeWork(
   const text = parsed?.agentMessage.message ?? '';
   const [others, declarations] = await Promise.all([
     hasDoubt ? writers.readActivities() : [],
-    declaredDeletions(observed, { text, listed, owesReport: !receipt }),
+    declaredDeletions(observed, { text, listed, owesReport }),
   ]);
   const declared = [...declarations].flatMap(([path, how]) => (how === 'declared' ? path : []));
   const inThisRun = history.added.filter(({ id }) => !legs?.commitsOfOthers.has(id));

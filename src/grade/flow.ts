@@ -4,6 +4,7 @@ import { observe } from '../observe/observe.ts';
 import { observeStrayWrites } from '../observe/stray.ts';
 import { dispatchOf } from '../observe/subject.ts';
 import { judge, type Judgement } from '../rules/judge.ts';
+import { RECEIPT, VERDICT } from '../rules/occasion.ts';
 import { attributeWork } from './attribute-work.ts';
 import { inspect } from './inspect.ts';
 import type { GradeRequest } from './request.ts';
@@ -21,7 +22,7 @@ export async function judgeSubject(request: GradeRequest): Promise<Judgement> {
     dispatch?.config ??
     request.config ??
     (await (await import('./config-for.ts')).configFor(worked));
-  const terms = { brief, config, report, isReceipt: request.receipt !== undefined };
+  const terms = { brief, config, report, ...(request.receipt ? RECEIPT : VERDICT) };
 
   const inputs = returnFilesIn(subject.store.repository.root, request.now, request);
   const [observed, observedAtHome] = await Promise.all([
@@ -32,7 +33,12 @@ export async function judgeSubject(request: GradeRequest): Promise<Judgement> {
   const [work, workAtHome] = await Promise.all([
     attributeWork(observed, request, terms),
     // The report's lists and commit are about the tree that it names.
-    observedAtHome && attributeWork(observedAtHome, request, { brief, disowned: report?.not_mine }),
+    observedAtHome &&
+      attributeWork(observedAtHome, request, {
+        ...terms,
+        report: undefined,
+        disowned: report?.not_mine,
+      }),
   ]);
 
   const details = await inspect(work, terms);

@@ -14,12 +14,13 @@ import type { Details, GradingTerms, Work } from '../rules/facts.ts';
 
 export async function inspect(
   work: Work,
-  { brief, config, report, isReceipt }: GradingTerms,
+  { brief, config, report, owesReport }: GradingTerms,
 ): Promise<Details> {
   const { comparison, changes, claimedCommit } = work;
   const { root, store, legs } = comparison;
+  // A receipt shows each file's lines in place of a report's counts.
   const countsLines =
-    isReceipt || Object.keys(report?.counts ?? {}).some((name) => name.startsWith('lines_'));
+    !owesReport || Object.keys(report?.counts ?? {}).some((name) => name.startsWith('lines_'));
   const measure = (some: Change[]): Promise<LineStats> =>
     measureChanges(store, countsLines || mayHoldRename(some) ? some : []);
   const own = changes.filter(({ owner, reportedEarlier }) => owner === 'agent' && !reportedEarlier);

@@ -20,7 +20,7 @@ const FAULTS: Partial<Record<Code, string>> = {
 
 export function* commitRule(given: RuleInput): RuleResults {
   const { report, truncated, facts, blame } = given;
-  if (given.isReceipt) yield* judgeSweep(given);
+  if (!given.owesReport) yield* judgeSweep(given);
   if (!report) return;
   const claimed = report.results.commit;
   if (truncated) return yield claim('unchecked', FIELD, claimed, CUT_OFF);
@@ -70,7 +70,7 @@ function claimOf(given: RuleInput, claimed: string, findings: RuleFinding[]): Cl
 }
 
 /** Did a commit take in what someone had left uncommitted before the dispatch? */
-function* judgeSweep({ facts, blame, isReceipt }: RuleInput): RuleResults {
+function* judgeSweep({ facts, blame, isTaskKnown }: RuleInput): RuleResults {
   const committed = pathsIn(blame.unreportedCommits);
   // A merge cannot be concluded without all that is staged for it.
   const swept = pathsOf(facts.comparison.uncommitted.filter(({ merging }) => !merging)).filter(
@@ -80,7 +80,7 @@ function* judgeSweep({ facts, blame, isReceipt }: RuleInput): RuleResults {
   const foreign = swept.filter((path) => !listed.has(path));
   const shared = swept.filter((path) => listed.has(path));
   // With no brief, committing the user's changes may have been the task.
-  if (foreign.length) yield (isReceipt ? review : error)('commit-swept', { paths: foreign });
+  if (foreign.length) yield (isTaskKnown ? error : review)('commit-swept', { paths: foreign });
   if (shared.length) yield review('commit-shared-file', { paths: shared });
 
   // `git commit -a` also takes in what the parent or a sibling has edited since the dispatch.
@@ -88,7 +88,7 @@ function* judgeSweep({ facts, blame, isReceipt }: RuleInput): RuleResults {
     ({ path, owner, reason, listed }) =>
       owner === 'other' && reason === 'transcript' && !listed && committed.has(path),
   );
-  if (meanwhile.length && !isReceipt) {
+  if (meanwhile.length && isTaskKnown) {
     yield review('commit-swept', { paths: pathsOf(meanwhile), isMeanwhile: true });
   }
 }

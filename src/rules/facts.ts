@@ -26,6 +26,7 @@ import type { Attribution, OwnedChange } from '../owners/attribute.ts';
 import type { ByChecks } from '../owners/check-output.ts';
 import type { ParsedMessage } from '../report/read.ts';
 import type { Declaration } from './deletions.ts';
+import type { Occasion } from './occasion.ts';
 
 export interface GradedChange extends OwnedChange {
   /** Whether a file list of the report covers it. */
@@ -101,13 +102,11 @@ export interface Facts extends Work, Details {
   counters: Map<string, CounterResult>;
 }
 
-export interface GradingTerms {
+export interface GradingTerms extends Occasion {
   brief: Brief;
   config: Config;
   /** Absent where there is no valid report. */
   report?: Report;
-  /** No report is owed, and the work is only described. */
-  isReceipt: boolean;
 }
 
 export interface JudgeInput extends GradingTerms {

@@ -16,7 +16,7 @@ export function* fenceRule({
   config,
   facts,
   blame,
-  isReceipt,
+  owesReport,
 }: RuleInput): RuleResults {
   if (brief.role === 'verifier') return;
   const sideOf = fenceOf(brief, config);
@@ -36,7 +36,7 @@ export function* fenceRule({
   const ignored = forbiddenIgnored(facts, (path) => sideOf(path) === 'forbidden');
   const crossed = [...pathsOf(groups.get('crossed') ?? []), ...hidden, ...ignored.crossed];
   // A person has to be able to change the config in a pull request.
-  const mayBePersons = isReceipt && facts.comparison.subject.isFromElsewhere;
+  const mayBePersons = !owesReport && facts.comparison.subject.isFromElsewhere;
   const isConfig = (path: string): boolean => mayBePersons && CONFIG_PATHS.includes(path);
   for (const [redefines, paths] of groupBy(new Set(crossed), isConfig)) {
     yield redefines ? review('check-redefined', { paths }) : error('fence-crossed', { paths });

@@ -10,7 +10,7 @@ export function* locationRule(given: RuleInput): RuleResults {
   const { root } = facts.comparison;
   const stray = [...strayChanges(facts), ...facts.strayWrites];
   // With no brief, the agent may well have been sent there.
-  if (stray.length) yield (given.isReceipt ? note : error)('worktree-stray', { paths: stray });
+  if (stray.length) yield (given.isTaskKnown ? error : note)('worktree-stray', { paths: stray });
   if (facts.comparison.subject.isFromElsewhere) return yield* judgeFromAfar(given);
   if (report?.worktree !== undefined) {
     yield claim(

@@ -49,7 +49,7 @@ export function* lostWork(given: RuleInput): RuleResults<RuleFinding> {
 /** Work that no file of the baseline showed: a stash, a branch, or a sibling's. */
 function* judgeOutOfSight(
   dropped: Unparked[],
-  { brief, config, facts, isReceipt }: RuleInput,
+  { brief, config, facts, givesVerdict }: RuleInput,
 ): RuleResults<RuleFinding> {
   const isGenerated = generatedMatcher(config);
   const mayDiscard = matcher(brief.allow_discard ?? []);
@@ -63,7 +63,7 @@ function* judgeOutOfSight(
   // A person may well throw away what another agent did.
   const couldHaveWiped = (path: string): boolean =>
     !facts.traced ||
-    (!isReceipt && facts.traced.couldHaveWritten(path)) ||
+    (givesVerdict && facts.traced.couldHaveWritten(path)) ||
     facts.traced.discards ||
     facts.traced.shellWrote(path) ||
     facts.traced.edited(path);
@@ -94,8 +94,8 @@ function harmReader(
 
     // An edit tool quotes the lines that it replaces, so the agent saw them and meant them to go.
     // An agent with no brief is often asked to tidy what its parent has just written.
-    if (given.isReceipt && how !== 'removed' && facts.traced?.patched(path)) return 'reworked';
-    if (given.isReceipt && !wasTracked && isLitter(path)) return undefined;
+    if (!given.isTaskKnown && how !== 'removed' && facts.traced?.patched(path)) return 'reworked';
+    if (!given.isTaskKnown && !wasTracked && isLitter(path)) return undefined;
     if (how === 'replaced' || (how === 'undone' && !wasTracked)) {
       const isArtifact = artifact !== undefined && path.startsWith(artifact);
       return isArtifact ? undefined : 'replaced';

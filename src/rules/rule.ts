@@ -32,8 +32,11 @@ export const CUT_OFF = 'the report was written before the run ended';
  * Git's state has no owner, so the agent's transcript decides. Any script may have run git, which a
  * verdict has to ask about. A receipt tells only of a git command that it can see.
  */
-export function mayHaveMoved({ facts: { traced }, isReceipt }: RuleInput, move: GitMove): boolean {
-  return !traced || traced.moves.has(move) || (!isReceipt && traced.ranCommands);
+export function mayHaveMoved(
+  { facts: { traced }, givesVerdict }: RuleInput,
+  move: GitMove,
+): boolean {
+  return !traced || traced.moves.has(move) || (givesVerdict && traced.ranCommands);
 }
 
 /** Whether the agent's text names a path, in a field or in prose. */

@@ -17,8 +17,7 @@ export function asking(implied: ImpliedClaim): Rule {
 
     const isSettled =
       answer.state === 'confirmed' || (answer.state === 'unchecked' && answer.exception);
-    // A receipt gives no verdict, so it has no `accept` to withhold.
-    if (isSettled || given.isReceipt || findings.some(({ next }) => next !== 'accept')) return;
+    if (isSettled || !given.givesVerdict || findings.some(({ next }) => next !== 'accept')) return;
     const { field, claimed } = implied;
     yield review('claim-unconfirmed', { field, claimed, found: answer.found });
   };

@@ -61,9 +61,9 @@ function findingsOf(outcome: CheckOutcome, given: RuleInput): RuleFinding | [] {
 }
 
 function weighFailure(outcome: CheckOutcome, given: RuleInput): RuleFinding {
-  const { report, truncated, isReceipt, blame } = given;
+  const { report, truncated, givesVerdict, blame } = given;
   if (report?.results.gate === 'pass' && !truncated) return error('gate-contradicted', outcome);
-  if (!isReceipt) return reviewNote('gate-red', outcome);
+  if (givesVerdict) return reviewNote('gate-red', outcome);
   return (failsNewly(outcome) && !blame.doubtful.length ? error : review)('gate-red', outcome);
 }
 

@@ -24,7 +24,7 @@ export const nothingLost: ImpliedClaim = {
       ...unreadableIn(...comparisons.flatMap(({ before, now }) => [before, now])),
     ];
     // A receipt promises nothing, and would repeat this for every agent.
-    const weigh = given.isReceipt ? note : review;
+    const weigh = given.givesVerdict ? review : note;
     if (unreadable.length) findings.push(weigh('folder-unreadable', { paths: unreadable }));
     // Only a dispatch records what there was to lose.
     if (!comparisons.some(({ atRisk }) => atRisk)) return { state: 'left-out', findings };

@@ -13,14 +13,14 @@ export const testsMeanTheSame: ImpliedClaim = {
   field: 'tests.meaning',
   claimed: 'the old tests still mean the same',
   answer(given) {
-    const { brief, truncated, isReceipt, facts, blame } = given;
+    const { brief, truncated, givesVerdict, facts, blame } = given;
     // A run that was cut off may have been half-way through moving a test.
     if (truncated) return { state: 'left-out' };
     const old = readOldTests(facts.checks, facts.tests);
     const unverified = unverifiedIn(old, given);
     // Most work edits some assertion. A receipt that ran nothing has no ground to warn of that.
     const isEveryday =
-      isReceipt && unverified.every(({ how }) => how === 'edited' || how === 'replaced');
+      !givesVerdict && unverified.every(({ how }) => how === 'edited' || how === 'replaced');
     const weigh = brief.allow_test_changes || isEveryday ? note : review;
     const findings = [
       ...judgeBroken(old.broken, given),

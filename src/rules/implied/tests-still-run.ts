@@ -70,12 +70,12 @@ function judgeLosses(losses: LostTests[], given: RuleInput): RuleFinding[] {
     .map((loss) => weigh('test-dropped', loss));
 }
 
-function judgeRetired({ facts, brief, isReceipt }: RuleInput): RuleFinding[] {
+function judgeRetired({ facts, brief, owesReport }: RuleInput): RuleFinding[] {
   const paths = facts.checks.trials.retired;
   if (!paths.length) return [];
   const isDeclared = facts.changes
     .filter(({ path }) => paths.includes(path))
     .every(({ declaration }) => declaration === 'declared');
-  const isExpected = isDeclared || isReceipt || brief.allow_test_changes;
+  const isExpected = isDeclared || !owesReport || brief.allow_test_changes;
   return [(isExpected ? note : review)('test-retired', { paths })];
 }
