@@ -96,10 +96,7 @@ test('beside others, leaving out a true claim at best turns an error into a ques
     { ...runs(20), examples: TRESPASSES.map((world) => [world]) },
   ));
 
-const IMPLIED = [
-  ...['owners', 'nothing-lost', 'commit-holds-work'],
-  ...['checks-pass', 'tests-still-run', 'tests-mean-the-same'],
-];
+const ALWAYS_IMPLIED = ['owners', 'nothing-lost', 'checks', 'tests.run', 'tests.meaning'];
 
 test('accept means that each implied claim is confirmed, or is a listed exception', () =>
   fc.assert(
@@ -110,11 +107,13 @@ test('accept means that each implied claim is confirmed, or is a listed exceptio
       const grade = await project.grade(claims);
       if (grade.next !== 'accept') return;
 
-      const due = ['owners', 'nothing-lost', ...(claims.commit === 'none' ? [] : [IMPLIED[2]])];
-      for (const field of due) assert.ok(stateOf(grade, field), `${field} is not among the claims`);
+      const due = [...ALWAYS_IMPLIED, ...(claims.commit === 'none' ? [] : ['commit-holds-work'])];
       // The checks here are readable and run anywhere, so only one exception can apply.
       const isFenced = grade.changes.some(({ reason }) => reason === 'sibling-fence');
-      for (const { field, state } of grade.claims.filter((each) => IMPLIED.includes(each.field))) {
+      const hasWorked = grade.changes.some(({ owner }) => owner === 'agent');
+      for (const field of due) {
+        const state = stateOf(grade, field);
+        if (!state && !hasWorked) continue;
         assert.equal(state, field === 'owners' && isFenced ? 'unchecked' : 'confirmed', field);
       }
       assert.ok(grade.changes.every(({ owner }) => owner !== 'unknown'));
