@@ -5,7 +5,7 @@ const fs = require('node:fs');
 const path = require('node:path');
 
 /**
- * @typedef {'hook_event_name' | 'tool_name' | 'agent_id' | 'session_id' | 'prompt' | 'cwd'} Key
+ * @typedef {'hook_event_name' | 'tool_name' | 'agent_id' | 'session_id' | 'prompt' | 'cwd' | 'transcript_path'} Key
  * @typedef {Partial<Record<Key, string>> & {tool_input?: {command?: string}}} Input
  */
 
@@ -31,11 +31,11 @@ function mayRecordTurns(cwd) {
 }
 
 /**
- * Whether an agent has started one whose end it has not been told of.
+ * Whether a folder of the repository's records holds anything.
  * @param {string} cwd
- * @param {string} agent
+ * @param {string[]} names
  */
-function mayAwait(cwd, agent) {
+function isWaiting(cwd, ...names) {
   const git = upwards(cwd)
     .map((folder) => path.join(folder, '.git'))
     .find(fs.existsSync);
@@ -46,32 +46,42 @@ function mayAwait(cwd, agent) {
   const common = linked
     ? path.resolve(git, '..', linked).replace(/[/\\]worktrees[/\\][^/\\]+$/, '')
     : git;
-  const awaited = path.join(common, 'returnslip', 'awaited', agent);
-  return fs.existsSync(awaited) && fs.readdirSync(awaited).length > 0;
+  const folder = path.join(common, 'returnslip', ...names);
+  return fs.existsSync(folder) && fs.readdirSync(folder).length > 0;
+}
+
+/**
+ * Whether an agent has started one whose end it has not been told of.
+ * @param {string} cwd
+ * @param {string} agent
+ */
+function mayAwait(cwd, agent) {
+  return isWaiting(cwd, 'awaited', agent);
+}
+
+/**
+ * Whether a finding waits for the session, by the names of src/store/unheard.ts.
+ * @param {string} cwd
+ * @param {Input} input
+ */
+function hasUnheard(cwd, { transcript_path, session_id = '' }) {
+  const name = path.basename(transcript_path ?? session_id, '.jsonl').slice(-36);
+  return isWaiting(cwd, 'unheard', name.replace(/[^\w-]/g, '_') || '_');
 }
 
 /** @param {Input} input */
-function isIdleInClaude({
-  hook_event_name: event,
-  tool_name: tool = '',
-  agent_id,
-  prompt = '',
-  cwd = '.',
-}) {
+function isIdleInClaude(input) {
+  const { hook_event_name: event, tool_name: tool = '', agent_id, prompt = '', cwd = '.' } = input;
   if (event !== 'UserPromptSubmit' && event !== 'Stop') return !agent_id && /Write|Edit/.test(tool);
   const bringsReturn = /^<(?:task-notification>|agent-message )/m.test(prompt);
-  return !bringsReturn && !mayRecordTurns(process.env.CLAUDE_PROJECT_DIR ?? cwd);
+  const project = process.env.CLAUDE_PROJECT_DIR ?? cwd;
+  return !bringsReturn && !mayRecordTurns(project) && !hasUnheard(project, input);
 }
 
 /** @param {Input} input */
-function isIdleInCodex({
-  hook_event_name: event,
-  tool_name: tool,
-  tool_input,
-  agent_id,
-  session_id = '',
-  cwd = '.',
-}) {
+function isIdleInCodex(input) {
+  const { hook_event_name: event, tool_name: tool, tool_input, agent_id } = input;
+  const { session_id = '', cwd = '.' } = input;
   switch (event) {
     case 'PreToolUse':
       return !agent_id && tool === 'apply_patch';
@@ -83,7 +93,9 @@ function isIdleInCodex({
     case 'UserPromptSubmit':
     case 'Stop':
     case 'SessionEnd':
-      return !agent_id && !mayAwait(cwd, session_id) && !mayRecordTurns(cwd);
+      return (
+        !agent_id && !mayAwait(cwd, session_id) && !mayRecordTurns(cwd) && !hasUnheard(cwd, input)
+      );
     default:
       return false;
   }

@@ -248,9 +248,14 @@ test('in Codex too, the person is told of lost work', () => {
     });
     return project.run('returnslip', ['hook', '--host', 'codex'], { input }).stdout;
   };
-  const agent = { agent_id: 'a1', agent_type: 'default' };
+  const rollout = project.write('../rollout-a1.jsonl', '');
+  const agent = { agent_id: 'a1', agent_type: 'default', agent_transcript_path: rollout };
   fire('SubagentStart', agent);
   project.sh('git checkout -q .');
+  const command = ['bash', '-lc', 'git checkout -q .'];
+  const item = { type: 'CommandExecution', command, cwd: `file://${project.root}` };
+  const payload = { type: 'item_completed', item, completed_at_ms: Date.now() };
+  project.write(rollout, `${JSON.stringify({ type: 'event_msg', payload })}\n`);
   assert.equal(fire('PostToolUse'), '');
   fire('SubagentStop', agent);
   assert.match(

@@ -140,6 +140,8 @@ export interface Events {
   stopped: Mark;
   /** The verdict was written into the artifact, which left the worktree as in the snapshot. */
   stamped: Mark;
+  /** The person got its line before the parent got its result. */
+  told: Mark;
   dismissed: Mark;
   /** This record is no agent's. It holds what `restore` overwrote at these paths. */
   restored: Mark;

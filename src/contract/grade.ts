@@ -36,6 +36,11 @@ export const Finding = Type.Object({
   found: Type.String(),
   fix: Type.Optional(Type.String()),
   undo: Type.Optional(Type.String({ description: 'The command that brings lost work back' })),
+  quiet: Type.Optional(
+    Type.Enum(['named-in-prompt', 'maybe-not-the-agent', 'maybe-its-own-work'], {
+      description: 'In a receipt: why the person gets no line for it',
+    }),
+  ),
   message: Type.String({ description: 'All of the above, on one line' }),
   paths: Type.Optional(Type.Array(Type.String(), { description: 'Every path concerned, uncut' })),
   log: Type.Optional(Type.String({ description: "An excerpt of a check's output" })),

@@ -21,6 +21,7 @@ import { collectReturns, keepNextBrief } from './polling.ts';
 import { owesReport, receiptNotice } from './receipts.ts';
 import { attemptOfEarlierLeg, isSameMessage } from './stored.ts';
 import { finishTurn, startTurn } from './turns.ts';
+import { settleUnheard, tellUnheard, tellVanished } from './unheard.ts';
 
 export const deliver: Handler<'deliver'> = async (hook) => {
   const notices: Notice[] = hook.brief ? [await keepNextBrief(hook, hook.brief)] : [];
@@ -31,10 +32,13 @@ export const deliver: Handler<'deliver'> = async (hook) => {
     );
     notices.push(notice);
   }
-  // A turn that cannot be recorded must not cost the parent its verdicts.
-  if (hook.turn === 'starts') notices.push(await startTurn(hook).catch(() => ({})));
   // A parent that is given a result goes on with its turn.
-  if (hook.turn === 'ends' && !returns.length) notices.push(await finishTurn(hook));
+  const isBetweenTurns = hook.turn === 'starts' || (hook.turn === 'ends' && !returns.length);
+  if (isBetweenTurns) notices.push(...tellVanished(hook));
+  // A turn that cannot be recorded must not cost the parent its verdicts.
+  if (hook.turn === 'starts') await startTurn(hook).catch(() => undefined);
+  else if (isBetweenTurns) await finishTurn(hook).catch(() => undefined);
+  if (isBetweenTurns) notices.push(...(await tellUnheard(hook).catch(() => [])));
   const joined = (key: keyof Notice): string | undefined =>
     notices.flatMap((notice) => notice[key] ?? []).join('\n') || undefined;
   const [forParent, forPerson] = [joined('forParent'), joined('forPerson')];
@@ -50,7 +54,8 @@ async function noticeOf(returned: ReturnEvent, hook: Hook<'deliver'>): Promise<N
       }));
   const mayHaveMissedBrief =
     agent.mayHideBrief && notice.forParent && !agent.log?.latest('terms')?.is_briefed;
-  return mayHaveMissedBrief ? { ...notice, forParent: notice.forParent + UNREAD_BRIEF } : notice;
+  const forParent = mayHaveMissedBrief ? notice.forParent + UNREAD_BRIEF : notice.forParent;
+  return settleUnheard(agent, { ...notice, forParent }, hook);
 }
 
 function ungraded(agent: Named, reason: string, level?: Config['notify']): Notice {

@@ -7,6 +7,7 @@ import { keptObjects } from '../store/files.ts';
 import { recordHeartbeat } from '../store/heartbeat.ts';
 import { Log } from '../store/log.ts';
 import { pruneDaily } from '../store/prune.ts';
+import { markRun } from '../store/run-marks.ts';
 import { findSubagent } from './agent.ts';
 import type { Handler } from './handler.ts';
 import { awaitAgent, instructionsFor } from './polling.ts';
@@ -32,6 +33,7 @@ export const onStart: Handler<'start'> = async (hook) => {
     });
     pruneDaily(repository, config?.expire_days ?? LIMITS.expireDays);
   }
+  markRun(repository, session, agent.id);
   const { announceResults, rewritePrompts } = host.can;
   if (announceResults && rewritePrompts) return undefined;
   const subagent = await findSubagent(hook, agent);

@@ -1,10 +1,12 @@
 // Grades the return and, while the agent can still mend it, sends the findings back.
+import type { HookAnswer } from '../contract/host.ts';
 import { LIMITS } from '../contract/limits.ts';
 import { withContract } from '../hosts/contract-text.ts';
 import { formatMendRequest } from '../render/notices.ts';
 import { hasReport } from '../report/has-report.ts';
 import type { Log } from '../store/log.ts';
 import { changedSince } from '../store/moved.ts';
+import { unmarkRun } from '../store/run-marks.ts';
 import { normaliseText } from '../text/read-text.ts';
 import { findSubagent, type Subagent } from './agent.ts';
 import { gradeAgent } from './grade-agent.ts';
@@ -12,11 +14,22 @@ import type { Handler, Hook } from './handler.ts';
 import { awaitAgent } from './polling.ts';
 import { owesReport, recordReceipt } from './receipts.ts';
 import { isSameMessage } from './stored.ts';
+import { keepUnheard } from './unheard.ts';
 
 export const onStop: Handler<'stop'> = async (hook) => {
   const agent = await findSubagent(hook, hook.agent);
-  const { log } = agent;
   awaitAgent(agent, hook.parent);
+  const gradings = (): number => agent.log?.all('attempt').length ?? 0;
+  const before = gradings();
+  const answer = await gradeAtStop(agent, hook);
+  if (answer) return answer;
+  unmarkRun(hook.session, agent.id);
+  if (gradings() > before) keepUnheard(agent, hook);
+  return undefined;
+};
+
+async function gradeAtStop(agent: Subagent, hook: Hook<'stop'>): Promise<HookAnswer | undefined> {
+  const { log } = agent;
   if (!log?.all('start').length) return undefined;
 
   const last = normaliseText(hook.message);
@@ -43,7 +56,7 @@ export const onStop: Handler<'stop'> = async (hook) => {
   const mayLackContract =
     !hook.host.can.rewritePrompts && outcome.grade.outcome === 'none' && log.all('leg').length > 0;
   return { kind: 'send-back', text: mayLackContract ? withContract(text) : text };
-};
+}
 
 /** The receipt is made now, as the host may remove the agent's worktree before it delivers. */
 async function stopWithReceipt(agent: Subagent, log: Log, hook: Hook): Promise<undefined> {

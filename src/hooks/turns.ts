@@ -1,32 +1,31 @@
 // `main_agent: true`: each turn of the main agent is a dispatch, with a receipt for the person.
-import type { Notice } from '../contract/host.ts';
 import { LIMITS } from '../contract/limits.ts';
 import { takeBaseline } from '../dispatch/record.ts';
 import { mainCheckout, tryRepository, type Repository } from '../git/repository.ts';
-import { receiptForPerson } from '../render/person.ts';
-import { countOf } from '../render/receipt.ts';
 import { keptObjects } from '../store/files.ts';
 import { dispatchIds, Log } from '../store/log.ts';
 import { pruneDaily, removeLog } from '../store/prune.ts';
+import { MAIN_RUN, markRun } from '../store/run-marks.ts';
 import { digest } from '../text/digest.ts';
 import type { Subagent } from './agent.ts';
 import type { Hook } from './handler.ts';
 import { recordReceipt } from './receipts.ts';
+import { keepUnheard } from './unheard.ts';
 
 const MAIN_AGENT = 'the main agent';
 
-export async function finishTurn(hook: Hook<'deliver'>): Promise<Notice> {
+export async function finishTurn(hook: Hook<'deliver'>): Promise<void> {
   const repository = await tryRepository(hook.project ?? hook.cwd);
-  return { forPerson: repository && (await endTurn(repository, hook)) };
+  if (repository) await endTurn(repository, hook);
 }
 
 /** Takes the baseline of a turn. An interrupt fires no event, so the last turn may end only now. */
-export async function startTurn(hook: Hook<'deliver'>): Promise<Notice> {
+export async function startTurn(hook: Hook<'deliver'>): Promise<void> {
   const repository = await tryRepository(hook.project ?? hook.cwd);
-  if (!repository) return {};
+  if (!repository) return;
   const config = (await import('./terms.ts')).readableConfig(mainCheckout(repository));
-  if (!config?.main_agent) return {};
-  const forPerson = await endTurn(repository, hook);
+  if (!config?.main_agent) return;
+  await endTurn(repository, hook);
 
   const baseline = await takeBaseline(keptObjects(repository), Promise.resolve(config));
   const host = { name: hook.host.name, agent_type: 'main', session: hook.session, is_turn: true };
@@ -35,15 +34,15 @@ export async function startTurn(hook: Hook<'deliver'>): Promise<Notice> {
     config,
     host,
   });
+  markRun(repository, hook.session, MAIN_RUN);
   pruneDaily(repository, config.expire_days ?? LIMITS.expireDays);
-  return { forPerson };
 }
 
-async function endTurn(repository: Repository, hook: Hook<'deliver'>): Promise<string | undefined> {
+async function endTurn(repository: Repository, hook: Hook<'deliver'>): Promise<void> {
   const id = dispatchIds(repository).findLast((each) => each.startsWith(prefixOf(hook)));
   const log = id === undefined ? undefined : new Log(repository, id);
   const start = log?.latest('start');
-  if (!log?.isRunning || !start) return undefined;
+  if (!log?.isRunning || !start) return;
 
   const agent: Subagent = {
     id: log.id,
@@ -58,10 +57,7 @@ async function endTurn(repository: Repository, hook: Hook<'deliver'>): Promise<s
   // Most turns only talk.
   if (![files, unattributed, commits, findings].some(({ length }) => length)) {
     removeLog(repository, log);
-  }
-  return countOf(receipt, 'error')
-    ? receiptForPerson(agent, receipt, start.config?.notify)
-    : undefined;
+  } else keepUnheard(agent, hook);
 }
 
 /** The ids of one session's turns share this, and sort by time. */

@@ -1,12 +1,13 @@
 // What a parent is told beside a result. The host joins the texts of parallel hooks without
 // labels, so each names its agent.
 import type { Brief } from '../contract/brief.ts';
+import type { Attempt } from '../contract/dispatch.ts';
 import type { Grade, Next } from '../contract/grade.ts';
 import type { Receipt } from '../contract/receipt.ts';
 import { clip, safeLine, someOf } from '../text/safe-text.ts';
 import { formatGrade, formatWithin } from './grade.ts';
 import type { Named } from './person.ts';
-import { countOf, formatReceipt } from './receipt.ts';
+import { findingLine, formatReceipt } from './receipt.ts';
 
 export interface ParentNotice {
   agent: Named;
@@ -29,6 +30,8 @@ const stepsWith = (messageTool: string): Record<Next, string> => ({
     'Do not rely on the report, or resume this agent. Remove the cause, and dispatch a new one.',
   escalate: 'Do not rely on the report. Tell the user what was found before you do anything else.',
 });
+
+const MOST_UNHEARD = 5;
 
 const MEND =
   'Mend the work or the report, so that the report is true. An honest partial result is fine. ' +
@@ -74,8 +77,20 @@ export function formatParentNotice(notice: ParentNotice): string {
 
 /** Its first line ends with the agent's id, which is the dispatch's. */
 export function formatReceiptNotice(receipt: Receipt): string {
-  const advice = countOf(receipt, 'error') ? 'Tell the user of each error before you go on.\n' : '';
+  const mustTell = receipt.findings.some(({ severity, quiet }) => severity === 'error' && !quiet);
+  const advice = mustTell ? 'Tell the user of each error before you go on.\n' : '';
   return `returnslip found this on disk after the agent's run:\n${formatReceipt(receipt)}${advice}`;
+}
+
+/** For the main agent, of its own last turn, or of an agent whose result came with no notice. */
+export function formatUnheard(agent: Named, { grade }: Pick<Attempt, 'grade'>): string {
+  const problems = grade.findings.filter(({ severity, quiet }) => severity !== 'note' && !quiet);
+  const lines = problems.slice(0, MOST_UNHEARD).map((finding) => safeLine(findingLine(finding)));
+  return [
+    `returnslip found this on disk after the run of ${nameOf(agent)}:`,
+    ...lines,
+    `\`returnslip show ${safeLine(agent.id)}\` has the record. Take it into account, and undo nothing unless the user asks.\n`,
+  ].join('\n');
 }
 
 export function formatNoReceipt(agent: Named, reason: string): string {

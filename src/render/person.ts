@@ -20,6 +20,16 @@ const STATUSES: Record<Next, string> = {
   redispatch: 'unusable',
   escalate: 'unusable',
 };
+/** Something is lost, a failing test is silenced, or the agent said what is not so. */
+const TOLD_WARNINGS = new Set([
+  'work-deleted',
+  'work-replaced',
+  'work-dropped',
+  'work-wiped',
+  'ignored-lost',
+  'test-silenced',
+  'statement-false',
+]);
 const GATES = { pass: 'checks pass', fail: 'checks fail', unchecked: 'no checks ran' };
 
 export function verdictForPerson(agent: Named, grade: Grade, level: Level): string | undefined {
@@ -39,9 +49,20 @@ export function ungradedForPerson(agent: Named, reason: string, level: Level): s
 }
 
 export function receiptForPerson(agent: Named, receipt: Receipt, level: Level): string | undefined {
-  const problems = receipt.findings.filter(({ severity }) => severity !== 'note');
+  const problems = receipt.findings.filter(concernsPerson);
   if (level === 'off' || !problems.length) return undefined;
   return `returnslip: ${problems[0]!.severity} after ${nameOf(agent)}: ${mainReason(problems)}`;
+}
+
+export function vanishedForPerson(root: string): string {
+  return (
+    `returnslip: the git repository at ${safeLine(clip(root, 200))} vanished while an agent ran. ` +
+    'The copies that returnslip kept went with it, so it has to come from a remote or a backup.'
+  );
+}
+
+function concernsPerson({ severity, code, quiet }: Finding): boolean {
+  return !quiet && (severity === 'error' || (severity === 'warning' && TOLD_WARNINGS.has(code)));
 }
 
 /** The first finding and, wherever it stands, the first loss that can be undone. */

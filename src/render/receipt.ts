@@ -77,6 +77,6 @@ export function fileLine({ path, change, added, removed }: ReceiptFile): string 
 }
 
 /** A finding's `fix` speaks of briefs and reports, which this agent did not have. */
-function findingLine({ severity, code, found, undo }: Finding): string {
+export function findingLine({ severity, code, found, undo }: Finding): string {
   return `${severity} ${code}: ${clip(found, 300)}${undo ? `. To undo: ${undo}` : ''}`;
 }

@@ -39,7 +39,9 @@ export function prune(repository: Repository, { days, all }: Expiry): Pruning {
   )) {
     removeIfOlder(file, Math.min(cutOff, Date.now() - DAY_MS));
   }
-  for (const folder of filesIn(stateFolder(repository, 'awaited'))) {
+  for (const folder of ['awaited', 'unheard'].flatMap((name) =>
+    filesIn(stateFolder(repository, name)),
+  )) {
     removeIfOlder(folder, Math.min(cutOff, Date.now() - DAY_MS));
   }
   rmSync(stateFolder(repository, 'trash'), { recursive: true, force: true });

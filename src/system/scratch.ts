@@ -7,6 +7,7 @@ import { hasEnded, pidNamespace } from './process-identity.ts';
 import { removeFolder } from './remove.ts';
 
 const NAME = /^returnslip-scratch-(\d+)-(\d+)-\w+$/;
+const RUN_MARKS = /^returnslip-runs-\w+$/;
 
 /** After this long a folder goes, whoever may have its pid now. */
 const LONGEST_LIFE_MS = 3 * 86_400_000;
@@ -36,11 +37,11 @@ export function sweepScratch(): void {
   for (const name of canRead(tmpdir()) ? namesIn(tmpdir()) : []) {
     const [, namespace, pid] = NAME.exec(name) ?? [];
     const folder = path.join(tmpdir(), name);
-    const stat = pid === undefined ? undefined : lookAt(folder);
+    const stat = pid !== undefined || RUN_MARKS.test(name) ? lookAt(folder) : undefined;
     if (!stat?.isDirectory() || stat.uid !== (process.getuid?.() ?? stat.uid)) continue;
 
     const isOld = Date.now() - stat.mtimeMs > LONGEST_LIFE_MS;
-    if (isOld || hasEnded(Number(pid), namespace)) tryToRemove(folder);
+    if (isOld || (pid !== undefined && hasEnded(Number(pid), namespace))) tryToRemove(folder);
   }
 }
 

@@ -1,0 +1,90 @@
+// While an agent runs, a mark in the temporary folder says where. Every other record is inside the
+// repository, and goes with it.
+import { mkdirSync, rmdirSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { errnoOf } from '../contract/errors.ts';
+import { mainCheckout, type Repository } from '../git/repository.ts';
+import { lookAt, namesIn, textIfFile } from '../system/files.ts';
+import { digest } from '../text/digest.ts';
+import { parseJsonObject } from '../text/json.ts';
+import { stateFolder, writeRecord } from './files.ts';
+
+interface RunMark {
+  version: 1;
+  root: string;
+  commonDir: string;
+  /** Tells `.git` from a new one in its place. */
+  identity?: string;
+}
+
+/** The name of the main agent's mark. A subagent's is its id. */
+export const MAIN_RUN = 'main';
+
+export function markRun(repository: Repository, session: string, run: string): void {
+  const { commonDir } = repository;
+  const root = mainCheckout(repository);
+  const mark: RunMark = { version: 1, root, commonDir, identity: identityOf(commonDir) };
+  const folder = folderOf(session);
+  ifPossible(() => mkdirSync(folder, { mode: 0o700 }));
+  if (isOurs(folder)) ifPossible(() => writeRecord(path.join(folder, run), mark));
+}
+
+/** A mark whose repository is gone stays, until the person has been told. */
+export function unmarkRun(session: string, run: string): void {
+  const mark = marksOf(session).get(run);
+  if (mark && !hasVanished(mark)) remove(session, run);
+}
+
+/** The repositories that have vanished under a session's agents. Each is given once. */
+export function takeVanished(session: string): string[] {
+  const gone = [...marksOf(session)].filter(([, mark]) => hasVanished(mark));
+  for (const [run] of gone) remove(session, run);
+  return [...new Set(gone.map(([, { root }]) => root))];
+}
+
+/** A person may delete our records alone, and a copy that is put back holds them all. */
+function hasVanished(mark: RunMark): boolean {
+  return !lookAt(stateFolder(mark)) && identityOf(mark.commonDir) !== mark.identity;
+}
+
+function marksOf(session: string): Map<string, RunMark> {
+  const folder = folderOf(session);
+  const marks = new Map<string, RunMark>();
+  for (const run of isOurs(folder) ? namesIn(folder) : []) {
+    const mark = parseJsonObject<RunMark>(textIfFile(path.join(folder, run)));
+    if (mark?.version === 1) marks.set(run, mark as RunMark);
+  }
+  return marks;
+}
+
+function remove(session: string, run: string): void {
+  rmSync(path.join(folderOf(session), run), { force: true });
+  ifPossible(() => rmdirSync(folderOf(session)));
+}
+
+/** `sweepScratch` removes the folder of a session that was killed. */
+function folderOf(session: string): string {
+  return path.join(tmpdir(), `returnslip-runs-${digest(session)}`);
+}
+
+/** Anyone can write in the temporary folder. */
+function isOurs(folder: string): boolean {
+  const stat = lookAt(folder);
+  return stat?.isDirectory() === true && stat.uid === (process.getuid?.() ?? stat.uid);
+}
+
+/** A new folder is often given the inode of one just removed. */
+function identityOf(folder: string): string | undefined {
+  const stat = lookAt(folder);
+  return stat && `${stat.ino}:${stat.birthtimeMs}`;
+}
+
+/** The folder may exist, hold another mark, or be on a disk that is full. No run waits on that. */
+function ifPossible(action: () => void): void {
+  try {
+    action();
+  } catch (error) {
+    if (!errnoOf(error)) throw error;
+  }
+}

@@ -1,0 +1,57 @@
+// What has been found and has not reached its reader yet. bin/idle.cjs looks at these folders too.
+import { rmdirSync, rmSync } from 'node:fs';
+import path from 'node:path';
+import { errnoOf } from '../contract/errors.ts';
+import type { Notice } from '../contract/host.ts';
+import type { Repository } from '../git/repository.ts';
+import { namesIn, textIfFile } from '../system/files.ts';
+import { parseJsonObject } from '../text/json.ts';
+import { isSafeName, stateFolder, writeRecord } from './files.ts';
+
+type Letter = Notice & { version: 1 };
+
+/** The notices that wait for one session, each under the id of its dispatch. */
+export class Unheard {
+  readonly #folder: string;
+
+  constructor(repository: Pick<Repository, 'commonDir'>, session: string) {
+    // Both hosts end a transcript's name with the session's id.
+    const name = path
+      .basename(session, '.jsonl')
+      .slice(-36)
+      .replace(/[^\w-]/g, '_');
+    this.#folder = stateFolder(repository, 'unheard', name || '_');
+  }
+
+  get ids(): string[] {
+    return namesIn(this.#folder).filter(isSafeName);
+  }
+
+  leave(id: string, notice: Notice): void {
+    const letter: Letter = { ...notice, version: 1 };
+    if (notice.forParent ?? notice.forPerson) writeRecord(path.join(this.#folder, id), letter);
+  }
+
+  /** Of several hooks that run at once, one gets the notice. Nobody gets a damaged one. */
+  take(id: string): Notice | undefined {
+    const file = path.join(this.#folder, id);
+    try {
+      const letter = parseJsonObject<Letter>(textIfFile(file));
+      rmSync(file);
+      if (letter?.version !== 1) return undefined;
+      return { forParent: letter.forParent, forPerson: letter.forPerson };
+    } catch (error) {
+      if (errnoOf(error) === 'ENOENT') return undefined;
+      throw error;
+    }
+  }
+
+  /** With no folder, one look shows that nothing waits. */
+  tidy(): void {
+    try {
+      rmdirSync(this.#folder);
+    } catch (error) {
+      if (!['ENOENT', 'ENOTEMPTY', 'EEXIST'].includes(errnoOf(error) ?? '')) throw error;
+    }
+  }
+}
