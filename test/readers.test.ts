@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { stripVTControlCharacters } from 'node:util';
-import { OutputReader } from '../src/checks/readers/index.ts';
+import { OutputReader } from '../src/ecosystems/output-reader.ts';
 import { ranNoTest } from '../src/contract/test-results.ts';
 import { fixture } from './helpers/project.ts';
 

@@ -11,7 +11,7 @@ import type { ProcessControl, ProcessEnding } from '../system/process.ts';
 import { runShell } from '../system/shell.ts';
 import { LogExcerpt } from './log-excerpt.ts';
 import { markAsCheckIn, nestingShownBy } from './nesting.ts';
-import { OutputReader } from './readers/index.ts';
+import { OutputReader } from '../ecosystems/output-reader.ts';
 import type { NamedCheck } from './select.ts';
 
 export interface CheckRun {

@@ -27,6 +27,8 @@ export interface AgentRef {
   id?: string;
   /** Its transcript, where that was named and need not be looked for. */
   transcript?: string;
+  /** The byte of its transcript from which to read. Default: the first. */
+  offset?: number;
 }
 
 export interface AgentInfo {
@@ -43,6 +45,30 @@ export interface AgentInfo {
   parentId?: string;
   /** Its parent, and a person, could go on working while it ran. */
   background: boolean;
+}
+
+/** A tool call with its result, or some other text that the host put before the agent. */
+export interface Step {
+  /** `inert` runs nothing, as a list of tasks does. `other` may do anything, as an MCP tool may. */
+  kind: 'prompt' | 'shell' | 'edit' | 'read' | 'search' | 'helper' | 'inert' | 'other';
+  /** The tool's name. For a prompt, its source: `person` is a person's or a parent's own words. */
+  tool: string;
+  /** The prompt, the command, or the values of the call's arguments. */
+  input: string;
+  output: string;
+  /** The absolute paths that an `edit` or a `read` names. */
+  files: string[];
+  /** Those that an `edit` wrote whole, and not by naming the lines to replace. */
+  overwritten?: string[];
+  cwd: string;
+  /** In milliseconds since the epoch. A start that is not known is 0, and such an end is infinite. */
+  from: number;
+  to: number;
+  hasFailed: boolean;
+  /** The host, a hook or a person kept it from running. */
+  wasRefused: boolean;
+  /** It went on after its result, so `output` is not all that it gave. */
+  isInBackground: boolean;
 }
 
 /** The little of a transcript that grading needs. */
@@ -103,4 +129,10 @@ export interface AgentSource {
   hasOwnWorktree(agent: AgentRef, root: string): boolean;
   /** Nothing if it has none. Tool calls from before `since` are left out. */
   readTranscript(agent: AgentRef, since?: number): Promise<Transcript | undefined>;
+  /** Visits its steps as they ended. False if it has no transcript, or a part could not be read. */
+  readSteps(agent: AgentRef, visit: (step: Step) => void): Promise<boolean>;
+  /** In bytes, for a later `offset`. It is 0 if there is no transcript yet. */
+  transcriptSize(agent: AgentRef): number;
+  /** The agents that it started, and those that they started. */
+  helpersOf(agent: AgentRef): AgentRef[];
 }

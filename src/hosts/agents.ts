@@ -25,4 +25,7 @@ export const hostAgents: AgentSource = {
   isReadOnly: (type) => hosts.some((host) => host.isReadOnly(type)),
   hasOwnWorktree: (agent, root) => sourceOf(agent).hasOwnWorktree(agent, root),
   readTranscript: (agent, since) => sourceOf(agent).readTranscript(agent, since),
+  readSteps: (agent, visit) => sourceOf(agent).readSteps(agent, visit),
+  transcriptSize: (agent) => sourceOf(agent).transcriptSize(agent),
+  helpersOf: (agent) => sourceOf(agent).helpersOf(agent),
 };

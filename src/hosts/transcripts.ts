@@ -1,13 +1,95 @@
-// The parts of reading a transcript that are the same for every host.
-import { createReadStream, statSync } from 'node:fs';
-import type { OpenCall, Transcript } from '../contract/agent.ts';
-import { errnoOf, ReturnslipError } from '../contract/errors.ts';
-import { LIMITS } from '../contract/limits.ts';
+// A host's translator turns rows into steps. What those steps did is worked out here, for all hosts.
+import type { Step, Transcript } from '../contract/agent.ts';
+import { ALL_GIT_MOVES } from '../system/git-moves.ts';
 import { shellWrites } from '../system/shell-writes.ts';
-import { parseJsonObject } from '../text/json.ts';
-import { LineSplitter } from '../text/lines.ts';
+import { readRows, type RowsRead } from './rows.ts';
 
-export function emptyTranscript(): Transcript {
+/** What only the host can tell of a transcript. */
+export type HostFacts = Pick<
+  Transcript,
+  | 'prompt'
+  | 'preloads'
+  | 'tokensRead'
+  | 'totalTokens'
+  | 'model'
+  | 'lastReport'
+  | 'handBack'
+  | 'ending'
+  | 'hasReplies'
+>;
+
+export interface Translator<Row> {
+  row(row: Partial<Row>): void;
+  /** Gives the calls that are still under way. False if no row was of this host's. */
+  end(): boolean;
+}
+
+export interface TranscriptFile<Row> {
+  file: string;
+  offset?: number;
+  translator: new (facts: HostFacts, visit: (step: Step) => void) => Translator<Row>;
+}
+
+export function newStep(kind: Step['kind'], tool: string, more: Partial<Step>): Step {
+  return {
+    kind,
+    tool,
+    input: '',
+    output: '',
+    files: [],
+    cwd: '',
+    from: 0,
+    to: Infinity,
+    hasFailed: false,
+    wasRefused: false,
+    isInBackground: false,
+    ...more,
+  };
+}
+
+/** The strings and numbers in some JSON, each on its own line and with no escapes. */
+export function textIn(value: unknown, depth = 8): string {
+  if (typeof value === 'string' || typeof value === 'number') return String(value);
+  if (typeof value !== 'object' || !value || !depth) return '';
+  return Object.values(value)
+    .map((inner) => textIn(inner, depth - 1))
+    .join('\n');
+}
+
+/** False if there is no transcript, or if a part of it could not be read. */
+export async function readSteps<Row extends object>(
+  source: TranscriptFile<Row>,
+  visit: (step: Step) => void,
+): Promise<boolean> {
+  const read = await translate(source, emptyTranscript(), visit);
+  return read !== undefined && read.tooLong + read.damaged === 0;
+}
+
+/** Nothing if there is no such file. Tool calls from before `since` are left out. */
+export async function readTranscript<Row extends object>(
+  source: TranscriptFile<Row>,
+  since = 0,
+): Promise<Transcript | undefined> {
+  const found = emptyTranscript();
+  const read = await translate(source, found, (step) => {
+    if (timeOf(step) >= since) noteStep(found, step);
+  });
+  // A row that is too long to read may have held any call.
+  if (read?.tooLong) found.openCalls.push({ from: 0, to: Infinity, moves: [] });
+  return read && found;
+}
+
+async function translate<Row extends object>(
+  { file, offset = 0, translator }: TranscriptFile<Row>,
+  facts: HostFacts,
+  visit: (step: Step) => void,
+): Promise<RowsRead | undefined> {
+  const rows = new translator(facts, visit);
+  const read = await readRows<Row>(file, offset, (row) => rows.row(row));
+  return rows.end() || (read.exists && offset > 0) ? read : undefined;
+}
+
+function emptyTranscript(): Transcript {
   return {
     prompt: '',
     preloads: [],
@@ -22,58 +104,30 @@ export function emptyTranscript(): Transcript {
   };
 }
 
-/** Visits each line of JSON, in one pass. A file that does not exist has none. */
-export async function readRows<Row extends object>(
-  file: string,
-  found: Transcript,
-  visit: (row: Partial<Row>) => void,
-): Promise<void> {
-  try {
-    refuseEndless(file);
-    const rows = new LineSplitter(LIMITS.transcriptRowBytes, (line, bytes) => {
-      // A row that is too long to read may have held any call.
-      if (bytes > LIMITS.transcriptRowBytes) {
-        return void found.openCalls.push({ from: 0, to: Infinity, moves: [] });
-      }
-      // The host may be half-way through writing the last line.
-      const row = parseJsonObject<Row>(line);
-      if (row) visit(row);
-    });
-    for await (const chunk of createReadStream(file)) rows.add(chunk as Buffer);
-    rows.end();
-  } catch (error) {
-    if (errnoOf(error) === 'ENOENT') return;
-    if (!errnoOf(error) || error instanceof ReturnslipError) throw error;
-    throw new ReturnslipError(
-      'input',
-      `cannot read the transcript ${file} (${errnoOf(error)}). Check the path.`,
-    );
+/** A call that waited for permission wrote only when it ended. One with no time is never too old. */
+function timeOf({ from, to }: Step): number {
+  return to === Infinity ? from || Infinity : to;
+}
+
+function noteStep(found: Transcript, step: Step): void {
+  const { kind, tool, from, to } = step;
+  if (step.wasRefused) return;
+  if (kind === 'shell') noteCommand(found, step);
+  if (kind === 'other') {
+    found.openCalls.push({ from, to, moves: /git/i.test(tool) ? ALL_GIT_MOVES : [] });
+  }
+  if (kind === 'edit' && !step.hasFailed) {
+    for (const file of step.files) found.edits.set(file, timeOf(step));
+    for (const file of step.overwritten ?? []) found.overwrites.set(file, timeOf(step));
   }
 }
 
-/** A named pipe or a device may never end. A shell's `<(…)` does, and is named by a descriptor. */
-function refuseEndless(file: string): void {
-  const stat = statSync(file);
-  const isHandedDown = /^\/(?:dev\/stdin|(?:dev|proc\/self)\/fd\/\d+)$/.test(file);
-  if (stat.isFile() || stat.isDirectory() || isHandedDown) return;
-  throw new ReturnslipError('input', `the transcript ${file} is no regular file. Name a file.`);
-}
-
-interface RanCommand extends Pick<OpenCall, 'from' | 'to'> {
-  command: string;
-  cwd: string;
-  output: string;
-  /** The time that its writes are given. */
-  at: number;
-}
-
-export function noteCommand(
-  found: Transcript,
-  { command, cwd, output, at, from, to }: RanCommand,
-): void {
-  const { files, mayWrite, lingers, moves, discards, commits } = shellWrites(command, cwd);
-  for (const written of files) found.shellWrites.set(written, at);
-  if (mayWrite) found.openCalls.push({ from, to: lingers ? Infinity : to, moves });
-  if (discards) found.discardedAt = at;
-  if (commits) found.commitCommands.push(`${command.slice(0, 4000)}\n${output.slice(0, 2000)}`);
+function noteCommand(found: Transcript, step: Step): void {
+  const { input, output, cwd, from, to, isInBackground } = step;
+  const { files, mayWrite, lingers, moves, discards, commits } = shellWrites(input, cwd);
+  for (const written of files) found.shellWrites.set(written, timeOf(step));
+  const end = lingers || isInBackground ? Infinity : to;
+  if (mayWrite) found.openCalls.push({ from, to: end, moves });
+  if (discards) found.discardedAt = timeOf(step);
+  if (commits) found.commitCommands.push(`${input.slice(0, 4000)}\n${output.slice(0, 2000)}`);
 }

@@ -2,7 +2,7 @@
 import { unknownBriefKeys } from '../../settings/brief.ts';
 import { suggest } from '../../text/suggest.ts';
 import { findSkill, listOf, type Definition, type Home, type Skill } from './definitions.ts';
-import { EDIT_TOOLS } from './transcript.ts';
+import { EDIT_TOOLS } from './tools.ts';
 
 export interface Fault {
   code: string;

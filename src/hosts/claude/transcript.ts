@@ -1,10 +1,10 @@
-// Reads a transcript in one pass, and keeps only the little that grading needs.
+// Turns the rows of a Claude Code transcript into steps.
 import path from 'node:path';
-import type { Transcript } from '../../contract/agent.ts';
+import type { Step } from '../../contract/agent.ts';
 import { tokensIn } from '../../contract/token.ts';
 import { hasReport } from '../../report/has-report.ts';
-import { ALL_GIT_MOVES } from '../../system/git-moves.ts';
-import { emptyTranscript, noteCommand, readRows } from '../transcripts.ts';
+import { type HostFacts, newStep, textIn, type Translator } from '../transcripts.ts';
+import { kindOf } from './tools.ts';
 
 interface Block {
   type?: string;
@@ -17,9 +17,12 @@ interface Block {
   content?: string | Block[];
 }
 
-interface Row {
+export interface Row {
   type?: string;
   isMeta?: boolean;
+  isCompactSummary?: boolean;
+  attachment?: { type?: string; prompt?: string | Block[] };
+  toolUseResult?: { backgroundTaskId?: string };
   cwd?: string;
   timestamp?: string;
   origin?: { kind?: string };
@@ -31,33 +34,19 @@ interface Row {
   };
 }
 
-export const EDIT_TOOLS = ['Write', 'Edit', 'MultiEdit', 'NotebookEdit'];
 const CONTRACT_SKILL = 'returnslip:report';
-const SHELL_TOOLS = ['Bash', 'PowerShell'];
-/** Tools that write no file. A helper's writes are in the helper's own transcript. */
-const NEVER_WRITES =
-  /^(?:Read|Grep|Glob|LSP|Web\w+|Todo\w+|Task\w*|Agent|ToolSearch|SendMessage|SubagentHandback|AskUserQuestion|\w+PlanMode)$/;
+const NOTIFICATION = /^<(?:task-notification|agent-message|teammate-message)\b/m;
+/** The host's own words for a call that goes on. A command's output may say "background" too. */
+const GOES_ON =
+  /^(?:Command [^\n]{0,120}\bbackground\w*\b[^\n]{0,40}\bID: |Async agent launched successfully)/;
+const COMMAND_RAN = /^(?:Exit code|Command timed out)/;
+const REFUSAL = /^(?:<tool_use_error>|The user doesn't want to|Permission to use|PreToolUse:)/;
 const TOKEN_FIELDS = [
   'input_tokens',
   'cache_creation_input_tokens',
   'cache_read_input_tokens',
   'output_tokens',
 ];
-
-/** Nothing if there is no such file. Tool calls from before `since` are left out. */
-export async function readTranscript(file: string, since = 0): Promise<Transcript | undefined> {
-  const reader = new TranscriptReader(since);
-  await readRows<Row>(file, reader.found, (row) => {
-    if (row.type === 'user') reader.user(row);
-    else if (row.type === 'assistant') reader.assistant(row);
-  });
-  return reader.finish();
-}
-
-/** A row with no time is never too old to count. */
-function timeOf(timestamp = ''): number {
-  return Date.parse(timestamp) || Infinity;
-}
 
 function blocksOf(content: string | Block[] | undefined): Block[] {
   return typeof content === 'string' ? [{ type: 'text', text: content }] : (content ?? []);
@@ -69,99 +58,124 @@ function textOf(content: string | Block[] | undefined): string {
     .join('\n');
 }
 
-class TranscriptReader {
-  readonly #since: number;
-  readonly found = emptyTranscript();
+export class TranscriptTranslator implements Translator<Row> {
+  readonly #facts: HostFacts;
+  readonly #visit: (step: Step) => void;
   /** Each content block has its own row, and repeats its message's usage. */
   readonly #usage = new Map<string | undefined, number>();
-  /** By a tool call's id: notes the call's effects, once its result shows that it ran. */
-  readonly #awaiting = new Map<string | undefined, (result: Block, at: number) => void>();
+  /** By a tool call's id, until its result comes. */
+  readonly #awaiting = new Map<string | undefined, Step>();
   #rows = 0;
 
-  constructor(since: number) {
-    this.#since = since;
+  constructor(facts: HostFacts, visit: (step: Step) => void) {
+    this.#facts = facts;
+    this.#visit = visit;
   }
 
-  user({ message, isMeta, origin, timestamp }: Row): void {
-    const found = this.found;
+  row(row: Row): void {
+    if (row.type === 'user') this.#user(row);
+    else if (row.type === 'assistant') this.#assistant(row);
+    else if (row.attachment?.type === 'queued_command') {
+      const text = textOf(row.attachment.prompt);
+      this.#prompt(sourceOf(row, text), text, row);
+    } else if (row.attachment) this.#prompt('attachment', textIn(row.attachment), row);
+  }
+
+  end(): boolean {
+    // A call with no result yet is under way, and may have written already.
+    for (const step of this.#awaiting.values()) this.#visit(step);
+    this.#facts.totalTokens = [...this.#usage.values()].reduce((sum, tokens) => sum + tokens, 0);
+    return this.#rows > 0;
+  }
+
+  #prompt(tool: string, input: string, { cwd = '', timestamp = '' }: Row): void {
+    const from = Date.parse(timestamp) || 0;
+    this.#visit(newStep('prompt', tool, { input, cwd, from, to: from || Infinity }));
+  }
+
+  #user(row: Row): void {
+    const { message, isMeta, origin } = row;
+    const facts = this.#facts;
     const text = textOf(message?.content);
     const skill =
       isMeta && !this.#usage.size
         ? /<command-name>(.*?)<\/command-name>/.exec(text)?.[1]
         : undefined;
     this.#rows++;
-    if (this.#rows === 1) found.prompt = text;
+    if (this.#rows === 1) facts.prompt = text;
     else if (skill) {
       const isContract =
         skill === CONTRACT_SKILL ||
         tokensIn(text).some((token) => token.startsWith('returnslip-report-'));
-      found.preloads.push({ isContract, tokens: tokensIn(text) });
-    } else if (origin?.kind === 'coordinator') found.lastReport = found.handBack = undefined;
-    else if (isMeta) for (const token of tokensIn(text)) found.tokensRead.add(token);
+      facts.preloads.push({ isContract, tokens: tokensIn(text) });
+    } else if (origin?.kind === 'coordinator') facts.lastReport = facts.handBack = undefined;
+    else if (isMeta) for (const token of tokensIn(text)) facts.tokensRead.add(token);
 
-    for (const block of blocksOf(message?.content).filter(({ type }) => type === 'tool_result')) {
-      for (const token of tokensIn(textOf(block.content))) found.tokensRead.add(token);
-      this.#awaiting.get(block.tool_use_id)?.(block, timeOf(timestamp));
-      this.#awaiting.delete(block.tool_use_id);
+    for (const block of blocksOf(message?.content)) {
+      if (block.type === 'tool_result') this.#result(block, row);
     }
+    if (text.trim()) this.#prompt(sourceOf(row, text), text, row);
   }
 
-  assistant({ message, cwd = '', timestamp }: Row): void {
+  #result({ tool_use_id: id, content, is_error: hasFailed = false }: Block, row: Row): void {
+    const output = textOf(content);
+    for (const token of tokensIn(output)) this.#facts.tokensRead.add(token);
+    const step = this.#awaiting.get(id);
+    if (!step) return this.#prompt('result', output, row);
+    this.#awaiting.delete(id);
+    const isShell = step.kind === 'shell';
+    const goesOn = (isShell || step.kind === 'helper') && GOES_ON.test(output);
+    this.#visit({
+      ...step,
+      output: isShell && hasFailed ? output.replace(/^Exit code \d+\n?/, '') : output,
+      to: Date.parse(row.timestamp ?? '') || Infinity,
+      hasFailed,
+      wasRefused: hasFailed && (isShell ? !COMMAND_RAN.test(output) : REFUSAL.test(output)),
+      isInBackground: step.isInBackground || goesOn || Boolean(row.toolUseResult?.backgroundTaskId),
+    });
+  }
+
+  #assistant(row: Row): void {
+    const { message } = row;
     this.#rows++;
     this.#usage.set(
       message?.id,
       TOKEN_FIELDS.reduce((sum, name) => sum + (Number(message?.usage?.[name]) || 0), 0),
     );
-    this.found.hasReplies = true;
+    this.#facts.hasReplies = true;
     // The host writes its own errors as replies of a model called `<synthetic>`.
-    if (message?.model && !message.model.startsWith('<')) this.found.model = message.model;
-    const at = timeOf(timestamp);
+    if (message?.model && !message.model.startsWith('<')) this.#facts.model = message.model;
     for (const block of blocksOf(message?.content)) {
-      if (block.text && hasReport(block.text)) this.found.lastReport = block.text;
-      if (block.type === 'tool_use') this.#toolUse(block, cwd, at);
+      if (block.text && hasReport(block.text)) this.#facts.lastReport = block.text;
+      if (block.type !== 'tool_use') continue;
+      const handedBack = block.name === 'SubagentHandback' && block.input?.message;
+      if (typeof handedBack === 'string') this.#facts.handBack = handedBack;
+      // Some publishers of transcripts give every call the same id.
+      const unanswered = this.#awaiting.get(block.id);
+      if (unanswered) this.#visit(unanswered);
+      this.#awaiting.set(block.id, stepOfCall(block, row));
     }
   }
+}
 
-  finish(): Transcript | undefined {
-    // A call with no result yet is under way, and may have written already.
-    for (const note of this.#awaiting.values()) note({}, Infinity);
-    this.found.totalTokens = [...this.#usage.values()].reduce((sum, tokens) => sum + tokens, 0);
-    return this.#rows ? this.found : undefined;
-  }
+function sourceOf({ isMeta, isCompactSummary, origin }: Row, text: string): string {
+  if (isCompactSummary) return 'summary';
+  if (NOTIFICATION.test(text)) return 'notification';
+  return isMeta && origin?.kind !== 'coordinator' ? 'context' : 'person';
+}
 
-  #toolUse({ id, name = '', input = {} }: Block, cwd: string, asked: number): void {
-    const found = this.found;
-    const { message, command } = input;
-    const file = input.file_path ?? input.notebook_path;
-    if (name === 'SubagentHandback' && typeof message === 'string') found.handBack = message;
-    // A call that waited for a hook, or for permission, wrote only when it ended.
-    const onResult = (note: (result: Block, at: number, to: number) => void): unknown =>
-      this.#awaiting.set(id, (result, to) => {
-        const at = to === Infinity ? asked : to;
-        if (at >= this.#since) note(result, at, to);
-      });
-    if (EDIT_TOOLS.includes(name) && typeof file === 'string') {
-      onResult((result, at) => {
-        if (result.is_error) return;
-        found.edits.set(path.resolve(cwd, file), at);
-        if (name === 'Write') found.overwrites.set(path.resolve(cwd, file), at);
-      });
-    }
-    if (EDIT_TOOLS.includes(name) || NEVER_WRITES.test(name)) return;
-    const from = asked === Infinity ? 0 : asked;
-    onResult((result, at, to) => {
-      if (!SHELL_TOOLS.includes(name) || typeof command !== 'string') {
-        return void found.openCalls.push({
-          from,
-          to,
-          moves: /git/i.test(name) ? ALL_GIT_MOVES : [],
-        });
-      }
-      const output = textOf(result.content);
-      // Any other error means that the command was refused.
-      if (result.is_error && !output.startsWith('Exit code')) return;
-      const lingers = input.run_in_background === true || /background/.test(output.slice(0, 200));
-      noteCommand(found, { command, cwd, output, at, from, to: lingers ? Infinity : to });
-    });
-  }
+function stepOfCall({ name = '', input = {} }: Block, { cwd = '', timestamp = '' }: Row): Step {
+  const { command } = input;
+  const file = input.file_path ?? input.notebook_path;
+  const kind = kindOf(name);
+  const namesFile = (kind === 'edit' || kind === 'read') && typeof file === 'string';
+  const files = namesFile ? [path.resolve(cwd, file)] : [];
+  return newStep(kind === 'shell' && typeof command !== 'string' ? 'other' : kind, name, {
+    input: textIn(kind === 'shell' ? command : input),
+    files,
+    ...(name === 'Write' && { overwritten: files }),
+    cwd,
+    from: Date.parse(timestamp) || 0,
+    isInBackground: input.run_in_background === true,
+  });
 }

@@ -2,6 +2,7 @@
 import type { EventAgent, HookAnswer, HookContext, HookEvent, Host } from '../../contract/host.ts';
 import { isOnPath } from '../../system/on-path.ts';
 import { answerAsJson } from '../answers.ts';
+import { filesInPatch } from './patch.ts';
 import { callIdOf, codexAgents, isRollout, sessionOf } from './session.ts';
 import { WORKER } from './worker.ts';
 
@@ -22,8 +23,6 @@ interface HookInput {
   >;
   tool_response?: unknown;
 }
-
-const PATCHED_FILE = /^\s*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
 
 /** A parent here has no skill to learn this from. */
 const HOW_TO_DELEGATE =
@@ -134,7 +133,7 @@ function readToolCall(
       resumes: true,
     };
   }
-  const files = [...command.matchAll(PATCHED_FILE)].map(([, file]) => file!.trim());
+  const files = filesInPatch(command);
   return agent && files.length ? { ...context, kind: 'write', agent, files } : undefined;
 }
 

@@ -1,83 +1,229 @@
-// Reads one agent's rollout. The model may call tools from JavaScript, so it goes by what they did.
+// Turns one agent's rollout into steps. The model may call tools from JavaScript, so the items that
+// tell what was done come first. A call is read by itself only where no item tells of it.
 import { fileURLToPath } from 'node:url';
-import type { Transcript } from '../../contract/agent.ts';
+import type { Step } from '../../contract/agent.ts';
 import { hasReport } from '../../report/has-report.ts';
-import { emptyTranscript, noteCommand, readRows } from '../transcripts.ts';
+import { parseJsonObject } from '../../text/json.ts';
+import { type HostFacts, newStep, textIn, type Translator } from '../transcripts.ts';
+import { type Call, outcomeOf, scriptOf, stepOfCall } from './calls.ts';
+
+type Parts = string | { text?: string }[];
 
 interface Item {
   type?: string;
+  id?: string;
   status?: string;
   command?: string[];
   cwd?: string;
   aggregated_output?: string;
+  exit_code?: number;
   changes?: Record<string, { type?: string; move_path?: string | null }>;
-  content?: { text?: string }[];
+  content?: Parts;
+  tool?: string;
+  arguments?: unknown;
+  result?: unknown;
 }
 
-interface Payload {
-  type?: string;
+interface Payload extends Omit<Item, 'arguments'>, Call {
   item?: Item;
+  call_id?: string;
+  role?: string;
+  message?: string;
+  output?: Parts;
+  success?: boolean;
   started_at_ms?: number;
   completed_at_ms?: number;
   error?: unknown;
   last_agent_message?: string | null;
   model?: string;
   thread_token_usage?: { total_tokens?: number };
+  info?: { total_token_usage?: { total_tokens?: number } };
   subagent_history_start_ordinal?: number;
 }
 
-interface Row {
+export interface Row {
   type?: string;
   ordinal?: number;
   timestamp?: string;
   payload?: Payload;
 }
 
-/** Nothing if there is no such file. Tool calls from before `since` are left out. */
-export async function readRollout(file: string, since = 0): Promise<Transcript | undefined> {
-  const found = emptyTranscript();
-  /** The rows before this one are the parent's history, which a child inherits. */
-  let firstOwn: number | undefined;
-  await readRows<Row>(file, found, ({ type, ordinal = Infinity, timestamp = '', payload = {} }) => {
-    firstOwn ??= payload.subagent_history_start_ordinal ?? 0;
-    if (ordinal < firstOwn) return;
-    if (type === 'event_msg') readEvent(found, payload, Date.parse(timestamp), since);
-    if (type !== 'token_usage_record') return;
-    found.totalTokens = payload.thread_token_usage?.total_tokens ?? found.totalTokens;
-    found.model = payload.model;
-    found.hasReplies = true;
-  });
-  return firstOwn === undefined ? undefined : found;
+const BLOCKED = /\bblocked by PreToolUse hook\b/;
+
+function textOf(parts?: Parts): string {
+  return Array.isArray(parts) ? parts.map((part) => part.text ?? '').join('\n') : textIn(parts);
 }
 
-function readEvent(found: Transcript, event: Payload, at: number, since: number): void {
-  const { type, item = {}, started_at_ms: from = at, completed_at_ms: to = at } = event;
-  if (type === 'task_started') found.ending = found.lastReport = undefined;
-  if (type === 'turn_aborted') found.ending = { at, message: '', cutOff: 'killed' };
-  if (type === 'task_complete') {
-    found.ending = {
-      at,
-      message: event.last_agent_message ?? '',
-      cutOff: event.error ? 'api-error' : undefined,
-    };
-  }
-  if (type !== 'item_completed') return;
+export class RolloutTranslator implements Translator<Row> {
+  readonly #facts: HostFacts;
+  readonly #visit: (step: Step) => void;
+  /** The rows before this one are the parent's history, which a child inherits. */
+  #firstOwn: number | undefined;
+  #cwd = '';
+  /** By a call's id, until its output or its item comes. */
+  readonly #awaiting = new Map<string | undefined, Step>();
+  /** The call that started each command that outlasted it, by the process's id. */
+  readonly #processes = new Map<string, string | undefined>();
+  /** The process that each `write_stdin` call asks after. */
+  readonly #polls = new Map<string | undefined, string>();
 
-  const text = item.content?.map((part) => part.text ?? '').join('\n') ?? '';
-  if (item.type === 'UserMessage') found.prompt ||= text;
-  if (item.type === 'AgentMessage' && hasReport(text)) found.lastReport = text;
-  if (to < since) return;
-  if (item.type === 'McpToolCall') found.openCalls.push({ from, to, moves: [] });
-  if (item.type === 'CommandExecution') {
-    const { command = [], cwd = '', aggregated_output: output = '' } = item;
-    // Codex gives a command as the shell, its flags, and the script.
-    const folder = cwd.startsWith('file:') ? fileURLToPath(cwd) : cwd;
-    noteCommand(found, { command: command.at(-1) ?? '', cwd: folder, output, at: to, from, to });
+  constructor(facts: HostFacts, visit: (step: Step) => void) {
+    this.#facts = facts;
+    this.#visit = visit;
   }
-  if (item.type !== 'FileChange' || item.status !== 'completed') return;
-  for (const [file, change] of Object.entries(item.changes ?? {})) {
-    found.edits.set(file, to);
-    if (change.move_path) found.edits.set(change.move_path, to);
-    if (change.type !== 'update') found.overwrites.set(file, to);
+
+  row({ type, ordinal = Infinity, timestamp = '', payload }: Row): void {
+    const at = Date.parse(timestamp) || 0;
+    this.#firstOwn ??= payload?.subagent_history_start_ordinal ?? 0;
+    if (!payload) return;
+    if (type === 'session_meta' || type === 'turn_context') this.#cwd = payload.cwd ?? this.#cwd;
+    else if (ordinal < this.#firstOwn) this.#prompt('history', textIn(payload), at);
+    else if (type === 'event_msg') this.#event(payload, at);
+    else if (type === 'response_item') this.#response(payload, at);
+    else if (type === 'compacted') this.#prompt('summary', textIn(payload), at);
+    else if (type === 'token_usage_record') {
+      this.#spent(payload.thread_token_usage);
+      this.#facts.model = payload.model;
+    }
   }
+
+  end(): boolean {
+    for (const step of this.#awaiting.values()) this.#visit(step);
+    return this.#firstOwn !== undefined;
+  }
+
+  #spent(usage?: { total_tokens?: number }): void {
+    this.#facts.totalTokens = usage?.total_tokens ?? this.#facts.totalTokens;
+    this.#facts.hasReplies = true;
+  }
+
+  #prompt(tool: string, input: string, at: number): void {
+    if (tool === 'person') this.#facts.prompt ||= input;
+    this.#visit(newStep('prompt', tool, { input, cwd: this.#cwd, from: at, to: at }));
+  }
+
+  #said(text: string): void {
+    this.#facts.hasReplies = true;
+    if (hasReport(text)) this.#facts.lastReport = text;
+  }
+
+  #event(event: Payload, at: number): void {
+    const facts = this.#facts;
+    const { type, started_at_ms: from = at, completed_at_ms: to = at, call_id: id } = event;
+    if (type === 'item_completed') this.#item(event.item ?? {}, from, to);
+    if (type === 'task_started') facts.ending = facts.lastReport = undefined;
+    if (type === 'turn_aborted') facts.ending = { at, message: '', cutOff: 'killed' };
+    if (type === 'task_complete') {
+      const cutOff = event.error ? 'api-error' : undefined;
+      facts.ending = { at, message: event.last_agent_message ?? '', cutOff };
+    }
+
+    // The older format has these in place of items.
+    if (type === 'user_message') this.#prompt('person', textIn(event.message), at);
+    if (type === 'agent_message') this.#said(textIn(event.message));
+    if (type === 'token_count' && event.info) this.#spent(event.info.total_token_usage);
+    const began = this.#awaiting.get(id)?.from ?? at;
+    if (type === 'exec_command_end') {
+      this.#item({ ...event, type: 'CommandExecution', id }, began, at);
+    }
+    if (type === 'patch_apply_end' && event.changes) {
+      const status = event.success ? 'completed' : 'failed';
+      this.#item({ ...event, type: 'FileChange', id, status }, began, at);
+    }
+  }
+
+  #item(item: Item, from: number, to: number): void {
+    if (item.type === 'UserMessage') this.#prompt('person', textOf(item.content), to);
+    if (item.type === 'AgentMessage') this.#said(textOf(item.content));
+    const step = stepOfItem(item, { from, to, cwd: this.#cwd });
+    if (!step) return;
+    this.#facts.hasReplies = true;
+    this.#awaiting.delete(item.id);
+    // A script is told of by its items, though the older format has none for its commands.
+    for (const script of this.#awaiting.values()) {
+      const runsCommands = script.input.includes('exec_command');
+      if (script.tool === 'exec' && (step.kind === 'shell' || !runsCommands)) {
+        script.kind = 'prompt';
+      }
+    }
+    this.#visit(step);
+  }
+
+  #response(payload: Payload, at: number): void {
+    const { type = '', call_id: id, role } = payload;
+    const text = textOf(payload.content);
+    if (type === 'agent_message') {
+      const isTask = /^Message Type: NEW_TASK/.test(text);
+      this.#visit(
+        newStep('prompt', isTask ? 'person' : 'notification', { input: text, from: at, to: at }),
+      );
+    } else if (type === 'message' && role !== 'assistant') {
+      this.#prompt(
+        text.startsWith('<subagent_notification>') ? 'notification' : 'context',
+        text,
+        at,
+      );
+    } else if (/^(?:function|custom_tool|local_shell)_call$/.test(type)) {
+      this.#facts.hasReplies = true;
+      this.#awaiting.set(id, stepOfCall(payload, this.#cwd, at));
+      if (payload.name !== 'write_stdin') return;
+      const asked = parseJsonObject<{ session_id?: number }>(payload.arguments ?? '');
+      this.#polls.set(id, textIn(asked?.session_id));
+    } else if (type.endsWith('_call_output')) this.#output(id, textOf(payload.output), at);
+    else if (type === 'web_search_call') {
+      this.#visit(
+        newStep('search', 'web_search', { input: textIn(payload.action), from: at, to: at }),
+      );
+    }
+  }
+
+  #output(id: string | undefined, text: string, to: number): void {
+    const polled = this.#polls.get(id);
+    const startedBy = polled === undefined ? undefined : this.#processes.get(polled);
+    this.#polls.delete(id);
+    if (startedBy !== undefined) this.#awaiting.delete(id);
+    const call = startedBy ?? id;
+    const step = this.#awaiting.get(call);
+    if (!step) return;
+
+    const isRun = step.kind === 'shell' || step.kind === 'edit';
+    const { output, exitCode, process } = isRun ? outcomeOf(text) : { output: text };
+    step.output += output;
+    step.isInBackground = process !== undefined;
+    if (process !== undefined) return void this.#processes.set(process, call);
+
+    this.#awaiting.delete(call);
+    // What a script printed stood before the model, whatever its items say.
+    if (step.kind === 'prompt') return this.#prompt('script', text, to);
+    const isApplied = step.kind === 'edit' && text.startsWith('Success');
+    const hasFailed = isRun && exitCode !== 0 && !isApplied;
+    const wasRefused = exitCode === undefined && BLOCKED.test(text);
+    this.#visit({ ...step, to, hasFailed: hasFailed || wasRefused, wasRefused });
+  }
+}
+
+function stepOfItem(item: Item, when: Pick<Step, 'from' | 'to' | 'cwd'>): Step | undefined {
+  const { type, status = 'completed', cwd = when.cwd } = item;
+  const common = { ...when, hasFailed: status !== 'completed', wasRefused: status === 'declined' };
+  if (type === 'CommandExecution') {
+    return newStep('shell', 'exec_command', {
+      ...common,
+      input: scriptOf(item.command),
+      output: textIn(item.aggregated_output),
+      cwd: cwd.startsWith('file:') ? fileURLToPath(cwd) : cwd,
+      hasFailed: common.hasFailed || Boolean(item.exit_code),
+    });
+  }
+  if (type === 'FileChange') {
+    const changes = Object.entries(item.changes ?? {});
+    return newStep('edit', 'apply_patch', {
+      ...common,
+      input: textIn(item.changes),
+      files: changes.flatMap(([file, { move_path }]) => (move_path ? [file, move_path] : file)),
+      overwritten: changes.flatMap(([file, change]) => (change.type === 'update' ? [] : file)),
+    });
+  }
+  if (type !== 'McpToolCall') return undefined;
+  const texts = { input: textIn(item.arguments), output: textIn(item.result) };
+  return newStep('other', item.tool ?? 'mcp', { ...common, ...texts });
 }

@@ -5,13 +5,19 @@ import type { AgentRef, AgentSource } from '../../contract/agent.ts';
 import { lookAt, namesIn } from '../../system/files.ts';
 import { digest } from '../../text/digest.ts';
 import { parseJsonObject } from '../../text/json.ts';
+import { descendantsOf } from '../descendants.ts';
+import type { TranscriptFile } from '../transcripts.ts';
+import type { Row } from './rollout.ts';
 
 interface Meta {
+  id?: string;
   session_id?: string;
   parent_thread_id?: string;
   /** As in `/root/add_tax`. Only the newer set of subagent tools has it. */
   agent_path?: string;
   agent_role?: string;
+  /** Only here does the older format name the parent. */
+  source?: { subagent?: { thread_spawn?: { parent_thread_id?: string } } };
 }
 
 const RESULT_HEADER = /^Message Type: FINAL_ANSWER\r?\n(?:.+\r?\n){0,3}?Payload:\r?\n/;
@@ -43,10 +49,42 @@ export const codexAgents: AgentSource = {
   isReadOnly: () => false,
   hasOwnWorktree: () => false,
   async readTranscript(agent, since) {
+    return (await import('../transcripts.ts')).readTranscript(await fileOf(agent), since);
+  },
+  async readSteps(agent, visit) {
+    return (await import('../transcripts.ts')).readSteps(await fileOf(agent), visit);
+  },
+  transcriptSize: (agent) => lookAt(rolloutOf(agent) ?? '')?.size ?? 0,
+  helpersOf(agent) {
     const file = rolloutOf(agent);
-    return file === undefined ? undefined : (await import('./rollout.ts')).readRollout(file, since);
+    const id = readMeta(file)?.id;
+    if (file === undefined || id === undefined) return [];
+    const parents = new Map<string, string | undefined>();
+    const later = rolloutsSince(file).map((transcript) => {
+      const { id: own, parent_thread_id: parent, source } = readMeta(transcript) ?? {};
+      parents.set(transcript, parent ?? source?.subagent?.thread_spawn?.parent_thread_id);
+      return { host: agent.host, session: agent.session, id: own, transcript };
+    });
+    return descendantsOf(id, later, ({ transcript }) => parents.get(transcript));
   },
 };
+
+async function fileOf(agent: AgentRef): Promise<TranscriptFile<Row>> {
+  const { RolloutTranslator: translator } = await import('./rollout.ts');
+  return { file: rolloutOf(agent) ?? '', offset: agent.offset, translator };
+}
+
+/** The rollouts of the day on which this one began, and of the days since. */
+function rolloutsSince(file: string): string[] {
+  const day = path.dirname(file);
+  const below = (folder: string): string[] =>
+    namesIn(folder).flatMap((name) => {
+      const inside = path.join(folder, name);
+      if (name.endsWith('.jsonl')) return inside;
+      return /^\d+$/.test(name) && inside >= day.slice(0, inside.length) ? below(inside) : [];
+    });
+  return below(day.replace(DATED_FOLDER, ''));
+}
 
 /** A session is known by the folder of all rollouts, joined to its main agent's id. */
 export function sessionOf(id: string, anyRollout?: string | null): string {

@@ -1,7 +1,7 @@
-// Reads test results from a check's output, as it comes. Every reader sees every line.
-import type { TestResults } from '../../contract/test-results.ts';
-import { ECOSYSTEMS } from '../../ecosystems/index.ts';
-import { Collector, resultsOf } from '../../ecosystems/reader.ts';
+// Reads test results from a command's output, as it comes. Every reader sees every line.
+import type { TestResults } from '../contract/test-results.ts';
+import { ECOSYSTEMS } from './index.ts';
+import { Collector, resultsOf } from './reader.ts';
 
 const READERS = ECOSYSTEMS.flatMap(({ readers = [] }) => readers);
 

@@ -1,0 +1,80 @@
+// Reads a tool call as the model made it. Up to Codex 0.145, a rollout tells of a call in no other way.
+import path from 'node:path';
+import type { Step } from '../../contract/agent.ts';
+import { parseJsonObject } from '../../text/json.ts';
+import { newStep, textIn } from '../transcripts.ts';
+import { filesInPatch } from './patch.ts';
+
+export interface Call {
+  name?: string;
+  /** JSON, for a function. A custom tool has `input`, and the oldest shell tool has `action`. */
+  arguments?: string;
+  input?: string;
+  action?: Arguments;
+}
+
+interface Arguments {
+  cmd?: string;
+  command?: string | string[];
+  workdir?: string;
+  input?: string;
+  path?: string;
+}
+
+export interface Outcome {
+  output: string;
+  exitCode?: number;
+  /** The id under which a command goes on running. */
+  process?: string;
+}
+
+const KINDS: [Step['kind'], RegExp][] = [
+  ['shell', /^(?:exec_command|shell|shell_command|container\.exec)$/],
+  ['edit', /^apply_patch$/],
+  ['read', /^(?:view_image|read_file)$/],
+  ['search', /^(?:grep_files|list_dir|web_search|tool_search)$/],
+  ['helper', /_agents?$|^(?:followup_task|send_input|send_message)$/],
+  ['inert', /^(?:update_plan|request_user_input|write_stdin|wait)$/],
+];
+
+/** Codex gives a command as a script, as a shell with flags and a script, or as a program's words. */
+export function scriptOf(command: string | string[] = ''): string {
+  if (!Array.isArray(command)) return textIn(command);
+  if (command.length === 1 || /^[-/](?:l?c|command)$/i.test(command.at(-2) ?? '')) {
+    return textIn(command.at(-1));
+  }
+  return command.map((word) => `'${textIn(word).replaceAll("'", `'\\''`)}'`).join(' ');
+}
+
+export function stepOfCall(call: Call, folder: string, from: number): Step {
+  const { name: tool = 'shell' } = call;
+  const given = call.action ?? parseJsonObject<Arguments>(call.arguments ?? '') ?? {};
+  const cwd = path.resolve(folder, textIn(given.workdir));
+  const kind = KINDS.find(([, names]) => names.test(tool))?.[0] ?? 'other';
+  const input =
+    kind === 'shell' ? scriptOf(given.cmd ?? given.command) : textIn(call.input ?? given);
+  const inFolder = (file: string): string => path.resolve(cwd, file);
+
+  if (kind === 'edit' || (kind === 'shell' && /^'?apply_patch\b/.test(input))) {
+    const files = filesInPatch(input).map(inFolder);
+    const overwritten = filesInPatch(input, 'whole').map(inFolder);
+    return newStep('edit', tool, { input, cwd, from, files, overwritten });
+  }
+  const files = kind === 'read' && given.path ? [inFolder(textIn(given.path))] : [];
+  return newStep(kind, tool, { input, cwd, from, files });
+}
+
+/** Takes Codex's own heading, or its older JSON wrapper, off what a command or a patch printed. */
+export function outcomeOf(text: string): Outcome {
+  const wrapped = parseJsonObject<{ output?: string; metadata?: { exit_code?: number } }>(text);
+  if (wrapped?.metadata) {
+    return { output: textIn(wrapped.output), exitCode: wrapped.metadata.exit_code };
+  }
+  const [heading = ''] = /^(?:.+\n){1,6}?Output:\n?/.exec(text) ?? [];
+  const code = /^(?:Process exited with code|Exit code:) (-?\d+)/m.exec(heading)?.[1];
+  return {
+    output: text.slice(heading.length),
+    exitCode: code === undefined ? undefined : Number(code),
+    process: /^Process running with session ID (\d+)/m.exec(heading)?.[1],
+  };
+}

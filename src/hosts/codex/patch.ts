@@ -1,0 +1,8 @@
+const PATCHED_FILE = /^\s*\*\*\* (?:(Add|Update|Delete) File|Move to): (.+)$/gm;
+
+/** The files that a patch in Codex's format names, or only those that it adds or deletes whole. */
+export function filesInPatch(patch: string, only?: 'whole'): string[] {
+  return [...patch.matchAll(PATCHED_FILE)]
+    .filter(([, action]) => !only || action === 'Add' || action === 'Delete')
+    .map(([, , file]) => file!.trim());
+}
