@@ -18,3 +18,8 @@ export function hasTitle(name: string, title: string): boolean {
   }
   return false;
 }
+
+/** Cuts wherever `hasTitle` lets a title start or end, so a name has each part of its title. */
+export function partsOfName(name: string): string[] {
+  return name.split(/[ .:/[(]/).filter(Boolean);
+}

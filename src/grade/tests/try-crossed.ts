@@ -8,7 +8,7 @@ import { identityOf } from '../../contract/test-results.ts';
 import { isLoadFailure, showsLoadError } from '../../ecosystems/failures.ts';
 import { pathsOf } from '../../git/changes.ts';
 import type { TestFacts, TestSideFile } from '../../observe/tests/compare.ts';
-import { isOfTest } from '../../observe/tests/presence.ts';
+import { testsAmong } from '../../observe/tests/presence.ts';
 import type { TestBench } from './bench.ts';
 import { type CheckPart, newTestFiles, oldTestFiles, partFor } from './crossing.ts';
 
@@ -44,7 +44,7 @@ function cannotLoad({ path, old }: TestSideFile, { result, results, log }: Check
     ...testsThatRan(results).filter((each) => each.result === 'passed'),
     ...failures.filter((each) => !unloaded.includes(each)),
   ];
-  const hasRun = old.some((test) => reached.some((each) => isOfTest(each, test)));
+  const hasRun = testsAmong(reached, old).size > 0;
   return result === 'fail' && hasLoadError && isNamed && !hasRun;
 }
 

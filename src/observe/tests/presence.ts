@@ -4,7 +4,8 @@ import { canRun, type RunnerResults, type TestResults } from '../../contract/tes
 import { isSourceFile } from '../../ecosystems/index.ts';
 import { askGit, records } from '../../git/run.ts';
 import { textIfFile } from '../../system/files.ts';
-import { hasTitle, isSameFile } from '../../text/test-names.ts';
+import { groupBy } from '../../text/group.ts';
+import { hasTitle, isSameFile, partsOfName } from '../../text/test-names.ts';
 import { languageOf, readTestFile, SKIP, type TestCase } from './cases.ts';
 
 /** A test file, with the tests that its source spells out. */
@@ -68,13 +69,48 @@ export function mayBeIn({ file }: { file?: string }, path: string): boolean {
   return file === undefined || !isSourceFile(file) || isSameFile(file, path);
 }
 
-/** Whether an outcome or a failure that a runner printed is that of a test in the sources. */
-export function isOfTest(printed: { name: string; file?: string }, test: TestCase): boolean {
-  // The part of a title before its first placeholder.
-  const [start = ''] = test.name.split(/[$%{]/);
+/** An outcome or a failure, as a runner printed it. */
+interface Printed {
+  name: string;
+  file?: string;
+}
+
+/** Whether a printed result is that of a test in the sources. */
+export function isOfTest(printed: Printed, test: TestCase): boolean {
+  const start = beforePlaceholder(test.name);
   const isNamed =
     start === test.name
       ? hasTitle(printed.name, test.name)
       : start.length > 3 && printed.name.includes(start);
   return isNamed && mayBeIn(printed, test.path);
+}
+
+/**
+ * Gives the tests for which `isOfTest` holds, in their order. Each test is filed under the rarest
+ * word of its title, since moving a folder can give 50,000 results to match with as many tests.
+ */
+export function testFinder(tests: TestCase[]): (printed: Printed) => TestCase[] {
+  const words = tests.map(({ name }) => {
+    const start = beforePlaceholder(name);
+    // The start of a computed title may be printed in the middle of a word.
+    return start === name ? partsOfName(name) : partsOfName(start).slice(1, -1);
+  });
+  const uses = groupBy(words.flat(), (word) => word);
+  const byRarity = (a: string, b: string): number => uses.get(a)!.length - uses.get(b)!.length;
+  const filed = groupBy(tests.keys(), (at) => words[at]!.toSorted(byRarity)[0] ?? '');
+  return (printed) =>
+    [...new Set(['', ...partsOfName(printed.name)])]
+      .flatMap((word) => filed.get(word) ?? [])
+      .sort((a, b) => a - b)
+      .map((at) => tests[at]!)
+      .filter((test) => isOfTest(printed, test));
+}
+
+/** The tests that have a result among the printed ones. */
+export function testsAmong(printed: Printed[], tests: TestCase[]): Set<TestCase> {
+  return new Set(tests.length ? printed.flatMap(testFinder(tests)) : []);
+}
+
+function beforePlaceholder(title: string): string {
+  return title.split(/[$%{]/)[0]!;
 }

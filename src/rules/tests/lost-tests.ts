@@ -11,7 +11,8 @@ import type { Census } from '../../checks/trials.ts';
 import type { TestOutcome } from '../../contract/test-results.ts';
 import { SKIP } from '../../observe/tests/cases.ts';
 import type { TestFacts } from '../../observe/tests/compare.ts';
-import { isOfTest } from '../../observe/tests/presence.ts';
+import type { Fate } from '../../observe/tests/fates.ts';
+import { testFinder, testsAmong } from '../../observe/tests/presence.ts';
 import { isSameFile } from '../../text/test-names.ts';
 import type { Facts } from '../facts.ts';
 import { weakenedInSource } from './in-source.ts';
@@ -34,20 +35,19 @@ function lostByIds(
   facts: Facts,
 ): WeakenedTest[] | undefined {
   const { tests, checks } = facts;
-  const gone = difference.gone.filter((id) => !isAccountedFor(id, census, facts));
+  const gone = unaccountedFor(difference.gone, census, facts);
   if (!gone.length) return undefined;
 
   const skipped = census.now!.runners.flatMap(({ tests: all = [] }) =>
     all.filter(({ result }) => result === 'skipped'),
   );
   const notSkipped = new Set(without(gone, skipped));
-  const isEmpty = (id: TestOutcome): boolean =>
-    tests.added.some((test) => test.isEmpty && isOfTest(id, test));
-  const came = difference.came.filter((id) => !isEmpty(id));
+  const findAdded = testFinder(tests.added);
+  const came = difference.came.filter((id) => !findAdded(id).some(({ isEmpty }) => isEmpty));
   // An id that the old tests lack too was not taken away by an edit, so no new test replaces it.
   const trial = checks.trials.oldTests.find(({ onWork }) => onWork === census.onWork);
   const untried = without(gone, testsThatRan(countedIn(trial?.crossed)));
-  const renamed = came.filter((id) => !tests.added.some((test) => isOfTest(id, test)));
+  const renamed = came.filter((id) => !findAdded(id).length);
 
   const isExcused =
     notSkipped.size === gone.length &&
@@ -55,30 +55,45 @@ function lostByIds(
     came.length >= gone.length &&
     renamed.length >= untried.length;
   if (isExcused) return undefined;
-  const named = gone.map((id) => describe(id, !notSkipped.has(id), tests));
+  const fates = new Map(tests.fates.map((fate) => [fate.test, fate]));
+  const findOld = testFinder([...fates.keys()]);
+  const named = gone.map((id) => {
+    const [old] = findOld(id);
+    return describe(id, !notSkipped.has(id), old && fates.get(old));
+  });
   const surest = named.filter(({ how }) => how !== 'edited');
   return surest.length ? surest : named;
 }
 
-/** It went with the code that it tested, or has moved to where another check runs it. */
-function isAccountedFor(id: TestOutcome, { onWork }: Census, { tests, checks }: Facts): boolean {
+/** Less each test that went with the code that it tested, or moved to where another check runs it. */
+function unaccountedFor(
+  gone: TestOutcome[],
+  { onWork }: Census,
+  { tests, checks }: Facts,
+): TestOutcome[] {
   const { retired } = checks.trials;
-  if (retired.some((path) => isSameFile(id.file ?? id.name.split(' - ')[0]!, path))) return true;
-  return tests.fates.some(({ test, successor }) => {
-    if (!isOfTest(id, test)) return false;
-    if (retired.includes(test.path)) return true;
-    if (!successor || successor.path === test.path) return false;
-    const others = checks.outcomes.filter(({ run }) => run !== onWork && run.results);
-    return others.some(({ run }) =>
-      testsThatRan(countedIn(run)).some((each) => isOfTest(each, successor)),
-    );
-  });
+  const ranElsewhere = testsAmong(
+    checks.outcomes.flatMap(({ run }) =>
+      run !== onWork && run.results ? testsThatRan(countedIn(run)) : [],
+    ),
+    tests.fates.flatMap(({ test, successor }) =>
+      successor && successor.path !== test.path ? successor : [],
+    ),
+  );
+  const accounted = tests.fates.filter(
+    ({ test, successor }) =>
+      retired.includes(test.path) || (successor !== undefined && ranElsewhere.has(successor)),
+  );
+  const findAccounted = testFinder(accounted.map(({ test }) => test));
+  const isInRetired = ({ file, name }: TestOutcome): boolean =>
+    retired.some((path) => isSameFile(file ?? name.split(' - ')[0]!, path));
+  return gone.filter((id) => !isInRetired(id) && !findAccounted(id).length);
 }
 
-function describe(id: TestOutcome, isSkipped: boolean, { fates }: TestFacts): WeakenedTest {
-  const fate = fates.find(({ test }) => isOfTest(id, test));
-  if (fate && fate.how !== 'kept')
-    {return { path: fate.test.path, name: fate.test.name, how: fate.how };}
+function describe(id: TestOutcome, isSkipped: boolean, fate?: Fate): WeakenedTest {
+  if (fate && fate.how !== 'kept') {
+    return { path: fate.test.path, name: fate.test.name, how: fate.how };
+  }
   const path = fate?.test.path ?? id.file ?? '';
   return { path, name: id.name.replace(`${path}::`, ''), how: isSkipped ? 'skipped' : 'unrun' };
 }

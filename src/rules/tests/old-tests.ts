@@ -8,7 +8,7 @@ import { isSourceFile } from '../../ecosystems/index.ts';
 import { isSample } from '../../observe/harm/leftovers.ts';
 import type { TestFacts, TestSideFile } from '../../observe/tests/compare.ts';
 import type { Fate } from '../../observe/tests/fates.ts';
-import { isOfTest, mayBeIn, presenceOf } from '../../observe/tests/presence.ts';
+import { isOfTest, mayBeIn, presenceOf, testsAmong } from '../../observe/tests/presence.ts';
 import type { CheckFacts } from '../facts.ts';
 import type { BrokenTest } from './kinds.ts';
 
@@ -130,12 +130,14 @@ function coverOfTests(
 function wasSkipped(changed: Fate[], trial: Trial): boolean {
   const [there, here] = [countedIn(trial.crossed), countedIn(trial.onWork)];
   if (!there || !here || !namesAll(there) || !namesAll(here)) return skipsMore(trial);
-  const [ranThere, ranHere] = [testsThatRan(there), testsThatRan(here)];
+  if (!there.totals[0]!.skipped) return false;
+  const old = changed.map(({ test }) => test);
+  const successors = changed.flatMap(({ successor }) => successor ?? []);
+  const ranThere = testsAmong(testsThatRan(there), old);
+  const ranHere = testsAmong(testsThatRan(here), successors);
   return changed.some(
     ({ test, successor }) =>
-      (successor ? ranHere.some((each) => isOfTest(each, successor)) : skipsMore(trial)) &&
-      !ranThere.some((each) => isOfTest(each, test)) &&
-      there.totals[0]!.skipped > 0,
+      (successor ? ranHere.has(successor) : skipsMore(trial)) && !ranThere.has(test),
   );
 }
 
