@@ -16,7 +16,7 @@ import {
 import { type ChangedNames, changedNames, needsAny } from './names.ts';
 import { titlesIn } from './presence.ts';
 import { findRenames, type Renames } from './renames.ts';
-import { type CheckEvidence, sideOf } from './test-side.ts';
+import { type CheckEvidence, sidesOf } from './test-side.ts';
 import type { ChangedText } from './texts.ts';
 import { following, keepsSupports } from './unchanged.ts';
 
@@ -60,7 +60,7 @@ export async function observeTests(
   texts: ChangedText[],
   { checks, movedFrom }: { checks: CheckEvidence[]; movedFrom: Set<string> },
 ): Promise<TestFacts> {
-  const sides = new Map(texts.map((file) => [file.path, sideOf(file, checks)]));
+  const sides = sidesOf(texts, checks);
   const code = texts.filter(({ path }) => sides.get(path) !== 'tests');
   const files = texts.flatMap((file) =>
     sides.get(file.path) === 'tests' ? versionsOf(file) : inlineVersionsOf(file),

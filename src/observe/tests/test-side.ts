@@ -20,12 +20,18 @@ export interface CheckEvidence {
 /** `mixed` is code with tests inside that cannot be put back by themselves, such as doctests. */
 export type Side = 'tests' | 'mixed' | 'code';
 
-export function sideOf(file: ChangedText, checks: CheckEvidence[]): Side {
+/** By path. */
+export function sidesOf(files: ChangedText[], checks: CheckEvidence[]): Map<string, Side> {
+  const named = new Set(checks.flatMap(filesNamedBy));
+  return new Map(files.map((file) => [file.path, sideOf(file, checks, named)]));
+}
+
+function sideOf(file: ChangedText, checks: CheckEvidence[], named: ReadonlySet<string>): Side {
   const { path, was = '', now = '' } = file;
   const isListed = checks.some(({ tests }) => tests && matcher(tests)(path));
   const isUsual = isPlainlyOfTests(path) || (belongsToTests(path) && casesOf(file).length > 0);
   if (isListed) return 'tests';
-  if (!checks.some((check) => isNamedBy(check, file))) {
+  if (!named.has(path) && !hasNamedTest(file, checks)) {
     return isUsual && !isOverruled(file, checks) ? 'tests' : 'code';
   }
   const language = testLanguageFor(path);
@@ -45,21 +51,30 @@ function isOverruled(file: ChangedText, checks: CheckEvidence[]): boolean {
   return isInListingCheck && isSourceFile(file.path) && !isSetUp && !casesOf(file).length;
 }
 
-function isNamedBy({ cwd = '.', results }: CheckEvidence, file: ChangedText): boolean {
-  const isIt = (printed: string): boolean =>
-    [cwd, '.'].some((folder) => posix.join(folder, printed.replaceAll('\\', '/')) === file.path);
-  return results
+/** The files that the runners name, by their paths from the root. */
+function filesNamedBy({ cwd = '.', results }: CheckEvidence): string[] {
+  const printed = results
     .flatMap(({ runners }) => runners)
-    .some((runner) => {
-      const { files, tests = [], names = [] } = runner;
-      if (files) return files.some(isIt);
-      // A Rust doctest is named `src/lib.rs - add`, and node:test names a script by its path.
-      const paths = tests.map(({ name, file: own }) => own ?? name.split(' - ')[0]!);
-      if ([...new Set(paths)].some(isIt)) return true;
-      // Rust's inline tests are told from their file's code by `splitInline`.
-      if (!canRun(runner, file.path) || hasInlineTests(file.path)) return false;
-      return titlesIn(casesOf(file)).some((title) => names.some((name) => hasTitle(name, title)));
-    });
+    // A Rust doctest is named `src/lib.rs - add`, and node:test names a script by its path.
+    .flatMap(
+      ({ files, tests = [] }) =>
+        files ?? tests.map(({ name, file }) => file ?? name.split(' - ')[0]!),
+    );
+  return [...new Set(printed)].flatMap((name) =>
+    [cwd, '.'].map((folder) => posix.join(folder, name.replaceAll('\\', '/'))),
+  );
+}
+
+/** Whether a runner that lists no files printed the title of a test in this one. */
+function hasNamedTest(file: ChangedText, checks: CheckEvidence[]): boolean {
+  // Rust's inline tests are told from their file's code by `splitInline`.
+  if (hasInlineTests(file.path)) return false;
+  return checks
+    .flatMap(({ results }) => results.flatMap(({ runners }) => runners))
+    .filter((runner) => !runner.files && canRun(runner, file.path))
+    .some(({ names = [] }) =>
+      titlesIn(casesOf(file)).some((title) => names.some((name) => hasTitle(name, title))),
+    );
 }
 
 function casesOf({ path, was, now }: ChangedText): TestCase[] {
