@@ -27,10 +27,16 @@ export class Planner {
 
   /** `earlier` is the same check's run on the work, which tells how long this one will take. */
   async run(check: NamedCheck, version: Version, earlier: CheckRun): Promise<Run> {
+    const held = await this.whyHeldBack([check]);
+    if (held) return notRun(held);
+    // Two versions with the same files may differ in the packages that they must be without.
+    const { replaced, extended } = await driftOf(this.#request, version.undone);
+    if (replaced.length) return notRun({ why: 'drift', paths: replaced });
+
     const key = digest(JSON.stringify([check, version.overlay]));
     const run = this.#made.get(key) ?? (await this.#make(key, check, version, earlier));
     this.#made.set(key, run);
-    return run;
+    return run.kind === 'ran' ? { ...run, gained: extended } : run;
   }
 
   /** Why some checks must not run unasked, if they must not. */
@@ -45,14 +51,9 @@ export class Planner {
   }
 
   async #make(key: string, check: NamedCheck, version: Version, earlier: CheckRun): Promise<Run> {
-    const held = await this.whyHeldBack([check]);
-    if (held) return notRun(held);
-    const { replaced, extended } = await driftOf(this.#request, version.undone);
-    if (replaced.length) return notRun({ why: 'drift', paths: replaced });
-
     // The work's own pass was reused, so nothing outside the overlay has changed either.
     const stored = earlier.reused ? this.#storedPass(key) : undefined;
-    if (stored) return { kind: 'ran', run: stored, gained: extended };
+    if (stored) return { kind: 'ran', run: stored, gained: [] };
     if (!hasTimeFor(earlier, this.#control)) return notRun({ why: 'no-time' });
 
     let run: CheckRun;
@@ -70,7 +71,7 @@ export class Planner {
       const pass = { version: 1, run } as const;
       ifWritable(() => writeRecord(this.#fileOf(key), pass));
     }
-    return { kind: 'ran', run, gained: extended };
+    return { kind: 'ran', run, gained: [] };
   }
 
   #storedPass(key: string): CheckRun | undefined {
