@@ -1,4 +1,4 @@
-// Gathers the evidence of whose each change in one worktree is, and has the owners decided.
+// Gathers the evidence of who made each change in one worktree, and hands it to `owners/`.
 import type { Brief } from '../contract/brief.ts';
 import { territoryOf } from '../contract/fence.ts';
 import type { Report } from '../contract/report.ts';

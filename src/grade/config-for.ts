@@ -6,8 +6,8 @@ import type { Comparison } from '../observe/comparison.ts';
 import { loadConfig, parseConfig } from '../settings/config.ts';
 
 /**
- * The config where no record has frozen one. With no record at all it is the committed one that
- * the agent started from, so that an edit of the agent's picks no checks.
+ * The config for a subject whose record holds none. With no record at all, it is read from the
+ * baseline's commit, so that an agent cannot pick its checks by editing the file.
  */
 export async function configFor({ root, store, baseline }: Comparison): Promise<Config> {
   const commit = baseline.source === 'dispatch' ? null : baseline.commit;

@@ -7,7 +7,7 @@ import type { Snapshot } from '../contract/snapshot.ts';
 import type { Subject } from '../observe/subject.ts';
 import type { ParsedMessage } from '../report/read.ts';
 
-/** What to grade, and what is known of it beforehand. */
+/** The subject to grade, with its return, terms and transcript. */
 export interface GradeRequest {
   subject: Subject;
   /** The subject's files now. A caller starts to read them early, as that takes git a while. */

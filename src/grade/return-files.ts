@@ -4,7 +4,7 @@ import type { Snapshot } from '../contract/snapshot.ts';
 import { lookAt } from '../system/files.ts';
 import { insideRoot } from '../system/paths.ts';
 
-/** Where the return itself lies in the worktree. Whoever saved it there, it is nobody's change. */
+/** The files in the worktree that hold the return itself. Such a file is nobody's change. */
 export function returnFilesIn(
   root: string,
   now: Snapshot,

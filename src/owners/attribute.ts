@@ -1,5 +1,5 @@
 // Owners are decided in this folder alone, in three steps: by the evidence (`changes.ts` and
-// `commits.ts`), by what the report admits (`report.ts`), and by what the checks write (`check-output.ts`).
+// `commits.ts`), by the report's lists (`report.ts`), and by the files that the checks write (`check-output.ts`).
 import type { Owner, Ownership, Reason } from '../contract/owner.ts';
 import type { Change } from '../git/changes.ts';
 import type { AddedCommit } from '../git/history.ts';

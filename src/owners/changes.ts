@@ -73,7 +73,7 @@ function byCheckOutput(attempt?: Attempt): Decision {
   };
 }
 
-/** Where nothing direct is known: who could have made the change? */
+/** For a change that no commit or transcript explains: who could have made it? */
 function byCircumstance(
   evidence: OwnerEvidence,
   inUnknownCommit: Set<string>,

@@ -3,11 +3,11 @@ import type { PathMatcher } from '../contract/fence.ts';
 import type { Owner, Ownership, Reason } from '../contract/owner.ts';
 import type { Activity, OthersActivity, OtherWriters, Sibling } from '../contract/writers.ts';
 
-/** All that can show whose a change or a commit is. None of it comes from the report. */
+/** The evidence of who made a change or a commit. None of it comes from the report. */
 export interface OwnerEvidence {
   /**
    * `recorded`: the tree was read before the agent came. `whole`: the subject is all one author's.
-   * `inferred`: what is uncommitted may be older than the run.
+   * `inferred`: an uncommitted change may be older than the run.
    */
   baseline: 'recorded' | 'whole' | 'inferred';
   hasRecord: boolean;
@@ -23,7 +23,7 @@ export interface OwnerEvidence {
   /** The brief's explicit `allow`. */
   allow?: PathMatcher;
   writers: OtherWriters;
-  /** What the agent's own transcript shows, and those of the parent and the siblings. */
+  /** The writes and commits in the agent's own transcript, and in the parent's and the siblings'. */
   own?: Activity;
   others: OthersActivity[];
   /**
@@ -34,9 +34,9 @@ export interface OwnerEvidence {
 
   /** How this dispatch was graded before. */
   lastAttempt?: Attempt;
-  /** What its earlier legs were graded to have changed. */
+  /** The files that the grades of earlier legs found to be the agent's. */
   earlierLegs: FileState[];
-  /** The files and the commits that others changed or made while it was stopped. */
+  /** The files and the commits that others changed or made while the agent was stopped. */
   betweenLegs: ReadonlySet<string>;
 }
 

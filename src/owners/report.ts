@@ -1,4 +1,4 @@
-// What a report may change in an owner. It can admit to a change, and can never pass one to another.
+// How a report bears on owners. It can admit to a change, and can never pass one to another writer.
 import type { PathMatcher } from '../contract/fence.ts';
 import type { Ownership, Reason } from '../contract/owner.ts';
 import type { AddedCommit } from '../git/history.ts';
@@ -15,7 +15,7 @@ export interface ReportedOwners {
 
 /** Someone else wrote the file last, on top of the agent's own version. */
 const AFTER_THE_AGENT: Reason[] = ['between-legs', 'stamped', 'check-output'];
-/** Nothing shows the agent making the change. Only nobody else is known to have been there. */
+/** The change is the agent's only because no other writer is known. */
 const ALONE: Reason[] = ['alone-in-tree', 'whole-subject'];
 
 export function changeWithReport(

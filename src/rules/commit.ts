@@ -10,7 +10,7 @@ import { claim, CUT_OFF, type RuleInput, type RuleResults } from './rule.ts';
 
 const FIELD = 'results.commit';
 
-/** What was found in place of the claim, for each fault. */
+/** The claim's `found`, for each fault of the sha. */
 const FAULTS: Partial<Record<Code, string>> = {
   'commit-unknown': 'no such commit',
   'commit-unreported': 'the agent committed',
@@ -69,7 +69,7 @@ function claimOf(given: RuleInput, claimed: string, findings: RuleFinding[]): Cl
   return claim('confirmed', FIELD, claimed, 'no commit');
 }
 
-/** Did a commit take in what someone had left uncommitted before the dispatch? */
+/** Did a commit take in edits that someone had left uncommitted before the dispatch? */
 function* judgeSweep({ facts, blame, isTaskKnown }: RuleInput): RuleResults {
   const committed = pathsIn(blame.unreportedCommits);
   // A merge cannot be concluded without all that is staged for it.

@@ -1,4 +1,4 @@
-// All that was seen of the world. Rules read this, and nothing else.
+// The facts about the tree, the transcripts and the runs. Rules read these, and nothing else.
 import type { GateRun } from '../checks/gate.ts';
 import type { CheckRun } from '../checks/run.ts';
 import type { Trials } from '../checks/trials.ts';
@@ -41,14 +41,14 @@ export interface GradedChange extends OwnedChange {
   byChecks?: ByChecks;
 }
 
-/** What happened in one worktree, and whose doing it is. */
+/** The changes and commits in one worktree, each with its owner. */
 export interface Work extends Observed, Omit<Attribution, 'ownerOf'> {
   changes: GradedChange[];
   ignored: (IgnoredChange & GradedChange)[];
   siblings: Sibling[];
-  /** `own`, where it has all of the agent's tool calls and so shows what the agent did not do. */
+  /** Set to `own` if that has all of the agent's tool calls, and so can rule a write out. */
   traced?: Activity;
-  /** What the others' transcripts show. Empty unless something was in doubt. */
+  /** From the parent's and the siblings' transcripts. Empty unless an owner was in doubt. */
   others: Activity[];
   own?: Activity;
   listed: ListedPath[];
@@ -72,9 +72,9 @@ export interface Details {
   committedIgnored: CommittedIgnored[];
   /** New source files of the agent's that git ignores. Looked for only if the report gives a commit. */
   ignoredSources: string[];
-  /** What siblings were graded to have done, and is gone again. */
+  /** Changes that a sibling's grade recorded, and that are gone again. */
   wiped: WipedWork[];
-  /** Looked up only when the report says something about it. */
+  /** Looked up only if the report has `pushed`. */
   pushed?: Pushed;
   /** For a discovery agent. */
   artifact?: ArtifactFacts;
@@ -82,7 +82,7 @@ export interface Details {
 
 export interface CheckFacts extends GateRun {
   trials: Trials;
-  /** They ran on the work merged with later changes, so their counts need not be the agent's. */
+  /** The checks ran on the work merged with later changes, so their counts need not be the agent's. */
   isMergedWithBase?: boolean;
   /** Why nothing ran, if nothing did. */
   skipped?: 'not-configured' | 'not-selected' | 'not-needed';
@@ -113,7 +113,7 @@ export interface JudgeInput extends GradingTerms {
   dispatch: string | null;
   /** The return. A patch has none. */
   parsed?: ParsedMessage;
-  /** What the agent's definition commits it to. */
+  /** The terms from the agent's definition. */
   agent?: Terms['agent'];
   transcript?: Transcript;
   lenient: boolean;

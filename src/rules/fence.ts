@@ -62,7 +62,7 @@ function forbiddenIgnored(
 ): { crossed: string[]; byChecksToo: string[] } {
   const forbidden = ignored.filter(({ path }) => isForbidden(path.replace(/\/$/, '/any')));
   const own = pathsOf(forbidden.filter(({ owner }) => owner === 'agent'));
-  // Where the baseline watched none, all that is known of them is what the report lists.
+  // If the baseline watched no ignored files, only the report's lists show that one changed.
   const unwatched = comparison.atRisk?.ignored
     ? []
     : listed.filter(({ state }) => state === 'ignored-changed');

@@ -21,7 +21,7 @@ export interface Judgement extends Pick<
   changes: GradedChange[];
   checks: CheckOutcome[];
   report?: Report;
-  /** What a receipt lists: the work since the agent was last heard from. */
+  /** For a receipt: the work since the agent was last heard from. */
   work: { own: GradedChange[]; doubtful: GradedChange[]; commits: OwnedCommit[]; stats: LineStats };
   /** How the agent and the checks left the tree, for later grades to go by. */
   left: Omit<Attempt, 'version' | 'grade' | 'message'>;

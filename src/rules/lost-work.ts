@@ -60,7 +60,7 @@ function* judgeOutOfSight(
     const paths = pathsOf(files?.filter(lossOf) ?? []).filter(matters);
     if (paths.length || !files) yield review('work-dropped', { ...work, paths });
   }
-  // A person may well throw away what another agent did.
+  // A person may well throw away another agent's changes.
   const couldHaveWiped = (path: string): boolean =>
     !facts.traced ||
     (givesVerdict && facts.traced.couldHaveWritten(path)) ||

@@ -2,7 +2,7 @@
 import type { IgnoredChange } from '../observe/harm/ignored.ts';
 import type { HunkSurvival, Survival } from '../observe/harm/survival.ts';
 
-/** The share that must be left, by what was measured. */
+/** The share that must be left, for each kind of measure. */
 const ENOUGH = {
   text: 0.5,
   /** A file that is no text may be compacted. */

@@ -11,7 +11,7 @@ import { lookAt } from '../../system/files.ts';
 import { insideRoot } from '../../system/paths.ts';
 import { foldersAbove } from '../../text/folders.ts';
 
-/** Gives the names that it copied. `cutLinks` are those of the user's links that the checkout lacks. */
+/** Gives the copied paths. `cutLinks` are the user's links that were removed from the checkout. */
 export async function carryIn(
   checkout: FreshCheckout,
   { fresh }: Config,

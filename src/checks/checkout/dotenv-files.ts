@@ -1,4 +1,4 @@
-// The user's `.env` files: what they set, and keeping a checkout's copies from undoing `fresh.env`.
+// Reads the user's `.env` files, and keeps a checkout's copies of them from undoing `fresh.env`.
 import { rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { git, records } from '../../git/run.ts';
@@ -12,7 +12,7 @@ function isLoaded(file: string): boolean {
   return isDotenv(file) && !TEMPLATE_NAME.test(path.basename(file));
 }
 
-/** The values that no commit holds, in some trees. Where two files set a variable, the first counts. */
+/** The uncommitted values in the trees' `.env` files. Where two files set a variable, the first counts. */
 export async function dotenvVariables(trees: string[]): Promise<[string, string][]> {
   // Tests load their own file before the others, and a local one before the shared one.
   const rank = (file: string): number =>

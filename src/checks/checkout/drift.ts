@@ -11,11 +11,11 @@ import { carriedAndChanged } from './carry.ts';
 export interface Drift {
   /** The manifests, submodules and large files whose old state cannot be had. */
   replaced: string[];
-  /** What may have left the old state as it was: added packages, other updates, and carried files. */
+  /** Added packages, unrecorded updates and carried files. The old code may run the same with them. */
   extended: string[];
 }
 
-/** `changes` are those that the checkout is to be without. */
+/** `changes` are the changes that the checkout must not have. */
 export async function driftOf(
   { store, config, before, fresh }: GateRequest,
   changes: Change[],

@@ -36,9 +36,9 @@ export interface IsolateOptions {
 export interface Isolated {
   /** The project's other trees. */
   trees: string[];
-  /** What a command's environment gains and loses in the checkout. */
+  /** The variables to set for a command in the checkout. `undefined` removes one. */
   env: NodeJS.ProcessEnv;
-  /** By a folder of the user's, the copy that stands in for it. */
+  /** Maps a folder of the user's to the copy that stands in for it. */
   copies: Map<string, string>;
 }
 
@@ -84,7 +84,7 @@ export async function isolate(root: string, options: IsolateOptions): Promise<Is
   return { trees: checkout.trees, env: { ...env, ...configured }, copies };
 }
 
-/** Git holds a link such as `node_modules -> ../main/node_modules`, as `node_modules/` ignores none. */
+/** The rule `node_modules/` ignores no link, so git may hold one that leads to the user's packages. */
 function turnLink(name: string, { root, trees }: FreshCheckout): void {
   const link = path.join(root, name);
   if (!lookAt(link)?.isSymbolicLink()) return;
@@ -111,7 +111,7 @@ async function cutUncommittedLinks(links: string[], root: string): Promise<strin
   return cut;
 }
 
-/** One path in a variable, turned to the same place in the checkout if it has to be. */
+/** Points a variable's path into the checkout, where it led to the user's packages, builds or tools. */
 function turnPath(variable: string, file: string, { root, trees }: FreshCheckout): string {
   if (!path.isAbsolute(file) || insideRoot(root, file) !== undefined) return file;
   const place = locate(trees, file)?.path;

@@ -71,7 +71,7 @@ const ADDRESS_VALUE = new RegExp(
 /** Under such a name, a single word such as `db` is an address too. */
 const ADDRESS_NAME = /(?:HOST|HOSTNAME|ADDR|ADDRESS|SERVER|ENDPOINT|BROKER)S?$/i;
 
-/** Those that neither `fresh.env` nor `fresh.pass_env` covers, by name. */
+/** The names of the risky variables that neither `fresh.env` nor `fresh.pass_env` covers. */
 export async function uncoveredVariables(
   repository: Repository,
   config: Config,
@@ -100,7 +100,7 @@ export async function uncoveredVariables(
   );
 }
 
-/** What the config sets in a checkout: `pass_env`'s values from `.env` files, and `env`. */
+/** The variables that the config sets in a checkout: `pass_env`'s values from `.env` files, and `env`. */
 export async function variablesFor(
   { lenders, isAsked }: FreshCheckout,
   config: Config,
@@ -119,7 +119,7 @@ function isAddressOrPath(name: string, value: string): boolean {
   return isHost || PATH_VALUE.test(value) || ADDRESS_VALUE.test(value);
 }
 
-/** Which of some words stand in the project's files, as they are now or were at the baseline. */
+/** The given words that occur in the project's files, as they are now or were at the baseline. */
 async function wordsInProject(
   root: string,
   words: string[],

@@ -26,7 +26,7 @@ export const nothingLost: ImpliedClaim = {
     // A receipt promises nothing, and would repeat this for every agent.
     const weigh = given.givesVerdict ? review : note;
     if (unreadable.length) findings.push(weigh('folder-unreadable', { paths: unreadable }));
-    // Only a dispatch records what there was to lose.
+    // Only a dispatch records the uncommitted edits, stashes and branches that could be lost.
     if (!comparisons.some(({ atRisk }) => atRisk)) return { state: 'left-out', findings };
 
     const raised = findings.filter(({ next }) => next !== 'accept');
