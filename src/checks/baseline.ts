@@ -42,7 +42,7 @@ export function whyUnexcused(run: CheckRun, baseline: CheckRun): string | undefi
   return changed && `${changed.name} fails in another way than it did`;
 }
 
-export function failsAlike(a: Failure, b: Failure): boolean {
+function failsAlike(a: Failure, b: Failure): boolean {
   return plain(a.message.join('\n')) === plain(b.message.join('\n'));
 }
 

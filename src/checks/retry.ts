@@ -14,11 +14,7 @@ export interface RunHooks {
   watch(check: NamedCheck, attempt: Attempt): Promise<CheckRun>;
 }
 
-export async function runFirst(
-  place: Place,
-  check: NamedCheck,
-  control: RunControl,
-): Promise<CheckRun> {
+async function runFirst(place: Place, check: NamedCheck, control: RunControl): Promise<CheckRun> {
   const run = await runCheck(await withTestsListed(place, check), check, control);
   return run.result === 'fail' && refusedListing(run) ? runCheck(place, check, control) : run;
 }

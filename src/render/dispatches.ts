@@ -48,7 +48,7 @@ export function formatList(dispatches: DispatchSummary[]): string {
 }
 
 /** The JSON keeps the older word, for the programs that read it. */
-export function stateName({ state }: DispatchSummary): string {
+function stateName({ state }: DispatchSummary): string {
   return state === 'bystander' ? 'receipt' : state;
 }
 

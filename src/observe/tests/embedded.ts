@@ -7,7 +7,7 @@ import type { ChangedText } from './texts.ts';
 import { following, isSame } from './unchanged.ts';
 
 /** The tokens of each such test. */
-export function embeddedIn(path: string, text = ''): string[][] {
+function embeddedIn(path: string, text = ''): string[][] {
   const syntax = syntaxOf(path);
   const pattern = testLanguageFor(path)?.doctest;
   const examples = syntax && pattern ? (text.match(pattern) ?? []) : [];

@@ -5,7 +5,7 @@ import { clip, someOf } from '../../text/safe-text.ts';
 import { logOf, whatFails } from './checks.ts';
 import type { Wordings, Words } from './wording.ts';
 
-export function explainNoAnswer(reason: NoAnswer): Pick<Words, 'found' | 'fix' | 'log'> {
+function explainNoAnswer(reason: NoAnswer): Pick<Words, 'found' | 'fix' | 'log'> {
   switch (reason.why) {
     case 'variables':
       return {
