@@ -45,10 +45,14 @@ export async function takeCensus(
     compared = viaOldTests ? { ...viaOldTests, ...compared, now: viaOldTests.now } : compared;
   }
   const hasLost = compared?.before && mayHaveLost(compared.before, compared.now);
-  const isOpen = compared?.noAnswer && (isForChanges || compared.noAnswer.why === 'no-time');
+  // Tests that ran on the baseline's very content are gone, which no skip explains.
+  const isForLoss =
+    compared?.noAnswer && last && hasFewerTests(last, now) && (await isOfBaseline(request, last));
+  const isOwed = isForChanges || isForLoss === true;
+  const isOpen = compared?.noAnswer && (isOwed || compared.noAnswer.why === 'no-time');
   // Once a loss was the last run, nothing would call for the baseline again.
   if (!hasLost && !isOpen) keepAsLastRun(request, check, now);
-  const isOnlyForSkips = needsBaseline && !isForChanges;
+  const isOnlyForSkips = needsBaseline && !isOwed;
   return compared && { onWork, isOnlyForSkips, ...compared };
 }
 
@@ -71,13 +75,16 @@ function mayRemoveTests(
 }
 
 function runsLessThan(last: LastRun | undefined, now: TestResults | undefined): boolean {
+  const skippedIn = (results?: TestResults): number => results?.totals[0]?.skipped ?? 0;
+  return skippedIn(now) > skippedIn(last?.results) || hasFewerTests(last, now);
+}
+
+/** Skipped tests count too. */
+function hasFewerTests(last: LastRun | undefined, now: TestResults | undefined): boolean {
   const [then, current] = [last?.results?.totals[0], now?.totals[0]];
+  if (!then) return false;
   // Code that ends the process as it is imported leaves no summary, and the status 0.
-  if (!current) return then !== undefined;
-  return (
-    current.skipped > (then?.skipped ?? 0) ||
-    (then && numberRun(current) < numberRun(then)) === true
-  );
+  return !current || numberRun(current) + current.skipped < numberRun(then) + then.skipped;
 }
 
 async function againstBaseline(
