@@ -40,9 +40,11 @@ export const commitHoldsWork: ImpliedClaim = {
     if (uncommitted) {
       return { state: 'contradicted', found: `it lacks ${someOf(uncommitted, 3)}`, findings };
     }
-    return ignored.length
-      ? { state: 'unchecked', found: `git ignores ${someOf(ignored, 3)}`, findings }
-      : { state: 'confirmed', found: 'it has every listed file', findings };
+    if (ignored.length) {
+      return { state: 'unchecked', found: `git ignores ${someOf(ignored, 3)}`, findings };
+    }
+    const found = lacking.size ? 'it lacks only generated files' : 'it has every listed file';
+    return { state: 'confirmed', found, findings };
   },
 };
 
