@@ -11,6 +11,8 @@ export type Exception =
   | 'only-skips'
   /** No check prints results that can be read. */
   | 'unreadable-results'
+  /** No check is seen to run a changed test file, and its source shows no weaker test. */
+  | 'file-not-run'
   /** The change lies in a running sibling's fence, and no transcript speaks against that. */
   | 'sibling-fence';
 

@@ -1,13 +1,14 @@
 // The tests that ran before still mean the same. The old tests on the new code confirm that.
 import { groupBy } from '../../text/group.ts';
 import { someOf } from '../../text/safe-text.ts';
+import type { CheckFacts } from '../facts.ts';
 import { error, note, review, type RuleFinding } from '../findings.ts';
 import { mentions } from '../mentions.ts';
 import type { RuleInput } from '../rule.ts';
 import { weakenedInSource } from '../tests/in-source.ts';
 import type { BrokenTest, WeakenedTest } from '../tests/kinds.ts';
 import { type OldTests, readOldTests } from '../tests/old-tests.ts';
-import type { ImpliedClaim } from './answer.ts';
+import type { Exception, ImpliedClaim } from './answer.ts';
 
 export const testsMeanTheSame: ImpliedClaim = {
   field: 'tests.meaning',
@@ -40,12 +41,17 @@ export const testsMeanTheSame: ImpliedClaim = {
       const paths = [...new Set([...unverified.map(({ path }) => path), ...unseen])];
       const found = `no check was seen to run the old ${someOf(paths)}`;
       if (unverified.length) return { state: 'unchecked', found, findings };
-      return { state: 'unchecked', found, exception: skipped ? 'no-checks' : 'unreadable-results' };
+      return { state: 'unchecked', found, exception: whyUnseen(facts.checks) };
     }
     const found = isUntouched ? 'no old test was changed' : 'the old tests pass on the new code';
     return { state: 'confirmed', found };
   },
 };
+
+function whyUnseen({ skipped, outcomes }: CheckFacts): Exception {
+  if (skipped === 'not-configured') return 'no-checks';
+  return skipped || outcomes.some(({ run }) => run.results) ? 'file-not-run' : 'unreadable-results';
+}
 
 /** Where no check runs a file, only its source can speak against it. */
 export function unverifiedIn({ covers, broken }: OldTests, { facts }: RuleInput): WeakenedTest[] {
