@@ -35,6 +35,7 @@ export const jvm: Ecosystem = {
     marker: /@(?:\w+\.)*(?:Parameterized|Repeated)?Test\b/,
     decorator: /^\s*@/,
     suite: /\bclass \w/,
+    hook: /@(?:Before|After)/,
     skip: /@(?:\w+\.)*(?:Disabled|Ignore)\b|\benabled *= *false/,
     skipIf: /@(?:\w+\.)*(?:Dis|En)abled\w+/,
     skipCall: /\bassume(?:True|False|That)\(/,

@@ -19,6 +19,8 @@ export interface TestLanguage {
   suite?: RegExp;
   /** Opens code that runs before each test. */
   fixture?: RegExp;
+  /** Starts code that affects tests which do not name it, as a mock or an automatic fixture does. */
+  hook?: RegExp;
   /** Marks a test or suite that never runs, as `it.skip`. */
   skip?: RegExp;
   /** Marks one that runs under a condition, as `@skipIf`. */

@@ -28,6 +28,7 @@ export const go: Ecosystem = {
   tests: {
     files: /_test\.go$/,
     test: /^func (?:\([^)]*\) )?(Test(?!Main\()\w*)\(/,
+    hook: /\bTestMain\b|\binit\(/,
     skipCall: /(?:\b(?:t|tb)|\.T\(\))\.Skip(?:f|Now)?\(/,
     skipAll: /^\/\/go:build ignore/,
     reachesOthers: /^func (?:TestMain|init)\(/m,

@@ -8,6 +8,7 @@ export const tests: TestLanguage = {
   decorator: /^\s*@/,
   suite: /^\s*class \w/,
   fixture: /\bdef (?:setUp|setup_)/,
+  hook: /autouse|\bdef (?:set[uU]p|tear[dD]own|pytest_)|collect_ignore|pytestmark/,
   skip: /[@.](?:skip|xfail|expectedFailure)\b/,
   skipIf: /[@.]skip(?:if|If|Unless)\b/,
   skipCall: /\bpytest\.(?:skip|xfail|importorskip)\(|\bskipTest\(|\braise (?:unittest\.)?SkipTest/,

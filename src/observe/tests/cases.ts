@@ -43,8 +43,10 @@ const ASSERTS =
 const IMPORTS =
   /^\s*(?:import\b|from \S+ import\b|use |(?:const|let|var) [^=]*=\s*require\(|(?:const|let|var) \{$|require(?:_relative)?[ (]['"])/;
 /** Code that reaches into tests which do not name it. */
-const HOOKS =
-  /\b(?:before|after)(?:Each|All)?\b|\b(?:vi|jest)\.(?:mock|doMock|spyOn|stub|use)|autouse|\bdef (?:set[uU]p|tear[dD]own|pytest_)|\bTestMain\b|\binit\(|@(?:Before|After)|^\s*[\w.]+\.\w+ = |process\.exit|collect_ignore|pytestmark/;
+const HOOKS = [
+  /\b(?:before|after)(?:Each|All)?\b|^\s*[\w.]+\.\w+ = /,
+  ...TEST_LANGUAGES.flatMap(({ hook }) => hook ?? []),
+];
 /** A constant or a table of cases: a name for something that starts as a literal. */
 const DATA = /^\s*(?:(?:const|let|var) )?\w+(?:: [^=]+)? = (?:[[({"'`\d-]|map\[)(?!.*=>)/;
 const TABLES =
@@ -149,7 +151,7 @@ function doesNothing(tokens: string[], syntax: Syntax): boolean {
 
 function kindOfSupport(line: string, heading: string[]): Support['kind'] {
   if (IMPORTS.test(line)) return 'import';
-  if (has(HOOKS, heading)) return 'hook';
+  if (HOOKS.some((hook) => has(hook, heading))) return 'hook';
   return DATA.test(line) ? 'data' : 'other';
 }
 
