@@ -71,6 +71,11 @@ export const Config = Closed({
   main_agent: Type.Optional(
     Type.Boolean({ description: "Make a receipt for each of the main agent's turns" }),
   ),
+  statements: Type.Optional(
+    Type.Boolean({
+      description: "Check what an agent's prose says of tests, files and commits. Default: true",
+    }),
+  ),
   expire_days: Type.Optional(Type.Number({ minimum: 0 })),
   structure: Type.Optional(Type.Enum(['strict', 'lenient'])),
   jobs: Type.Optional(JobSettings),

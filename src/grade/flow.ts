@@ -10,6 +10,7 @@ import { inspect } from './inspect.ts';
 import type { GradeRequest } from './request.ts';
 import { returnFilesIn } from './return-files.ts';
 import { runChecksOn } from './run-checks.ts';
+import { lookUpStatements, readStatements } from './statements.ts';
 import { chooseTrees } from './trees.ts';
 
 export async function judgeSubject(request: GradeRequest): Promise<Judgement> {
@@ -42,9 +43,12 @@ export async function judgeSubject(request: GradeRequest): Promise<Judgement> {
   ]);
 
   const details = await inspect(work, terms);
+  const said = await readStatements(request, work, terms);
+  // Before the checks, whose own writes would look like edits since the agent's last run.
+  const statements = await lookUpStatements(said, request, work);
   const strayWrites = observeStrayWrites(home ? [worked, home] : [worked], transcript);
 
-  const { checks, tests } = await runChecksOn({ ...work, ...details }, request, terms);
+  const { checks, tests } = await runChecksOn({ ...work, ...details, statements }, request, terms);
   const counters = await lookUpCounters(
     worked.root,
     Object.keys(report?.counts ?? {}),
@@ -67,6 +71,7 @@ export async function judgeSubject(request: GradeRequest): Promise<Judgement> {
       strayWrites,
       checks,
       tests,
+      statements,
       counters,
     },
   });

@@ -16,7 +16,7 @@ import type { CheckFacts, Details, Facts, GradingTerms, Work } from '../rules/fa
 import type { GradeRequest } from './request.ts';
 
 export async function runChecksOn(
-  work: Work & Details,
+  work: Work & Details & Pick<Facts, 'statements'>,
   gradeRequest: GradeRequest,
   terms: GradingTerms,
 ): Promise<Pick<Facts, 'checks' | 'tests'>> {
@@ -64,7 +64,7 @@ export async function runChecksOn(
 }
 
 function whySkipped(
-  { changes }: Work,
+  { changes, statements }: Work & Pick<Facts, 'statements'>,
   { parsed, receipt }: GradeRequest,
   { brief, config, report }: GradingTerms,
 ): CheckFacts['skipped'] {
@@ -75,7 +75,10 @@ function whySkipped(
     isWorker(brief) && changes.some(({ owner }) => owner !== 'other' && owner !== 'check');
   // A person who has just stopped an agent is not kept waiting for a suite.
   const wasKilled = parsed?.agentMessage.cutOff === 'killed';
-  const isNeeded = !wasKilled && receipt !== 'facts' && (givesResult || changedCode);
+  const saysTestsPass = statements.some(({ statement }) => statement.kind === 'tests-pass');
+  const hasCause =
+    saysTestsPass || (receipt !== 'checks-if-claimed' && (givesResult || changedCode));
+  const isNeeded = !wasKilled && receipt !== 'facts' && hasCause;
   return isNeeded ? undefined : 'not-needed';
 }
 

@@ -1,6 +1,5 @@
 import type { List, Nodes } from 'mdast';
-import remarkParse from 'remark-parse';
-import { unified } from 'unified';
+import { isNestedTooDeep, parseBlocks } from './markdown.ts';
 
 export interface Bullets {
   count: number;
@@ -8,23 +7,11 @@ export interface Bullets {
   prose?: string;
 }
 
-/** Inline Markdown has no bearing on structure, and is where the parser can be made slow. */
-const INLINE = [
-  ...['attention', 'autolink', 'characterEscape', 'characterReference', 'codeText', 'definition'],
-  ...['hardBreakEscape', 'htmlText', 'labelEnd', 'labelStartImage', 'labelStartLink'],
-  // A bullet may well start with `<Button>`.
-  'htmlFlow',
-];
 const MOST_LINES = 200;
-const DEEP_NESTING = /^(?:[ \t]*(?:[-+*>]|\d{1,9}[.)])(?=[ \t>])){5}|^[ \t]{40}/;
-
-const parser = unified()
-  .data('micromarkExtensions', [{ disable: { null: INLINE } }])
-  .use(remarkParse);
 
 /** Reads what follows the block, where the contract allows a short list and nothing else. */
 export function readBullets(lines: readonly string[]): Bullets {
-  const tooDeep = lines.find((line) => DEEP_NESTING.test(line));
+  const tooDeep = lines.find(isNestedTooDeep);
   if (tooDeep ?? lines.length > MOST_LINES) {
     return { count: 0, prose: tooDeep ?? lines.find((line) => line.trim()) };
   }
@@ -43,8 +30,8 @@ export function readBullets(lines: readonly string[]): Bullets {
     }
   };
   // Only the start of a line decides its role.
-  const starts = lines.map((line) => line.slice(0, 80).replace(/^( *)• /, '$1- '));
-  for (const node of parser.parse(starts.join('\n')).children) {
+  const starts = lines.map((line) => line.slice(0, 80));
+  for (const node of parseBlocks(starts)) {
     if (node.type === 'list') readList(node);
     else noteProse(node);
   }

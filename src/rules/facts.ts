@@ -7,6 +7,7 @@ import type { Brief } from '../contract/brief.ts';
 import type { Config } from '../contract/config.ts';
 import type { Attempt, FileState, Terms } from '../contract/dispatch.ts';
 import type { Report } from '../contract/report.ts';
+import type { CheckedStatement } from '../contract/statement.ts';
 import type { Activity, Sibling } from '../contract/writers.ts';
 import type { LineStats } from '../git/line-stats.ts';
 import type { ClaimedCommit } from '../observe/claims/commit.ts';
@@ -99,6 +100,7 @@ export interface Facts extends Work, Details {
   strayWrites: string[];
   checks: CheckFacts;
   tests: TestFacts;
+  statements: CheckedStatement[];
   counters: Map<string, CounterResult>;
 }
 

@@ -4,6 +4,7 @@ import type { CheckRun, NoAnswer } from '../checks/run.ts';
 import type { CutOff } from '../contract/agent.ts';
 import type { Finding, Next } from '../contract/grade.ts';
 import type { Reason } from '../contract/owner.ts';
+import type { Disproof } from '../contract/statement.ts';
 import type { ChangeKind } from '../git/changes.ts';
 import type { DroppedWork } from '../observe/harm/parked.ts';
 import type { Suppression } from '../observe/suppressions.ts';
@@ -39,6 +40,7 @@ export interface FindingData {
   'structure-blocks': { count: number };
   'structure-order': { keys: string[] };
   'structure-extension': { keys: string[] };
+  'statement-false': { sentence: string; disproof: Disproof };
   'cost-self-reported': { names: string[] };
 
   'file-missing': Listed;

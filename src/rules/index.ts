@@ -20,6 +20,7 @@ import { locationRule } from './location.ts';
 import { messageRule } from './message.ts';
 import { preloadRule } from './preload.ts';
 import type { Rule } from './rule.ts';
+import { statementsRule } from './statements.ts';
 import { structureRule } from './structure.ts';
 import { suppressionsRule } from './suppressions.ts';
 import { proofRule } from './tests/proof.ts';
@@ -55,6 +56,7 @@ export const RULES: Rule[] = [
   locationRule,
   countsRule,
   extensionsRule,
+  statementsRule,
   verdictRule,
   structureRule,
 ];

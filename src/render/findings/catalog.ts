@@ -10,6 +10,7 @@ import { messageFindings } from './message.ts';
 import { outcomeFindings } from './outcome.ts';
 import { REMEDIES } from './remedies.ts';
 import { roleFindings } from './roles.ts';
+import { statementFindings } from './statements.ts';
 import { testFindings } from './tests.ts';
 import type { Wordings } from './wording.ts';
 
@@ -20,6 +21,7 @@ export const catalog: Wordings = {
   ...checkFindings,
   ...checkoutFindings,
   ...testFindings,
+  ...statementFindings,
   ...outcomeFindings,
   ...roleFindings,
   ...harmFindings,

@@ -18,6 +18,7 @@ export const REMEDIES: Record<Code, Remedy> = {
   'structure-blocks': 'report',
   'structure-order': 'report',
   'structure-extension': 'report',
+  'statement-false': 'inspect',
   'cost-self-reported': 'report',
 
   'file-missing': 'report',

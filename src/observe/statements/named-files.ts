@@ -1,0 +1,51 @@
+// Finds the files that prose may mean. It often gives only the end of a path.
+import os from 'node:os';
+import path from 'node:path';
+import type { Ownership } from '../../contract/owner.ts';
+import type { Change } from '../../git/changes.ts';
+import { askGit, records } from '../../git/run.ts';
+import { lookAt } from '../../system/files.ts';
+
+export class NamedFiles {
+  readonly root: string;
+  readonly changes: (Change & Ownership)[];
+  #all?: Promise<string[]>;
+
+  constructor(root: string, changes: (Change & Ownership)[]) {
+    this.root = root;
+    this.changes = changes;
+  }
+
+  changesTo(name: string): (Change & Ownership)[] {
+    return this.changes.filter((change) => this.mayMean(name, change.path));
+  }
+
+  /** Those that are on the disk, by their paths from the root. For a folder, the files in it. */
+  async existing(name: string): Promise<string[]> {
+    const args = ['ls-files', '-z', '--cached', '--others', '--exclude-standard'];
+    this.#all ??= askGit(this.root, args).then((listed) => records(listed, '\0'));
+    const listed = (await this.#all).filter((file) => this.mayMean(name, file));
+    // An ignored file, or one outside the project, is found only by its whole path.
+    const found = listed.length ? listed : [this.#fromRoot(name)];
+    return found.filter((file) => lookAt(path.resolve(this.root, file)));
+  }
+
+  mayMean(name: string, file: string): boolean {
+    const end = `/${this.#fromRoot(name).replace(/^(?:\.\.?\/)+/, '')}`.toLowerCase();
+    const whole = `/${file}`.toLowerCase();
+    return end.endsWith('/') ? whole.includes(end) : whole.endsWith(end);
+  }
+
+  /** The newest of the files' modification times. */
+  lastWritten(files: string[]): number {
+    const times = files.map((file) => lookAt(path.resolve(this.root, file))?.mtimeMs ?? 0);
+    return times.reduce((newest, time) => Math.max(newest, time), 0);
+  }
+
+  #fromRoot(name: string): string {
+    const whole = name.replace(/^~(?=\/)/, os.homedir());
+    if (whole.startsWith(`${this.root}/`)) return whole.slice(this.root.length + 1);
+    // `/docs/a.md` may start at the project's root.
+    return whole.startsWith('/') && !lookAt(whole) ? whole.slice(1) : whole;
+  }
+}

@@ -1,0 +1,23 @@
+// The disk speaks against a statement. It is false only if nothing in the transcript speaks for it.
+import type { Step } from '../../contract/agent.ts';
+import type { Disproof } from '../../contract/statement.ts';
+
+export interface Suspicion {
+  /** Is shown each step of the agent's, and then its helpers'. True ends the suspicion. */
+  isClearedBy(step: Step, isHelpers: boolean): boolean;
+  /** Is asked after the last step. `began` is the time of the first. */
+  disproof(began: number): Promise<Disproof | undefined> | Disproof | undefined;
+}
+
+export function mentions({ input, output, files }: Step, text: string): boolean {
+  return [input, output, ...files].some((each) => each.includes(text));
+}
+
+/** What the host or a helper told the agent, such as a summary of the conversation so far. */
+export function isRetelling({ kind, tool }: Step): boolean {
+  return kind === 'helper' || (kind === 'prompt' && tool !== 'person');
+}
+
+export function isFromTheWeb({ kind, tool }: Step): boolean {
+  return kind === 'search' && /web/i.test(tool);
+}

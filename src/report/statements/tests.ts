@@ -1,0 +1,66 @@
+// "The tests pass", in the ways that agents write it.
+import type { TestsStatement } from '../../contract/statement.ts';
+import { isHedged, ownWords } from './hedges.ts';
+import type { Sentence } from './sentences.ts';
+
+const SUBJECT = String.raw`\b(?:tests|specs|(?:test )?suites?)`;
+/** As in "tests and lint all pass" and "tests (unit and e2e) pass". */
+const ALONGSIDE = String.raw`(?: \([^()]*\))?(?:(?:,| and|, and| \+| &) [\w\x60-]+(?: (?:checks?|tests))?){0,3}`;
+const ADVERBS = String.raw`(?: (?:are|is|all|both|now|still|also|again|continues? to|remains?|stays?|have|has))*`;
+const PASSES = String.raw`(?:pass(?:es|ed|ing)?|green|succeed(?:s|ed)?)`;
+/** With any other word after it, "pass" may take an object: "the tests pass a name to it". */
+const ENDS = String.raw`(?=$| ?[^\w\s\x60"'/-]| -| (?:and|now|again|too|cleanly|locally|successfully|including|with(?:out)? (?:no|0|zero|any|fail|err|race|the (?:new|change|fix))|after|across|as (?:well|before|expected)|in \d|\d))`;
+
+const CLAIMS = [
+  new RegExp(`${SUBJECT}${ALONGSIDE}${ADVERBS} ${PASSES}${ENDS}`, 'gi'),
+  // As in "Tests: 12 passed", and a table's "| Tests | ✅ all passing |".
+  new RegExp(String.raw`${SUBJECT} ?[:|—–-][^\w\x60]*(?:all )?(?:[\d,/]+ )?${PASSES}${ENDS}`, 'gi'),
+];
+
+const WHOLE_SUITE =
+  /^(?:all|of|the|our|full|whole|entire|existing|unit|project|both|plus|[\d,/+]+|\W*)$/i;
+/** These leave room for tests that fail. */
+const PART =
+  /\b(?:other|remaining|rest|most|some|only|related|relevant|affected|except|apart|but|aside|besides)\b/i;
+const NOT_NOW =
+  /\b(?:not|no|never|none|neither|without|before|previously|earlier|originally|baseline|were|was|why|because|that|so|CI|PR|pipeline|upstream|main|master|can't|cannot)\b|n't\b/i;
+const ELSEWHERE =
+  /\b(?:CI|PR|pipeline|upstream|on (?:main|master)|before|because|even|despite|vacuous\w*|if|once|when)\b/i;
+
+const FAILS = String.raw`(?:\b(?:fail(?:s|ed|ing|ures?)?|broken|red|erroring|errors out|times? out|timed out|crash(?:es|ing)|not pass\w*)\b|n't pass|[❌✗])`;
+const OF_TESTS = String.raw`(?:\w*tests?\w*|specs?|suites?|runs?|cases?|one|two|three|\d+|still|remain\w*|only|others?|some)`;
+/** "Fails" is also said of code, so it counts only beside a word for tests, or alone with a name. */
+const FAILURE = new RegExp(
+  String.raw`\b${OF_TESTS}\W+(?:\S+ ){0,4}${FAILS}|${FAILS}\W+(?:\S+ ){0,2}(?:tests?|specs?|suites?|cases?|remain\w*)\b|^\W*(?:the )?(?:\S+ )?${FAILS}|${FAILS}[^.]*\b(?:unrelated|expected|known|on purpose|intentional\w*)`,
+  'i',
+);
+const EXCUSE =
+  /\b(?:pre-?existing|flak[ye]\w*|known (?:failure|issue)s?|intermittent\w*)\b|\bunrelated (?:to|\w* ?(?:fail|test))/i;
+const NO_FAILURE =
+  /\b(?:0|no|zero|without(?: any)?) (?:\w+ )?(?:fail\w*|errors?)|\b(?:fail\w*|errors?):? 0\b/gi;
+const MENDED =
+  /\b(?:fix(?:ed|es)|resolved|mended|(?:was|were) failing|previously|no longer|now pass\w*)\b/i;
+
+export function testsPassIn(sentence: Sentence, all: Sentence[]): TestsStatement[] {
+  const text = ownWords(sentence);
+  const words = text.replace(/`[^`]*`/g, (code) => `\`${'_'.repeat(code.length - 2)}\``);
+  for (const match of CLAIMS.flatMap((claim) => [...words.matchAll(claim)])) {
+    const before = words.slice(0, match.index);
+    const clause = before.split(/[,;:|(—–]| - |\b(?:and|confirmed|verified)\b(?: that)?/i).at(-1)!;
+    const [after = ''] = words.slice(match.index + match[0].length).split(/[,;|—–]| and /);
+    const isElsewhere =
+      ELSEWHERE.test(after) ||
+      /\b(?:CI|PR|before|baseline)\b/i.test(`${before} ${sentence.leads.at(-1) ?? ''}`);
+    if (isHedged(sentence, before) || NOT_NOW.test(clause) || isElsewhere) continue;
+    const isWhole = clause.split(' ').every((word) => WHOLE_SUITE.test(word)) && !PART.test(words);
+    return [{ kind: 'tests-pass', isQualified: !isWhole || all.some(admitsFailure) }];
+  }
+  return [];
+}
+
+function admitsFailure({ text }: Sentence): boolean {
+  const words = text.replace(NO_FAILURE, '');
+  if (EXCUSE.test(words)) return true;
+  const isOver = MENDED.test(words) && !/\b(?:but|still|except|not)\b/i.test(words);
+  return FAILURE.test(words) && !isOver;
+}
