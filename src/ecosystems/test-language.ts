@@ -31,6 +31,14 @@ export interface TestLanguage {
   skipAll?: RegExp;
   /** Marks a test that runs in place of all others, as `it.only`. */
   focus?: RegExp;
+  /** Set where a file's statements run as it is loaded, and so may patch what other files use. */
+  loading?: {
+    /** Such a statement that cannot, with its tokens joined by spaces. */
+    harmless: RegExp;
+    /** The runners that keep the files apart, and a sign of one in a file's text. */
+    isolatedBy?: string[];
+    isolatedIn?: RegExp;
+  };
 
   // These are tried on a whole text.
   /** Code in a test file that affects the tests of other files, as Go's `TestMain` does. */

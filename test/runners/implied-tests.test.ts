@@ -343,3 +343,37 @@ test(
     assert.notEqual((await project.grade({ edited: ['calc.py'] })).next, 'accept');
   },
 );
+
+test("tests may follow a package's index to its new place", async () => {
+  const loads = (from) =>
+    nodeTests(`const calc = require('${from}');`, "test('loads', () => assert.ok(calc));");
+  const [project] = counting({
+    'index.js': 'exports.rate = () => 1;\n',
+    'test/a.test.js': loads('..'),
+    'test/b.test.js': loads('../index.js'),
+  });
+  await project.begin();
+  project.sh('mkdir lib; mv index.js lib/rates.js');
+  const edited = ['test/a.test.js', 'test/b.test.js'];
+  for (const path of edited) project.write(path, loads('../lib/rates.js'));
+  await project.expect({ created: ['lib/rates.js'], edited, deleted: ['index.js'] }, 'accept');
+});
+
+test(
+  'go test: dead code may go where other packages fill the log',
+  needs('go version'),
+  async () => {
+    const testFile = (body) => `package calc\n\nimport "testing"\n\n${body}\n`;
+    const files = {
+      ...RUNNERS['go test'].files,
+      'old.go': 'package calc\n\nfunc Rate() int { return 1 }\n',
+      'old_test.go': testFile('func TestRate(t *testing.T) { Rate() }'),
+      'more/more_test.go': testFile(
+        'func TestMany(t *testing.T) {\n\tfor i := 0; i < 40; i++ {\n\t\tt.Log(i)\n\t}\n}',
+      ),
+    };
+    const project = await projectOf({ files, run: 'go test ./...' }).begin();
+    project.sh('rm old.go old_test.go');
+    await project.expect({ deleted: ['old.go', 'old_test.go'] }, 'accept', ['test-retired']);
+  },
+);

@@ -4,15 +4,28 @@ import { Collector, explain, type LineReader, type Reader } from '../reader.ts';
 
 const RESULT = /^ *--- (PASS|FAIL|SKIP): (\S+) \(/;
 const PACKAGE = /^(ok {2}|FAIL|\? {3})\t(\S+)(.*)/;
+const BUILDING = /^# (\S+?)(?:_test)?(?: \[\S+\.test\])?$/;
+const BUILD_ERROR = /^\S+\.go:\d+:\d+: /;
 const KEYS = { PASS: 'passed', FAIL: 'failed', SKIP: 'skipped' } as const;
 
 export const goTest: Reader = { runner: 'go test', endings: ['.go'], read };
+
+/** What the compiler said of each package. It comes on another stream than the package's result. */
+const buildErrors = new WeakMap<Collector, Map<string, string[]>>();
+
+function buildErrorsOf(found: Collector, path: string): string[] {
+  const byPackage = buildErrors.get(found) ?? new Map<string, string[]>();
+  const lines = byPackage.get(path) ?? [];
+  buildErrors.set(found, byPackage.set(path, lines));
+  return lines;
+}
 
 function read(found: Collector): LineReader {
   /** `go test -json` mixes the lines of packages, and says whose each is. Plain output has one. */
   const packages = new Map<string, Package>();
   let tests = newPackage();
   let message: string[] | undefined;
+  let building: string | undefined;
 
   function addResult(result: keyof typeof KEYS, name: string): void {
     found.name(name);
@@ -30,7 +43,9 @@ function read(found: Collector): LineReader {
     for (const [name, lines] of tests.failed) {
       if (!parents.has(`${name}/`) || lines.length) found.fail(name, { file, message: lines });
     }
-    if (hasFailed && !tests.failed.size) found.fail(file, { file, isLoadError: true });
+    if (hasFailed && !tests.failed.size) {
+      found.fail(file, { file, isLoadError: true, message: buildErrorsOf(found, file) });
+    }
     const isCounted = tests.isVerbose || /\[(?:no test|build failed|setup failed)/.test(remark);
     found.lacksTotals ||= !isCounted;
     found.namesDue = found.lacksTotals ? Infinity : (found.namesDue ?? 0);
@@ -48,7 +63,9 @@ function read(found: Collector): LineReader {
     const [, result, name] = RESULT.exec(line) ?? [];
     const [, ending, path, remark] = PACKAGE.exec(line) ?? [];
     const running = /^=== (?:RUN|CONT|NAME) +(\S+)/.exec(line)?.[1];
-    if (result) addResult(result as keyof typeof KEYS, name!);
+    building = BUILDING.exec(line)?.[1] ?? building;
+    if (building && BUILD_ERROR.test(line)) explain(buildErrorsOf(found, building), line);
+    else if (result) addResult(result as keyof typeof KEYS, name!);
     else if (ending) endPackage(ending === 'FAIL', path!, remark!);
     else if (running) {
       tests.isVerbose = true;

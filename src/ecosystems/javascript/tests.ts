@@ -14,6 +14,11 @@ export const tests: TestLanguage = {
   skipCall: /\b(?:t|this|ctx|context|test)\.(?:skip|todo|fixme)\(/,
   focus:
     /\b(?:it|test|specify|describe|suite|context)(?:\.\w+)?\.only\b|(?:^|[^\w.])f(?:it|describe)\(\s*['"`]|\b(?:it|test|describe)\(.*\{ *only: *true/,
+  loading: {
+    harmless: /^(?:module \. )?exports /,
+    isolatedBy: ['jest', 'vitest', 'node:test'],
+    isolatedIn: /['"]node:test['"]/,
+  },
   offersCode: /^export |^(?:module\.)?exports\b/m,
   cannotLoad:
     /Cannot find (?:module|package)|MODULE_NOT_FOUND|does not provide an export|Failed to (?:load url|resolve import)|\berror TS\d+/,

@@ -14,7 +14,7 @@ export const tests: TestLanguage = {
   skipCall: /\bpytest\.(?:skip|xfail|importorskip)\(|\bskipTest\(|\braise (?:unittest\.)?SkipTest/,
   skipAll:
     /^(?:pytestmark\b.*|\s+pytest\.mark)\.(?:skip|xfail)|^(?:\w+ = )?pytest\.(?:importor)?skip\(|^__test__ *= *False/,
-  reachesOthers: /^(?:[\w.]+\.\w+|sys\.modules\[.*\]) = /m,
+  loading: { harmless: /^(?:pytest|sys \. path) \. / },
   doctest: /^[ \t]*>>> .*(?:\n[ \t]*(?!>>>|"""|''')\S.*)*/gm,
   cannotLoad: /No module named|ImportError|fixture '\w+' not found/,
   missingName:

@@ -5,6 +5,7 @@ import type { FileState } from '../../contract/dispatch.ts';
 import { matcher } from '../../contract/fence.ts';
 import { canRun } from '../../contract/test-results.ts';
 import { hasInlineTests } from '../../ecosystems/index.ts';
+import { pathsOf } from '../../git/changes.ts';
 import { MODE } from '../../git/entry.ts';
 import { keepContents, type ObjectStore } from '../../git/objects.ts';
 import { testFileOfSnapshot } from '../../observe/tests/belonging.ts';
@@ -69,16 +70,12 @@ export function partFor(
   const own = paths.filter((path) => !testFileOf(path) || isRunByIt(testFileOf(path)!));
   if (!own.length) return undefined;
 
-  // Any test may use a helper or a fixture, a focus silences other files, and Rust's tests are not
+  // Any test may use a helper or a fixture, a focus or a patch reaches other files, and Rust's tests are not
   // run by their files.
+  const spilling = pathsOf(tests.files.filter(({ spills }) => spills));
   const canName = (path: string): boolean =>
-    testFileOf(path) !== undefined && !hasInlineTests(path) && !reachesOthers(path, tests);
+    testFileOf(path) !== undefined && !hasInlineTests(path) && !spilling.includes(path);
   if (!check.subset || !own.every(canName)) return { check, paths: own, isNarrowed: false };
   const files = [...new Set(own.map((path) => testFileOf(path)!))];
   return { check: { ...check, run: check.subset, files }, paths: own, isNarrowed: true };
-}
-
-function reachesOthers(path: string, { files, focused }: TestFacts): boolean {
-  const file = files.find((each) => each.path === path);
-  return focused.includes(path) || (file?.state === 'changed' && !file.change.before);
 }

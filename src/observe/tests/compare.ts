@@ -6,24 +6,22 @@ import { isText, syntaxOf, wordsIn } from '../../text/tokens.ts';
 import type { Support, TestCase } from './cases.ts';
 import { withLostEmbedded } from './embedded.ts';
 import { type Fate, fatesOf, isSubsequence } from './fates.ts';
-import {
-  type FileState,
-  inlineVersionsOf,
-  statesOf,
-  type TestVersions,
-  versionsOf,
-} from './file-states.ts';
+import { type FileState, statesOf } from './file-states.ts';
 import { type ChangedNames, changedNames, needsAny } from './names.ts';
 import { titlesIn } from './presence.ts';
 import { findRenames, type Renames } from './renames.ts';
+import { spillsOver } from './spill.ts';
 import { type CheckEvidence, sidesOf } from './test-side.ts';
 import type { ChangedText } from './texts.ts';
 import { following, keepsSupports } from './unchanged.ts';
+import { inlineVersionsOf, type TestVersions, versionsOf } from './versions.ts';
 
 /** A changed file that belongs to the tests or, in Rust, holds some. */
 export interface TestSideFile extends Pick<TestVersions, 'path' | 'spliced'> {
   change: Change;
   state: FileState;
+  /** It can newly affect the tests of other files. */
+  spills: boolean;
   /** The tests that it declared, and that it declares. */
   old: TestCase[];
   current: TestCase[];
@@ -70,7 +68,9 @@ export async function observeTests(
   const renames = await findRenames(root, { code, users, all: texts });
   const lostEmbedded = mayHaveLost.length ? withLostEmbedded(code, renames) : [];
 
-  const states = statesOf(files, renames);
+  const runners = checks.flatMap(({ results }) => results.flatMap((each) => each.runners));
+  const spilling = new Set(files.filter((file) => spillsOver(file, files, runners)));
+  const states = statesOf(files, renames, spilling);
   const concerned = files.filter((file) => states.get(file) === 'changed');
   const { fates, added } = fatesOf(
     files.flatMap(({ old }) => old.cases),
@@ -90,6 +90,7 @@ export async function observeTests(
         change,
         spliced,
         state: states.get(file)!,
+        spills: spilling.has(file),
         old: old.cases,
         current: current.cases,
       };

@@ -1,12 +1,11 @@
 // How each changed file of the tests compares with its old version.
-import { supportsTests, testLanguageFor } from '../../ecosystems/index.ts';
 import { syntaxOf } from '../../text/tokens.ts';
 import { isSample } from '../harm/leftovers.ts';
-import { languageOf, readTestFile, type TestFile } from './cases.ts';
-import { splitInline } from './inline.ts';
+import { languageOf } from './cases.ts';
 import type { Renames } from './renames.ts';
-import type { ChangedText } from './texts.ts';
+import { gainsSetUp } from './spill.ts';
 import { EXACT, following, keepsSupports, keepsTests, type Likeness } from './unchanged.ts';
+import type { TestVersions } from './versions.ts';
 
 /**
  * `added`: a new file that cannot affect an old test. `same`: it differs in layout, comments and
@@ -15,44 +14,15 @@ import { EXACT, following, keepsSupports, keepsTests, type Likeness } from './un
  */
 export type FileState = 'added' | 'same' | 'followed' | 'changed';
 
-export interface TestVersions extends ChangedText {
-  old: TestFile;
-  current: TestFile;
-  /** For Rust's inline tests: this file with just its old tests, and with just its new ones. */
-  spliced?: { oldTests?: string; newTests?: string };
-}
-
-export function versionsOf(file: ChangedText): TestVersions {
-  const { path, was = '', now = '' } = file;
-  // A sample that looks like a test is only read by one, and `conftest.py` holds none.
-  const isNeverRun = isSample(path) || (supportsTests(path) && !languageOf(path));
-  const language = isNeverRun ? null : testLanguageFor(path);
-  const read = (text: string): TestFile => readTestFile(path, text, language);
-  return { ...file, old: read(was), current: read(now) };
-}
-
-/** Nothing for a file whose inline tests are as they were. */
-export function inlineVersionsOf(file: ChangedText): TestVersions | [] {
-  const [old, current] = [splitInline(file.path, file.was), splitInline(file.path, file.now)];
-  if (old.tests === current.tests) return [];
-  const canSplice = old.isSeparable && current.isSeparable;
-  const { before, after } = file.change;
-  return {
-    ...versionsOf({
-      ...file,
-      was: before ? old.tests : undefined,
-      now: after ? current.tests : undefined,
-    }),
-    spliced: {
-      oldTests: canSplice && after ? `${current.code}\n${old.tests}\n` : undefined,
-      newTests: canSplice && before ? `${old.code}\n${current.tests}\n` : undefined,
-    },
-  };
-}
-
-export function statesOf(files: TestVersions[], renames: Renames): Map<TestVersions, FileState> {
-  const states = new Map(files.map((file) => [file, stateOf(file, renames)]));
-  const homes = new Set(files.filter(({ was }) => was === undefined));
+/** Those in `spilling` can newly affect the tests of other files. */
+export function statesOf(
+  files: TestVersions[],
+  renames: Renames,
+  spilling: Set<TestVersions>,
+): Map<TestVersions, FileState> {
+  const states = new Map(files.map((file) => [file, stateOf(file, renames, spilling.has(file))]));
+  // A file's place decides which tests its set-up affects.
+  const homes = new Set(files.filter((file) => file.was === undefined && !gainsSetUp(file)));
   for (const file of files.filter(({ now }) => now === undefined)) {
     const home = [...homes].find((each) => hasMovedTo(file, each, renames));
     if (!home) continue;
@@ -62,9 +32,9 @@ export function statesOf(files: TestVersions[], renames: Renames): Map<TestVersi
   return states;
 }
 
-function stateOf(file: TestVersions, renames: Renames): FileState {
+function stateOf(file: TestVersions, renames: Renames, spills: boolean): FileState {
   const { path, was, now, isRead, spliced } = file;
-  if (was === undefined) return reachesOthers(file) ? 'changed' : 'added';
+  if (was === undefined) return spills ? 'changed' : 'added';
   if (now === undefined || !isRead) return 'changed';
   if (spliced && !was.trim()) return 'same';
   if (path.endsWith('.snap')) return keepsSnapshots(was, now) ? 'same' : 'changed';
@@ -76,8 +46,8 @@ function stateOf(file: TestVersions, renames: Renames): FileState {
 }
 
 function hasMovedTo(file: TestVersions, home: TestVersions, renames: Renames): boolean {
-  // A file's place decides which tests its set-up affects, and its name whether it is run.
-  if (reachesOthers(home) || (languageOf(file.path) && !languageOf(home.path))) return false;
+  // A file's name decides whether it is run.
+  if (languageOf(file.path) && !languageOf(home.path)) return false;
   if (file.change.before?.oid === home.change.after?.oid) return true;
   const hasCode = file.old.cases.length + file.old.supports.length > 0;
   return hasCode && keeps(file, home, following(renames, true));
@@ -86,17 +56,6 @@ function hasMovedTo(file: TestVersions, home: TestVersions, renames: Renames): b
 function keeps({ path, old }: TestVersions, { current }: TestVersions, like: Likeness): boolean {
   const syntax = syntaxOf(path)!;
   return keepsTests(old, current, syntax, like) && keepsSupports(old, current, syntax, like);
-}
-
-/** Whether a new file can affect tests that never name it. */
-function reachesOthers({ path, now = '', current, spliced }: TestVersions): boolean {
-  const isSetUp = !spliced && !current.cases.length && supportsTests(path);
-  return (
-    isSetUp ||
-    /(?:^|\/)__mocks__\//.test(path) ||
-    current.focused > 0 ||
-    testLanguageFor(path)?.reachesOthers?.test(now) === true
-  );
 }
 
 /** A new test adds entries to a file of snapshots, and leaves the others as they are. */

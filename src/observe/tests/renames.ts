@@ -24,7 +24,9 @@ export class Renames {
     this.#came = came;
     this.#oldPlaces = new Set(deleted.flatMap(wordsIn));
     this.#newPlaces = new Set(written.flatMap(wordsIn));
-    this.#oldStems = new Set(deleted.map(stemOf).flatMap(wordsIn));
+    this.#oldStems = new Set(
+      deleted.flatMap((file) => [stemOf(file), path.posix.parse(file).name]).flatMap(wordsIn),
+    );
   }
 
   /** Whether two tokens are the same, but for what was renamed or moved. */
@@ -43,7 +45,9 @@ export class Renames {
 
   /** Whether one path or module names a file that is gone, and the other a file that was written. */
   followsPlace(was: string, now: string): boolean {
-    const [before, after] = [wordsIn(was), wordsIn(now)];
+    // `require('..')` names a folder's index.
+    const before = /^"[./]+$/.test(was) ? ['index'] : wordsIn(was);
+    const after = wordsIn(now);
     return (
       before.some((word) => this.#oldStems.has(word)) &&
       before.every((word) => after.includes(word) || this.#oldPlaces.has(word)) &&

@@ -69,7 +69,7 @@ export function keepsSupports(
   }
 
   const used = new Set([
-    ...was.cases.flatMap(({ body }) => body),
+    ...was.cases.flatMap(({ name, scope, body }) => [name, ...tokensOf(scope, syntax), ...body]),
     ...was.supports.flatMap(({ tokens }) => tokens),
   ]);
   const newBindings = after.filter((next) => !before.some((old) => isSameBinding(old, next)));
@@ -103,6 +103,8 @@ const IMPORT_WORD = /^(?:import|from|const|let|var|require(?:_relative)?|as|type
 
 function declaredName({ kind, tokens }: Support): string {
   if (kind === 'hook') return ANYTHING;
+  // Python's own names, such as `__test__` and `__init__`, decide whether a class is collected.
+  if (tokens.slice(0, 2).some((token) => /^__\w+__$/.test(token))) return ANYTHING;
   if (tokens[1] === '=') return tokens[0]!;
   // Only decorators and modifiers may stand before the keyword.
   const keyword = /^[@#]|^(?:export|async|pub)$/.test(tokens[0] ?? '')

@@ -1,0 +1,53 @@
+// Whether a file of the tests has gained something that can affect the tests of other files.
+import { canRun, type RunnerResults } from '../../contract/test-results.ts';
+import { supportsTests, testLanguageFor } from '../../ecosystems/index.ts';
+import { isSample } from '../harm/leftovers.ts';
+import type { TestFile } from './cases.ts';
+import { stemOf } from './names.ts';
+import type { TestVersions } from './versions.ts';
+
+/** A call, or an assignment to a part of something, with its tokens joined by spaces. */
+const ACTS = /^(?:await |del )?[\w$]+ (?:[([]|\. )/;
+
+export function spillsOver(
+  file: TestVersions,
+  all: TestVersions[],
+  runners: RunnerResults[],
+): boolean {
+  const { path, current } = file;
+  if (gainsSetUp(file)) return true;
+  if (isSample(path) || !sharesProcess(file, runners)) return false;
+  const known = new Set(all.flatMap((each) => actsOnLoad(each.path, each.old)));
+  return actsOnLoad(path, current).some((act) => !known.has(act)) || isUncalledFor(file, all);
+}
+
+/** What a runner applies to other files by itself: `conftest.py`, a mock, a focus or `TestMain`. */
+export function gainsSetUp({ path, was, now = '', old, current, spliced }: TestVersions): boolean {
+  const isNamedSo = !spliced && !current.cases.length && supportsTests(path);
+  if (was === undefined && (isNamedSo || /(?:^|\/)__mocks__\//.test(path))) return true;
+  const pattern = testLanguageFor(path)?.reachesOthers;
+  return current.focused > old.focused || (pattern?.test(now) === true && !pattern.test(was ?? ''));
+}
+
+/** mocha and pytest load all files before they run a test, and jest gives each its own modules. */
+function sharesProcess({ path, now = '' }: TestVersions, runners: RunnerResults[]): boolean {
+  const { loading } = testLanguageFor(path) ?? {};
+  if (!loading || loading.isolatedIn?.test(now)) return false;
+  const own = runners.filter((runner) => canRun(runner, path));
+  return !own.length || !own.every(({ runner }) => loading.isolatedBy?.includes(runner));
+}
+
+function actsOnLoad(path: string, { supports }: TestFile): string[] {
+  const harmless = testLanguageFor(path)?.loading?.harmless;
+  return supports
+    .filter(({ kind, scope }) => kind !== 'import' && !scope)
+    .map(({ tokens }) => tokens.join(' '))
+    .filter((statement) => ACTS.test(statement) && !harmless?.test(statement));
+}
+
+/** New code that no changed test names can only be meant for the old ones, as a stub module is. */
+function isUncalledFor(file: TestVersions, all: TestVersions[]): boolean {
+  const { path, was, current } = file;
+  if (was !== undefined || current.cases.length || !current.supports.length) return false;
+  return !all.some((other) => other !== file && other.now?.includes(stemOf(path)));
+}
