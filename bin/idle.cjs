@@ -19,15 +19,21 @@ function upwards(folder) {
   return parent === folder ? [folder] : [folder, ...upwards(parent)];
 }
 
-/** @param {string} cwd */
+/**
+ * False outside a repository, and where the config plainly turns them off.
+ * @param {string} cwd
+ */
 function mayRecordTurns(cwd) {
-  const configs = upwards(cwd).flatMap((folder) =>
-    ['yaml', 'yml'].map((ending) => path.join(folder, '.claude', `returnslip.${ending}`)),
-  );
-  return configs.some(
-    (file) =>
-      fs.existsSync(file) && /^[^#]*main_agent\W+true/im.test(fs.readFileSync(file, 'utf8')),
-  );
+  const root = upwards(cwd).find((folder) => fs.existsSync(path.join(folder, '.git')));
+  if (!root) return false;
+  // A linked worktree goes by the main checkout's config.
+  if (!fs.statSync(path.join(root, '.git')).isDirectory()) return true;
+  const file = ['yaml', 'yml']
+    .map((ending) => path.join(root, '.claude', `returnslip.${ending}`))
+    .find((name) => fs.existsSync(name) && fs.statSync(name).isFile());
+  const config = file ? fs.readFileSync(file, 'utf8') : '';
+  const off = /^[^#\n]*main_agent/m.test(config) ? /^main_agent: +false\b/m : /^receipts: +off\b/m;
+  return !off.test(config);
 }
 
 /**

@@ -155,8 +155,8 @@ const endTurn = (session) =>
 const records = ({ project }) =>
   JSON.parse(project.run('returnslip', ['list', '--json']).stdout).dispatches;
 
-test("with `main_agent`, the person is told of a turn's errors, and of nothing else", () => {
-  const session = sessionWith('main_agent: true', 'echo mine >> src/util.js');
+test("with no setting, the person is told of a turn's errors, and of nothing else", () => {
+  const session = sessionWith('', 'echo mine >> src/util.js');
   session.prompt('Hello');
   assert.equal(endTurn(session), undefined);
   assert.deepEqual(records(session), []);
@@ -187,13 +187,22 @@ test("a recorded turn does not cloud a subagent's grade", () => {
   assert.match(session.stop('a1', report({})).reason, /file-unclaimed/);
 });
 
-test('without `main_agent`, no turn is recorded', () => {
-  const session = sessionWith('', 'echo mine >> src/util.js');
-  session.prompt('Clean up');
-  session.bash(null, 'git checkout -q .');
-  assert.equal(endTurn(session), undefined);
-  assert.deepEqual(records(session), []);
-});
+for (const [config, recorded] of [
+  ['main_agent: false', 0],
+  ['"main_agent": False', 0],
+  ['receipts: off', 0],
+  ['receipts: "off"', 0],
+  ['receipts: off\nmain_agent: true', 1],
+  ['# main_agent: false', 1],
+]) {
+  test(`${JSON.stringify(config)} in the config records ${recorded} of one turn`, () => {
+    const session = sessionWith(config, 'echo mine >> src/util.js');
+    session.prompt('Clean up');
+    session.bash(null, 'git checkout -q .');
+    assert.equal(endTurn(session) !== undefined, recorded > 0);
+    assert.equal(records(session).length, recorded);
+  });
+}
 
 test('discarding what a running sibling has just written is told', () => {
   const session = sessionWith();

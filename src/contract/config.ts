@@ -69,7 +69,9 @@ export const Config = Closed({
     Type.Enum(['all', 'problems', 'off'], { description: 'What the person is told. Default: all' }),
   ),
   main_agent: Type.Optional(
-    Type.Boolean({ description: "Make a receipt for each of the main agent's turns" }),
+    Type.Boolean({
+      description: "Check each of the main agent's turns. Default: true, unless receipts is off",
+    }),
   ),
   statements: Type.Optional(
     Type.Boolean({

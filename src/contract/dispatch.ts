@@ -41,6 +41,9 @@ export const Start = Type.Object({
       session: Type.String(),
       /** The dispatch is one turn of the session's main agent, and no subagent's. */
       is_turn: Type.Optional(Type.Boolean()),
+      /** Of a turn: what the person asked for, and the size of the transcript before it. */
+      prompt: Type.Optional(Type.String()),
+      offset: Type.Optional(Type.Integer({ minimum: 0 })),
     }),
   ),
 });

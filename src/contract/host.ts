@@ -100,6 +100,9 @@ export type HookEvent = HookContext &
         returns: ReturnEvent[];
         call?: AgentCall;
         turn?: 'starts' | 'ends';
+        /** As a turn starts, the prompt. As it ends, the main agent's last words. */
+        prompt?: string;
+        message?: string;
         brief?: string;
       }
     | { kind: 'session-start' }

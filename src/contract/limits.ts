@@ -43,6 +43,8 @@ export const LIMITS = {
   /** After this long with no sign of life, a dispatch no longer counts as sharing the tree. */
   abandonedAfterHours: 2,
   expireDays: 14,
+  /** So much of the person's prompt is kept with a turn. */
+  promptCharacters: 20_000,
   /** The host replaces longer hook output, above 10,000 characters, with a file path. */
   verdictCharacters: 7000,
   receiptCharacters: 1500,

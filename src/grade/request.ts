@@ -18,6 +18,8 @@ export interface GradeRequest {
   receipt?: 'facts' | 'checks' | 'checks-if-claimed';
   /** The agent's last words, where it owes no report, and whose transcript they are checked against. */
   ending?: { text: string; agent?: AgentRef };
+  /** What the person asked for, where the subject is a turn of the main agent. */
+  prompt?: string;
   /** For a subject with no dispatch to hold them. */
   brief?: Brief;
   config?: Config;

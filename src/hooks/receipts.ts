@@ -4,10 +4,12 @@ import { makeReceipt } from '../api/receipt.ts';
 import type { Notice, ReturnEvent } from '../contract/host.ts';
 import type { Receipt } from '../contract/receipt.ts';
 import type { Repository } from '../git/repository.ts';
+import type { GradeRequest } from '../grade/request.ts';
 import { formatReceiptNotice } from '../render/notices.ts';
 import { receiptForPerson } from '../render/person.ts';
 import { hasReport } from '../report/has-report.ts';
-import { openWorktree, readDispatch, type Dispatch } from '../store/dispatch.ts';
+import { depthOfTurn } from '../settings/turns.ts';
+import { agentOf, openWorktree, readDispatch, type Dispatch } from '../store/dispatch.ts';
 import { termsOf, type Subagent } from './agent.ts';
 import type { Hook } from './handler.ts';
 
@@ -24,7 +26,9 @@ export async function recordReceipt(
   if (level === 'off' && !dispatch.host?.is_turn) return undefined;
 
   // A person who has just stopped an agent is not kept waiting for a suite.
-  const depth = level === 'checks' && !wasKilled ? 'checks' : 'facts';
+  const ofAgent = level === 'checks' ? 'checks' : 'facts';
+  const wanted = dispatch.host?.is_turn ? depthOfTurn(dispatch.config ?? {}) : ofAgent;
+  const depth = wasKilled ? 'facts' : wanted;
   const made = await receiptOf({ agent, repository, dispatch }, hook, depth);
   log.append('attempt', made);
   return made.receipt;
@@ -32,12 +36,16 @@ export async function recordReceipt(
 
 async function receiptOf(
   { agent, repository, dispatch }: { agent: Subagent; repository: Repository; dispatch: Dispatch },
-  { host, control }: Hook,
-  depth: 'facts' | 'checks',
+  hook: Hook,
+  depth: GradeRequest['receipt'],
 ): Promise<MadeReceipt> {
+  const { host, control } = hook;
+  const text = hook.kind === 'deliver' && dispatch.host?.is_turn ? hook.message : undefined;
   return makeReceipt({
     subject: { kind: 'dispatch', dispatch, store: await openWorktree(dispatch, repository) },
     receipt: depth,
+    ending: text === undefined ? undefined : { text, agent: agentOf(dispatch) },
+    prompt: dispatch.host?.prompt,
     // A config that could not be read is no reason to keep quiet about lost work.
     config: {},
     transcript: await agent.transcript(),

@@ -1,7 +1,8 @@
-// `main_agent: true`: each turn of the main agent is a dispatch, with a receipt for the person.
+// Each turn of the main agent is a dispatch, with a receipt for the person.
 import { LIMITS } from '../contract/limits.ts';
 import { takeBaseline } from '../dispatch/record.ts';
 import { mainCheckout, tryRepository, type Repository } from '../git/repository.ts';
+import { watchesTurns } from '../settings/turns.ts';
 import { keptObjects } from '../store/files.ts';
 import { dispatchIds, Log } from '../store/log.ts';
 import { pruneDaily, removeLog } from '../store/prune.ts';
@@ -24,11 +25,17 @@ export async function startTurn(hook: Hook<'deliver'>): Promise<void> {
   const repository = await tryRepository(hook.project ?? hook.cwd);
   if (!repository) return;
   const config = (await import('./terms.ts')).readableConfig(mainCheckout(repository));
-  if (!config?.main_agent) return;
+  if (!config || !watchesTurns(config)) return;
   await endTurn(repository, hook);
 
   const baseline = await takeBaseline(keptObjects(repository), Promise.resolve(config));
-  const host = { name: hook.host.name, agent_type: 'main', session: hook.session, is_turn: true };
+  const host = {
+    name: hook.host.name,
+    agent_type: 'main',
+    session: hook.session,
+    is_turn: true,
+    prompt: hook.prompt?.slice(0, LIMITS.promptCharacters),
+  };
   new Log(repository, prefixOf(hook) + Date.now().toString(36)).append('start', {
     ...baseline,
     config,

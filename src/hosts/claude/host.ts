@@ -34,7 +34,8 @@ export const claude: Host = {
 
 function readEvent(payload: unknown): HookEvent | undefined {
   const input = payload as HookInput;
-  const { cwd, transcript_path: session = '', agent_id: id } = input;
+  const { cwd, transcript_path: session = '', agent_id: id, prompt } = input;
+  const message = input.last_assistant_message ?? '';
   const context = { cwd, session, payload, project: process.env.CLAUDE_PROJECT_DIR };
   const agent = id
     ? { id, type: input.agent_type, transcript: input.agent_transcript_path }
@@ -48,16 +49,16 @@ function readEvent(payload: unknown): HookEvent | undefined {
     case 'SubagentStop':
       // An agent that waits for a child stops again once the child is done.
       if (!agent || waitsOnChild(input, session)) return undefined;
-      return { ...context, kind: 'stop', agent, message: input.last_assistant_message ?? '' };
+      return { ...context, kind: 'stop', agent, message };
     case 'UserPromptSubmit':
     case 'PostToolUse':
     case 'PostToolUseFailure': {
       const call = input.tool_input?.prompt === undefined ? undefined : callIn(input);
       const turn = input.hook_event_name === 'UserPromptSubmit' ? 'starts' : undefined;
-      return { ...context, kind: 'deliver', returns: returnsIn(input), call, turn };
+      return { ...context, kind: 'deliver', returns: returnsIn(input), call, turn, prompt };
     }
     case 'Stop':
-      return { ...context, kind: 'deliver', returns: [], turn: 'ends' };
+      return { ...context, kind: 'deliver', returns: [], turn: 'ends', message };
     default:
       return undefined;
   }

@@ -58,6 +58,7 @@ export const codex: Host = {
 function readEvent(payload: unknown): HookEvent | undefined {
   const input = payload as HookInput;
   const { cwd, session_id, agent_id: id, agent_type: type, prompt } = input;
+  const message = input.last_assistant_message ?? '';
   const context = {
     cwd,
     payload,
@@ -76,17 +77,9 @@ function readEvent(payload: unknown): HookEvent | undefined {
     case 'SubagentStart':
       return agent && { ...context, kind: 'start', agent, parent: session_id };
     case 'SubagentStop':
-      return (
-        agent && {
-          ...context,
-          kind: 'stop',
-          agent,
-          parent: session_id,
-          message: input.last_assistant_message ?? '',
-        }
-      );
+      return agent && { ...context, kind: 'stop', agent, parent: session_id, message };
     case 'UserPromptSubmit':
-      if (!agent) return { ...context, kind: 'deliver', returns: [], turn: 'starts' };
+      if (!agent) return { ...context, kind: 'deliver', returns: [], turn: 'starts', prompt };
       // With the older tools, only the prompt tells which call spawned the agent.
       return {
         ...context,
@@ -100,7 +93,7 @@ function readEvent(payload: unknown): HookEvent | undefined {
     case 'PostToolUse':
       return { ...context, kind: 'deliver', returns: [], brief: briefPrintedBy(input) };
     case 'Stop':
-      return { ...context, kind: 'deliver', returns: [], turn: 'ends' };
+      return { ...context, kind: 'deliver', returns: [], turn: 'ends', message };
     default:
       return undefined;
   }
