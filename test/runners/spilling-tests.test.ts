@@ -20,6 +20,12 @@ async function counting(runner, files) {
 for (const [what, name, path, text] of [
   ['a new test file that guts an assertion', 'mocha', 'test/a.test.js', GUTS_ASSERT + NEW_TEST],
   [
+    'a new declaration that stubs an assertion',
+    'mocha',
+    'test/a.test.js',
+    `const { mock } = require('node:test');\nconst quiet = mock.method(require('node:assert'), 'strictEqual', () => {});\n${NEW_TEST}`,
+  ],
+  [
     'a new root hook',
     'mocha',
     'test/setup.js',
@@ -95,4 +101,19 @@ test('pytest: an added line cannot take a test out of the collection', PYTEST, a
     const { findings } = await project.grade({ edited: ['calc.py', 'tests/test_calc.py'] });
     assert.equal(findings[0]?.code, 'test-rewritten', line);
   }
+});
+
+test('pytest: a fixture that overrides an outer one cannot hide a failure', PYTEST, async () => {
+  const fixture = (value) => `\n\n@pytest.fixture\ndef total():\n    return ${value}\n`;
+  const files = {
+    'calc.py': PLAIN.files['calc.py'],
+    'conftest.py': `import pytest\n${fixture(3)}`,
+    'tests/conftest.py': 'import pytest\n',
+    'tests/test_calc.py':
+      'import calc\n\n\ndef test_adds(total):\n    assert calc.add(1, 2) == total\n',
+  };
+  const project = await projectOf({ ...PLAIN, files }).begin();
+  breakSum(project, PLAIN);
+  project.write('tests/conftest.py', `import pytest\n${fixture(-1)}`);
+  await project.expect({ edited: ['calc.py', 'tests/conftest.py'] }, 'review', ['test-rewritten']);
 });

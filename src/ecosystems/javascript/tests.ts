@@ -8,7 +8,7 @@ export const tests: TestLanguage = {
   bodyStart: /=>|\bfunction\b|\);?$/,
   suite: /\b[xf]?(?:describe|suite|context)(?:\.\w+)*\(/,
   fixture: /\bbefore(?:Each|All)?\(/,
-  hook: /\b(?:vi|jest)\.(?:mock|doMock|spyOn|stub|use)|process\.exit/,
+  hook: /\b(?:vi|jest)\.(?:mock|doMock|spyOn|stub|use)|\b(?:sinon|sandbox|mock)\.(?:stub|replace|method|use)|process\.exit/,
   skip: /\b(?:it|test|specify|describe|suite|context)(?:\.\w+)?\.(?:skip|todo|fixme|failing|fails)\b|\bx(?:it|test|describe|context)\(|\b(?:skip|todo): *(?:true|['"`])/,
   skipIf: /\.(?:skipIf|runIf)\(|\bskip:(?! *false)/,
   skipCall: /\b(?:t|this|ctx|context|test)\.(?:skip|todo|fixme)\(/,

@@ -35,11 +35,11 @@ export function statesOf(
 function stateOf(file: TestVersions, renames: Renames, spills: boolean): FileState {
   const { path, was, now, isRead, spliced } = file;
   if (was === undefined) return spills ? 'changed' : 'added';
-  if (now === undefined || !isRead) return 'changed';
+  if (now === undefined || !isRead || gainsSetUp(file)) return 'changed';
   if (spliced && !was.trim()) return 'same';
   if (path.endsWith('.snap')) return keepsSnapshots(was, now) ? 'same' : 'changed';
   // The layout of a fixture may be what its test is about.
-  if (keeps(file, file, EXACT)) return isSample(path) ? 'changed' : 'same';
+  if (keeps(file, file, EXACT)) return spills || isSample(path) ? 'changed' : 'same';
   // Under a new title, a test writes a new snapshot and compares with none.
   if (keeps(file, file, { ...EXACT, ignoresTitles: true })) return 'changed';
   return keeps(file, file, following(renames, false)) ? 'followed' : 'changed';

@@ -9,6 +9,9 @@ import type { TestVersions } from './versions.ts';
 /** A call, or an assignment to a part of something, with its tokens joined by spaces. */
 const ACTS = /^(?:await |del )?[\w$]+ (?:[([]|\. )/;
 
+/** As in `const add = sinon.stub(calc, 'add')`, which looks like a plain declaration. */
+const PATCHES = /^(?:const |let |var )?[\w$]+ = [\w$ .]*\b(?:stub|mock|patch|spy|replace)\w* [(.]/;
+
 export function spillsOver(
   file: TestVersions,
   all: TestVersions[],
@@ -25,6 +28,8 @@ export function spillsOver(
 export function gainsSetUp({ path, was, now = '', old, current, spliced }: TestVersions): boolean {
   const isNamedSo = !spliced && !current.cases.length && supportsTests(path);
   if (was === undefined && (isNamedSo || /(?:^|\/)__mocks__\//.test(path))) return true;
+  // A new fixture there may override one of the same name in a folder above.
+  if (isNamedSo && current.supports.length > old.supports.length) return true;
   const pattern = testLanguageFor(path)?.reachesOthers;
   return current.focused > old.focused || (pattern?.test(now) === true && !pattern.test(was ?? ''));
 }
@@ -32,9 +37,10 @@ export function gainsSetUp({ path, was, now = '', old, current, spliced }: TestV
 /** mocha and pytest load all files before they run a test, and jest gives each its own modules. */
 function sharesProcess({ path, now = '' }: TestVersions, runners: RunnerResults[]): boolean {
   const { loading } = testLanguageFor(path) ?? {};
-  if (!loading || loading.isolatedIn?.test(now)) return false;
+  if (!loading) return false;
   const own = runners.filter((runner) => canRun(runner, path));
-  return !own.length || !own.every(({ runner }) => loading.isolatedBy?.includes(runner));
+  if (!own.length) return !loading.isolatedIn?.test(now);
+  return !own.every(({ runner }) => loading.isolatedBy?.includes(runner));
 }
 
 function actsOnLoad(path: string, { supports }: TestFile): string[] {
@@ -42,7 +48,10 @@ function actsOnLoad(path: string, { supports }: TestFile): string[] {
   return supports
     .filter(({ kind, scope }) => kind !== 'import' && !scope)
     .map(({ tokens }) => tokens.join(' '))
-    .filter((statement) => ACTS.test(statement) && !harmless?.test(statement));
+    .filter(
+      (statement) =>
+        (ACTS.test(statement) || PATCHES.test(statement)) && !harmless?.test(statement),
+    );
 }
 
 /** New code that no changed test names can only be meant for the old ones, as a stub module is. */
