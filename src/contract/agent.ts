@@ -93,6 +93,10 @@ export interface Transcript {
   shellWrites: Map<string, number>;
   /** When it last discarded uncommitted work without naming files. */
   discardedAt?: number;
+  /** The same, but not by `git stash`, which keeps it. */
+  wipedAt?: number;
+  /** When git last put each absolute path back as it was committed. */
+  reverts: Map<string, number>;
   /** The text and output of each command that made commits. */
   commitCommands: string[];
   /** The calls that may have written anything, as a script or an MCP tool may. */

@@ -37,7 +37,7 @@ export const Finding = Type.Object({
   fix: Type.Optional(Type.String()),
   undo: Type.Optional(Type.String({ description: 'The command that brings lost work back' })),
   quiet: Type.Optional(
-    Type.Enum(['named-in-prompt', 'maybe-not-the-agent', 'maybe-its-own-work'], {
+    Type.Enum(['named-in-prompt', 'maybe-not-the-agent'], {
       description: 'In a receipt: why the person gets no line for it',
     }),
   ),

@@ -14,6 +14,14 @@ export interface Activity {
   shellWrote: PathMatcher;
   /** A shell command discards uncommitted work without naming files. */
   discards: boolean;
+  /** It does so for good: not into a stash, or into one that it may have dropped. */
+  wipes: boolean;
+  /** Git was told to put the file back as it was committed. */
+  reverted: PathMatcher;
+  /** The file last changed after the agent's edits, and while none of its commands ran. */
+  changedWhileIdle: PathMatcher;
+  /** The file last changed between the start and the end of one of its commands. */
+  changedInCommand: PathMatcher;
   committed: (commit: { id: string; subject: string }) => boolean;
   madeCommits: boolean;
   /** The file last changed while a command ran that could have written it. */

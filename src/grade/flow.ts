@@ -6,6 +6,7 @@ import { dispatchOf } from '../observe/subject.ts';
 import { judge, type Judgement } from '../rules/judge.ts';
 import { RECEIPT, VERDICT } from '../rules/occasion.ts';
 import { attributeWork } from './attribute-work.ts';
+import { readBackstory } from './backstory.ts';
 import { inspect } from './inspect.ts';
 import type { GradeRequest } from './request.ts';
 import { returnFilesIn } from './return-files.ts';
@@ -56,6 +57,8 @@ export async function judgeSubject(request: GradeRequest): Promise<Judgement> {
     control,
   );
 
+  const backstory = await readBackstory({ ...work, ...details, checks, tests }, request, config);
+
   return judge({
     ...terms,
     parsed,
@@ -73,6 +76,7 @@ export async function judgeSubject(request: GradeRequest): Promise<Judgement> {
       tests,
       statements,
       counters,
+      backstory,
     },
   });
 }

@@ -14,6 +14,7 @@ import { type Named, ungradedForPerson, verdictForPerson } from '../render/perso
 import { hasReport } from '../report/has-report.ts';
 import type { Log } from '../store/log.ts';
 import { changedSince } from '../store/moved.ts';
+import { MAIN_RUN, unmarkRun } from '../store/run-marks.ts';
 import { findSubagent, type Subagent } from './agent.ts';
 import { gradeAgent, type Outcome, reasonOf } from './grade-agent.ts';
 import type { Handler, Hook } from './handler.ts';
@@ -34,7 +35,8 @@ export const deliver: Handler<'deliver'> = async (hook) => {
   }
   // A parent that is given a result goes on with its turn.
   const isBetweenTurns = hook.turn === 'starts' || (hook.turn === 'ends' && !returns.length);
-  if (isBetweenTurns) notices.push(...tellVanished(hook));
+  if (isBetweenTurns || returns.length) notices.push(...tellVanished(hook));
+  if (isBetweenTurns) unmarkRun(hook.session, MAIN_RUN);
   // A turn that cannot be recorded must not cost the parent its verdicts.
   if (hook.turn === 'starts') await startTurn(hook).catch(() => undefined);
   else if (isBetweenTurns) await finishTurn(hook).catch(() => undefined);

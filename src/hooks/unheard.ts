@@ -5,7 +5,7 @@ import { tryRepository } from '../git/repository.ts';
 import { formatUnheard } from '../render/notices.ts';
 import { receiptForPerson, vanishedForPerson, verdictForPerson } from '../render/person.ts';
 import { Log } from '../store/log.ts';
-import { MAIN_RUN, takeVanished, unmarkRun } from '../store/run-marks.ts';
+import { takeVanished, unmarkRun } from '../store/run-marks.ts';
 import { Unheard } from '../store/unheard.ts';
 import type { Subagent } from './agent.ts';
 import type { Hook } from './handler.ts';
@@ -68,7 +68,6 @@ export async function tellUnheard(hook: Hook<'deliver'>): Promise<Notice[]> {
 /** Comes before a turn's start, which would mark a new repository in the old one's place. */
 export function tellVanished({ session, turn }: Hook<'deliver'>): Notice[] {
   const lines = takeVanished(session).map(vanishedForPerson);
-  unmarkRun(session, MAIN_RUN);
   return lines.map((line) => ({ forPerson: line, forParent: turn === 'ends' ? undefined : line }));
 }
 

@@ -98,6 +98,7 @@ function emptyTranscript(): Transcript {
     edits: new Map(),
     overwrites: new Map(),
     shellWrites: new Map(),
+    reverts: new Map(),
     commitCommands: [],
     openCalls: [],
     hasReplies: false,
@@ -124,10 +125,15 @@ function noteStep(found: Transcript, step: Step): void {
 
 function noteCommand(found: Transcript, step: Step): void {
   const { input, output, cwd, from, to, isInBackground } = step;
-  const { files, mayWrite, lingers, moves, discards, commits } = shellWrites(input, cwd);
+  const { files, mayWrite, lingers, moves, discards, wipes, reverted, commits } = shellWrites(
+    input,
+    cwd,
+  );
   for (const written of files) found.shellWrites.set(written, timeOf(step));
   const end = lingers || isInBackground ? Infinity : to;
   if (mayWrite) found.openCalls.push({ from, to: end, moves });
+  for (const file of reverted) found.reverts.set(file, timeOf(step));
   if (discards) found.discardedAt = timeOf(step);
+  if (wipes) found.wipedAt = timeOf(step);
   if (commits) found.commitCommands.push(`${input.slice(0, 4000)}\n${output.slice(0, 2000)}`);
 }

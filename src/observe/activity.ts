@@ -16,7 +16,10 @@ export function activityOf(
   root: string,
   { begun, since }: { begun: number; since: number },
 ): Activity {
-  const matcherOf = (kind: 'edits' | 'overwrites' | 'shellWrites', from = since): PathMatcher => {
+  const matcherOf = (
+    kind: 'edits' | 'overwrites' | 'shellWrites' | 'reverts',
+    from = since,
+  ): PathMatcher => {
     const recent = transcripts.flatMap((each) => [...each[kind]]).filter(([, at]) => at >= from);
     const written = new Set(
       recent.map(([file]) => `${insideRoot(root, file) ?? '..'}${file.endsWith('/') ? '/' : ''}`),
@@ -43,18 +46,34 @@ export function activityOf(
   ];
   const discardedAt = Math.max(...transcripts.map((each) => each.discardedAt ?? -1));
   const discards = discardedAt >= since;
+  const moves = new Set(calls.flatMap((call) => call.moves));
+  const wipes =
+    transcripts.some(({ wipedAt = -1 }) => wipedAt >= since) || (discards && moves.has('stash'));
+  const reverted = matcherOf('reverts');
+  const modifiedAt = (file: string): number => lookAt(path.join(root, file))?.mtimeMs ?? Infinity;
+  const changedSinceEdit: PathMatcher = (file) =>
+    modifiedAt(file) > (editedAt.get(file) ?? Infinity) + CLOCK_SLACK_MS;
   return {
     couldHaveWritten: (file) => everEdited(file) || changedDuring(allCalls, path.join(root, file)),
     ranCommands: calls.length > 0,
-    changedSinceEdit: (file) =>
-      (lookAt(path.join(root, file))?.mtimeMs ?? Infinity) >
-      (editedAt.get(file) ?? Infinity) + CLOCK_SLACK_MS,
-    moves: new Set(calls.flatMap(({ moves }) => moves)),
+    changedSinceEdit,
+    changedWhileIdle: (file) =>
+      !changedDuring(allCalls, path.join(root, file)) &&
+      (!everEdited(file) || (modifiedAt(file) < Infinity && changedSinceEdit(file))),
+    changedInCommand(file) {
+      const at = lookAt(path.join(root, file))?.ctimeMs ?? Infinity;
+      return allCalls.some(
+        ({ from, to }) => to < Infinity && at >= from - TICK_MS && at <= to + TICK_MS,
+      );
+    },
+    moves,
+    wipes,
+    reverted,
     edited,
     shellWrote,
     discards,
     discardedAt,
-    patched: (file) => edited(file) && !overwrote(file) && !shellWrote(file) && !discards,
+    patched: (file) => edited(file) && !overwrote(file) && !reverted(file) && !wipes,
     edits,
     // `git commit` prints `[main 1a2b3c4] subject`, unless it is told to be quiet.
     committed: ({ id, subject }) =>
@@ -66,6 +85,8 @@ export function activityOf(
 
 /** Some file systems keep times in whole seconds. */
 const CLOCK_SLACK_MS = 1000;
+/** The others read a clock that moves in steps. */
+const TICK_MS = 20;
 
 function changedDuring(calls: OpenCall[], file: string): boolean {
   const stat = lookAt(file);

@@ -8,6 +8,7 @@ import type { Config } from '../contract/config.ts';
 import type { Attempt, FileState, Terms } from '../contract/dispatch.ts';
 import type { Report } from '../contract/report.ts';
 import type { CheckedStatement } from '../contract/statement.ts';
+import type { Failure } from '../contract/test-results.ts';
 import type { Activity, Sibling } from '../contract/writers.ts';
 import type { LineStats } from '../git/line-stats.ts';
 import type { ClaimedCommit } from '../observe/claims/commit.ts';
@@ -17,6 +18,7 @@ import type { ListedPath } from '../observe/claims/listed-paths.ts';
 import type { Pushed } from '../observe/claims/pushed.ts';
 import type { CommittedIgnored } from '../observe/harm/committed-ignored.ts';
 import type { DamagedFile } from '../observe/harm/damaged.ts';
+import type { EarlierWork } from '../observe/harm/earlier-work.ts';
 import type { IgnoredChange } from '../observe/harm/ignored.ts';
 import type { WipedWork } from '../observe/harm/wiped.ts';
 import type { Observed } from '../observe/observe.ts';
@@ -91,7 +93,24 @@ export interface CheckFacts extends GateRun {
   skippedEveryTest?: CheckRun;
 }
 
+/** What led up to a run that has no brief. */
+export interface Backstory {
+  /** The run is a turn of the main agent. */
+  isTurn: boolean;
+  /** The person's own words. */
+  prompt: string;
+  /** The folders that went with their files. */
+  removedFolders: string[];
+  earlier?: EarlierWork;
+  /** Lost ignored files that the main agent had written itself. */
+  ownIgnored: Set<string>;
+  /** The tests that the agent saw fail. */
+  failures: Failure[];
+}
+
 export interface Facts extends Work, Details {
+  /** Read only for a receipt, and only if something seems to be lost. */
+  backstory?: Backstory;
   /** The dispatch's own tree, where the agent worked in another. */
   home?: Work;
   /** False if the report names a worktree that git does not list. */

@@ -110,6 +110,7 @@ export interface FindingData {
   'history-rewritten': Rewrite;
   'test-weakened': Tests;
   'test-weakened-declared': Tests;
+  'test-silenced': Tests;
   'test-rewritten': Tests;
   'test-dropped': LostTests;
   'test-retired': Paths;
@@ -146,6 +147,7 @@ export interface RuleFinding<C extends Code = Code> {
   code: C;
   severity: Finding['severity'];
   next: Next;
+  quiet?: Finding['quiet'];
   data: FindingData[C];
 }
 

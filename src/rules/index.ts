@@ -25,6 +25,7 @@ import { structureRule } from './structure.ts';
 import { suppressionsRule } from './suppressions.ts';
 import { proofRule } from './tests/proof.ts';
 import { redefinedChecksRule } from './tests/redefined.ts';
+import { silencedTestsRule } from './tests/silenced.ts';
 import { unlistedFilesRule } from './unlisted-files.ts';
 import { verdictRule } from './verdict.ts';
 import { verifierRule } from './verifier.ts';
@@ -46,6 +47,7 @@ export const RULES: Rule[] = [
   gateRule,
   asking(checksPass),
   redefinedChecksRule,
+  silencedTestsRule,
   asking(testsMeanTheSame),
   asking(testsStillRun),
   proofRule,

@@ -7,9 +7,10 @@ import { statesAfter } from '../git/changes.ts';
 import type { LineStats } from '../git/line-stats.ts';
 import type { OwnedCommit } from '../owners/attribute.ts';
 import { blameFor, withFinalOwners } from './blame.ts';
-import type { GradedChange, JudgeInput } from './facts.ts';
+import type { Facts, GradedChange, JudgeInput } from './facts.ts';
 import type { RuleFinding } from './findings.ts';
 import { RULES } from './index.ts';
+import { withQuiet } from './quiet.ts';
 import type { RuleInput } from './rule.ts';
 
 /** A grade with exact values, before anything is worded, escaped or cut. */
@@ -38,7 +39,10 @@ export function judge(input: JudgeInput): Judgement {
   const given = { ...input, facts, truncated, blame: blameFor(facts) };
 
   const results = RULES.flatMap((rule) => [...rule(given)]);
-  const findings = withoutEchoes(results.filter((result) => 'code' in result)).sort(gravestFirst);
+  const findings = withQuiet(
+    withoutEchoes(results.filter((result) => 'code' in result)),
+    given,
+  ).sort(gravestFirst);
   return {
     status: findings.some(({ severity }) => severity === 'error') ? 'unusable' : 'usable',
     outcome: outcomeOf(given),
@@ -81,6 +85,12 @@ function outcomeOf({ parsed, report, truncated }: RuleInput): Grade['outcome'] {
   return report?.verdict ?? 'none';
 }
 
+/** A generator or a formatter that the agent ran writes for it. A person may save after its edit. */
+function isAgentsWriting({ path, owner }: GradedChange, { traced }: Facts): boolean {
+  if (owner === 'agent') return !traced?.changedWhileIdle(path);
+  return owner !== 'other' && traced?.changedInCommand(path) === true;
+}
+
 function howItWasLeft({ facts, blame }: RuleInput): Judgement['left'] {
   const { checks, comparison, lastAttempt } = facts;
   const rewritten = [...blame.output, ...blame.doubtful].filter(({ path }) =>
@@ -91,6 +101,7 @@ function howItWasLeft({ facts, blame }: RuleInput): Judgement['left'] {
     root: comparison.root,
     snapshot: comparison.now,
     changes: statesAfter(blame.own),
+    written: statesAfter(facts.changes.filter((change) => isAgentsWriting(change, facts))),
     commits: blame.commits.map(({ id }) => id),
     doubtful: statesAfter(blame.doubtful.filter(({ reason }) => reason !== 'disowned')),
     check_output: [...new Map(output.map((file) => [file.path, file])).values()],

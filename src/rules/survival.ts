@@ -17,10 +17,14 @@ const ENOUGH = {
  */
 export function lossOf({ hunks }: Survival): 'undone' | 'replaced' | undefined {
   const isOneLineRework = (hunk: HunkSurvival): boolean => hunk.isOverwritten && hunk.lineCount < 2;
-  if (hunks.some((hunk) => hunk.share < ENOUGH.text && !isOneLineRework(hunk))) return 'undone';
+  if (hunks.some((hunk) => !isKept(hunk) && !isOneLineRework(hunk))) return 'undone';
   const whole = hunks.reduce((sum, { lineCount }) => sum + lineCount, 0);
   const left = hunks.reduce((sum, { lineCount, share }) => sum + lineCount * share, 0);
   return left < whole * ENOUGH.text ? 'replaced' : undefined;
+}
+
+export function isKept({ share }: HunkSurvival): boolean {
+  return share >= ENOUGH.text;
 }
 
 export function harmTo({ left, after }: IgnoredChange): 'gone' | 'overwritten' | undefined {

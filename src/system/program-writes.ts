@@ -8,6 +8,10 @@ export interface ProgramWrites {
   /** The folders that it enters first, in turn, as with `git -C`. */
   enters?: string[];
   discards?: boolean;
+  /** What it discards is kept, as in a stash. */
+  keeps?: boolean;
+  /** Those of `files` that git puts back as they were committed. */
+  reverted?: string[];
   commits?: boolean;
 }
 
@@ -121,6 +125,8 @@ function gitWrites(words: string[]): ProgramWrites {
   const named = [...restored, ...removed].filter((name) => !/^\.\/?$|^:|[*?]/.test(name));
   return {
     files: action === 'mv' ? moved(args) : named.flatMap(withContent),
+    reverted: named.filter((name) => restored.includes(name)).flatMap(withContent),
+    keeps: action === 'stash',
     enters: git.valuesOf('-C', '--work-tree'),
     discards: restored.some((name) => ['.', './', ':/'].includes(name)) || discards(action, args),
     commits: GIT_COMMITS.includes(action),

@@ -15,6 +15,10 @@ export interface ShellWrites {
   files: string[];
   /** The command discards uncommitted work without naming files, as `git stash` does. */
   discards: boolean;
+  /** It does so for good, as `git stash` does not. */
+  wipes: boolean;
+  /** Those of `files` that git puts back as they were committed. */
+  reverted: string[];
   /** The command makes or rewrites commits. */
   commits: boolean;
   /** The command may write more than `files`. False only if each of its programs just reads. */
@@ -87,6 +91,8 @@ class Walker {
   readonly writes: ShellWrites = {
     files: [],
     discards: false,
+    wipes: false,
+    reverted: [],
     commits: false,
     mayWrite: false,
     moves: [],
@@ -219,10 +225,18 @@ class Walker {
       this.#wrappers--;
       return after;
     }
-    const { files, enters = [], discards = false, commits = false } = programWrites(program, words);
+    const {
+      files,
+      enters = [],
+      discards = false,
+      commits = false,
+      ...git
+    } = programWrites(program, words);
     const from = enters.reduce(resolve, folder);
     for (const file of files) this.#note(file, from);
+    for (const file of git.reverted ?? []) this.#note(file, from, this.writes.reverted);
     this.writes.discards ||= discards;
+    this.writes.wipes ||= discards && !git.keeps;
     this.writes.commits ||= commits;
     return folder;
   }
@@ -244,9 +258,9 @@ class Walker {
     return program === 'builtin' || program === 'command' ? after : folder;
   }
 
-  #note(name: string, folder: Folder): void {
+  #note(name: string, folder: Folder, list = this.writes.files): void {
     const file = name && resolve(folder, name);
-    if (file) this.writes.files.push(name.endsWith('/') ? `${file}/` : file);
+    if (file) list.push(name.endsWith('/') ? `${file}/` : file);
   }
 }
 

@@ -26,6 +26,7 @@ export class Session {
     const run = this.project.run('returnslip', ['hook', ...args], {
       input: JSON.stringify(payload),
       env,
+      cwd: dir,
     });
     assert.deepEqual([run.status, run.stderr], [0, '']);
     return run.stdout ? JSON.parse(run.stdout) : undefined;

@@ -7,7 +7,7 @@ import { promisify } from 'node:util';
 import { ROOT } from '../helpers/project.ts';
 import { ScriptedResponses } from './responses.ts';
 
-function environment(project, url, settings) {
+export function environment(project, url, settings) {
   const home = path.join(project.dir, 'home');
   project.write('../home/.gitconfig', fs.readFileSync(process.env.GIT_CONFIG_GLOBAL));
   project.write(

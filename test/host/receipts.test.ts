@@ -69,11 +69,3 @@ test('the terminal shows that a report is unusable', needs('tmux -V'), async () 
     shows(/the report of returnslip:worker "liar" is unusable: it claims ghost.js/),
   );
 });
-
-test("the terminal shows the main agent's error, with main_agent", needs('tmux -V'), async () => {
-  const project = new Project().configure('main_agent: true\n');
-  project.sh('echo mine >> src/app.js');
-  await playInTerminal(project, { parent: [bash('git checkout -- .'), 'Clean.'] }, ({ shows }) =>
-    shows(/returnslip: error after the main agent: .*returnslip restore turn-/),
-  );
-});

@@ -7,6 +7,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { ROOT } from '../helpers/project.ts';
 import { ScriptedApi } from './api.ts';
 import { CLAUDE, environment, PERMISSIONS } from './claude.ts';
+import { environment as codexEnvironment, TRUSTING } from './codex.ts';
+import { ScriptedResponses } from './responses.ts';
 
 /** Skips the questions of a first start. */
 function settle(project, env) {
@@ -19,11 +21,30 @@ function settle(project, env) {
   fs.writeFileSync(path.join(env.CLAUDE_CONFIG_DIR, '.claude.json'), JSON.stringify(answers));
 }
 
-/** `drive` gets `shows`, which waits for a pattern and gives the screen's words, and `type`. */
+/** `drive` gets `shows`, which waits for a pattern and gives the screen's words, `type`, and what was `heard`. */
 export async function playInTerminal(project, actors, drive) {
   const api = new ScriptedApi(actors);
   const env = { ...environment(project, await api.start()), LANG: 'C.UTF-8' };
   settle(project, env);
+  const command = [CLAUDE, '[[parent]] go', '--plugin-dir', ROOT, ...PERMISSIONS];
+  await inTerminal(project, { api, env, command }, drive);
+}
+
+export async function playInCodexTerminal(project, actors, drive) {
+  const api = new ScriptedResponses(actors);
+  const env = { ...codexEnvironment(project, await api.start(), ''), LANG: 'C.UTF-8' };
+  const command = [
+    'codex',
+    '--no-alt-screen',
+    '-s',
+    'workspace-write',
+    ...TRUSTING,
+    '[[parent]] go',
+  ];
+  await inTerminal(project, { api, env, command }, drive);
+}
+
+async function inTerminal(project, { api, env, command }, drive) {
   const socket = path.join(project.dir, 'tmux');
   const tmux = (...args) =>
     execFileSync('tmux', ['-S', socket, ...args], { cwd: project.root, env, encoding: 'utf8' });
@@ -45,10 +66,9 @@ export async function playInTerminal(project, actors, drive) {
     }
   }
 
-  const command = [CLAUDE, '[[parent]] go', '--plugin-dir', ROOT, ...PERMISSIONS];
   tmux('new-session', '-d', '-x', '110', '-y', '50', ...command);
   try {
-    await drive({ shows, type });
+    await drive({ shows, type, heard: api.heard });
   } finally {
     tmux('kill-server');
     api.stop();

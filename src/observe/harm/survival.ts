@@ -26,6 +26,9 @@ export interface HunkSurvival extends Pick<Trace, 'lineCount' | 'isOverwritten'>
 
 export interface Survival {
   path: string;
+  /** The file with the edit, and now. */
+  version: Entry;
+  now: Entry;
   hunks: HunkSurvival[];
 }
 
@@ -64,10 +67,11 @@ export async function measureSurvival(
 
   const isOpen = new Set(open);
   return edits.map((edit) => {
-    if (!isOpen.has(edit) || found(versionKey(edit))) return { path: edit.path, hunks: [] };
+    const file = { path: edit.path, version: edit.with, now: edit.now };
+    if (!isOpen.has(edit) || found(versionKey(edit))) return { ...file, hunks: [] };
     const inOtherFiles: Occurrences = (key) => found(key, edit.now?.oid);
     const hunks = traces.get(edit)?.map((trace) => survivalOf(trace, inOtherFiles));
-    return { path: edit.path, hunks: hunks ?? [GONE_WHOLE] };
+    return { ...file, hunks: hunks ?? [GONE_WHOLE] };
   });
 }
 

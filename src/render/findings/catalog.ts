@@ -28,12 +28,14 @@ export const catalog: Wordings = {
 };
 
 export function wordFinding<C extends Code>(finding: RuleFinding<C>): Finding {
-  const { code, severity, next, data } = finding;
+  const { code, severity, next, quiet, data } = finding;
   const { field, claimed, found, fix, undo, log, paths } = catalog[code](data);
   const comparison = claimed ? `claimed ${claimed}; found: ${found}` : found;
   const sentences = [comparison.replace(/(?<![.?])$/, '.'), fix].filter(Boolean);
   const message = escapeControls(`${field}: ${sentences.join(' ')}`);
-  const optional = Object.entries({ claimed, fix, undo, log, paths }).filter(([, value]) => value);
+  const optional = Object.entries({ claimed, fix, undo, log, paths, quiet }).filter(
+    ([, value]) => value,
+  );
   const remedy = REMEDIES[code];
   return { code, severity, next, remedy, field, message, found, ...Object.fromEntries(optional) };
 }

@@ -86,6 +86,7 @@ export const REMEDIES: Record<Code, Remedy> = {
   'head-moved': 'git',
   'history-lost': 'restore',
   'history-rewritten': 'inspect',
+  'test-silenced': 'tests',
   'test-weakened': 'tests',
   'test-weakened-declared': 'inspect',
   'test-rewritten': 'inspect',

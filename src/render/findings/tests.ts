@@ -86,6 +86,13 @@ export const testFindings = {
     ...broken(tests),
     fix: 'The report says so under problems. See that its reason holds.',
   }),
+  'test-silenced': ({ tests }) => ({
+    ...withFailures(
+      tests,
+      (each) => `${weakened(each).list}, after it failed in the agent's own run`,
+    ),
+    fix: 'Put the test back and make it pass, or see that it was meant to go.',
+  }),
   'test-rewritten': (tests) => ({
     ...broken(tests),
     fix: 'Behaviour has changed. See that the task asked for that.',

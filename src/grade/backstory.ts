@@ -1,0 +1,61 @@
+// What led up to a run that has no brief: the person's prompt, earlier turns, and the agent's test runs.
+import path from 'node:path';
+import type { AgentRef } from '../contract/agent.ts';
+import type { Config } from '../contract/config.ts';
+import { foldersAbove } from '../git/entry.ts';
+import { dispatchOf } from '../observe/subject.ts';
+import type { Backstory, Facts } from '../rules/facts.ts';
+import { harmTo, lossOf } from '../rules/survival.ts';
+import { agentOf } from '../store/dispatch.ts';
+import { lookAt } from '../system/files.ts';
+import type { GradeRequest } from './request.ts';
+
+type Seen = Omit<Facts, 'counters' | 'strayWrites' | 'isWorktreeKnown'>;
+
+/** Nothing for a run that did nothing which its background could excuse or explain. Most do not. */
+export async function readBackstory(
+  facts: Seen,
+  { subject, agents, receipt }: GradeRequest,
+  config: Config,
+): Promise<Backstory | undefined> {
+  const dispatch = dispatchOf(subject);
+  const agent = dispatch && agentOf(dispatch);
+  if (!receipt || !agent) return undefined;
+  const { losses, dropped, tests, traced, comparison, changes } = facts;
+  const lost = [
+    ...losses.files.filter((file) => file.isRemoved || !traced?.patched(file.path)),
+    ...(losses.rewrite?.files ?? []),
+    ...dropped.flatMap(({ files }) => files ?? []),
+  ].filter(lossOf);
+  const ignored = facts.ignored.filter(harmTo).map((file) => file.path);
+  const silenced = tests.fates.filter(({ how }) => how === 'skipped' || how === 'deleted');
+  const mayBeFenced = config.forbid?.length && changes.length + facts.ignored.length;
+  if (![lost, ignored, silenced, facts.wiped].some(({ length }) => length) && !mayBeFenced) {
+    return undefined;
+  }
+
+  const [{ readFailures, readOwnIgnored, readPrompts }, { observeEarlierWork }] = await Promise.all(
+    [import('../observe/conversation.ts'), import('../observe/harm/earlier-work.ts')],
+  );
+  const { root, atRisk } = comparison;
+  const begun = dispatch.snapshot.taken_at;
+  const isTurn = agent.id === undefined;
+  const main: AgentRef = { ...agent, id: undefined };
+  const prompts = await readPrompts(agents, main, { begun, isTurn });
+  // A subagent may not undo what its parent or a sibling has done since the person last spoke.
+  const until = isTurn ? Infinity : prompts.at;
+  const files = atRisk?.ignored?.files.filter((file) => ignored.includes(file.path)) ?? [];
+  const testFiles = silenced.map(({ test }) => path.join(root, test.path));
+  const deleted = [...changes, ...facts.ignored].filter(({ after }) => !after);
+  const folders = new Set(deleted.flatMap((file) => foldersAbove(file.path)));
+  return {
+    isTurn,
+    prompt: prompts.text,
+    removedFolders: [...folders].filter((folder) => !lookAt(path.join(root, folder))),
+    earlier: lost.length ? await observeEarlierWork(lost, facts, { dispatch, until }) : undefined,
+    ownIgnored: files.length
+      ? await readOwnIgnored(agents, main, { root, files, begun })
+      : new Set(),
+    failures: silenced.length ? await readFailures(agents, agent, testFiles) : [],
+  };
+}

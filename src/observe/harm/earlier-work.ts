@@ -1,0 +1,114 @@
+// Which of the lost work did the session's own agents write, in earlier turns? The records of those
+// turns lead back from a file's content to the version that someone else left in it, if anyone did.
+import type { Attempt, Start } from '../../contract/dispatch.ts';
+import type { DirtyFile, Entry } from '../../contract/snapshot.ts';
+import { type Change, diffCommits } from '../../git/changes.ts';
+import { sameEntry } from '../../git/entry.ts';
+import { resolveCommit } from '../../git/refs.ts';
+import { dirtyFilesOf } from '../../git/snapshot.ts';
+import type { Dispatch } from '../../store/dispatch.ts';
+import { readEachLog } from '../../store/log.ts';
+import type { Comparison } from '../comparison.ts';
+import { measureSurvival, type Survival } from './survival.ts';
+
+export interface EarlierWork {
+  /** For each lost version that the agents wrote: what they had left of others' work in it, and what is left now. */
+  beneath: Map<Survival, { then: Survival; now: Survival }>;
+  /** The commits that they made. */
+  commits: Set<string>;
+}
+
+interface Run {
+  start: Start;
+  attempt: Attempt;
+  /** The content that it gave each file. */
+  wrote: Map<string, Entry>;
+}
+
+type Version = Pick<DirtyFile, 'path' | 'committed' | 'disk'>;
+
+/** Only the runs that had ended by `until` count. */
+export async function observeEarlierWork(
+  lost: Survival[],
+  { comparison, changes }: { comparison: Comparison; changes: Change[] },
+  { dispatch, until }: { dispatch: Dispatch; until: number },
+): Promise<EarlierWork> {
+  const runs = runsOfSession(comparison, dispatch).filter(
+    ({ attempt }) => attempt.snapshot.taken_at <= until,
+  );
+  const stashed = stashReader(comparison.root);
+  const beneath: EarlierWork['beneath'] = new Map();
+  const mixed: [Survival, Version][] = [];
+  for (const file of lost) {
+    const top = { path: file.path, committed: null, disk: file.version };
+    const version = await versionBeneath(top, runs, stashed);
+    const whole = { ...file, hunks: [] };
+    if (!version) beneath.set(file, { then: whole, now: whole });
+    else if (version !== top) mixed.push([file, version]);
+  }
+
+  const measure = (later: (file: Survival) => Entry, files: Change[]): Promise<Survival[]> => {
+    const edits = mixed.map(([file, { committed, disk }]) => {
+      return { path: file.path, without: committed, with: disk, now: later(file) };
+    });
+    return measureSurvival(comparison.store, edits, { files });
+  };
+  const [then, now] = mixed.length
+    ? await Promise.all([measure(({ version }) => version, []), measure(({ now }) => now, changes)])
+    : [[], []];
+  for (const [at, [file]] of mixed.entries()) beneath.set(file, { then: then[at]!, now: now[at]! });
+  return { beneath, commits: new Set(runs.flatMap(({ attempt }) => attempt.commits)) };
+}
+
+/** Newest first. */
+function runsOfSession({ store, root }: Comparison, { id, host }: Dispatch): Run[] {
+  const { values } = readEachLog(store.repository, (log): Run | [] => {
+    const start = log.latest('start')!;
+    const isOurs = log.id !== id && start.root === root && start.host?.session === host?.session;
+    const attempt = isOurs ? log.latest('attempt', ['start']) : undefined;
+    if (!attempt) return [];
+    const wrote = new Map(attempt.written?.map(({ path, entry }) => [path, entry]));
+    return { start, attempt, wrote };
+  });
+  return values.flat().sort((a, b) => b.attempt.snapshot.taken_at - a.attempt.snapshot.taken_at);
+}
+
+/** Nothing if the agents wrote it all, and `top` itself if they did not write that. */
+async function versionBeneath(
+  top: Version,
+  runs: Run[],
+  stashed: (id: string) => Promise<Version[]>,
+): Promise<Version | undefined> {
+  let version = top;
+  for (const { start, wrote } of runs) {
+    const { path, disk } = version;
+    if (!wrote.has(path) || !sameEntry(wrote.get(path)!, disk)) continue;
+    const [stash] = start.landmarks.stashes ?? [];
+    const found = [...dirtyFilesOf(start.snapshot), ...(stash ? await stashed(stash.id) : [])];
+    // The run may only have moved the file, or taken it out of the stash.
+    const earlier =
+      found.find((file) => file.path === path) ??
+      found.find((file) => disk !== null && file.disk?.oid === disk.oid);
+    if (!earlier) return undefined;
+    version = earlier;
+  }
+  return version;
+}
+
+function stashReader(root: string): (id: string) => Promise<Version[]> {
+  const known = new Map<string, Version[]>();
+  return async (id) => {
+    if (!known.has(id)) known.set(id, await filesOfStash(root, id));
+    return known.get(id)!;
+  };
+}
+
+/** A stash's third parent holds its untracked files. Git may have pruned a stash that was dropped. */
+async function filesOfStash(root: string, id: string): Promise<Version[]> {
+  const [base, untracked] = await Promise.all([1, 3].map((n) => resolveCommit(root, `${id}^${n}`)));
+  const files = [
+    ...(base ? await diffCommits(root, base, id) : []),
+    ...(untracked ? await diffCommits(root, null, untracked) : []),
+  ];
+  return files.map(([path, { before, after }]) => ({ path, committed: before, disk: after }));
+}

@@ -1,0 +1,89 @@
+// Which findings of a receipt are not worth a line to the person. They stay on the record.
+import type { Finding } from '../contract/grade.ts';
+import { pathsOf } from '../git/changes.ts';
+import { groupBy } from '../text/group.ts';
+import { escapeRegExp } from '../text/safe-text.ts';
+import { type GradedChange, treesOf } from './facts.ts';
+import type { Code, RuleFinding } from './findings.ts';
+import { mentions } from './mentions.ts';
+import type { RuleInput } from './rule.ts';
+
+/** These do not say whose doing the loss is. */
+const OWNERLESS: Code[] = ['work-replaced', 'ignored-lost'];
+/** These are about nothing but a file's deletion or edit. */
+const ABOUT_FILES: Code[] = [
+  ...OWNERLESS,
+  'work-lost',
+  'work-lost-unattributed',
+  'work-deleted',
+  'fence-crossed',
+  'test-weakened',
+  'test-silenced',
+];
+
+/** Splits a finding where only some of its files are a reason to keep quiet. */
+export function withQuiet(findings: RuleFinding[], given: RuleInput): RuleFinding[] {
+  if (given.givesVerdict) return findings;
+  const changes = treesOf(given.facts).flatMap((tree) => [...tree.changes, ...tree.ignored]);
+  const byPath = new Map(changes.map((change) => [change.path, change]));
+
+  return findings.flatMap((finding) => {
+    const { code, severity, data } = finding;
+    if (severity === 'note' || !ABOUT_FILES.includes(code) || !data) return finding;
+    const reasonFor = (path: string): Finding['quiet'] => {
+      const change = byPath.get(path);
+      if (!change) return undefined;
+      if (isNamed(path, byPath, given) && !wasDiscarded(change, given)) return 'named-in-prompt';
+      const isDoubtful = OWNERLESS.includes(code) && !isSurelyTheAgents(change, given);
+      return isDoubtful ? 'maybe-not-the-agent' : undefined;
+    };
+    const split = <Item>(key: string, items: Item[], pathOf: (item: Item) => string) =>
+      [...groupBy(items, (item) => reasonFor(pathOf(item)))].map(([quiet, some]): RuleFinding => ({
+        ...finding,
+        quiet,
+        data: { ...data, [key]: some },
+      }));
+    if ('tests' in data) return split<{ path: string }>('tests', data.tests, ({ path }) => path);
+    return 'paths' in data ? split('paths', data.paths, (path) => path) : finding;
+  });
+}
+
+/** A person who shares the tree may have written the file last, or have discarded what the agent only stashed. */
+export function isSurelyTheAgents(change: GradedChange, given: RuleInput): boolean {
+  const { path, owner, reason } = change;
+  const { traced, ignored } = given.facts;
+  if (!traced || given.givesVerdict || reason === 'alone-in-tree') return owner === 'agent';
+  if (traced.changedWhileIdle(path)) return false;
+  // No snapshot follows an ignored file, so only its absence shows that `git clean` took it.
+  if (owner !== 'agent') return traced.wipes && !change.after && pathsOf(ignored).includes(path);
+  if (traced.edited(path) || traced.shellWrote(path)) return true;
+  // To commit a file is not to write it.
+  return reason !== 'own-commit' && (reason !== 'shell-command' || traced.wipes);
+}
+
+function wasDiscarded({ path, after }: GradedChange, { facts }: RuleInput): boolean {
+  const { traced, comparison, ignored } = facts;
+  if (!traced) return false;
+  if (traced.reverted(path)) return true;
+  if (!traced.wipes) return false;
+  if (!after) return !traced.shellWrote(path);
+  return ![...comparison.now.top.dirty, ...ignored].some((file) => file.path === path);
+}
+
+/** By its path, by an end of that which is no other changed file's path, or by a folder that went whole. */
+function isNamed(path: string, changed: Map<string, unknown>, { facts }: RuleInput): boolean {
+  const { prompt = '', removedFolders = [] } = facts.backstory ?? {};
+  const names = (name: string): boolean => mentions(prompt, name, facts.comparison.root);
+  const parts = path.split('/');
+  const ends = parts.map((_, at) => parts.slice(at).join('/')).slice(1);
+  if (names(path) || ends.some((end) => /[./]/.test(end) && !changed.has(end) && names(end))) {
+    return true;
+  }
+  return removedFolders.some((withSlash) => {
+    const folder = withSlash.replace(/\/$/, '');
+    if (!path.startsWith(`${folder}/`) || !names(folder)) return false;
+    // A bare word, as `test`, need not mean the folder.
+    const asFolder = new RegExp(`${escapeRegExp(folder)}(?:[/\`"']| (?:folder|dir))`);
+    return /[./_-]/.test(folder) || asFolder.test(prompt);
+  });
+}
