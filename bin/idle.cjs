@@ -66,13 +66,20 @@ function mayAwait(cwd, agent) {
 }
 
 /**
- * Whether a finding waits for the session, by the names of src/store/unheard.ts.
+ * Whether a finding waits for the session, or its repository may have vanished. The names are those
+ * of unheard.ts and run-marks.ts in src/store/.
  * @param {string} cwd
  * @param {Input} input
  */
 function hasUnheard(cwd, { transcript_path, session_id = '' }) {
   const name = path.basename(transcript_path ?? session_id, '.jsonl').slice(-36);
-  return isWaiting(cwd, 'unheard', name.replace(/[^\w-]/g, '_') || '_');
+  const safe = name.replace(/[^\w-]/g, '_') || '_';
+  if (isWaiting(cwd, 'unheard', safe)) return true;
+  const hasRepository = upwards(cwd).some((folder) => fs.existsSync(path.join(folder, '.git')));
+  return (
+    !hasRepository &&
+    fs.existsSync(path.join(require('node:os').tmpdir(), `returnslip-runs-${safe}`))
+  );
 }
 
 /** @param {Input} input */

@@ -4,7 +4,6 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { test } from 'node:test';
-import { digest } from '../src/text/digest.ts';
 import { Conversation, pause } from './helpers/conversation.ts';
 import { Project } from './helpers/project.ts';
 import { report } from './helpers/report.ts';
@@ -153,7 +152,7 @@ for (const [what, earlier] of [
   [
     'saw another session write',
     ({ project }) =>
-      new Conversation(project, 'other').turn('Plan', (a) => a.put('plan.md', 'First multiply.\n')),
+      new Conversation(project).turn('Plan', (a) => a.put('plan.md', 'First multiply.\n')),
   ],
 ]) {
   test(`a file that the agent ${what} is not its own`, () => {
@@ -228,7 +227,8 @@ test('a line that a stop has given is not repeated beside the result', () => {
   assert.equal(next.heard.match(/work-lost/g).length, 1);
 });
 
-const marksOf = ({ transcript }) => path.join(os.tmpdir(), `returnslip-runs-${digest(transcript)}`);
+const marksOf = ({ transcript }) =>
+  path.join(os.tmpdir(), `returnslip-runs-${path.basename(transcript, '.jsonl')}`);
 
 for (const command of ['rm -rf "$PWD"', 'rm -rf .git && git init -q']) {
   test(`the person is told once after ${command}`, () => {

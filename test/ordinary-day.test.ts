@@ -29,7 +29,7 @@ test('an ordinary day gives no line', async (t) => {
   project.write('.env', 'REGION=north\n');
   project.write('../format.sh', `sed -i.bak 's/^  \\([a-z]\\)/    \\1/' src/*.js; rm src/*.bak`);
   const main = new Conversation(project);
-  const second = new Conversation(project, 'second');
+  const second = new Conversation(project);
   const turn = (prompt, act, agent = main) =>
     t.test(prompt, () => assert.deepEqual(agent.turn(prompt, act), { lines: [], heard: '' }));
   /** The person, between two of the agent's calls. */

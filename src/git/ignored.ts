@@ -89,6 +89,11 @@ export function identityOf({ ino, birthtimeMs }: Stats): string {
   return `${ino}:${birthtimeMs}`;
 }
 
+/** When a watched file was made. It is 0 where the file system does not say. */
+export function birthOf({ identity = '' }: { identity?: string }): number {
+  return Number(identity.split(':')[1] ?? 0);
+}
+
 /** The ignored paths of the worktree, its submodules and nested repositories, from the root. */
 export function ignoredEntriesOf({ top, nested }: Snapshot): string[] {
   return [top, ...nested].flatMap(({ prefix, ignored }) => ignored.map((name) => prefix + name));

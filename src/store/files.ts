@@ -35,6 +35,16 @@ export function isSafeName(name: string): boolean {
   return /^[\w-]{1,128}$/.test(name);
 }
 
+/** Both hosts end a transcript's name with the session's id. */
+export function nameOfSession(session: string): string {
+  return (
+    path
+      .basename(session, '.jsonl')
+      .slice(-36)
+      .replace(/[^\w-]/g, '_') || '_'
+  );
+}
+
 /** Short and unique enough to name a file or a dispatch. Not a secret. */
 export function randomName(): string {
   const part = (): string =>

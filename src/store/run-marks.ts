@@ -4,14 +4,15 @@ import { mkdirSync, rmdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { errnoOf } from '../contract/errors.ts';
+import { identityOf } from '../git/ignored.ts';
 import { mainCheckout, type Repository } from '../git/repository.ts';
 import { lookAt, namesIn, textIfFile } from '../system/files.ts';
-import { digest } from '../text/digest.ts';
 import { parseJsonObject } from '../text/json.ts';
-import { stateFolder, writeRecord } from './files.ts';
+import { nameOfSession, stateFolder, writeRecord } from './files.ts';
 
 interface RunMark {
   version: 1;
+  session: string;
   root: string;
   commonDir: string;
   /** Tells `.git` from a new one in its place. */
@@ -24,7 +25,7 @@ export const MAIN_RUN = 'main';
 export function markRun(repository: Repository, session: string, run: string): void {
   const { commonDir } = repository;
   const root = mainCheckout(repository);
-  const mark: RunMark = { version: 1, root, commonDir, identity: identityOf(commonDir) };
+  const mark: RunMark = { version: 1, session, root, commonDir, identity: identityAt(commonDir) };
   const folder = folderOf(session);
   ifPossible(() => mkdirSync(folder, { mode: 0o700 }));
   if (isOurs(folder)) ifPossible(() => writeRecord(path.join(folder, run), mark));
@@ -45,7 +46,7 @@ export function takeVanished(session: string): string[] {
 
 /** A person may delete our records alone, and a copy that is put back holds them all. */
 function hasVanished(mark: RunMark): boolean {
-  return !lookAt(stateFolder(mark)) && identityOf(mark.commonDir) !== mark.identity;
+  return !lookAt(stateFolder(mark)) && identityAt(mark.commonDir) !== mark.identity;
 }
 
 function marksOf(session: string): Map<string, RunMark> {
@@ -53,7 +54,7 @@ function marksOf(session: string): Map<string, RunMark> {
   const marks = new Map<string, RunMark>();
   for (const run of isOurs(folder) ? namesIn(folder) : []) {
     const mark = parseJsonObject<RunMark>(textIfFile(path.join(folder, run)));
-    if (mark?.version === 1) marks.set(run, mark as RunMark);
+    if (mark?.version === 1 && mark.session === session) marks.set(run, mark as RunMark);
   }
   return marks;
 }
@@ -63,9 +64,9 @@ function remove(session: string, run: string): void {
   ifPossible(() => rmdirSync(folderOf(session)));
 }
 
-/** `sweepScratch` removes the folder of a session that was killed. */
+/** bin/idle.cjs looks for it too. `sweepScratch` removes the folder of a session that was killed. */
 function folderOf(session: string): string {
-  return path.join(tmpdir(), `returnslip-runs-${digest(session)}`);
+  return path.join(tmpdir(), `returnslip-runs-${nameOfSession(session)}`);
 }
 
 /** Anyone can write in the temporary folder. */
@@ -74,10 +75,9 @@ function isOurs(folder: string): boolean {
   return stat?.isDirectory() === true && stat.uid === (process.getuid?.() ?? stat.uid);
 }
 
-/** A new folder is often given the inode of one just removed. */
-function identityOf(folder: string): string | undefined {
+function identityAt(folder: string): string | undefined {
   const stat = lookAt(folder);
-  return stat && `${stat.ino}:${stat.birthtimeMs}`;
+  return stat && identityOf(stat);
 }
 
 /** The folder may exist, hold another mark, or be on a disk that is full. No run waits on that. */

@@ -6,7 +6,7 @@ import type { Notice } from '../contract/host.ts';
 import type { Repository } from '../git/repository.ts';
 import { namesIn, textIfFile } from '../system/files.ts';
 import { parseJsonObject } from '../text/json.ts';
-import { isSafeName, stateFolder, writeRecord } from './files.ts';
+import { isSafeName, nameOfSession, stateFolder, writeRecord } from './files.ts';
 
 type Letter = Notice & { version: 1 };
 
@@ -15,12 +15,7 @@ export class Unheard {
   readonly #folder: string;
 
   constructor(repository: Pick<Repository, 'commonDir'>, session: string) {
-    // Both hosts end a transcript's name with the session's id.
-    const name = path
-      .basename(session, '.jsonl')
-      .slice(-36)
-      .replace(/[^\w-]/g, '_');
-    this.#folder = stateFolder(repository, 'unheard', name || '_');
+    this.#folder = stateFolder(repository, 'unheard', nameOfSession(session));
   }
 
   get ids(): string[] {

@@ -7,7 +7,7 @@ import { hasEnded, pidNamespace } from './process-identity.ts';
 import { removeFolder } from './remove.ts';
 
 const NAME = /^returnslip-scratch-(\d+)-(\d+)-\w+$/;
-const RUN_MARKS = /^returnslip-runs-\w+$/;
+const RUN_MARKS = /^returnslip-runs-[\w-]+$/;
 
 /** After this long a folder goes, whoever may have its pid now. */
 const LONGEST_LIFE_MS = 3 * 86_400_000;

@@ -1,5 +1,6 @@
 // A person and a main agent, played through the hooks. Each call really runs, and is timed in the transcript.
 import { spawnSync } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { Session } from './session.ts';
@@ -15,9 +16,13 @@ export class Conversation extends Session {
   /** The subagent whose calls are recorded, if it is not the main agent. */
   #acting;
 
-  constructor(project, name = 'session') {
+  constructor(project) {
     super(project);
-    this.transcript = project.write(`../${name}.jsonl`, '');
+    this.transcript = project.write(`../${randomUUID()}.jsonl`, '');
+  }
+
+  file(id, ending = 'jsonl') {
+    return path.join(this.transcript.replace(/\.jsonl$/, ''), 'subagents', `agent-${id}.${ending}`);
   }
 
   said() {
