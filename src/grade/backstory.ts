@@ -4,13 +4,13 @@ import type { AgentRef } from '../contract/agent.ts';
 import type { Config } from '../contract/config.ts';
 import { foldersAbove } from '../git/entry.ts';
 import { dispatchOf } from '../observe/subject.ts';
-import type { Backstory, Facts } from '../rules/facts.ts';
+import type { Backstory, Details, Facts, Work } from '../rules/facts.ts';
 import { harmTo, lossOf } from '../rules/survival.ts';
 import { agentOf } from '../store/dispatch.ts';
 import { lookAt } from '../system/files.ts';
 import type { GradeRequest } from './request.ts';
 
-type Seen = Omit<Facts, 'counters' | 'strayWrites' | 'isWorktreeKnown'>;
+type Seen = Work & Details & Pick<Facts, 'tests'>;
 
 /** Nothing for a run that did nothing which its background could excuse or explain. Most do not. */
 export async function readBackstory(

@@ -57,7 +57,7 @@ export async function judgeSubject(request: GradeRequest): Promise<Judgement> {
     control,
   );
 
-  const backstory = await readBackstory({ ...work, ...details, checks, tests }, request, config);
+  const backstory = await readBackstory({ ...work, ...details, tests }, request, config);
 
   return judge({
     ...terms,

@@ -79,7 +79,7 @@ function mainReason(findings: Finding[]): string {
 
 export function reasonIn({ claimed, found }: Finding): string {
   const what = claimed ? `it claims ${clip(claimed, 80)}, but found: ${found}` : found;
-  return clip(what, 220).replace(/\.$/, '');
+  return clip(what, 320).replace(/\.$/, '');
 }
 
 function nameOf({ id, type, task }: Named): string {
