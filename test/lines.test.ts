@@ -23,7 +23,7 @@ function conversation(config = '') {
     'add.js': 'module.exports = (a, b) => a + b;\n',
     'test/add.test.js': ADD_TEST,
     '.gitignore': '.env\n',
-  }).configure(`main_agent: true\n${config}`);
+  }).configure(config || '{}');
   project.write('docs/notes.md', NOTES);
   project.write('.env', 'REGION=north\n');
   project.write('app.js', 'start();\nlisten(port, onReady);\n');
@@ -49,6 +49,13 @@ test('a line is said once, and the main agent hears it with the next prompt', ()
   assert.deepEqual(next.lines, []);
   assert.match(next.heard, /error work-lost: .*app\.js/);
   assert.deepEqual(main.turn('And then?'), SILENCE);
+});
+
+test('a false statement is quoted beside its evidence, to both', () => {
+  const main = conversation();
+  const quote = /"I created src\/div\.js\.?", but .*src\/div\.js/;
+  assertLine(main.turn('Add src/div.js', running('ls'), 'I created src/div.js.'), quote);
+  assert.match(main.turn('What next?').heard, quote);
 });
 
 test('with `notify: off`, only the main agent hears', () => {

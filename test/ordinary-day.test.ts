@@ -24,7 +24,7 @@ test('an ordinary day gives no line', async (t) => {
     'README.md': '# Shop\n',
     'package-lock.json': '{}\n',
     '.gitignore': 'node_modules/\ndist/\nsite/\n.state/\n*.log\n.env\n',
-  }).configure('main_agent: true\n');
+  });
   project.addRemote();
   project.write('.env', 'REGION=north\n');
   project.write('../format.sh', `sed -i.bak 's/^  \\([a-z]\\)/    \\1/' src/*.js; rm src/*.bak`);

@@ -15,7 +15,7 @@ type Seen = Work & Details & Pick<Facts, 'tests'>;
 /** Nothing for a run that did nothing which its background could excuse or explain. Most do not. */
 export async function readBackstory(
   facts: Seen,
-  { subject, agents, receipt }: GradeRequest,
+  { subject, agents, receipt, prompt }: GradeRequest,
   config: Config,
 ): Promise<Backstory | undefined> {
   const dispatch = dispatchOf(subject);
@@ -41,7 +41,11 @@ export async function readBackstory(
   const begun = dispatch.snapshot.taken_at;
   const isTurn = agent.id === undefined;
   const main: AgentRef = { ...agent, id: undefined };
-  const prompts = await readPrompts(agents, main, { begun, isTurn });
+  // A host wraps what no person typed, as a helper's result, in a tag.
+  const isTyped = isTurn && prompt !== undefined && !/^<[\w-]+[ >]/m.test(prompt);
+  const prompts = isTyped
+    ? { text: prompt, at: begun }
+    : await readPrompts(agents, main, { begun, isTurn });
   // A subagent may not undo what its parent or a sibling has done since the person last spoke.
   const until = isTurn ? Infinity : prompts.at;
   const files = atRisk?.ignored?.files.filter((file) => ignored.includes(file.path)) ?? [];

@@ -14,7 +14,7 @@ const HOSTS = {
 
 for (const [name, { play, run, init }] of Object.entries(HOSTS)) {
   test(`${name} shows a loss, and the agent hears of it next`, needs('tmux -V'), async () => {
-    const project = new Project().configure('main_agent: true\n');
+    const project = new Project({ 'app.js': 'one\n' });
     if (init) {
       assert.equal(project.run('returnslip', init).status, 0);
       project.commit();
