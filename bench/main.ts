@@ -1,22 +1,24 @@
-// `npm run bench [-- PART…]`. A part is `speed`, `growth` or `history`, or a number of files at
-// which to measure the plain grade. Words after `growth`, such as `stashes`, pick its rows.
+// `npm run bench [-- PART…]`. A part is `speed`, `turns`, `growth` or `history`, or a number of files
+// at which to measure the plain grade. Words after `growth`, such as `stashes`, pick its rows.
 import { cpus } from 'node:os';
 import { measureGrowth } from './growth.ts';
 import { measureHistory } from './history.ts';
 import { printHeading } from './measure.ts';
 import { measureSpeed } from './speed.ts';
+import { measureTurns } from './turns.ts';
 
 const asked = process.argv.slice(2);
 const wants = (part: string): boolean => !asked.length || asked.includes(part);
 const sizes = wants('speed') ? [1000, 100_000] : asked.map(Number).filter(Boolean);
 
 console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}.`);
-if (sizes.length) printHeading('Case', 'Time', 'Floor', 'Ratio', 'Peak memory');
+if (sizes.length || wants('turns')) printHeading('Case', 'Time', 'Floor', 'Ratio', 'Peak memory');
 for (const size of sizes) await measureSpeed(size, false);
 if (wants('speed')) await measureSpeed(10_000, true);
+if (wants('turns')) await measureTurns();
 if (wants('growth')) {
   printHeading('Input', 'Time', 'Factor', 'Git processes', 'Peak memory');
-  await measureGrowth(asked.filter((word) => !/^(?:speed|growth|history|\d+)$/.test(word)));
+  await measureGrowth(asked.filter((word) => !/^(?:speed|turns|growth|history|\d+)$/.test(word)));
 }
 if (wants('history')) {
   printHeading('Command', 'Time', 'Peak memory', 'File');

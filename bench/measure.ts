@@ -9,11 +9,15 @@ export interface Subject {
   repository: ScratchRepository;
   steps: Step[];
   input?: string;
+  /** Comes before each run, and is not timed. */
+  prepare?: () => void;
 }
 
 export const node = (...args: string[]): Step => [process.execPath, ...args];
 
-function time({ repository, steps, input }: Subject, variables = {}): number {
+/** Gives the milliseconds that it took. */
+export function perform({ repository, steps, input, prepare }: Subject, variables = {}): number {
+  prepare?.();
   const env = { ...repository.env, ...variables };
   const started = performance.now();
   for (const [program, ...args] of steps) {
@@ -25,7 +29,7 @@ function time({ repository, steps, input }: Subject, variables = {}): number {
 
 /** In milliseconds, one for each subject. */
 export function medians(subjects: Subject[], rounds: number): number[] {
-  const times = Array.from({ length: rounds }, () => subjects.map((subject) => time(subject)));
+  const times = Array.from({ length: rounds }, () => subjects.map((subject) => perform(subject)));
   return subjects.map(
     (_, index) => times.map((round) => round[index]!).sort((a, b) => a - b)[rounds >> 1]!,
   );
@@ -41,7 +45,7 @@ export function footprint(subject: Subject): { megabytes: number; gitRuns: numbe
       String(process.resourceUsage().maxRSS)));`,
   );
   const steps = subject.steps.map(([, ...args]) => node('--require', probe, ...args));
-  time({ ...subject, steps }, { GIT_TRACE: trace });
+  perform({ ...subject, steps }, { GIT_TRACE: trace });
   return {
     megabytes: Number(readFileSync(peak, 'utf8')) / 1024,
     gitRuns: readFileSync(trace, 'utf8').split('trace: built-in').length - 1,

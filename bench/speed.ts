@@ -4,19 +4,30 @@ import { footprint, medians, node, printRow, type Step, type Subject } from './m
 import { Workload, letFilesAge } from './workload.ts';
 
 const CHANGED = 50;
-const NODE = node('-e', '0');
+export const NODE = node('-e', '0');
 const NODE_AND_STATUS: Step[] = [NODE, ['git', 'status']];
 /** Each clone goes to a new folder, so that no removal is timed with it. */
 const CLONE: Step = ['sh', '-c', 'git clone --quiet --shared . "$(mktemp -d ../clone-XXXXXX)"'];
 
 const IDLE_EVENTS = {
-  "A hook on a person's prompt": { hook_event_name: 'UserPromptSubmit', prompt: 'Hello' },
-  'A hook at the end of a turn': { hook_event_name: 'Stop' },
+  "A hook on a person's prompt, with `main_agent: false`": {
+    hook_event_name: 'UserPromptSubmit',
+    prompt: 'Hello',
+  },
+  'A hook at the end of a turn, with the same': { hook_event_name: 'Stop' },
   "A hook on the main agent's edit": { hook_event_name: 'PreToolUse', tool_name: 'Edit' },
 };
 
-function compare(name: string, subject: Subject, floor = NODE_AND_STATUS, rounds = 41): void {
-  const [base = 0, own = 0] = medians([{ ...subject, steps: floor }, subject], rounds);
+export function compare(
+  name: string,
+  subject: Subject,
+  floor = NODE_AND_STATUS,
+  rounds = 41,
+): void {
+  const [base = 0, own = 0] = medians(
+    [{ ...subject, steps: floor, prepare: undefined }, subject],
+    rounds,
+  );
   const memory = `${footprint(subject).megabytes.toFixed(0)} MB`;
   printRow(name, `${own.toFixed(0)} ms`, `${base.toFixed(0)} ms`, (own / base).toFixed(2), memory);
 }
@@ -42,7 +53,8 @@ async function measureTheRest(workload: Workload): Promise<void> {
   compare('Grade with a commit and line counts', workload.grading(claims));
 
   const engine = { command: ['sh', '-c', `echo >> ${workload.files[0]}; cat "$HOME/return.md"`] };
-  workload.configure({ checks: { test: { run: 'true', reuse: false } }, jobs: { engine } });
+  const checks = { test: { run: 'true', reuse: false } };
+  workload.configure({ checks, jobs: { engine }, main_agent: false });
   workload.work(CHANGED, '--brief', workload.write('../brief.yaml', 'brief: {allow: [src]}'));
   compare('Grade with a fence and an instant check', workload.grading({ gate: 'pass' }));
   compare('Baseline snapshot: `begin`', workload.running(RETURNSLIP, 'begin'));

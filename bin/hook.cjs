@@ -1,6 +1,6 @@
 // `returnslip hook`. It exits 0, or 1 for an unknown host. Exit 2 would block a prompt.
 const fs = require('node:fs');
-const { isIdle } = require('./idle.cjs');
+const { folderOfNewTurn, isIdle } = require('./idle.cjs');
 
 /** @typedef {import('./idle.cjs').Input} Input */
 
@@ -24,7 +24,10 @@ try {
   input = JSON.parse(fs.readFileSync(0, 'utf8')) ?? {};
   const args = process.argv.slice(3);
   if (!isIdle(input, args)) {
-    require('./launch.cjs').load('hook', input.hook_event_name).run(input, args);
+    const { giveHeadStart, load } = require('./launch.cjs');
+    const folder = folderOfNewTurn(input, args);
+    if (folder) giveHeadStart(folder);
+    load('hook', input.hook_event_name).run(input, args);
   }
 } catch (error) {
   const cause = require('./launch.cjs').causeOf(error);

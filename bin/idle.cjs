@@ -32,7 +32,9 @@ function mayRecordTurns(cwd) {
     .map((ending) => path.join(root, '.claude', `returnslip.${ending}`))
     .find((name) => fs.existsSync(name) && fs.statSync(name).isFile());
   const config = file ? fs.readFileSync(file, 'utf8') : '';
-  const off = /^[^#\n]*main_agent/m.test(config) ? /^main_agent: +false\b/m : /^receipts: +off\b/m;
+  const off = /^[^#\n]*main_agent/m.test(config)
+    ? /^main_agent: +false\b|^{.*"main_agent": *false\b/m
+    : /^receipts: +off\b/m;
   return !off.test(config);
 }
 
@@ -127,9 +129,27 @@ const IDLE_TESTS = new Map([
 function isIdle(input, args) {
   // A job's runner grades its own agent.
   if (process.env.RETURNSLIP_JOB) return true;
-  const words = args.flatMap((arg) => arg.split('='));
-  const host = words.includes('--host') ? words[words.indexOf('--host') + 1] : 'claude';
-  return IDLE_TESTS.get(host ?? '')?.(input) ?? false;
+  return IDLE_TESTS.get(hostIn(args) ?? '')?.(input) ?? false;
 }
 
-module.exports = { isIdle };
+/** @param {string[]} args */
+function hostIn(args) {
+  const words = args.flatMap((arg) => arg.split('='));
+  return words.includes('--host') ? words[words.indexOf('--host') + 1] : 'claude';
+}
+
+/**
+ * The folder whose baseline this event will take, unless one has lately been too slow there.
+ * @param {Input} input
+ * @param {string[]} args
+ */
+function folderOfNewTurn({ hook_event_name: event, agent_id, cwd = '.' }, args) {
+  if (event !== 'UserPromptSubmit' || agent_id) return undefined;
+  const folder = (hostIn(args) === 'claude' && process.env.CLAUDE_PROJECT_DIR) || cwd;
+  const wasSlow = upwards(folder).some((each) =>
+    fs.existsSync(path.join(each, '.git', 'returnslip', 'slow-baseline.json')),
+  );
+  return !wasSlow && mayRecordTurns(folder) ? folder : undefined;
+}
+
+module.exports = { folderOfNewTurn, isIdle };

@@ -40,10 +40,11 @@ function readsTreeAtOnce([command = '', ...args]) {
   return fs.existsSync(args[0] ?? '') && fs.statSync(args[0] ?? '').isFile();
 }
 
-function giveHeadStart() {
+/** @param {string} folder */
+function giveHeadStart(folder) {
   try {
     requireNewEnoughNode();
-    requireCached('head-start.cjs', '').giveHeadStart(process.cwd());
+    requireCached('head-start.cjs', '').giveHeadStart(folder);
   } catch {
     // Loading the command meets the same fault, and reports it.
   }
@@ -54,7 +55,7 @@ function launch(bundle) {
   try {
     const words = [...(bundle === 'returnslip' ? [] : ['check']), ...process.argv.slice(2)];
     const asksAbout = words.some((word) => ['-h', '--help', '--version'].includes(word));
-    if (!asksAbout && readsTreeAtOnce(words)) giveHeadStart();
+    if (!asksAbout && readsTreeAtOnce(words)) giveHeadStart(process.cwd());
     load(bundle, asksAbout ? 'help' : words[0]);
   } catch (error) {
     process.stderr.write(`returnslip cannot start: ${causeOf(error)}.\n`);
@@ -62,4 +63,4 @@ function launch(bundle) {
   }
 }
 
-module.exports = { causeOf, launch, load };
+module.exports = { causeOf, giveHeadStart, launch, load };

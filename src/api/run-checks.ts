@@ -93,16 +93,20 @@ export async function runConfiguredChecks(options: RunChecksOptions): Promise<Ga
 /** Newest first. Outside the hooks, an agent that mends a rejected return is not known to run. */
 function openDispatches(repository: Repository): Log[] {
   const recently = Date.now() - LIMITS.abandonedAfterHours * 3_600_000;
-  const { values } = readEachLog(repository, (log) => {
-    const isOpen =
-      log.isRunning ||
-      (log.entries.at(-1)!.at > recently &&
-        !log.isDismissed &&
-        !log.latest('start')?.host &&
-        log.standingAttempt()?.grade.next === 'resume');
-    const start = isOpen ? log.latest('start') : undefined;
-    return start?.root === repository.root && !start.host?.is_turn ? [log] : [];
-  });
+  const { values } = readEachLog(
+    repository,
+    (log) => {
+      const isOpen =
+        log.isRunning ||
+        (log.entries.at(-1)!.at > recently &&
+          !log.isDismissed &&
+          !log.latest('start')?.host &&
+          log.standingAttempt()?.grade.next === 'resume');
+      const start = isOpen ? log.latest('start') : undefined;
+      return start?.root === repository.root ? [log] : [];
+    },
+    { turns: false },
+  );
   return values.flat().sort((a, b) => b.entries[0]!.at - a.entries[0]!.at);
 }
 

@@ -66,8 +66,9 @@ export async function loadTranscript(
   if (named === undefined && !agent) return undefined;
   // The main agent's transcript also holds all its earlier turns.
   const since = dispatch?.host?.is_turn ? dispatch.snapshot.taken_at : undefined;
+  const offset = named === undefined ? dispatch?.host?.offset : undefined;
   const transcript = await hostAgents.readTranscript(
-    { session: '', ...agent, transcript: named },
+    { session: '', ...agent, transcript: named, offset },
     since,
   );
   if (transcript || named === undefined) return transcript;

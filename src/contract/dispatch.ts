@@ -107,6 +107,8 @@ export const Attempt = Type.Object({
   doubtful: Type.Array(FileState),
   /** The files whose content is the agent's writing, for a later turn to know its own work by. */
   written: Type.Optional(Type.Array(FileState)),
+  /** The ignored files that the agent changed or may have harmed, by size and time. */
+  ignored: Type.Optional(Type.Array(FileState)),
   /** The files that the checks left on disk, so that no later grading takes them for the agent's. */
   check_output: Type.Array(FileState),
   /** From the agent's transcript. */

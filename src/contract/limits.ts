@@ -43,6 +43,12 @@ export const LIMITS = {
   /** After this long with no sign of life, a dispatch no longer counts as sharing the tree. */
   abandonedAfterHours: 2,
   expireDays: 14,
+  /** Of the records that hooks make, and the content that is kept for them. The oldest go first. */
+  storeBytes: 256 * MIB,
+  keptTurns: 200,
+  /** A prompt waits no longer for a turn's baseline. After two that were too slow, none is tried. */
+  baselineSeconds: 2,
+  slowBaselinePauseMinutes: 30,
   /** So much of the person's prompt is kept with a turn. */
   promptCharacters: 20_000,
   /** The host replaces longer hook output, above 10,000 characters, with a file path. */

@@ -95,13 +95,17 @@ function recipientOf(
   repository: Repository,
 ): string | undefined {
   if (isSafeName(to) && new Log(repository, to).entries.length) return to;
-  const { values } = readEachLog(repository, (log) => {
-    if (log.latest('start')?.host?.session !== session) return [];
-    const { callId, nickname } = host.describe({ session, id: log.id });
-    const name = nickname ?? storedTerms({ repository, log, callId })?.nickname;
-    // A name may be a path, of which the parent gives only the end.
-    return name === to || name?.endsWith(`/${to}`) ? log : [];
-  });
+  const { values } = readEachLog(
+    repository,
+    (log) => {
+      if (log.latest('start')?.host?.session !== session) return [];
+      const { callId, nickname } = host.describe({ session, id: log.id });
+      const name = nickname ?? storedTerms({ repository, log, callId })?.nickname;
+      // A name may be a path, of which the parent gives only the end.
+      return name === to || name?.endsWith(`/${to}`) ? log : [];
+    },
+    { turns: false },
+  );
   return values
     .flat()
     .sort((a, b) => a.entries[0]!.at - b.entries[0]!.at)

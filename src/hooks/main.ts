@@ -57,7 +57,12 @@ export async function run(payload: unknown, args: string[]): Promise<void> {
     const event = host.readEvent(payload);
     const control = { signal: deadline.signal, deadline: Date.now() + seconds * 1000 };
     const reply = event && (await answer({ ...event, host, control }));
-    if (reply) process.stdout.write(host.writeAnswer(event, reply));
+    const text = reply ? host.writeAnswer(event, reply) : '';
+    // Git may still be at work on a baseline that was given up. It ends with its closed pipe.
+    if (event?.kind === 'deliver' && event.turn === 'starts') {
+      if (text) process.stdout.write(text, () => process.exit());
+      else process.exit();
+    } else if (text) process.stdout.write(text);
   } catch (error) {
     // The work goes on. If this costs the verdict, delivery tells the parent.
     complain(error);

@@ -1,12 +1,11 @@
 // Takes the baseline. That is done for every subagent, as its brief may not be known yet.
-import { LIMITS } from '../contract/limits.ts';
 import { recordLeg, takeBaseline } from '../dispatch/record.ts';
 import { mainCheckout, tryRepository, type Repository } from '../git/repository.ts';
 import { readDispatch } from '../store/dispatch.ts';
 import { keptObjects } from '../store/files.ts';
 import { recordHeartbeat } from '../store/heartbeat.ts';
 import { Log } from '../store/log.ts';
-import { pruneDaily } from '../store/prune.ts';
+import { pruneIfDue } from '../store/prune.ts';
 import { markRun } from '../store/run-marks.ts';
 import { findSubagent } from './agent.ts';
 import type { Handler } from './handler.ts';
@@ -31,7 +30,7 @@ export const onStart: Handler<'start'> = async (hook) => {
       config,
       host: { name: host.name, agent_type: agent.type ?? '', session },
     });
-    pruneDaily(repository, config?.expire_days ?? LIMITS.expireDays);
+    pruneIfDue(repository, log, baseline.snapshot.taken_at);
   }
   markRun(repository, session, agent.id);
   const { announceResults, rewritePrompts } = host.can;

@@ -1,12 +1,20 @@
-// Each turn of the main agent is a dispatch, with a receipt for the person.
+// Each turn of the main agent is a dispatch, with a receipt for the person. This runs on every
+// prompt, so whatever can be left undone is.
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Transcript } from '../contract/agent.ts';
+import type { Start } from '../contract/dispatch.ts';
 import { LIMITS } from '../contract/limits.ts';
 import { takeBaseline } from '../dispatch/record.ts';
 import { mainCheckout, tryRepository, type Repository } from '../git/repository.ts';
+import { mayHoldStatement } from '../report/statements/gist.ts';
 import { watchesTurns } from '../settings/turns.ts';
+import { changedSomething } from '../store/changed.ts';
 import { keptObjects } from '../store/files.ts';
-import { dispatchIds, Log } from '../store/log.ts';
-import { pruneDaily, removeLog } from '../store/prune.ts';
+import { recordHeartbeat } from '../store/heartbeat.ts';
+import { dispatchIds, Log, TURN_PREFIX } from '../store/log.ts';
+import { pruneIfDue, removeLog } from '../store/prune.ts';
 import { MAIN_RUN, markRun } from '../store/run-marks.ts';
+import { markSlow, patienceFor, unmarkSlow } from '../store/slow-baseline.ts';
 import { digest } from '../text/digest.ts';
 import type { Subagent } from './agent.ts';
 import type { Hook } from './handler.ts';
@@ -17,39 +25,84 @@ const MAIN_AGENT = 'the main agent';
 
 export async function finishTurn(hook: Hook<'deliver'>): Promise<void> {
   const repository = await tryRepository(hook.project ?? hook.cwd);
-  if (repository) await endTurn(repository, hook);
+  const log = repository && openTurn(repository, hook);
+  if (log) await endTurn(repository, log, hook);
 }
 
 /** Takes the baseline of a turn. An interrupt fires no event, so the last turn may end only now. */
 export async function startTurn(hook: Hook<'deliver'>): Promise<void> {
+  const { host, session } = hook;
   const repository = await tryRepository(hook.project ?? hook.cwd);
   if (!repository) return;
   const config = (await import('./terms.ts')).readableConfig(mainCheckout(repository));
   if (!config || !watchesTurns(config)) return;
-  await endTurn(repository, hook);
+  // Where nothing can be written, this ends the work before any wait for git.
+  recordHeartbeat(repository, host);
+  const open = openTurn(repository, hook);
+  // A damaged record must not keep the session's later turns from being checked.
+  const cutOff = open && (await endCutOff(repository, open, hook).catch(() => undefined));
 
-  const baseline = await takeBaseline(keptObjects(repository), Promise.resolve(config));
-  const host = {
-    name: hook.host.name,
-    agent_type: 'main',
-    session: hook.session,
-    is_turn: true,
-    prompt: hook.prompt?.slice(0, LIMITS.promptCharacters),
-  };
-  new Log(repository, prefixOf(hook) + Date.now().toString(36)).append('start', {
+  const patience = patienceFor(repository);
+  if (!patience) return;
+  const offset = host.transcriptSize({ session });
+  const taking = takeBaseline(keptObjects(repository), Promise.resolve(config));
+  const baseline = await within(patience, taking);
+  if (!baseline) return markSlow(repository);
+  unmarkSlow(repository);
+
+  // A result is none of the person's words. A prompt that cuts into a turn adds to what was asked.
+  const isResult = host.can.announceResults && hook.returns.length > 0;
+  const asked = [isResult ? undefined : hook.prompt, cutOff?.prompt].filter(Boolean);
+  const prompt = asked.join('\n').slice(0, LIMITS.promptCharacters);
+  const log = new Log(repository, prefixOf(hook) + Date.now().toString(36));
+  log.append('start', {
     ...baseline,
     config,
-    host,
+    host: { name: host.name, agent_type: 'main', session, is_turn: true, prompt, offset },
   });
-  markRun(repository, hook.session, MAIN_RUN);
-  pruneDaily(repository, config.expire_days ?? LIMITS.expireDays);
+  markRun(repository, session, MAIN_RUN);
+  pruneIfDue(repository, log, baseline.snapshot.taken_at);
 }
 
-async function endTurn(repository: Repository, hook: Hook<'deliver'>): Promise<void> {
-  const id = dispatchIds(repository).findLast((each) => each.startsWith(prefixOf(hook)));
+/** Nothing if the work takes longer, even where it kept the timer from firing. */
+async function within<Result>(
+  milliseconds: number,
+  work: Promise<Result>,
+): Promise<Result | undefined> {
+  const deadline = performance.now() + milliseconds;
+  const timer = sleep(milliseconds, undefined, { ref: false });
+  const result = await Promise.race([work, timer]);
+  return performance.now() > deadline ? undefined : result;
+}
+
+function openTurn(repository: Repository, hook: Hook): Log | undefined {
+  const prefix = prefixOf(hook);
+  const id = dispatchIds(repository).findLast((each) => each.startsWith(prefix));
   const log = id === undefined ? undefined : new Log(repository, id);
-  const start = log?.latest('start');
-  if (!log?.isRunning || !start) return;
+  return log?.all('start').length && log.endedAt === undefined ? log : undefined;
+}
+
+/** Gives what that turn was started with. */
+async function endCutOff(
+  repository: Repository,
+  log: Log,
+  hook: Hook<'deliver'>,
+): Promise<Start['host']> {
+  const { host } = log.latest('start')!;
+  await endTurn(repository, log, hook);
+  return host;
+}
+
+async function endTurn(repository: Repository, log: Log, hook: Hook<'deliver'>): Promise<void> {
+  const { host, snapshot } = log.latest('start')!;
+  const wasCutOff = hook.turn === 'starts';
+  const reference = { session: hook.session, offset: host?.offset };
+  const transcript = await hook.host.readTranscript(reference, snapshot.taken_at);
+  if (wroteNothing(transcript) && !mayHoldStatement(hook.message ?? '')) {
+    return removeLog(repository, log);
+  }
+  // Hours after an interrupt, the tree no longer shows what the turn did. Its baseline stays.
+  if (wasCutOff && !log.isRunning) return log.append('stopped', {});
 
   const agent: Subagent = {
     id: log.id,
@@ -57,17 +110,28 @@ async function endTurn(repository: Repository, hook: Hook<'deliver'>): Promise<v
     background: true,
     repository,
     log,
-    transcript: () => hook.host.readTranscript({ session: hook.session }, start.snapshot.taken_at),
+    transcript: () => Promise.resolve(transcript),
   };
-  const receipt = (await recordReceipt(agent, hook, { wasKilled: hook.turn === 'starts' }))!;
-  const { files, unattributed, commits, findings } = receipt;
-  // Most turns only talk.
-  if (![files, unattributed, commits, findings].some(({ length }) => length)) {
-    removeLog(repository, log);
-  } else keepUnheard(agent, hook);
+  await recordReceipt(agent, hook, { wasKilled: wasCutOff }).catch((error: unknown) => {
+    // Otherwise the next prompt would grade it, with all that the person did until then.
+    log.append('stopped', {});
+    throw error;
+  });
+  const attempt = log.latest('attempt')!;
+  const isAtFault = attempt.grade.findings.some(({ severity }) => severity !== 'note');
+  if (isAtFault) keepUnheard(agent, hook);
+  pruneIfDue(repository, log, attempt.snapshot.taken_at);
+  if (!isAtFault && !changedSomething(attempt)) removeLog(repository, log);
+}
+
+/** With no reply in it, a transcript may only be lagging behind. */
+function wroteNothing(transcript?: Transcript): boolean {
+  if (!transcript?.hasReplies) return false;
+  const { edits, shellWrites, openCalls } = transcript;
+  return edits.size + shellWrites.size + openCalls.length === 0;
 }
 
 /** The ids of one session's turns share this, and sort by time. */
 function prefixOf({ session }: Hook): string {
-  return `turn-${digest(session).slice(0, 6)}-`;
+  return `${TURN_PREFIX}${digest(session).slice(0, 6)}-`;
 }

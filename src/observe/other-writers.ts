@@ -51,10 +51,15 @@ export async function observeWriters(
     return { writers: NOBODY, own, isOwnComplete: hasReplies };
   }
 
-  const { values } = readEachLog(repository, (log) => ({
-    others: log.id === dispatch.id ? [] : overlapping(repository, log, begun, agents),
-    stamps: stampsSince(log, begun),
-  }));
+  // The main agent's work is read from its transcript, whether its turns are recorded or not.
+  const { values } = readEachLog(
+    repository,
+    (log) => ({
+      others: log.id === dispatch.id ? [] : overlapping(repository, log, begun, agents),
+      stamps: stampsSince(log, begun),
+    }),
+    { turns: false },
+  );
   const others = values
     .flatMap((each) => each.others)
     .map((other) => ({
@@ -126,8 +131,7 @@ function overlapping(
   if (!overlaps || log.isDismissed || log.all('restored').length) return [];
 
   const { root, host, snapshot } = log.latest('start')!;
-  // The main agent's work is read from its transcript, whether its turns are recorded or not.
-  if (host && (host.is_turn || agents.isReadOnly(host.agent_type))) return [];
+  if (host && agents.isReadOnly(host.agent_type)) return [];
   const agent = agentOf({ host, id: log.id });
   // An agent that has used only the shell has fired no hook that would join it to its brief.
   const terms =

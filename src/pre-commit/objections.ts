@@ -25,14 +25,18 @@ export async function objectionsTo(commit: PendingCommit): Promise<Objections> {
     files.filter((name) => SHIPPED_INDEX.test(name)).map((name) => [name, undefined]),
   );
 
-  const { values, skipped } = readEachLog(commit.repository, (log) => {
-    if (!log.all('terms').length || log.isDismissed) return [];
-    const brief = log.latest('terms')!.brief;
-    if (brief.role === 'discovery' && files.includes(brief.artifact ?? '')) {
-      indexes.set(brief.artifact!, log.id);
-    }
-    return log.isRunning ? acrossFence(log, commit) : leftUnusable(log, commit);
-  });
+  const { values, skipped } = readEachLog(
+    commit.repository,
+    (log) => {
+      if (!log.all('terms').length || log.isDismissed) return [];
+      const brief = log.latest('terms')!.brief;
+      if (brief.role === 'discovery' && files.includes(brief.artifact ?? '')) {
+        indexes.set(brief.artifact!, log.id);
+      }
+      return log.isRunning ? acrossFence(log, commit) : leftUnusable(log, commit);
+    },
+    { turns: false },
+  );
   const unsound = indexes.size
     ? await (await import('./staged-index.ts')).unsoundIndexes(commit, indexes)
     : [];

@@ -25,6 +25,19 @@ export function figureCells(figures: Figures): string[] {
 }
 
 export function formatStats(stats: Stats): string {
+  const { dispatches, turns } = stats;
+  return [dispatches && formatDispatches(stats), turns.dispatches && formatTurns(turns)]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+function formatTurns({ dispatches, codes }: Figures): string {
+  const count = `Turns of the main agent that changed or misstated something: ${dispatches}.`;
+  const rows = Object.entries(codes);
+  return rows.length ? `${count}\n\n${table([['FINDING', 'TURNS'], ...rows])}` : count;
+}
+
+function formatDispatches(stats: Stats): string {
   const section = (title: string, groups: Record<string, Figures>): string =>
     table([
       [title, ...FIGURE_HEADINGS.map((heading) => heading.toUpperCase())],

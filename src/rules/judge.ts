@@ -13,7 +13,8 @@ import { RULES } from './index.ts';
 import { withQuiet } from './quiet.ts';
 import type { RuleInput } from './rule.ts';
 
-/** A grade with exact values, before anything is worded, escaped or cut. */
+/** A grade with exact values, before anything is worded, escaped or cut. */ import { harmTo } from './survival.ts';
+
 export interface Judgement extends Pick<
   Grade,
   'status' | 'outcome' | 'gate' | 'next' | 'claims' | 'baseline'
@@ -96,6 +97,10 @@ function howItWasLeft({ facts, blame }: RuleInput): Judgement['left'] {
   const rewritten = [...blame.output, ...blame.doubtful].filter(({ path }) =>
     checks.rewritten.has(path),
   );
+  // A log or a database that has only been used may be a running server's.
+  const ignored = facts.ignored.filter(
+    (change) => change.owner === 'agent' || (change.owner === 'unknown' && harmTo(change)),
+  );
   const output = [...(lastAttempt?.check_output ?? []), ...statesAfter(rewritten), ...checks.wrote];
   return {
     root: comparison.root,
@@ -104,6 +109,7 @@ function howItWasLeft({ facts, blame }: RuleInput): Judgement['left'] {
     written: statesAfter(facts.changes.filter((change) => isAgentsWriting(change, facts))),
     commits: blame.commits.map(({ id }) => id),
     doubtful: statesAfter(blame.doubtful.filter(({ reason }) => reason !== 'disowned')),
+    ...(ignored.length > 0 && { ignored: statesAfter(ignored) }),
     check_output: [...new Map(output.map((file) => [file.path, file])).values()],
   };
 }

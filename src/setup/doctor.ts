@@ -15,6 +15,7 @@ import { hosts } from '../hosts/registry.ts';
 import { configFilesIn, loadConfig } from '../settings/config.ts';
 import { probeWriting, stateFolder } from '../store/files.ts';
 import { lastHeartbeat } from '../store/heartbeat.ts';
+import { givenUpAt } from '../store/slow-baseline.ts';
 import { isOnPath } from '../system/on-path.ts';
 import { PLUGIN_ROOT } from '../system/plugin-root.ts';
 import { runShell } from '../system/shell.ts';
@@ -41,7 +42,11 @@ export async function doctor(cwd: string): Promise<Diagnosis[]> {
     subject = 'repository';
     const repository = await openRepository(cwd);
     diagnoses.push({ subject, state: 'ok', detail: repository.root });
-    diagnoses.push(examineState(repository), ...(await examineHooks(repository)));
+    diagnoses.push(
+      examineState(repository),
+      ...(await examineHooks(repository)),
+      ...examineBaseline(repository),
+    );
     subject = 'config';
     const checkout = mainCheckout(repository);
     const config = loadConfig(checkout);
@@ -124,6 +129,16 @@ function examineState(repository: Repository): Diagnosis {
     }
   }
   return { subject: 'state', state: 'ok', detail: folder };
+}
+
+function examineBaseline(repository: Repository): Diagnosis[] {
+  const at = givenUpAt(repository);
+  if (!at) return [];
+  const detail =
+    `a turn's baseline took over ${LIMITS.baselineSeconds} s and was given up, last at ` +
+    `${at.toISOString()}. Such turns are not checked. Have git ignore large untracked folders, ` +
+    `or set main_agent: false in ${CONFIG_PATH}.`;
+  return [{ subject: 'turns', state: 'warning', detail }];
 }
 
 async function examineHooks(repository: Repository): Promise<Diagnosis[]> {

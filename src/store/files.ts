@@ -140,3 +140,13 @@ export function probeWriting(folder: string): true {
   rmdirSync(mkdtempSync(path.join(folder, 'probe.')));
   return true;
 }
+
+/** Another process may be pruning too. */
+export function ifStillThere<Result>(action: () => Result): Result | undefined {
+  try {
+    return action();
+  } catch (error) {
+    if (errnoOf(error) === 'ENOENT') return undefined;
+    throw error;
+  }
+}

@@ -8,8 +8,13 @@ import { isAttempt, isLeg, isMark, isStart, isTerms } from '../contract/record-v
 import type { Repository } from '../git/repository.ts';
 import { namesIn } from '../system/files.ts';
 import { clip, someOf } from '../text/safe-text.ts';
+import { changedSomething } from './changed.ts';
 import { withMarks } from './credential-marks.ts';
 import { isSafeName, randomName, readRecord, stateFolder, writeRecord } from './files.ts';
+
+/** Stands for an id. */
+export const LAST = 'last';
+export const TURN_PREFIX = 'turn-';
 
 export type Kind = keyof Events;
 
@@ -109,10 +114,21 @@ export class Log {
     return endings[0]?.at;
   }
 
+  get activeAt(): number {
+    return this.entries.at(-1)?.at ?? 0;
+  }
+
+  get gradedAt(): number {
+    return this.all('attempt').at(-1)?.at ?? 0;
+  }
+
+  get isRecent(): boolean {
+    return Date.now() - this.activeAt < LIMITS.abandonedAfterHours * 3_600_000;
+  }
+
   /** The dispatch has not ended, and has not been silent for so long that it counts as abandoned. */
   get isRunning(): boolean {
-    const silence = Date.now() - (this.entries.at(-1)?.at ?? 0);
-    return this.endedAt === undefined && silence < LIMITS.abandonedAfterHours * 3_600_000;
+    return this.endedAt === undefined && this.isRecent;
   }
 
   /** A dismissal holds until the agent is resumed or graded again. */
@@ -125,11 +141,11 @@ export class Log {
 export function readEachLog<Value>(
   repository: Repository,
   visit: (log: Log) => Value,
-  { unstarted = false } = {},
+  { unstarted = false, turns = true } = {},
 ): { values: Value[]; skipped: string[] } {
   const values: Value[] = [];
   const skipped: string[] = [];
-  for (const id of dispatchIds(repository)) {
+  for (const id of dispatchIds(repository).filter((each) => turns || !isTurnId(each))) {
     try {
       const log = new Log(repository, id);
       if ((unstarted ? log.entries : log.all('start')).length) values.push(visit(log));
@@ -141,8 +157,31 @@ export function readEachLog<Value>(
   return { values, skipped };
 }
 
-/** Finds a dispatch by its id, or by a prefix that only it has. */
+export function isTurnId(id: string): boolean {
+  return id.startsWith(TURN_PREFIX);
+}
+
+/** The latest dispatch whose grade found a change. An undo point has no grade. */
+export function lastLog(repository: Repository): Log | undefined {
+  const logs = readEachLog(repository, (log) => log).values;
+  return logs
+    .sort((a, b) => b.gradedAt - a.gradedAt)
+    .find((log) => {
+      const attempt = log.latest('attempt', ['start']);
+      // A turn in another worktree belongs to another session, which a person here does not mean.
+      const isMeant = !isTurnId(log.id) || attempt?.root === repository.root;
+      return attempt && isMeant && changedSomething(attempt);
+    });
+}
+
+/** Finds a dispatch by its id, by a prefix that only it has, or as `last`. */
 export function findLog(repository: Repository, id: string): Log {
+  if (id === LAST) {
+    const last = lastLog(repository);
+    if (last) return last;
+    const cause = `no recorded dispatch in ${repository.root} has changed anything`;
+    throw new ReturnslipError('dispatch', `${cause}. \`returnslip list\` shows what there is.`);
+  }
   const exact = new Log(repository, id);
   if (exact.all('start').length) return exact;
   // A job's id stands for its dispatch.

@@ -1,11 +1,13 @@
 // Removes old records, and the file content that only they referred to.
-import { mkdirSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
+import { mkdirSync, renameSync, rmSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { errnoOf } from '../contract/errors.ts';
+import { LIMITS } from '../contract/limits.ts';
 import type { Repository } from '../git/repository.ts';
-import { namesIn } from '../system/files.ts';
+import { lookAt } from '../system/files.ts';
 import { sweepScratch } from '../system/scratch.ts';
-import { randomName, stateFolder, writeRecord } from './files.ts';
+import { beyondBound, isOverBound, noteGrowth } from './bound.ts';
+import { ifStillThere, randomName, stateFolder, writeRecord } from './files.ts';
+import { filesIn, objectsNamedIn } from './kept.ts';
 import { type Log, readEachLog } from './log.ts';
 
 export interface Pruning {
@@ -26,14 +28,23 @@ const IN_FLIGHT_MS = 600_000;
 
 export function prune(repository: Repository, { days, all }: Expiry): Pruning {
   const cutOff = Date.now() - days * DAY_MS;
-  const removeIfExpired = (log: Log): string | [] => {
+  const { values, skipped } = readEachLog(
+    repository,
     // Only a hook leaves a record with no start: that of an agent which it could not grade.
-    const isHooks = !log.all('start').length || log.latest('start')?.host;
-    const isExpired = log.entries.at(-1)!.at <= cutOff && (all || (isHooks && !log.isRunning));
-    if (isExpired) removeLog(repository, log);
-    return isExpired ? log.id : [];
-  };
-  const { values, skipped } = readEachLog(repository, removeIfExpired, { unstarted: true });
+    (log) => ({
+      log,
+      isHooks: !log.all('start').length || log.latest('start')?.host !== undefined,
+    }),
+    { unstarted: true },
+  );
+  const [expired, ofHooks]: [Log[], Log[]] = [[], []];
+  for (const { log, isHooks } of values) {
+    if (log.activeAt <= cutOff && (all || (isHooks && !log.isRunning))) expired.push(log);
+    else if (isHooks) ofHooks.push(log);
+  }
+  const surplus = beyondBound(repository, ofHooks);
+  const removed = [...expired, ...surplus];
+  for (const log of removed) removeLog(repository, log);
   for (const file of ['pending', 'passes'].flatMap((name) =>
     filesIn(stateFolder(repository, name)),
   )) {
@@ -46,60 +57,46 @@ export function prune(repository: Repository, { days, all }: Expiry): Pruning {
   }
   rmSync(stateFolder(repository, 'trash'), { recursive: true, force: true });
   sweepScratch();
-  return { dispatches: values.flat(), objects: sweepObjects(repository), skipped };
+  // Where the store fills in minutes, content that no newer record has used cannot wait.
+  const surplusUntil = surplus[0]?.activeAt ?? 0;
+  const objects = sweepObjects(repository, Math.max(Date.now() - IN_FLIGHT_MS, surplusUntil));
+  return { dispatches: removed.map(({ id }) => id), objects, skipped };
 }
 
-/** For the hooks, which have no time to do this on every dispatch. */
-export function pruneDaily(repository: Repository, days: number): void {
+/**
+ * For a hook that has just added to a log, from a snapshot begun at `since`. It prunes once a day,
+ * and when the store may have reached its bound.
+ */
+export function pruneIfDue(repository: Repository, log: Log, since: number): void {
   const marker = stateFolder(repository, 'last-prune.json');
-  if (Date.now() - (statSync(marker, { throwIfNoEntry: false })?.mtimeMs ?? 0) < DAY_MS) return;
+  const isDay = Date.now() - (lookAt(marker)?.mtimeMs ?? 0) >= DAY_MS;
+  if (!isOverBound(repository, log, since) && !isDay) return;
   writeRecord(marker, { version: 1 });
-  prune(repository, { days });
+  noteGrowth(repository, 0);
+  prune(repository, { days: log.latest('start')?.config?.expire_days ?? LIMITS.expireDays });
 }
 
 /** Moved away first, so that a kill never leaves half a record. */
 export function removeLog(repository: Repository, { folder }: Log): void {
   const trash = stateFolder(repository, 'trash');
   mkdirSync(trash, { recursive: true });
-  ifStillThere(() => renameSync(folder, path.join(trash, randomName())));
+  const moved = path.join(trash, randomName());
+  ifStillThere(() => renameSync(folder, moved));
+  rmSync(moved, { recursive: true, force: true });
 }
 
-/** Looks for ids in the records' text, so that a damaged or newer one keeps its content too. */
-function sweepObjects(repository: Repository): number {
+function sweepObjects(repository: Repository, olderThan: number): number {
   const folders = [
     ...filesIn(stateFolder(repository, 'dispatches')),
     stateFolder(repository, 'pending'),
   ];
-  const referenced = new Set<string>();
-  for (const file of folders.flatMap(filesIn)) {
-    for (const id of ifStillThere(() => readFileSync(file, 'latin1'))?.match(/[0-9a-f]{40,64}/g) ??
-      []) {
-      referenced.add(id);
-    }
-  }
+  const referenced = new Set(objectsNamedIn(repository, folders.flatMap(filesIn)));
   const objects = filesIn(stateFolder(repository, 'objects')).flatMap(filesIn);
-  const unreferenced = objects.filter(
-    (file) => !referenced.has(file.split(path.sep).slice(-2).join('')),
-  );
-  return unreferenced.filter((file) => removeIfOlder(file, Date.now() - IN_FLIGHT_MS)).length;
-}
-
-function filesIn(folder: string): string[] {
-  return namesIn(folder).map((name) => path.join(folder, name));
+  return objects.filter((file) => !referenced.has(file) && removeIfOlder(file, olderThan)).length;
 }
 
 function removeIfOlder(file: string, time: number): boolean {
   const isOld = (statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? Infinity) < time;
   if (isOld) rmSync(file, { force: true, recursive: true });
   return isOld;
-}
-
-/** Another process may be pruning too. */
-function ifStillThere<Result>(action: () => Result): Result | undefined {
-  try {
-    return action();
-  } catch (error) {
-    if (errnoOf(error) === 'ENOENT') return undefined;
-    throw error;
-  }
 }

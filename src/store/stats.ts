@@ -9,7 +9,7 @@ import {
   tokensSpent,
   type DispatchSummary,
 } from './history.ts';
-import type { Log } from './log.ts';
+import { isTurnId, type Log } from './log.ts';
 
 type Tally = Record<Grade['status'], number>;
 
@@ -29,6 +29,8 @@ export interface Figures {
 export interface Stats extends Figures {
   by_agent: Record<string, Figures>;
   by_model: Record<string, Figures>;
+  /** The main agent's recorded turns, which no other figure counts. */
+  turns: Figures;
 }
 
 /** The little of one dispatch that is counted. */
@@ -50,13 +52,19 @@ export function countedOf(log: Log): Counted {
 }
 
 export function statsOf(all: Counted[]): Stats {
-  const dispatches = all.filter(({ summary }) => summary.state !== 'undo');
+  const turns = all.filter(({ summary }) => isTurnId(summary.id));
+  const dispatches = all.filter(({ summary }) => summary.state !== 'undo' && !isTurnId(summary.id));
   const by = (key: 'agent' | 'model'): Record<string, Figures> => {
     const groups = [...groupBy(dispatches, ({ summary }) => summary[key] ?? 'unknown')];
     groups.sort(([, a], [, b]) => b.length - a.length);
     return Object.fromEntries(groups.map(([name, group]) => [name, figuresOf(group)]));
   };
-  return { ...figuresOf(dispatches), by_agent: by('agent'), by_model: by('model') };
+  return {
+    ...figuresOf(dispatches),
+    by_agent: by('agent'),
+    by_model: by('model'),
+    turns: figuresOf(turns),
+  };
 }
 
 function figuresOf(dispatches: Counted[]): Figures {

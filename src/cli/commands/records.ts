@@ -39,6 +39,7 @@ Example:
 
 export const statsCommand = defineCommand({
   help: `Counts the verdicts at the first attempt and in the end, and the findings, by agent and model.
+The main agent's turns are counted apart.
 
 Usage: returnslip stats [--since T] [--json]
 
@@ -54,9 +55,7 @@ Example:
     const stats = statsOf(values);
     warnSkipped(skipped);
     if (json) return printJson({ ...stats, skipped });
-    return print(
-      stats.dispatches ? formatStats(stats) : `No dispatches ${since ? 'in that time' : 'yet'}.`,
-    );
+    return print(formatStats(stats) || `No dispatches ${since ? 'in that time' : 'yet'}.`);
   },
 });
 

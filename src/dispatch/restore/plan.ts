@@ -32,6 +32,11 @@ import {
 } from './versions.ts';
 import { describeObstacles, type Obstacle } from './writer.ts';
 
+export interface RestorePlan {
+  versions: Write[];
+  obstacles: Obstacle[];
+}
+
 export function refusal(obstacles: Obstacle[]): ReturnslipError {
   const reasons = describeObstacles(obstacles);
   return new ReturnslipError('input', `cannot restore ${reasons}. Nothing was changed.`);
@@ -41,7 +46,7 @@ export async function planRestore(
   store: ObjectStore,
   source: RestoreSource,
   named: string[],
-): Promise<{ versions: Write[]; obstacles: Obstacle[] }> {
+): Promise<RestorePlan> {
   const { root } = store.repository;
   const { versions: wanted, unlisted } = await wantedVersions(root, source, named);
   const obstacles = source.unwatched

@@ -3,10 +3,10 @@ import path from 'node:path';
 import { pathsOf } from '../../git/changes.ts';
 import { openRepository } from '../../git/repository.ts';
 import { openWorktree, readDispatch } from '../../store/dispatch.ts';
-import { findLog } from '../../store/log.ts';
 import { insideRoot } from '../../system/paths.ts';
 import { planRestore, refusal } from './plan.ts';
 import { asFound, asGraded, lostAtLastGrade } from './source.ts';
+import { logToRestore, planTurn } from './turn.ts';
 import { type Obstacle, type WriteControl, writeFiles } from './writer.ts';
 
 export interface RestoreOptions extends WriteControl {
@@ -17,6 +17,8 @@ export interface RestoreOptions extends WriteControl {
   graded?: boolean;
   /** Add the files that the last grade found to be lost. */
   lost?: boolean;
+  /** Just the files that the dispatch changed, and that nobody has changed since. */
+  turn?: boolean;
 }
 
 export interface Restoration {
@@ -30,7 +32,7 @@ export interface Restoration {
 
 export async function restore(id: string, options: RestoreOptions): Promise<Restoration> {
   const here = await openRepository(options.cwd);
-  const dispatch = readDispatch(findLog(here, id));
+  const dispatch = readDispatch(await logToRestore(here, id));
   const store = await openWorktree(dispatch, here);
   const named = options.paths.map((typed) => {
     const inside = pathFromRoot(typed, options.cwd, [here.root, dispatch.root]);
@@ -40,8 +42,13 @@ export async function restore(id: string, options: RestoreOptions): Promise<Rest
 
   if (options.lost) named.push(...lostAtLastGrade(dispatch));
 
-  const source = options.graded ? asGraded(dispatch) : await asFound(dispatch, store);
-  const { versions, obstacles } = await planRestore(store, source, named);
+  const { versions, obstacles } = options.turn
+    ? await planTurn(store, dispatch, named)
+    : await planRestore(
+        store,
+        options.graded ? asGraded(dispatch) : await asFound(dispatch, store),
+        named,
+      );
   const { onSaved, signal } = options;
   const writing = await writeFiles({ here, store, versions, onSaved, signal });
   const { written, undo } = writing;

@@ -1,0 +1,90 @@
+// `restore --turn`: which files a turn changed, and which of them are no longer as it left them.
+import path from 'node:path';
+import type { Attempt } from '../../contract/dispatch.ts';
+import { ReturnslipError } from '../../contract/errors.ts';
+import { changesBetween, pathsOf } from '../../git/changes.ts';
+import { covers, MODE, sameEntry, statEntry } from '../../git/entry.ts';
+import { ignoredEntriesOf } from '../../git/ignored.ts';
+import type { ObjectStore } from '../../git/objects.ts';
+import type { Repository } from '../../git/repository.ts';
+import { type Dispatch, readDispatch, snapshotFor } from '../../store/dispatch.ts';
+import { keptObjects } from '../../store/files.ts';
+import { findLog, LAST, lastLog, type Log, readEachLog } from '../../store/log.ts';
+import { changedSince } from '../../store/moved.ts';
+import { lookAt } from '../../system/files.ts';
+import { planRestore, type RestorePlan } from './plan.ts';
+import { asFound } from './source.ts';
+
+/** After an interrupt, `last` must not pass over the run that was cut off, though it has no grade. */
+export async function logToRestore(here: Repository, id: string): Promise<Log> {
+  if (id !== LAST) return findLog(here, id);
+  const graded = lastLog(here);
+  const { values } = readEachLog(here, (log) => {
+    const isLater = log.endedAt === undefined && log.activeAt > (graded?.gradedAt ?? 0);
+    return isLater && log.latest('start')!.root === here.root ? [readDispatch(log)] : [];
+  });
+  for (const dispatch of values.flat().sort((a, b) => b.log.activeAt - a.log.activeAt)) {
+    const now = await snapshotFor(keptObjects(here), dispatch);
+    if ((await changesBetween(here.root, dispatch.snapshot, now)).length) return dispatch.log;
+  }
+  return graded ?? findLog(here, id);
+}
+
+export async function planTurn(
+  store: ObjectStore,
+  dispatch: Dispatch,
+  named: string[],
+): Promise<RestorePlan> {
+  const { id, root, lastAttempt: ending } = dispatch;
+  if (ending?.root !== root) {
+    const fix = dispatch.host?.is_turn ? 'Send its session any prompt' : 'Have it graded';
+    const cause = `dispatch ${id} has not been graded, so its changes are not known`;
+    throw new ReturnslipError('dispatch', `${cause}. ${fix} first, or name files without --turn.`);
+  }
+  const attempts = [...attemptsOfHelpers(store.repository, dispatch), ending];
+  const ignored = attempts.flatMap((attempt) => attempt.ignored ?? []);
+  const files = attempts.flatMap(({ changes, doubtful }) => [...changes, ...doubtful]);
+  const changed = pathsOf(
+    [...files, ...ignored].filter(({ entry }) => entry?.mode !== MODE.gitlink),
+  );
+
+  const found = await asFound(dispatch, store);
+  const watched = new Set(pathsOf(found.ignored));
+  const only = changed.filter((name) => !watched.has(name));
+  const harmed = changed.filter((name) => watched.has(name));
+  const plan = await planRestore(store, { ...found, only, harmed, unwatched: [] }, named);
+
+  // Read after the plan, from which on the writer notices a change by itself.
+  const moved = new Set(await changedSince(ending));
+  for (const [name, entry] of new Map(ignored.map((file) => [file.path, file.entry]))) {
+    const stat = lookAt(path.join(root, name));
+    if (!sameEntry(entry, stat ? statEntry(stat) : null)) moved.add(name);
+  }
+  const wasIgnored = new Set(ignoredEntriesOf(found.snapshot));
+  const unwatched = new Set(only.filter((name) => covers(wasIgnored, name)));
+  const obstacles = plan.versions.flatMap(({ path: name, entry }) => {
+    if (moved.has(name)) {
+      return { path: name, reason: 'it has changed since. Name it without --turn to overwrite it' };
+    }
+    const mayHaveExisted = !entry && unwatched.has(name);
+    return mayHaveExisted ? { path: name, reason: 'git ignored it, and no copy was kept' } : [];
+  });
+  const leftAlone = new Set(pathsOf(obstacles));
+  return {
+    versions: plan.versions.filter((version) => !leftAlone.has(version.path)),
+    obstacles: [...plan.obstacles, ...obstacles],
+  };
+}
+
+/** The subagents that ran wholly within a turn did its work. */
+function attemptsOfHelpers(repository: Repository, { host, root, log }: Dispatch): Attempt[] {
+  if (!host?.is_turn) return [];
+  const [from, to] = [log.entries[0]!.at, log.gradedAt];
+  const attemptOf = (other: Log): Attempt | [] => {
+    const isWithin = other.entries[0]!.at >= from && other.gradedAt <= to;
+    const isHelper = isWithin && other.latest('start')?.host?.session === host.session;
+    const attempt = isHelper ? other.latest('attempt', ['start']) : undefined;
+    return attempt?.root === root ? attempt : [];
+  };
+  return readEachLog(repository, attemptOf, { turns: false }).values.flat();
+}
