@@ -71,13 +71,13 @@ export function mayRunTests(command: string): boolean {
 
 function purposesOf(command: string): Tool['purpose'][] {
   const steps = commandsIn(command).filter(([program = '']) => !BUILT_IN.has(program));
-  // The words of `sh -c "npm test"` are inside its last argument.
-  return steps.map((words) =>
-    purposeOf(withoutWrappers(words).flatMap((word) => word.split(/\s+/))),
-  );
+  return steps.map((words) => purposeOf(withoutWrappers(words)));
 }
 
-function purposeOf(words: string[]): Tool['purpose'] {
+/** What one simple command is for, if its words tell. */
+export function purposeOf(command: string[]): Tool['purpose'] {
+  // The words of `sh -c "npm test"` are inside its last argument.
+  const words = command.flatMap((word) => word.split(/\s+/));
   const hasTool = (some: string[], wanted: Tool['purpose']): boolean =>
     toolsIn(some).some(({ purpose }) => purpose === wanted);
   // `eslint test/` runs no test, but `make eslint test` does.

@@ -5,7 +5,7 @@ import { Collector, resultsOf } from './reader.ts';
 
 const READERS = ECOSYSTEMS.flatMap(({ readers = [] }) => readers);
 
-/** The summaries of Playwright, ava, bun, RSpec, Maven, GoogleTest and the like. */
+/** The summaries of Playwright, ava, RSpec, Maven, GoogleTest and the like. */
 const SOME_SUMMARY =
   /^(?!\s*#).*(?:\b\d+ (?:tests? )?passed\b|\b\d+ passing \(|\b\d+ (?:examples|specs|runs|tests), \d|Tests run: \d|\[ {2}PASSED {2}\])|^ *\d+ pass$|^\S+.* (?:#|ℹ) pass \d+$/;
 

@@ -20,6 +20,20 @@ export interface Reader {
   outranksJunit?: boolean;
   /** Called once for standard output and once for standard error, with one collector. */
   read: (found: Collector) => LineReader;
+  signs: Signs;
+}
+
+/** Lines that tell how a run went even by themselves, as after `| tail -n 3` or `| grep`. */
+export interface Signs {
+  /** One test or file has failed. A group that matches is the test's name. */
+  failedTest: RegExp;
+  /** Totals with a failure, and totals with none. The first line may have lost its indentation. */
+  red: RegExp;
+  green: RegExp;
+  /** Those green lines that cover only one package of a run. */
+  ofPart?: RegExp;
+  /** For a green line as common as `OK`: what the line with text above it must be. */
+  greenAfter?: RegExp;
 }
 
 const MOST_MESSAGE_LINES = 6;
@@ -121,7 +135,7 @@ export class Headings {
   }
 }
 
-export function resultsOf(all: [Omit<Reader, 'read'>, Collector][]): TestResults | undefined {
+export function resultsOf(all: [Omit<Reader, 'read' | 'signs'>, Collector][]): TestResults | undefined {
   const recognised = all.filter(([, found]) => found.isRecognised);
   if (!recognised.length) return undefined;
   const collectors = recognised.map(([, found]) => found);

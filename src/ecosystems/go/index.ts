@@ -18,6 +18,7 @@ export const go: Ecosystem = {
   },
   settings: /^go\.(?:mod|work)$/,
   tools: [
+    { program: /^gotestsum$/, purpose: 'tests' },
     {
       program: /^golangci-lint$/,
       purpose: 'analysis',

@@ -5,6 +5,7 @@ import type { Ecosystem } from '../ecosystem.ts';
 import { JAVASCRIPT } from './endings.ts';
 import { lendNodeModules, nodePackages, updatedWithoutLock } from './packages.ts';
 import { proposer } from './propose.ts';
+import { bunTest } from './readers/bun.ts';
 import { jest } from './readers/jest.ts';
 import { mocha } from './readers/mocha.ts';
 import { nodeSpec } from './readers/node-spec.ts';
@@ -75,7 +76,7 @@ export const javascript: Ecosystem = {
   wrappers: ['npx', 'bunx', 'cross-env', 'c8', 'nyc'],
   interpreter: { program: /^(?:node|tsx|ts-node|deno|bun)$/, scripts: JAVASCRIPT },
   followTask: followScripts,
-  readers: [tap, nodeSpec, jest, vitest, mocha],
+  readers: [tap, nodeSpec, jest, vitest, mocha, bunTest],
   tests,
   proposer,
   listing: {

@@ -5,7 +5,10 @@ import { Collector, explain, figureOf, type LineReader, type Reader } from '../r
 const RESULT = /^test (.+?)(?: - (?:should panic|compile fail|compile))? \.\.\. (ignored)?/;
 const SUMMARY = /^test result: \w+\. \d+ passed; \d+ failed; \d+ ignored;/;
 
-export const cargoTest: Reader = { runner: 'cargo test', endings: ['.rs'], read };
+export const cargoTest: Reader = {
+ runner: 'cargo test', endings: ['.rs'], read,
+signs: {
+failedTest: /^test (.+) \.{3} FAILED$/, red: /^test result: FAILED\. \d+ passed;|^error: (?:doc)?test failed, to rerun|^error: \d+ targets? failed/, green: /^test result: ok\. \d+ passed;/, ofPart: /^test result/ } };
 
 function read(found: Collector): LineReader {
   const messages = new Map<string, string[]>();

@@ -8,7 +8,10 @@ const TEST =
   /^ ([✓×↓□]) +(.+?\.\w+)(?::\d+:\d+)? > (.+?)(?: \d+ms)?(?: \((?:retry|repeat) x\d+\))*(?: \d+ MB heap used)?$/;
 const FAILURE = /^ FAIL +(.+?\.\w+)(?: > (.+)| \[ .* \])$/;
 
-export const vitest: Reader = { runner: 'vitest', endings: JAVASCRIPT, read };
+export const vitest: Reader = {
+ runner: 'vitest', endings: JAVASCRIPT, read,
+signs: {
+failedTest: /^ ?FAIL {2}.+?\.[cm]?[jt]sx?(?: > (.+)| \[ .* \])$|^ ?❯ .+\.[cm]?[jt]sx? \(\d+ tests? \| \d+ failed/, red: /^ *(?:Test Files|Tests) {2}[1-9]\d* failed.* \(\d+\)$/, green: /^ *Tests {2}\d+ passed.* \(\d+\)$/, } };
 
 function read(found: Collector): LineReader {
   /** Tests that fail alike are listed together, above one message. */

@@ -1,0 +1,85 @@
+// Reads test output as an agent saw it: cut at either end, filtered, or behind a task runner's prefix.
+import { stripVTControlCharacters } from 'node:util';
+import type { TestResults } from '../contract/test-results.ts';
+import { ECOSYSTEMS } from './index.ts';
+import { OutputReader } from './output-reader.ts';
+
+/** A line by which a runner says that tests passed, or that some failed. */
+export interface Sign {
+  runner: string;
+  isRed: boolean;
+  /** It tells of one test or file, and is no total. */
+  isSingle: boolean;
+  /** It is the total of one package, and others may follow. */
+  isOfPart: boolean;
+  /** What stood before the line, if anything. */
+  prefix: string;
+  test?: string;
+}
+
+const READERS = ECOSYSTEMS.flatMap(({ readers = [] }) => readers);
+/** As in `[test] `, turbo's `web:test: `, pnpm's `packages/web test: ` and compose's `web-1  | `. */
+const PREFIX =
+  /^(?:\[[^\]]{1,60}\]:?|[@\w./-]{1,80}(?::[\w:-]{1,40}| test[\w:-]{0,40}):|[a-z][\w.-]{0,60} +\|)(?: |$)/;
+const LONGEST_LINE = 2000;
+
+/** `runs` is how many test commands printed the output. */
+export function readExcerpt(output: string, runs: number): { signs: Sign[]; results?: TestResults } {
+  const plain = { prefix: '', lines: [] as string[] };
+  // Tasks that run side by side mix their lines.
+  const tasks = new Map<string, string[]>();
+  for (const printed of stripVTControlCharacters(output).split(/\r\n?|\n/)) {
+    const line = printed.slice(0, LONGEST_LINE).trimEnd();
+    const [prefix] = PREFIX.exec(line) ?? [];
+    if (prefix === undefined) plain.lines.push(line);
+    else if (tasks.has(prefix.trim())) tasks.get(prefix.trim())!.push(line.slice(prefix.length));
+    else tasks.set(prefix.trim(), [line.slice(prefix.length)]);
+  }
+
+  const own = { ...plain, signs: signsIn(plain.lines, '') };
+  // Beside the one runner's own totals, a line with a prefix is something that a test has logged.
+  const isPlainRun = runs <= 1 && own.signs.some(({ isSingle }) => !isSingle);
+  const parts = [...(isPlainRun ? [] : tasks)]
+    .map(([prefix, lines]) => ({ lines, signs: signsIn(lines, prefix) }))
+    .concat(own)
+    .filter(({ signs }) => signs.length);
+
+  const reader = new OutputReader();
+  for (const line of parts.flatMap(({ lines }) => lines)) reader.add(line, 'stdout');
+  const signs = parts.flatMap((part) => part.signs);
+  return { signs, results: withNamedFailures(reader.results, signs) };
+}
+
+function signsIn(lines: string[], prefix: string): Sign[] {
+  let found: Sign[] = [];
+  const written = lines.filter(Boolean);
+  for (const [index, line] of written.entries()) {
+    for (const { runner, signs } of READERS) {
+      const single = signs.failedTest.exec(line);
+      const isRed = single !== null || signs.red.test(line);
+      if (!isRed && !signs.green.test(line)) continue;
+      if (!isRed && signs.greenAfter?.test(written[index - 1] ?? '') === false) continue;
+      // Totals with no failure overrule a line about one test, which was only logged or tried again.
+      const isOfPart = signs.ofPart?.test(line) ?? false;
+      if (!isRed && !isOfPart) {
+        const sinceTotals = found.findLastIndex((sign) => sign.isRed && !sign.isSingle) + 1;
+        found = found.filter((sign, at) => at < sinceTotals || !sign.isSingle || sign.runner !== runner);
+      }
+      const test = single?.slice(1).find(Boolean);
+found.push({ runner, isRed, isSingle: single !== null, isOfPart, prefix, test });
+    }
+  }
+  return found;
+}
+
+/** A reader gives nothing without its runner's summary, which `head` cuts off. */
+function withNamedFailures(results: TestResults | undefined, signs: Sign[]): TestResults | undefined {
+  const names = new Set(signs.flatMap(({ test }) => test ?? []));
+  if (results?.failures.length || !names.size) return results;
+  const runners = [...new Set(signs.map(({ runner }) => runner))].map((runner) => ({ runner }));
+  return {
+    ...(results ?? { runners, totals: [], summaries: [], hasUnread: false, errorsAfter: [] }),
+    failures: [...names].map((name) => ({ name, message: [] })),
+    isCutShort: true,
+  };
+}
