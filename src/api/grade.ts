@@ -2,10 +2,11 @@
 import type { Attempt } from '../contract/dispatch.ts';
 import { ReturnslipError, messageOf } from '../contract/errors.ts';
 import type { Grade } from '../contract/grade.ts';
-import type { Receipt } from '../contract/receipt.ts';
+import type { AgentActivity, Receipt } from '../contract/receipt.ts';
 import { markCredentials, type GradedWork } from '../dispatch/mark-credentials.ts';
 import { judgeSubject } from '../grade/flow.ts';
 import type { GradeRequest } from '../grade/request.ts';
+import { observeAgentActivity } from '../observe/agent-activity.ts';
 import { dispatchOf } from '../observe/subject.ts';
 import { publishGrade, publishReceipt } from '../render/publish.ts';
 import type { Judgement } from '../rules/judge.ts';
@@ -36,12 +37,23 @@ export async function gradeAndRecord(request: GradeRequest): Promise<Graded> {
 
 export async function gradeReceipt(request: GradeRequest): Promise<MadeReceipt> {
   const { grade, judgement } = await judgeAndWord(request);
-  const receipt = publishReceipt(judgement, grade);
+  const receipt = publishReceipt(judgement, grade, await activityIn(request));
   return {
     message: '',
     model: request.transcript?.model,
     ...(await withCredentials(request, { grade, receipt, ...judgement.left })),
   };
+}
+
+async function activityIn({
+  subject,
+  transcript,
+  ending,
+}: GradeRequest): Promise<AgentActivity | undefined> {
+  if (!transcript) return undefined;
+  const since = dispatchOf(subject)?.legs.at(-1)?.snapshot.taken_at ?? 0;
+  const { root } = subject.store.repository;
+  return observeAgentActivity(transcript, { root, since, lastText: ending?.text });
 }
 
 async function withCredentials<Stored extends GradedWork>(

@@ -4,12 +4,25 @@ import type { Receipt } from '../contract/receipt.ts';
 import type { GradeRequest } from '../grade/request.ts';
 import { hostAgents } from '../hosts/agents.ts';
 import { readSubject } from '../observe/subject.ts';
+import { normaliseText, refuseOversize } from '../text/read-text.ts';
 import type { MadeReceipt } from './grade.ts';
-import { loadTranscript, locateSubject, withSubject, type SubjectOptions } from './subject.ts';
+import {
+  agentFor,
+  loadTranscript,
+  locateSubject,
+  withSubject,
+  type SubjectOptions,
+} from './subject.ts';
 
 export interface ReceiptOptions extends SubjectOptions, RunControl {
   /** Also runs the configured checks, if files changed. */
   checks?: boolean;
+  /** The agent's last message, whose statements are checked. */
+  message?: string;
+  /** The file that the message was read from. If it is in the worktree, it is nobody's change. */
+  messageFile?: string;
+  /** The path of the agent's transcript. Default: the one that the host keeps for the dispatch. */
+  transcript?: string;
 }
 
 /**
@@ -17,18 +30,22 @@ export interface ReceiptOptions extends SubjectOptions, RunControl {
  * that. It needs no report, and leaves the dispatch's record as it is.
  */
 export async function receipt(options: ReceiptOptions = {}): Promise<Receipt> {
-  const { checks, signal, onCheck } = options;
+  const { checks, message, messageFile, transcript: named, signal, onCheck } = options;
+  refuseOversize(Buffer.byteLength(message ?? ''), 'the message');
   const located = await locateSubject(options);
   const { dispatch, base = 'HEAD' } = located;
   // The host removes an agent's worktree if nothing in it has changed.
   const stored = dispatch?.lastAttempt?.receipt;
   if (stored && !existsSync(dispatch.root)) return stored;
 
-  const transcript = await loadTranscript(dispatch);
+  const transcript = await loadTranscript(dispatch, named);
+  const agent = agentFor(dispatch, named);
   const made = await withSubject({ ...located, base }, (subject) =>
     makeReceipt({
       subject,
       transcript,
+      ending: message === undefined ? undefined : { text: normaliseText(message), agent },
+      returnFile: messageFile,
       receipt: checks ? 'checks' : 'facts',
       agents: hostAgents,
       control: { signal, onCheck },

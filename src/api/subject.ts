@@ -1,5 +1,5 @@
 // Turns a caller's `dispatch` or `base` into the subject of a grade.
-import type { Transcript } from '../contract/agent.ts';
+import type { AgentRef, Transcript } from '../contract/agent.ts';
 import { ReturnslipError } from '../contract/errors.ts';
 import { withScratchStore } from '../git/objects.ts';
 import { openRepository, type Repository } from '../git/repository.ts';
@@ -57,20 +57,23 @@ export async function withSubject<Result>(
   );
 }
 
+/** @internal The dispatch's agent, with the transcript that the caller names. */
+export function agentFor(dispatch?: Dispatch, transcript?: string): AgentRef | undefined {
+  const agent = dispatch && agentOf(dispatch);
+  return transcript === undefined ? agent : { session: '', ...agent, transcript };
+}
+
 /** @internal The transcript that the caller names, or else the one that the host keeps. */
 export async function loadTranscript(
   dispatch?: Dispatch,
   named?: string,
 ): Promise<Transcript | undefined> {
-  const agent = dispatch && agentOf(dispatch);
-  if (named === undefined && !agent) return undefined;
+  const agent = agentFor(dispatch, named);
+  if (!agent) return undefined;
   // The main agent's transcript also holds all its earlier turns.
   const since = dispatch?.host?.is_turn ? dispatch.snapshot.taken_at : undefined;
   const offset = named === undefined ? dispatch?.host?.offset : undefined;
-  const transcript = await hostAgents.readTranscript(
-    { session: '', ...agent, transcript: named, offset },
-    since,
-  );
+  const transcript = await hostAgents.readTranscript({ ...agent, offset }, since);
   if (transcript || named === undefined) return transcript;
   throw new ReturnslipError(
     'input',

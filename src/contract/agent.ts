@@ -91,6 +91,8 @@ export interface Transcript {
   overwrites: Map<string, number>;
   /** The same for what its shell commands seem to write. A closing slash means a whole folder. */
   shellWrites: Map<string, number>;
+  /** The shell's writes that a formatter or a package manager made. */
+  amendments: Map<string, number>;
   /** When it last discarded uncommitted work without naming files. */
   discardedAt?: number;
   /** The same, but not by `git stash`, which keeps it. */
@@ -101,6 +103,13 @@ export interface Transcript {
   commitCommands: string[];
   /** The calls that may have written anything, as a script or an MCP tool may. */
   openCalls: OpenCall[];
+  /** When each tool call ended, and when it last read each file, with a tool or with `cat`. */
+  callTimes: number[];
+  reads: Map<string, number>;
+  /** The latest shell commands that did more than read. */
+  lastCommands: Step[];
+  /** The helpers that it left running, and that have not come back. */
+  helpersOut: Set<string>;
   /** False while it holds only the prompt, which shows nothing of what the agent did. */
   hasReplies: boolean;
 }

@@ -10,6 +10,27 @@ const ReceiptFile = Type.Object({
 });
 export type ReceiptFile = Static<typeof ReceiptFile>;
 
+const AgentActivity = Type.Object(
+  {
+    tool_calls: Type.Integer(),
+    files_read: Type.Integer({
+      description: 'With a tool for that, or with cat, head, tail or sed',
+    }),
+    last_test_run: Type.Optional(
+      Type.Object({
+        command: Type.String(),
+        result: Type.Enum(['pass', 'fail', 'unknown'], { description: 'By its output' }),
+        tests: CheckResult.properties.tests,
+        code_edited_after: Type.Boolean(),
+      }),
+    ),
+    ended_with_no_text: Type.Boolean({ description: 'False if its last message is not known' }),
+    helpers_not_back: Type.Integer({ description: 'Its own, still running when it ended' }),
+  },
+  { description: 'What the agent did, where there is a transcript' },
+);
+export type AgentActivity = Static<typeof AgentActivity>;
+
 /** A grade with no report: what changed, and the findings that need no claim. */
 export const Receipt = Type.Object({
   schema_version: Type.Literal(1),
@@ -20,6 +41,7 @@ export const Receipt = Type.Object({
   gate: Type.Enum(['pass', 'fail', 'unchecked']),
   checks: Type.Array(CheckResult),
   findings: Type.Array(Finding),
+  activity: Type.Optional(AgentActivity),
   baseline: Baseline,
   dispatch: Type.Union([Type.String(), Type.Null()]),
 });

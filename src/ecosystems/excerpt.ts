@@ -24,7 +24,10 @@ const PREFIX =
 const LONGEST_LINE = 2000;
 
 /** `runs` is how many test commands printed the output. */
-export function readExcerpt(output: string, runs: number): { signs: Sign[]; results?: TestResults } {
+export function readExcerpt(
+  output: string,
+  runs: number,
+): { signs: Sign[]; results?: TestResults } {
   const plain = { prefix: '', lines: [] as string[] };
   // Tasks that run side by side mix their lines.
   const tasks = new Map<string, string[]>();
@@ -58,22 +61,27 @@ function signsIn(lines: string[], prefix: string): Sign[] {
       const single = signs.failedTest.exec(line);
       const isRed = single !== null || signs.red.test(line);
       if (!isRed && !signs.green.test(line)) continue;
-      if (!isRed && signs.greenAfter?.test(written[index - 1] ?? '') === false) continue;
+      if (signs.bare?.line.test(line) && !signs.bare.above.test(written[index - 1] ?? '')) continue;
       // Totals with no failure overrule a line about one test, which was only logged or tried again.
       const isOfPart = signs.ofPart?.test(line) ?? false;
       if (!isRed && !isOfPart) {
         const sinceTotals = found.findLastIndex((sign) => sign.isRed && !sign.isSingle) + 1;
-        found = found.filter((sign, at) => at < sinceTotals || !sign.isSingle || sign.runner !== runner);
+        found = found.filter(
+          (sign, at) => at < sinceTotals || !sign.isSingle || sign.runner !== runner,
+        );
       }
       const test = single?.slice(1).find(Boolean);
-found.push({ runner, isRed, isSingle: single !== null, isOfPart, prefix, test });
+      found.push({ runner, isRed, isSingle: single !== null, isOfPart, prefix, test });
     }
   }
   return found;
 }
 
 /** A reader gives nothing without its runner's summary, which `head` cuts off. */
-function withNamedFailures(results: TestResults | undefined, signs: Sign[]): TestResults | undefined {
+function withNamedFailures(
+  results: TestResults | undefined,
+  signs: Sign[],
+): TestResults | undefined {
   const names = new Set(signs.flatMap(({ test }) => test ?? []));
   if (results?.failures.length || !names.size) return results;
   const runners = [...new Set(signs.map(({ runner }) => runner))].map((runner) => ({ runner }));

@@ -32,8 +32,8 @@ export interface Signs {
   green: RegExp;
   /** Those green lines that cover only one package of a run. */
   ofPart?: RegExp;
-  /** For a green line as common as `OK`: what the line with text above it must be. */
-  greenAfter?: RegExp;
+  /** A line as common as `OK` counts only under a line with text that matches `above`. */
+  bare?: { line: RegExp; above: RegExp };
 }
 
 const MOST_MESSAGE_LINES = 6;
@@ -135,7 +135,9 @@ export class Headings {
   }
 }
 
-export function resultsOf(all: [Omit<Reader, 'read' | 'signs'>, Collector][]): TestResults | undefined {
+export function resultsOf(
+  all: [Omit<Reader, 'read' | 'signs'>, Collector][],
+): TestResults | undefined {
   const recognised = all.filter(([, found]) => found.isRecognised);
   if (!recognised.length) return undefined;
   const collectors = recognised.map(([, found]) => found);

@@ -17,7 +17,7 @@ import type { Hook } from './handler.ts';
 export async function recordReceipt(
   agent: Subagent,
   hook: Hook,
-  { wasKilled = false } = {},
+  { wasKilled = false, message }: { wasKilled?: boolean; message?: string } = {},
 ): Promise<Receipt | undefined> {
   const { repository, log } = agent;
   if (!repository || !log?.all('start').length) return undefined;
@@ -29,7 +29,7 @@ export async function recordReceipt(
   const ofAgent = level === 'checks' ? 'checks' : 'facts';
   const wanted = dispatch.host?.is_turn ? depthOfTurn(dispatch.config ?? {}) : ofAgent;
   const depth = wasKilled ? 'facts' : wanted;
-  const made = await receiptOf({ agent, repository, dispatch }, hook, depth);
+  const made = await receiptOf({ agent, repository, dispatch }, hook, depth, message);
   log.append('attempt', made);
   return made.receipt;
 }
@@ -38,9 +38,10 @@ async function receiptOf(
   { agent, repository, dispatch }: { agent: Subagent; repository: Repository; dispatch: Dispatch },
   hook: Hook,
   depth: GradeRequest['receipt'],
+  message?: string,
 ): Promise<MadeReceipt> {
   const { host, control } = hook;
-  const text = hook.kind === 'deliver' && dispatch.host?.is_turn ? hook.message : undefined;
+  const text = hook.kind === 'deliver' && dispatch.host?.is_turn ? hook.message : message;
   return makeReceipt({
     subject: { kind: 'dispatch', dispatch, store: await openWorktree(dispatch, repository) },
     receipt: depth,
@@ -75,7 +76,7 @@ export async function owesReport(agent: Subagent, message: string, hook: Hook): 
 /** The notice for the parent and the person when an agent that owes no report returns. */
 export async function receiptNotice(
   agent: Subagent,
-  { cutOff, early, usage }: ReturnEvent,
+  { cutOff, early, usage, message }: ReturnEvent,
   hook: Hook,
 ): Promise<Notice> {
   const { log } = agent;
@@ -84,7 +85,8 @@ export async function receiptNotice(
   const wasTold = !early && log.all('handed-back', ['start', 'leg', 'attempt']).length > 0;
   // A run that was cut off fires no stop event.
   const stored = cutOff === undefined ? log.standingAttempt()?.receipt : undefined;
-  const receipt = stored ?? (await recordReceipt(agent, hook, { wasKilled: cutOff === 'killed' }));
+  const receipt =
+    stored ?? (await recordReceipt(agent, hook, { wasKilled: cutOff === 'killed', message }));
   log.append(early ? 'handed-back' : 'stopped', { usage });
   if (!receipt || (stored && wasTold)) return {};
   return {

@@ -34,7 +34,9 @@ async function gradeAtStop(agent: Subagent, hook: Hook<'stop'>): Promise<HookAns
 
   const last = normaliseText(hook.message);
   const handBack = (await agent.transcript())?.handBack;
-  if (!(await owesReport(agent, handBack ?? last, hook))) return stopWithReceipt(agent, log, hook);
+  if (!(await owesReport(agent, handBack ?? last, hook))) {
+    return stopWithReceipt(agent, log, handBack ?? last, hook);
+  }
 
   // A report that went to the parent as a message stands, unless a later one replaces it.
   const early = log.inThisLeg('handed-back').length ? log.standingAttempt() : undefined;
@@ -59,10 +61,16 @@ async function gradeAtStop(agent: Subagent, hook: Hook<'stop'>): Promise<HookAns
 }
 
 /** The receipt is made now, as the host may remove the agent's worktree before it delivers. */
-async function stopWithReceipt(agent: Subagent, log: Log, hook: Hook): Promise<undefined> {
+async function stopWithReceipt(
+  agent: Subagent,
+  log: Log,
+  message: string,
+  hook: Hook,
+): Promise<undefined> {
   const early = log.inThisLeg('handed-back').length ? log.standingAttempt() : undefined;
   try {
-    if (!early || (await changedSince(early)).length) await recordReceipt(agent, hook);
+    const isDue = !early || (await changedSince(early)).length > 0;
+    if (isDue) await recordReceipt(agent, hook, { message });
   } finally {
     log.append('stopped', {});
   }

@@ -15,8 +15,12 @@ export type HostFacts = Pick<
   | 'lastReport'
   | 'handBack'
   | 'ending'
+  | 'helpersOut'
   | 'hasReplies'
 >;
+
+/** Their output is kept, to find the last test run in it. */
+const MOST_COMMANDS = 200;
 
 export interface Translator<Row> {
   row(row: Partial<Row>): void;
@@ -98,9 +102,14 @@ function emptyTranscript(): Transcript {
     edits: new Map(),
     overwrites: new Map(),
     shellWrites: new Map(),
+    amendments: new Map(),
     reverts: new Map(),
     commitCommands: [],
     openCalls: [],
+    callTimes: [],
+    reads: new Map(),
+    lastCommands: [],
+    helpersOut: new Set(),
     hasReplies: false,
   };
 }
@@ -112,7 +121,11 @@ function timeOf({ from, to }: Step): number {
 
 function noteStep(found: Transcript, step: Step): void {
   const { kind, tool, from, to } = step;
+  if (kind !== 'prompt') found.callTimes.push(timeOf(step));
   if (step.wasRefused) return;
+  if (kind === 'read' && !step.hasFailed) {
+    for (const file of step.files) found.reads.set(file, timeOf(step));
+  }
   if (kind === 'shell') noteCommand(found, step);
   if (kind === 'other') {
     found.openCalls.push({ from, to, moves: /git/i.test(tool) ? ALL_GIT_MOVES : [] });
@@ -125,11 +138,12 @@ function noteStep(found: Transcript, step: Step): void {
 
 function noteCommand(found: Transcript, step: Step): void {
   const { input, output, cwd, from, to, isInBackground } = step;
-  const { files, mayWrite, lingers, moves, discards, wipes, reverted, commits } = shellWrites(
-    input,
-    cwd,
-  );
-  for (const written of files) found.shellWrites.set(written, timeOf(step));
+  const writes = shellWrites(input, cwd);
+  const { files, amends, mayWrite, lingers, moves, discards, wipes, reverted, commits } = writes;
+  for (const file of [...files, ...amends]) found.shellWrites.set(file, timeOf(step));
+  for (const file of amends) found.amendments.set(file, timeOf(step));
+  for (const file of writes.reads) found.reads.set(file, timeOf(step));
+  if (mayWrite && found.lastCommands.push(step) > MOST_COMMANDS) found.lastCommands.shift();
   const end = lingers || isInBackground ? Infinity : to;
   if (mayWrite) found.openCalls.push({ from, to: end, moves });
   for (const file of reverted) found.reverts.set(file, timeOf(step));

@@ -23,11 +23,21 @@ export function addGradingTools(server: McpServer): void {
       dispatch: word('The id from `returnslip begin`, or the agent id that a hook recorded'),
       base: word('Without a dispatch: the commit that the agent started from. Default: HEAD'),
       checks: flag("Also run the project's checks"),
+      message: Type.Optional(
+        Type.String({ description: "The agent's last message, whose statements are checked" }),
+      ),
+      transcript: word("The path of the agent's .jsonl transcript"),
     }),
     output: Receipt,
     annotations: { destructiveHint: false },
-    run: (options, { signal, progress }) =>
-      receipt({ ...options, signal, onCheck: ({ name }) => progress(safeLine(`running ${name}`)) }),
+    run(options, { signal, progress }) {
+      refusePipe(options.transcript);
+      return receipt({
+        ...options,
+        signal,
+        onCheck: ({ name }) => progress(safeLine(`running ${name}`)),
+      });
+    },
   });
   addTool(server, 'check_return', {
     description:
@@ -45,10 +55,7 @@ export function addGradingTools(server: McpServer): void {
     // The tool runs the project's checks and stores the grade, so it is not read-only.
     annotations: { destructiveHint: false },
     run({ text, ...options }, { signal, progress }) {
-      // The command line may name one of its own pipes. Here those carry the protocol.
-      if (/^\/(?:dev|proc)\/(?!shm\/)/.test(options.transcript ?? '')) {
-        throw new ReturnslipError('input', 'the transcript is no regular file. Name a file.');
-      }
+      refusePipe(options.transcript);
       return check(text, {
         ...options,
         signal,
@@ -56,4 +63,11 @@ export function addGradingTools(server: McpServer): void {
       });
     },
   });
+}
+
+/** The command line may name one of its own pipes. Here those carry the protocol. */
+function refusePipe(transcript = ''): void {
+  if (/^\/(?:dev|proc)\/(?!shm\/)/.test(transcript)) {
+    throw new ReturnslipError('input', 'the transcript is no regular file. Name a file.');
+  }
 }

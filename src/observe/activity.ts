@@ -17,7 +17,7 @@ export function activityOf(
   { begun, since }: { begun: number; since: number },
 ): Activity {
   const matcherOf = (
-    kind: 'edits' | 'overwrites' | 'shellWrites' | 'reverts',
+    kind: 'edits' | 'overwrites' | 'shellWrites' | 'amendments' | 'reverts',
     from = since,
   ): PathMatcher => {
     const recent = transcripts.flatMap((each) => [...each[kind]]).filter(([, at]) => at >= from);
@@ -31,6 +31,7 @@ export function activityOf(
     new RegExp(`(?:["'\\n]|-\\w*m )${escapeRegExp(subject)}(?:["'\\n;&]| *$| [&|;-])`, 'm');
   const allCalls = transcripts.flatMap((each) => each.openCalls).filter(({ to }) => to >= begun);
   const calls = allCalls.filter(({ to }) => to >= since);
+  const amended = matcherOf('amendments');
   const everEdited = matcherOf('edits', begun);
   const edits = transcripts
     .flatMap((each) => [...each.edits])
@@ -73,7 +74,7 @@ export function activityOf(
     shellWrote,
     discards,
     discardedAt,
-    patched: (file) => edited(file) && !overwrote(file) && !reverted(file) && !wipes,
+    patched: (file) => (edited(file) || amended(file)) && !overwrote(file) && !reverted(file) && !wipes,
     edits,
     // `git commit` prints `[main 1a2b3c4] subject`, unless it is told to be quiet.
     committed: ({ id, subject }) =>

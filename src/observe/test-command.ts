@@ -60,8 +60,10 @@ export function readTestCommand(script: string): TestCommand {
     const [program = '', ...args] = words;
     const line = words.join(' ');
     const action = program === 'git' ? new Arguments(args, GIT_OPTIONS, 'operand').operands[0] : '';
-    const changesFiles = program !== 'tee' && program !== 'rm' && programWrites(program, args).files.length > 0;
-    command.triesOtherCode ||= command.runs.length > 0 && (changesFiles || SWAPS_CODE.includes(action ?? ''));
+    const changesFiles =
+      program !== 'tee' && program !== 'rm' && programWrites(program, args).files.length > 0;
+    command.triesOtherCode ||=
+      command.runs.length > 0 && (changesFiles || SWAPS_CODE.includes(action ?? ''));
     command.triesOtherCode ||= /^git stash(?! (?:pop|apply|list|show|drop))/.test(line);
 
     if (FETCHES.test(line)) command.showsFile = command.showsLog = true;
@@ -83,7 +85,11 @@ function notePurpose(command: TestCommand, words: string[]): void {
   else command.hasOtherPrograms = true;
 }
 
-function notePrinter(command: TestCommand, [program = '', ...args]: string[], script: string): void {
+function notePrinter(
+  command: TestCommand,
+  [program = '', ...args]: string[],
+  script: string,
+): void {
   const isCutter = program === 'head' || program === 'tail';
   const { operands } = new Arguments(args, isCutter ? ['-n', '-c'] : COUNTS);
   const files = operands.slice(PRINTERS.get(program));

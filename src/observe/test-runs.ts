@@ -23,7 +23,8 @@ export function testRunIn(step: Step): TestRun | undefined {
   if (!runs.length && !signs.length) return undefined;
 
   const command = runs.join('; ') || step.input;
-  if (showsLog || step.isInBackground || step.to === Infinity) return { result: 'unknown', command };
+  if (showsLog || step.isInBackground || step.to === Infinity)
+    return { result: 'unknown', command };
   if (signs.some(({ isRed }) => isRed)) {
     return { result: isRedInDoubt(signs, asked, step) ? 'unknown' : 'fail', results, command };
   }
@@ -44,6 +45,7 @@ function isRedInDoubt(signs: Sign[], asked: TestCommand, { hasFailed }: Step): b
 
 function isGreenInDoubt(signs: Sign[], asked: TestCommand, { hasFailed, output }: Step): boolean {
   if (hasFailed && !asked.hasOtherPrograms && !asked.hasAnalysis) return true;
-  const mayHideFailure = asked.dropsFailures || output.trimEnd().split('\n').length >= asked.mostLines;
+  const mayHideFailure =
+    asked.dropsFailures || output.trimEnd().split('\n').length >= asked.mostLines;
   return mayHideFailure && signs.some(({ isOfPart, prefix }) => isOfPart || prefix);
 }

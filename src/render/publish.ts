@@ -1,6 +1,6 @@
 import { type CheckOutcome, resultOf } from '../checks/outcome.ts';
 import type { CheckResult, Grade } from '../contract/grade.ts';
-import type { Receipt, ReceiptFile } from '../contract/receipt.ts';
+import type { AgentActivity, Receipt, ReceiptFile } from '../contract/receipt.ts';
 import type { Change } from '../git/changes.ts';
 import type { Judgement } from '../rules/judge.ts';
 import { wordFinding } from './findings/catalog.ts';
@@ -42,7 +42,11 @@ export function publishCheck(outcome: CheckOutcome): CheckResult {
   };
 }
 
-export function publishReceipt({ work }: Judgement, grade: Grade): Receipt {
+export function publishReceipt(
+  { work }: Judgement,
+  grade: Grade,
+  activity?: AgentActivity,
+): Receipt {
   const { gate, checks, findings, baseline, dispatch } = grade;
   const fileOf = ({ path, kind }: Change): ReceiptFile => {
     const lines = work.stats.lines.get(path);
@@ -57,6 +61,7 @@ export function publishReceipt({ work }: Judgement, grade: Grade): Receipt {
     gate,
     checks,
     findings,
+    ...(activity && { activity }),
     baseline,
     dispatch,
   };

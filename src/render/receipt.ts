@@ -1,7 +1,7 @@
 // A receipt as text. Every subagent's parent reads one, so it is kept short.
 import type { Finding } from '../contract/grade.ts';
 import { LIMITS } from '../contract/limits.ts';
-import type { Receipt, ReceiptFile } from '../contract/receipt.ts';
+import type { AgentActivity, Receipt, ReceiptFile } from '../contract/receipt.ts';
 import { pathsOf } from '../git/changes.ts';
 import { plural } from '../text/plural.ts';
 import { clip, safeLine, someOf } from '../text/safe-text.ts';
@@ -19,7 +19,7 @@ export function countOf(
   return findings.filter((finding) => finding.severity === severity).length;
 }
 
-/** The receipt's line, then the files, the commits and the findings, in 1,500 characters at most. */
+/** The receipt's line, then the files, commits, activity and findings, in 1,500 characters at most. */
 export function formatReceipt(receipt: Receipt): string {
   const { files, unattributed, commits, subjects } = receipt;
   const first = receiptLine(receipt);
@@ -42,6 +42,7 @@ export function formatReceipt(receipt: Receipt): string {
   };
   // Findings get their room first, though they are printed last.
   const told = fit(findings.map(forAnyFolder).map(findingLine), 'findings');
+  const did = fit(receipt.activity ? [activityLine(receipt.activity)] : [], 'facts');
   const doubts = fit(
     doubt ? [`  also changed, by the agent's commands or by someone else: ${doubt}`] : [],
     'changes',
@@ -52,7 +53,7 @@ export function formatReceipt(receipt: Receipt): string {
     MOST_COMMITS,
   );
   const changed = fit(files.map(fileLine), 'files', MOST_FILES);
-  return `${[first, ...changed, ...doubts, ...made, ...told].join('\n')}\n`;
+  return `${[first, ...changed, ...doubts, ...made, ...did, ...told].join('\n')}\n`;
 }
 
 function receiptLine(receipt: Receipt): string {
@@ -60,6 +61,26 @@ function receiptLine(receipt: Receipt): string {
   const counts = `errors=${countOf(receipt, 'error')} warnings=${countOf(receipt, 'warning')}`;
   const id = dispatch ? ` dispatch=${dispatch}` : '';
   return `receipt files=${files.length} commits=${commits.length} gate=${gate} ${counts}${id}`;
+}
+
+const TEST_RESULTS = { pass: 'passed', fail: 'failed', unknown: 'showed no result' };
+
+function activityLine(activity: AgentActivity): string {
+  const {
+    tool_calls: calls,
+    files_read: files,
+    last_test_run: run,
+    helpers_not_back: out,
+  } = activity;
+  const counts = run?.tests ? ` (${run.tests.passed} passed, ${run.tests.failed} failed)` : '';
+  const facts = [
+    calls ? `${plural(calls, 'tool call')}, ${plural(files, 'file')} read` : 'no tool call',
+    run && `its last test run, \`${clip(run.command, 60)}\`, ${TEST_RESULTS[run.result]}${counts}`,
+    run?.code_edited_after && 'code was edited after it',
+    activity.ended_with_no_text && 'it ended with no text',
+    out > 0 && `${plural(out, 'helper')} of its own had not come back`,
+  ];
+  return `  activity: ${facts.filter(Boolean).join('; ')}`;
 }
 
 /** As in "1 error and 2 warnings". */

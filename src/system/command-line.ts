@@ -1,15 +1,18 @@
 // The words of a shell command, as far as they can be known without running it.
+import { homedir } from 'node:os';
 import type { Word, WordPart } from 'unbash';
 
 /** Stands where a variable, a glob or a substitution was. No real argument can hold it. */
-const UNKNOWN = '\0';
+export const UNKNOWN = '\0';
 
 export const isKnown = (word: string): boolean => !word.includes(UNKNOWN);
 
 /** The word without its quotes. What is known of it stays, so `--to=$dir` is still an option. */
 export function valueOf(word: Word): string {
-  if (word.text.startsWith('~')) return UNKNOWN;
-  return word.parts?.map(valueOfPart).join('') ?? valueOfUnquoted(word);
+  const value = word.parts?.map(valueOfPart).join('') ?? valueOfUnquoted(word);
+  if (!word.text.startsWith('~')) return value;
+  // `~dana` is someone else's home.
+  return /^~(?:\/|$)/.test(word.text) ? homedir() + value.slice(1) : UNKNOWN;
 }
 
 function valueOfPart(part: WordPart): string {

@@ -53,6 +53,8 @@ function filesWrittenBy(program: string, words: string[]): string[] {
       return changedMode(new Arguments(words, ['--reference']));
     case 'sed':
       return editedInPlace(words);
+    case 'perl':
+      return editedByPerl(words);
     case 'rm':
       return new Arguments(words).operands.flatMap(withContent);
     case 'cp':
@@ -91,6 +93,13 @@ function editedInPlace(words: string[]): string[] {
   const args = new Arguments(withoutSuffix, [...SED_SCRIPT, '-l', '--line-length']);
   if (!args.has('-i', '--in-place')) return [];
   return args.operands.slice(args.has(...SED_SCRIPT) ? 0 : 1).map(itself);
+}
+
+function editedByPerl(words: string[]): string[] {
+  // All that follows `-i` in its word is the backup's suffix, and `-0` and `-l` take digits.
+  const withoutSuffix = words.map((word) => /^-[\dalnpsw]*i/.exec(word)?.[0] ?? word);
+  const args = new Arguments(withoutSuffix, ['-e', '-E', '-M', '-m', '-I']);
+  return args.has('-i') ? args.operands.slice(args.has('-e', '-E') ? 0 : 1).map(itself) : [];
 }
 
 function sourcesOf(args: Arguments): string[] {

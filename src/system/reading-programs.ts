@@ -27,3 +27,19 @@ export function onlyReads(program: string, words: string[]): boolean {
   const writing = WRITING_OPTIONS.get(program);
   return writing ? !words.some((word) => writing.test(word)) : READERS.has(program);
 }
+
+/** The options that take a value, of the programs that print the files which they are given. */
+const PRINTERS = new Map([
+  ['cat', []],
+  ['nl', ['-b', '-w', '-s', '-v']],
+  ['head', ['-n', '-c']],
+  ['tail', ['-n', '-c']],
+  ['sed', ['-e', '-f']],
+]);
+
+export function filesPrintedBy(program: string, words: string[]): string[] {
+  if (!PRINTERS.has(program) || !onlyReads(program, words)) return [];
+  const args = new Arguments(words, PRINTERS.get(program));
+  const startsWithScript = program === 'sed' && !args.has('-e', '-f');
+  return args.operands.slice(startsWithScript ? 1 : 0).filter((name) => name !== '-');
+}

@@ -2,17 +2,23 @@
 // missing a write to inventing one.
 import path from 'node:path';
 import { forEachChild } from 'unbash';
-import type { AndOr, Command, If, Redirect, SyntaxNode } from 'unbash';
+import type { AndOr, Command, If, Pipeline, Redirect, SyntaxNode } from 'unbash';
 import type { GitMove } from '../contract/agent.ts';
-import { Arguments, isKnown, valueOf } from './command-line.ts';
+import { Arguments, isKnown, UNKNOWN, valueOf } from './command-line.ts';
 import { gitMovesOf } from './git-moves.ts';
+import { filesWrittenByScript } from './inline-scripts.ts';
 import { programWrites } from './program-writes.ts';
+import { filesWrittenByTool } from './tool-writes.ts';
 import { parseCommand } from './shell-syntax.ts';
-import { onlyReads } from './reading-programs.ts';
+import { filesPrintedBy, onlyReads } from './reading-programs.ts';
 
 export interface ShellWrites {
   /** Absolute paths. One that ends with a slash stands for all that is in it. */
   files: string[];
+  /** The files that a formatter or a package manager changes, keeping what they say. */
+  amends: string[];
+  /** The files that it prints, as `cat` does. */
+  reads: string[];
   /** The command discards uncommitted work without naming files, as `git stash` does. */
   discards: boolean;
   /** It does so for good, as `git stash` does not. */
@@ -47,6 +53,10 @@ const PREFIXES = new Map<string, Prefix>([
   ['exec', { takingValues: ['-a'] }],
   ['nice', { takingValues: ['-n', '--adjustment'] }],
   ['nohup', {}],
+  [
+    'xargs',
+    { takingValues: ['-n', '-P', '-L', '-s'], diverting: ['-I', '-i', '-J', '-a', '-d', '-0'] },
+  ],
   ['time', { takingValues: ['-f', '--format', '-o', '--output'] }],
   [
     'sudo',
@@ -90,6 +100,8 @@ function findWrites(command: string, cwd: string): ShellWrites {
 class Walker {
   readonly writes: ShellWrites = {
     files: [],
+    amends: [],
+    reads: [],
     discards: false,
     wipes: false,
     reverted: [],
@@ -102,6 +114,8 @@ class Walker {
   #wrappers = 0;
   /** How many `cd`s were seen. One from an unknown folder to another shows in no other way. */
   #moves = 0;
+  /** What the next command is given to read, where its text or a pipe's first command shows that. */
+  #input = '';
 
   script(text: string, folder: Folder): void {
     const script = parseCommand(text);
@@ -133,8 +147,9 @@ class Walker {
         this.writes.lingers ||= Boolean(node.background);
         return node.background ? this.#inSubshells(node, folder) : this.#inOrder(node, folder);
       case 'Pipeline':
-        if (node.commands.length > 1) return this.#inSubshells(node, folder);
-        return this.#inOrder(node, folder);
+        return node.commands.length > 1
+          ? this.#pipeline(node, folder)
+          : this.#inOrder(node, folder);
       case 'CompoundList':
       case 'BraceGroup':
       case 'CaseItem':
@@ -169,6 +184,14 @@ class Walker {
     return folder;
   }
 
+  #pipeline({ commands }: Pipeline, folder: Folder): Folder {
+    for (const [index, command] of commands.entries()) {
+      this.#input = echoedBy(commands[index - 1]);
+      this.#walk(command, folder);
+    }
+    return folder;
+  }
+
   /** Commands are taken to succeed. What follows `||` runs if one did not, which may be a `cd`. */
   #andOr({ commands, operators }: AndOr, start: Folder): Folder {
     let [previous, folder] = [start, start];
@@ -195,6 +218,8 @@ class Walker {
   }
 
   #command(node: Command, folder: Folder): Folder {
+    const piped = this.#input;
+    this.#input = '';
     // Its redirections, and the substitutions in its words.
     this.#inSubshells(node, folder);
     if (!node.name) return folder;
@@ -204,10 +229,10 @@ class Walker {
       return undefined;
     }
     const words = node.args.filter((word) => word.type === 'Word');
-    return this.#run([node.name, ...words].map(valueOf), folder);
+    return this.#run([node.name, ...words].map(valueOf), folder, hereDocumentOf(node) ?? piped);
   }
 
-  #run([name = '', ...words]: string[], folder: Folder): Folder {
+  #run([name = '', ...words]: string[], folder: Folder, input = ''): Folder {
     const program = name.replace(SYSTEM_FOLDER, '');
     if (/^(?:cd|pushd|popd|(?:set|push|pop)-location)$/i.test(program)) {
       this.#moves++;
@@ -221,7 +246,7 @@ class Walker {
     if (PREFIXES.has(program) || SHELLS.includes(program)) {
       if (this.#wrappers === MOST_WRAPPERS) return folder;
       this.#wrappers++;
-      const after = this.#runWrapped(program, words, folder);
+      const after = this.#runWrapped(program, words, folder, input);
       this.#wrappers--;
       return after;
     }
@@ -233,7 +258,12 @@ class Walker {
       ...git
     } = programWrites(program, words);
     const from = enters.reduce(resolve, folder);
-    for (const file of files) this.#note(file, from);
+    for (const file of [...files, ...filesWrittenByScript(program, words, input)]) {
+      this.#note(file, from);
+    }
+    const located = (file: string): string | string[] => resolve(from, file) ?? [];
+    this.writes.amends.push(...filesWrittenByTool([program, ...words]).flatMap(located));
+    this.writes.reads.push(...filesPrintedBy(program, words).flatMap(located));
     for (const file of git.reverted ?? []) this.#note(file, from, this.writes.reverted);
     this.writes.discards ||= discards;
     this.writes.wipes ||= discards && !git.keeps;
@@ -241,7 +271,7 @@ class Walker {
     return folder;
   }
 
-  #runWrapped(program: string, words: string[], folder: Folder): Folder {
+  #runWrapped(program: string, words: string[], folder: Folder, input: string): Folder {
     const prefix = PREFIXES.get(program);
     if (!prefix) {
       const args = new Arguments(words, ['-o', '-O', '--rcfile'], 'operand');
@@ -254,7 +284,9 @@ class Walker {
     const start = args.operands.findIndex((word) => !/^\w+=/.test(word));
     if (start < 0 || args.has(...diverting)) return folder;
     const from = args.valuesOf(...entering).reduce(resolve, folder);
-    const after = this.#run(args.operands.slice(start), from);
+    // `xargs` adds what it reads to the command's words.
+    const added = program === 'xargs' ? (input.match(/\S+/g) ?? [UNKNOWN]) : [];
+    const after = this.#run([...args.operands.slice(start), ...added], from, input);
     return program === 'builtin' || program === 'command' ? after : folder;
   }
 
@@ -262,6 +294,21 @@ class Walker {
     const file = name && resolve(folder, name);
     if (file) list.push(name.endsWith('/') ? `${file}/` : file);
   }
+}
+
+/** The words that `echo a b` or `ls a b` passes down a pipe. */
+function echoedBy(node?: SyntaxNode): string {
+  if (node?.type !== 'Command' || !['echo', 'ls'].includes(node.name?.value ?? '')) return '';
+  const words = node.args.filter((word) => word.type === 'Word').map(valueOf);
+  return words.some((word) => word.startsWith('-')) ? '' : words.join(' ');
+}
+
+function hereDocumentOf(node: Command): string | undefined {
+  let text: string | undefined;
+  forEachChild(node, (child) => {
+    if (child.type === 'HereDoc') text = child.body.text;
+  });
+  return text;
 }
 
 /** `>&2` and `>&-` copy or close a descriptor, but `>&log` writes a file. */

@@ -9,10 +9,20 @@ const BUILD_ERROR = /^\S+\.go:\d+:\d+: /;
 const KEYS = { PASS: 'passed', FAIL: 'failed', SKIP: 'skipped' } as const;
 
 export const goTest: Reader = {
- runner: 'go test', endings: ['.go'], read,
-// `=== FAIL`, `✖` and `DONE` are gotestsum's.
-signs: {
-failedTest: /^(?: *--- FAIL:|=== FAIL: \S+) (\S+) \([\d.]+s\)|^FAIL \S+\.(Test\S+) \(|^✖ {2}\S+ \([\d.]+m?s\)$|^\{"Time":.*"Action":"fail"/, red: /^FAIL\s+\S+\s+(?:[\d.]+s|\[build failed\])$|^FAIL$|^DONE \d+ tests?,.* \d+ (?:failure|error)s?\b/, green: /^ok\s+\S+\s+(?:[\d.]+s|\(cached\))|^PASS$|^DONE [1-9]\d* tests?(?:, \d+ skipped)? in |^\{"Time":.*"Action":"pass"/, ofPart: /^(?!DONE)/ } };
+  runner: 'go test',
+  endings: ['.go'],
+  read,
+  // `=== FAIL`, `✖` and `DONE` are gotestsum's.
+  signs: {
+    failedTest:
+      /^(?: *--- FAIL:|=== FAIL: \S+) (\S+) \([\d.]+s\)|^FAIL \S+\.(Test\S+) \(|^✖ {2}\S+ \([\d.]+m?s\)$|^\{"Time":.*"Action":"fail"/,
+    red: /^FAIL\s+\S+\s+(?:[\d.]+s|\[build failed\])$|^FAIL$|^DONE \d+ tests?,.* \d+ (?:failure|error)s?\b/,
+    green:
+      /^ok\s+\S+\s+(?:[\d.]+s|\(cached\))|^DONE [1-9]\d* tests?(?:, \d+ skipped)? in |^\{"Time":.*"Action":"pass"/,
+    ofPart: /^(?!DONE)/,
+    bare: { line: /^FAIL$/, above: /^(?:ok|\?|FAIL)\s+\S+\s/ },
+  },
+};
 
 /** What the compiler said of each package. It comes on another stream than the package's result. */
 const buildErrors = new WeakMap<Collector, Map<string, string[]>>();

@@ -6,9 +6,16 @@ const RESULT = /^test (.+?)(?: - (?:should panic|compile fail|compile))? \.\.\. 
 const SUMMARY = /^test result: \w+\. \d+ passed; \d+ failed; \d+ ignored;/;
 
 export const cargoTest: Reader = {
- runner: 'cargo test', endings: ['.rs'], read,
-signs: {
-failedTest: /^test (.+) \.{3} FAILED$/, red: /^test result: FAILED\. \d+ passed;|^error: (?:doc)?test failed, to rerun|^error: \d+ targets? failed/, green: /^test result: ok\. \d+ passed;/, ofPart: /^test result/ } };
+  runner: 'cargo test',
+  endings: ['.rs'],
+  read,
+  signs: {
+    failedTest: /^test (.+) \.{3} FAILED$/,
+    red: /^test result: FAILED\. \d+ passed;|^error: (?:doc)?test failed, to rerun|^error: \d+ targets? failed/,
+    green: /^test result: ok\. \d+ passed;/,
+    ofPart: /^test result/,
+  },
+};
 
 function read(found: Collector): LineReader {
   const messages = new Map<string, string[]>();

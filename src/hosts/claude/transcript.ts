@@ -21,6 +21,8 @@ export interface Row {
   type?: string;
   isMeta?: boolean;
   isCompactSummary?: boolean;
+  /** Of a message that was queued while the agent worked. */
+  content?: unknown;
   attachment?: { type?: string; prompt?: string | Block[] };
   toolUseResult?: { backgroundTaskId?: string };
   cwd?: string;
@@ -36,6 +38,7 @@ export interface Row {
 
 const CONTRACT_SKILL = 'returnslip:report';
 const NOTIFICATION = /^<(?:task-notification|agent-message|teammate-message)\b/m;
+const RETURN = /<task-id>([\w-]+)<|<agent-message from="([\w-]+)"[^\n]*\s*\[Subagent hand-back\]/g;
 /** The host's own words for a call that goes on. A command's output may say "background" too. */
 const GOES_ON =
   /^(?:Command [^\n]{0,120}\bbackground\w*\b[^\n]{0,40}\bID: |Async agent launched successfully)/;
@@ -75,6 +78,7 @@ export class TranscriptTranslator implements Translator<Row> {
   row(row: Row): void {
     if (row.type === 'user') this.#user(row);
     else if (row.type === 'assistant') this.#assistant(row);
+    else if (row.type === 'queue-operation') this.#noteReturns(textIn(row.content));
     else if (row.attachment?.type === 'queued_command') {
       const text = textOf(row.attachment.prompt);
       this.#prompt(sourceOf(row, text), text, row);
@@ -89,8 +93,24 @@ export class TranscriptTranslator implements Translator<Row> {
   }
 
   #prompt(tool: string, input: string, { cwd = '', timestamp = '' }: Row): void {
+    if (tool === 'notification') this.#noteReturns(input);
     const from = Date.parse(timestamp) || 0;
     this.#visit(newStep('prompt', tool, { input, cwd, from, to: from || Infinity }));
+  }
+
+  #noteReturns(text: string): void {
+    for (const [, notified, handedBack] of text.matchAll(RETURN)) {
+      this.#facts.helpersOut.delete(notified ?? handedBack!);
+    }
+  }
+
+  #noteHelper({ kind, tool, input }: Step, output: string, goesOn: boolean): void {
+    const { helpersOut } = this.#facts;
+    const id = kind === 'helper' && goesOn && /^agentId: (\w+)/m.exec(output)?.[1];
+    if (id) helpersOut.add(id);
+    if (tool === 'TaskStop' || (tool === 'TaskOutput' && !output.includes('<status>running'))) {
+      for (const value of input.split('\n')) helpersOut.delete(value);
+    }
   }
 
   #user(row: Row): void {
@@ -125,6 +145,7 @@ export class TranscriptTranslator implements Translator<Row> {
     this.#awaiting.delete(id);
     const isShell = step.kind === 'shell';
     const goesOn = (isShell || step.kind === 'helper') && GOES_ON.test(output);
+    this.#noteHelper(step, output, goesOn);
     this.#visit({
       ...step,
       output: isShell && hasFailed ? output.replace(/^Exit code \d+\n?/, '') : output,

@@ -69,7 +69,10 @@ export class RolloutTranslator implements Translator<Row> {
 
   constructor(facts: HostFacts, visit: (step: Step) => void) {
     this.#facts = facts;
-    this.#visit = visit;
+    this.#visit = (step) => {
+      noteHelpers(facts.helpersOut, step);
+      visit(step);
+    };
   }
 
   row({ type, ordinal = Infinity, timestamp = '', payload }: Row): void {
@@ -199,6 +202,21 @@ export class RolloutTranslator implements Translator<Row> {
     const hasFailed = isRun && exitCode !== 0 && !isApplied;
     const wasRefused = exitCode === undefined && BLOCKED.test(text);
     this.#visit({ ...step, to, hasFailed: hasFailed || wasRefused, wasRefused });
+  }
+}
+
+/** The newer tools know a helper by a path such as `/root/tax`, and the older by an id. */
+function noteHelpers(out: Set<string>, { kind, tool, input, output }: Step): void {
+  if (tool === 'spawn_agent') {
+    const started = parseJsonObject<{ task_name?: string; agent_id?: string }>(output);
+    const name = started?.task_name ?? started?.agent_id;
+    if (name) out.add(name);
+  } else if (/^(?:close|interrupt)_agent$/.test(tool)) {
+    for (const name of out) if (name === input || name.endsWith(`/${input}`)) out.delete(name);
+  } else if (tool === 'notification' || (kind === 'helper' && tool.startsWith('wait'))) {
+    const sender = /^Message Type: FINAL_ANSWER\n(?:.+\n)?Sender: (.+)/.exec(input)?.[1];
+    const news = kind === 'helper' ? output : input;
+    for (const name of out) if (name === sender || news.includes(`"${name}"`)) out.delete(name);
   }
 }
 

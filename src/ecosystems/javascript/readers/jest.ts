@@ -18,9 +18,16 @@ const TEST = /^( +)(?:([✓√])|([✕×])|○ skipped|✎ todo) (.*?)(?: \([\d.
 const NOTICE = /^(?:Console$|Cannot log after|Deprecation Warning|Validation|process\.exit called)/;
 
 export const jest: Reader = {
- runner: 'jest', endings: JAVASCRIPT, read,
-signs: {
-failedTest: /^ ?FAIL (?:\S+ )?\S+\.[cm]?[jt]sx?(?: \([\d.]+ m?s\))?$|^ *✕ (.+?)(?: \([\d.]+ m?s\))?$/, red: /^(?:Tests|Test Suites): +[1-9]\d* failed, .*total$/, green: /^Tests: +(?:\d+ (?:skipped|todo), )*\d+ passed, \d+ total$/, } };
+  runner: 'jest',
+  endings: JAVASCRIPT,
+  read,
+  signs: {
+    failedTest:
+      /^ ?FAIL (?:\S+ )?\S+\.[cm]?[jt]sx?(?: \([\d.]+ m?s\))?$|^ *✕ (.+?)(?: \([\d.]+ m?s\))?$/,
+    red: /^(?:Tests|Test Suites): +[1-9]\d* failed, .*total$/,
+    green: /^Tests: +(?:\d+ (?:skipped|todo), )*\d+ passed, \d+ total$/,
+  },
+};
 
 function read(found: Collector): LineReader {
   let failingFile: string | undefined;

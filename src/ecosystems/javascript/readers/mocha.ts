@@ -7,9 +7,15 @@ const RESULT = /^( {2,})([✔✓√-]|\d+\)) (.+?)(?: \(\d+ms\))?$/;
 const SUITE = /^((?: {2})+)(?!at .*:\d+\)?$)(\S.*)/;
 
 export const mocha: Reader = {
- runner: 'mocha', endings: JAVASCRIPT, read,
-signs: {
-failedTest: /^ {2}\d+\) (".+" hook.*):$/, red: /^(?: {2})?[1-9]\d* failing$/, green: /^(?: {2})?\d+ passing \(\d+\w+\)$/, } };
+  runner: 'mocha',
+  endings: JAVASCRIPT,
+  read,
+  signs: {
+    failedTest: /^ {2}\d+\) (".+" hook.*):$/,
+    red: /^(?: {2})?[1-9]\d* failing$/,
+    green: /^(?: {2})?\d+ passing \(\d+\w+\)$/,
+  },
+};
 
 function read(found: Collector): LineReader {
   let totals: Counts | undefined;

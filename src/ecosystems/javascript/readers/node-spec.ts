@@ -8,9 +8,15 @@ const RESULT = /^( *)([✔✖﹣⚠▶]) (.*?)( \([\d.]+ms\))?( # .*)?$/;
 const TOTAL = /^ℹ (tests|suites|pass|fail|cancelled|skipped|todo) (\d+)$/;
 
 export const nodeSpec: Reader = {
- runner: 'node:test', endings: JAVASCRIPT, read,
-signs: {
-failedTest: /^ *✖ (.+) \([\d.]+ms\)$/, red: /^ℹ (?:fail|cancelled) [1-9]\d*$/, green: /^ℹ fail 0$/, } };
+  runner: 'node:test',
+  endings: JAVASCRIPT,
+  read,
+  signs: {
+    failedTest: /^ *✖ (.+) \([\d.]+ms\)$/,
+    red: /^ℹ (?:fail|cancelled) [1-9]\d*$/,
+    green: /^ℹ fail 0$/,
+  },
+};
 
 function read(found: Collector): LineReader {
   let totals: Counts | undefined;

@@ -10,9 +10,14 @@ const TOTAL = /^# (tests|suites|pass|fail|cancelled|skipped|skip|todo) +(\d+)$/;
 const TELLING_KEY = /^ *(?:error|message|expected|actual|operator):(?: [|>]-?$)?/;
 
 export const tap: Reader = {
- runner: 'TAP', read,
-signs: {
-failedTest: /^ *not ok \d+ (?:- )?(?!.*# *(?:TODO|SKIP|todo|skip))(.+)/, red: /^# (?:fail|cancelled) +[1-9]\d*$/, green: /^# (?:fail +0|ok)$/, } };
+  runner: 'TAP',
+  read,
+  signs: {
+    failedTest: /^ *not ok \d+ (?:- )?(?!.*# *(?:TODO|SKIP|todo|skip))(.+)/,
+    red: /^# (?:fail|cancelled) +[1-9]\d*$/,
+    green: /^# (?:fail +0|ok)$/,
+  },
+};
 
 function read(found: Collector): LineReader {
   const suites: { depth: number; name: string; failuresBefore: number }[] = [];

@@ -9,9 +9,16 @@ const TEST =
 const FAILURE = /^ FAIL +(.+?\.\w+)(?: > (.+)| \[ .* \])$/;
 
 export const vitest: Reader = {
- runner: 'vitest', endings: JAVASCRIPT, read,
-signs: {
-failedTest: /^ ?FAIL {2}.+?\.[cm]?[jt]sx?(?: > (.+)| \[ .* \])$|^ ?❯ .+\.[cm]?[jt]sx? \(\d+ tests? \| \d+ failed/, red: /^ *(?:Test Files|Tests) {2}[1-9]\d* failed.* \(\d+\)$/, green: /^ *Tests {2}\d+ passed.* \(\d+\)$/, } };
+  runner: 'vitest',
+  endings: JAVASCRIPT,
+  read,
+  signs: {
+    failedTest:
+      /^ ?FAIL {2}.+?\.[cm]?[jt]sx?(?: > (.+)| \[ .* \])$|^ ?❯ .+\.[cm]?[jt]sx? \(\d+ tests? \| \d+ failed/,
+    red: /^ *(?:Test Files|Tests) {2}[1-9]\d* failed.* \(\d+\)$/,
+    green: /^ *Tests {2}\d+ passed.* \(\d+\)$/,
+  },
+};
 
 function read(found: Collector): LineReader {
   /** Tests that fail alike are listed together, above one message. */

@@ -10,9 +10,17 @@ const TEST_AND_MESSAGE = /^([^[]+?(?:\[.*?\])?)(?: - (.*))?$/;
 const PROGRESS = /^(\S+\.py)(?:::| [.FEsxXRu,-]+(?: +\[.*\])?$)/;
 
 export const pytest: Reader = {
- runner: 'pytest', outranksJunit: true, endings: ['.py'], read,
-signs: {
-failedTest: /^(?:FAILED|ERROR) (\S+\.py::\S+)|^(\S+\.py::\S+) (?:FAILED|ERROR)\b|^=+ (?:FAILURES|ERRORS) =+$/, red: /^(?:=+ )?(?:\d+ [a-z ]+, )*[1-9]\d* (?:failed|errors?)(?:, \d+ [a-z ]+)* in [\d.]+s(?: \(.*\))?(?: =+)?$/, green: /^(?:=+ )?\d+ passed(?:, \d+ [a-z ]+)* in [\d.]+s(?: \(.*\))?(?: =+)?$/, } };
+  runner: 'pytest',
+  outranksJunit: true,
+  endings: ['.py'],
+  read,
+  signs: {
+    failedTest:
+      /^(?:FAILED|ERROR) (\S+\.py::\S+)|^(\S+\.py::\S+) (?:FAILED|ERROR)\b|^=+ (?:FAILURES|ERRORS) =+$/,
+    red: /^(?:=+ )?(?:\d+ [a-z ]+, )*[1-9]\d* (?:failed|errors?)(?:, \d+ [a-z ]+)* in [\d.]+s(?: \(.*\))?(?: =+)?$/,
+    green: /^(?:=+ )?\d+ passed(?:, \d+ [a-z ]+)* in [\d.]+s(?: \(.*\))?(?: =+)?$/,
+  },
+};
 
 function read(found: Collector): LineReader {
   let section = '';

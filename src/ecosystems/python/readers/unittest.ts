@@ -11,9 +11,16 @@ const LOADER = 'unittest.loader.';
 const ENDING = /^(?:OK|FAILED|NO TESTS RAN)(?: \((.*)\))?$/;
 
 export const unittest: Reader = {
- runner: 'unittest', endings: ['.py'], read,
-signs: {
-failedTest: /^(?:FAIL|ERROR): (test\w*) \([\w.]+\)|^(test\w*) \([\w.]+\) \.{3} (?:FAIL|ERROR)$/, red: /^FAILED \((?:failures|errors|unexpected successes)=\d+/, green: /^OK(?: \(.+=\d+\))?$/, greenAfter: /^Ran \d+ tests? in /, } };
+  runner: 'unittest',
+  endings: ['.py'],
+  read,
+  signs: {
+    failedTest: /^(?:FAIL|ERROR): (test\w*) \([\w.]+\)|^(test\w*) \([\w.]+\) \.{3} (?:FAIL|ERROR)$/,
+    red: /^FAILED \((?:failures|errors|unexpected successes)=\d+/,
+    green: /^OK(?: \(.+=\d+\))?$/,
+    bare: { line: /^OK$/, above: /^Ran \d+ tests? in / },
+  },
+};
 
 function read(found: Collector): LineReader {
   let previous = '';

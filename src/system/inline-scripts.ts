@@ -1,0 +1,32 @@
+// The files that a script on the command line plainly writes, as in `python3 - <<'EOF'` and `node -e`.
+
+const INTERPRETER = /^(?:.*\/)?(?:python[\d.]*|node|bun)$/;
+/** A quoted path with nothing to expand in it, or a variable's name. */
+const TARGET = String.raw`("[^"\n\\{]+"|'[^'\n\\{]+'|\w+)`;
+const WRITES = [
+  String.raw`\bopen\(${TARGET}, *(?:mode=)?['"][wax]`,
+  String.raw`\bPath\(${TARGET}\)\.write_(?:text|bytes)\(`,
+  String.raw`(?<![\w.])(\w+)\.write_(?:text|bytes)\(`,
+  String.raw`\b(?:writeFileSync|appendFileSync|Bun\.write)\(${TARGET},`,
+].map((source) => new RegExp(source, 'g'));
+
+/** `input` is the here-document that the program reads, if it has one. */
+export function filesWrittenByScript(program: string, words: string[], input: string): string[] {
+  if (!INTERPRETER.test(program)) return [];
+  const [flag = '-', given = ''] = words;
+  const script = flag === '-' ? input : ['-c', '-e'].includes(flag) ? given : '';
+  // After that, a relative path may lead anywhere.
+  if (/\bchdir\(/.test(script)) return [];
+  return WRITES.flatMap((pattern) => [...script.matchAll(pattern)]).flatMap(
+    ([, target = '']) =>
+      (/^\w/.test(target) ? onlyValueOf(target, script) : target.slice(1, -1)) ?? [],
+  );
+}
+
+function onlyValueOf(variable: string, script: string): string | undefined {
+  const settings = script.match(
+    new RegExp(String.raw`(?<![\w.])${variable} *(?:\+?=(?!=)|in )[^\n;]*`, 'g'),
+  );
+  if (settings?.length !== 1) return undefined;
+  return /= *(?:(?:pathlib\.)?Path\()?(["'])([^"'\\{]+)\1\)? *$/.exec(settings[0])?.[2];
+}
