@@ -22,7 +22,7 @@ for (const name of [
   ...['node-test/mixed', 'node-test/mixed-node24', 'jest/mixed', 'jest/mixed-agent'],
   ...['vitest/mixed', 'vitest/mixed-v4', 'vitest/mixed-v4-agent', 'mocha/mixed', 'mocha/mixed-tap'],
   ...['pytest/mixed', 'unittest/mixed', 'unittest/mixed-v', 'go/mixed-v', 'go/mixed-json'],
-  'cargo/mixed-no-fail-fast',
+  ...['cargo/mixed-no-fail-fast', 'bun/mixed', 'bun/mixed-agent'],
 ]) {
   test(`${name} has two passes, a skip and one named failure`, () => {
     const results = captured(name);
@@ -34,7 +34,7 @@ for (const name of [
 }
 
 test('a file that cannot be loaded is a failure, even where the totals show none', () => {
-  for (const runner of ['node-test', 'jest', 'vitest', 'pytest', 'unittest', 'go']) {
+  for (const runner of ['node-test', 'jest', 'vitest', 'pytest', 'unittest', 'go', 'bun']) {
     const { failures } = captured(`${runner}/load-error`);
     assert.deepEqual(
       failures.map(({ isLoadError }) => isLoadError),

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { homedir } from 'node:os';
 import path from 'node:path';
 import { test } from 'node:test';
 import { shellWrites } from '../src/system/shell-writes.ts';
@@ -62,7 +63,7 @@ testWrites('a cd holds only in its own shell', [
 ]);
 
 testWrites('after a cd to an unknown place, only absolute paths are known', [
-  ...['cd "$dir"', 'cd', 'cd -', 'cd ~/x', 'pushd a; popd', 'cd a || cd b', 'f() { cd a; }; f']
+  ...['cd "$dir"', 'cd', 'cd -', 'cd ~dana/x', 'pushd a; popd', 'cd a || cd b', 'f() { cd a; }; f']
     .concat('if x; then cd a; fi', 'for n in 1 2; do cd a; done')
     .map((move): Case => [`${move}; touch a /b`, '/b']),
   ['cd $dir; cd sub; touch a; cd /s; touch b', '/s/b'],
@@ -70,7 +71,7 @@ testWrites('after a cd to an unknown place, only absolute paths are known', [
 ]);
 
 testWrites('a word that the shell expands is no known path', [
-  ['touch $a "${b}.js" *.js c? [de] {f,g} ~/h $(pwd)/i $j/../k "" > $log'],
+  ['touch $a "${b}.js" *.js c? [de] {f,g} ~dana/h $(pwd)/i $j/../k "" > $log'],
   ['touch \'$a\' "*" b\\ c "d"\'e\' $\'\\x66\' "[id]"', '$a', '*', 'b c', 'de', 'f', '[id]'],
   ['cp a b $dir; cp --target-directory=$dir a b; $run a'],
   ['cp "$from" b; mv a "$to"; sed -i "s/$x/y/" c', 'b', 'a', 'a/', 'c'],
@@ -175,4 +176,35 @@ test('only a command that is known to just read cannot have written', () => {
     'ls; if',
   ];
   assert.deepEqual([...reading, ...others].filter(mayWrite), others);
+});
+
+testWrites('the home folder, perl and xargs are followed', [
+  ['cd ~/shop && touch a', `${homedir()}/shop/a`],
+  ["perl -0pi.bak -e 's/a/b/' a b; perl -ne print c", 'a', 'b'],
+  ['echo a b | xargs -n 1 sed -i s/a/b/', 'a', 'b'],
+  ['grep -rl old . | xargs sed -i s/a/b/ a', 'a'],
+  ['find . | xargs cp a'],
+]);
+
+testWrites('a script on the command line writes the paths that it spells out', [
+  ["python3 - <<'EOF'\np = 'a.py'\ns = open(p).read()\nopen(p, 'w').write(s)\nEOF", 'a.py'],
+  [`python -c "Path('a').write_text(open('b').read())"`, 'a'],
+  [`node -e "fs.writeFileSync('a', '')"`, 'a'],
+  ["python3 <<EOF\np = 'a'\np = p + 'b'\nopen(p, 'w')\nEOF"],
+  [`python -c "os.chdir('sub'); open('a', 'w')"`],
+]);
+
+test('a formatter amends the files that it names, and a package manager its manifest', () => {
+  for (const [command, ...names] of [
+    ['gofmt -s -w a.go ./pkg', 'a.go'],
+    ['npx prettier --config c.json --write a.ts "src/*.ts"', 'a.ts'],
+    ['node_modules/.bin/eslint --fix a.js; python -m black b.py', 'a.js', 'b.py'],
+    ['gofmt -l a.go; black --check b.py; ruff check c.py'],
+    ['cd web && npm install -D left-pad', 'web/package.json', 'web/package-lock.json'],
+    ['go mod tidy', 'go.mod', 'go.sum'],
+    ['npm install; npm install -g left-pad; pnpm add --filter web left-pad'],
+  ]) {
+    const files = names.map((name) => path.resolve('/r', name));
+    assert.deepEqual(shellWrites(command, '/r').amends, files, command);
+  }
 });

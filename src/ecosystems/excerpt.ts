@@ -10,7 +10,7 @@ export interface Sign {
   isRed: boolean;
   /** It tells of one test or file, and is no total. */
   isSingle: boolean;
-  /** It is the total of one package, and others may follow. */
+  /** It covers a part of the run, such as one package, and a failure may follow. */
   isOfPart: boolean;
   /** What stood before the line, if anything. */
   prefix: string;

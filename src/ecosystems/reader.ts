@@ -30,7 +30,7 @@ export interface Signs {
   /** Totals with a failure, and totals with none. The first line may have lost its indentation. */
   red: RegExp;
   green: RegExp;
-  /** Those green lines that cover only one package of a run. */
+  /** Those green lines that a red one may follow, as they cover one package or only the passes. */
   ofPart?: RegExp;
   /** A line as common as `OK` counts only under a line with text that matches `above`. */
   bare?: { line: RegExp; above: RegExp };

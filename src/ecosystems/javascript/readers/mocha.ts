@@ -14,6 +14,7 @@ export const mocha: Reader = {
     failedTest: /^ {2}\d+\) (".+" hook.*):$/,
     red: /^(?: {2})?[1-9]\d* failing$/,
     green: /^(?: {2})?\d+ passing \(\d+\w+\)$/,
+    ofPart: /passing/,
   },
 };
 
