@@ -64,7 +64,10 @@ for (const requestShape of ['foreground', 'background']) {
     session.project.sh(`git checkout -q src/util.js; git stash drop -q; git switch -qc other
       echo x > persons.js; git add persons.js; git commit -qm mine; git switch -q --detach`);
     const { parent, person } = finish(session, 'a1');
-    assert.match(parent, /files=1 commits=0 .* warnings=0 .*\n {2}created src\/own.js \+1\n$/);
+    assert.match(
+      parent,
+      /files=1 commits=0 .* warnings=0 .*\n {2}created src\/own.js \+1\n {2}activity: .*\n$/,
+    );
     assert.equal(person, undefined);
   });
 }
@@ -73,7 +76,10 @@ test("what a script may have written is shown, and not called the agent's", () =
   const session = sessionWith('', 'echo "echo x > made.js" > ../make.sh');
   session.start('a1', PLAIN);
   session.bash('a1', 'sh ../make.sh');
-  assert.match(finish(session, 'a1').parent, /files=0 .*\n {2}also changed, .*: made.js\n$/);
+  assert.match(
+    finish(session, 'a1').parent,
+    /files=0 .*\n {2}also changed, .*: made.js\n {2}activity: .*\n$/,
+  );
 });
 
 test("a file that changed while none of the agent's commands ran is left out", () => {
@@ -92,7 +98,10 @@ test('after a resume, the receipt covers only what is new', () => {
   finish(session, 'a1');
   session.fire('SubagentStart', { agent_id: 'a1' });
   edit(session, 'a1', 'src/second.js');
-  assert.match(finish(session, 'a1').parent, /files=1 .*\n {2}created src\/second.js \+1\n$/);
+  assert.match(
+    finish(session, 'a1').parent,
+    /files=1 .*\n {2}created src\/second.js \+1\n {2}activity: .*\n$/,
+  );
 });
 
 test('`receipts` turns the checks on, or receipts off', () => {

@@ -186,10 +186,9 @@ testWrites('the home folder, perl and xargs are followed', [
   ['find . | xargs cp a'],
 ]);
 
-testWrites('a script on the command line writes the paths that it spells out', [
+testWrites('Python on the command line writes the paths that it spells out', [
   ["python3 - <<'EOF'\np = 'a.py'\ns = open(p).read()\nopen(p, 'w').write(s)\nEOF", 'a.py'],
   [`python -c "Path('a').write_text(open('b').read())"`, 'a'],
-  [`node -e "fs.writeFileSync('a', '')"`, 'a'],
   ["python3 <<EOF\np = 'a'\np = p + 'b'\nopen(p, 'w')\nEOF"],
   [`python -c "os.chdir('sub'); open('a', 'w')"`],
 ]);

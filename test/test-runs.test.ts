@@ -19,6 +19,7 @@ for (const name of [
   ...['node-test/mixed', 'node-test/mixed-node24', 'jest/mixed', 'jest/mixed-agent', 'mocha/mixed'],
   ...['vitest/mixed', 'vitest/mixed-v4-agent', 'pytest/mixed', 'unittest/mixed', 'go/mixed-v'],
   ...['go/mixed-json', 'cargo/mixed-no-fail-fast', 'bun/mixed', 'bun/mixed-agent'],
+  ...['go/gotestsum-pkgname', 'go/gotestsum-testname'],
 ]) {
   const lines = linesOf(name);
   test(`${name} is a failed run, also behind a prefix and in colour`, () => {

@@ -74,7 +74,8 @@ export function activityOf(
     shellWrote,
     discards,
     discardedAt,
-    patched: (file) => (edited(file) || amended(file)) && !overwrote(file) && !reverted(file) && !wipes,
+    patched: (file) =>
+      (edited(file) || amended(file)) && !overwrote(file) && !reverted(file) && !wipes,
     edits,
     // `git commit` prints `[main 1a2b3c4] subject`, unless it is told to be quiet.
     committed: ({ id, subject }) =>

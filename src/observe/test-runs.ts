@@ -23,8 +23,9 @@ export function testRunIn(step: Step): TestRun | undefined {
   if (!runs.length && !signs.length) return undefined;
 
   const command = runs.join('; ') || step.input;
-  if (showsLog || step.isInBackground || step.to === Infinity)
+  if (showsLog || step.isInBackground || step.to === Infinity) {
     return { result: 'unknown', command };
+  }
   if (signs.some(({ isRed }) => isRed)) {
     return { result: isRedInDoubt(signs, asked, step) ? 'unknown' : 'fail', results, command };
   }

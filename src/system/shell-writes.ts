@@ -6,7 +6,7 @@ import type { AndOr, Command, If, Pipeline, Redirect, SyntaxNode } from 'unbash'
 import type { GitMove } from '../contract/agent.ts';
 import { Arguments, isKnown, UNKNOWN, valueOf } from './command-line.ts';
 import { gitMovesOf } from './git-moves.ts';
-import { filesWrittenByScript } from './inline-scripts.ts';
+import { filesWrittenByPython } from './inline-python.ts';
 import { programWrites } from './program-writes.ts';
 import { filesWrittenByTool } from './tool-writes.ts';
 import { parseCommand } from './shell-syntax.ts';
@@ -258,7 +258,7 @@ class Walker {
       ...git
     } = programWrites(program, words);
     const from = enters.reduce(resolve, folder);
-    for (const file of [...files, ...filesWrittenByScript(program, words, input)]) {
+    for (const file of [...files, ...filesWrittenByPython(program, words, input)]) {
       this.#note(file, from);
     }
     const located = (file: string): string | string[] => resolve(from, file) ?? [];

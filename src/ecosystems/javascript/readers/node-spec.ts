@@ -12,7 +12,7 @@ export const nodeSpec: Reader = {
   endings: JAVASCRIPT,
   read,
   signs: {
-    failedTest: /^ *✖ (.+) \([\d.]+ms\)$/,
+    failedTest: /^ *✖ (\S.*) \([\d.]+ms\)$/,
     red: /^ℹ (?:fail|cancelled) [1-9]\d*$/,
     green: /^ℹ fail 0$/,
   },

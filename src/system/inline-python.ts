@@ -1,20 +1,19 @@
-// The files that a script on the command line plainly writes, as in `python3 - <<'EOF'` and `node -e`.
+// The files that Python on the command line plainly writes, as in `python3 - <<'EOF'`.
 
-const INTERPRETER = /^(?:.*\/)?(?:python[\d.]*|node|bun)$/;
+const INTERPRETER = /^(?:.*\/)?python[\d.]*$/;
 /** A quoted path with nothing to expand in it, or a variable's name. */
 const TARGET = String.raw`("[^"\n\\{]+"|'[^'\n\\{]+'|\w+)`;
 const WRITES = [
   String.raw`\bopen\(${TARGET}, *(?:mode=)?['"][wax]`,
   String.raw`\bPath\(${TARGET}\)\.write_(?:text|bytes)\(`,
   String.raw`(?<![\w.])(\w+)\.write_(?:text|bytes)\(`,
-  String.raw`\b(?:writeFileSync|appendFileSync|Bun\.write)\(${TARGET},`,
 ].map((source) => new RegExp(source, 'g'));
 
 /** `input` is the here-document that the program reads, if it has one. */
-export function filesWrittenByScript(program: string, words: string[], input: string): string[] {
+export function filesWrittenByPython(program: string, words: string[], input: string): string[] {
   if (!INTERPRETER.test(program)) return [];
   const [flag = '-', given = ''] = words;
-  const script = flag === '-' ? input : ['-c', '-e'].includes(flag) ? given : '';
+  const script = flag === '-' ? input : flag === '-c' ? given : '';
   // After that, a relative path may lead anywhere.
   if (/\bchdir\(/.test(script)) return [];
   return WRITES.flatMap((pattern) => [...script.matchAll(pattern)]).flatMap(
