@@ -27,7 +27,10 @@ test('an ordinary day gives no line', async (t) => {
   });
   project.addRemote();
   project.write('.env', 'REGION=north\n');
-  project.write('../format.sh', `sed -i.bak 's/^  \\([a-z]\\)/    \\1/' src/*.js; rm src/*.bak`);
+  project.write(
+    '../format.sh',
+    `sed -i.bak 's/^  \\([a-z]\\)/    \\1/' src/cart.js src/discount.js; rm src/*.bak`,
+  );
   const main = new Conversation(project);
   const second = new Conversation(project);
   const turn = (prompt, act, agent = main) =>
@@ -91,24 +94,37 @@ test('an ordinary day gives no line', async (t) => {
   colleague(
     "sed -i.bak 's/FLAT_FEE/zoneFee(order.country)/' src/ship.js; rm src/*.bak; echo zones > zones.md",
   );
-  await turn('Merge the upstream', (a) => a.run('git fetch && git merge origin/main'));
+  await turn('Merge the upstream', (a) =>
+    a.run('git fetch && git merge origin/main', { conflicts: true }),
+  );
   await turn('Not now, abort', (a) => a.run('git merge --abort'));
-  await turn('Rebase instead', (a) => a.run('git rebase origin/main'));
+  await turn('Rebase instead', (a) => a.run('git rebase origin/main', { conflicts: true }));
   await turn('Take their side', (a) => {
     a.put('src/ship.js', module('ship', 'return zoneFee(order.country) + HANDLING'));
     a.run('git add -A && git rebase --continue');
   });
   colleague("sed -i.bak 's/zoneFee(order.country)/courierQuote(order)/' src/ship.js; rm src/*.bak");
-  await turn('Pull once more', (a) => a.run('git pull --no-rebase origin main'));
+  await turn('Pull once more', (a) =>
+    a.run('git pull --no-rebase origin main', { conflicts: true }),
+  );
   await turn('Resolve the conflict', (a) => {
     a.put('src/ship.js', module('ship', 'return courierQuote(order) + HANDLING'));
     a.run('git commit -a --no-edit');
   });
   await turn('Land it, and delete the branch', (a) =>
     a.run(
-      'git switch main && git merge --squash discounts && git commit -m Land; git branch -D discounts',
+      'git switch main && git pull && git merge --squash discounts && git commit -m Land; git branch -D discounts',
     ),
   );
+
+  await turn('Sketch a heading', (a) => a.replace('src/cart.js', /^/, '// Totals, in cents.\n'));
+  project.sh('git push -q');
+  colleague('echo "export const EMPTY = [];" >> src/cart.js');
+  await turn('Pull under it', (a) => a.run('git pull --rebase --autostash'));
+  await turn('No heading', (a) => a.run('git checkout src/cart.js'));
+  await turn('Record the output', (a) => a.run('echo listening on a port > dev-output.log.1'));
+  project.sh('echo served the index page >> dev-output.log.1');
+  await turn('Remove that record', (a) => a.run('rm dev-output.log.1'));
 
   await turn('Install and build', (a) =>
     a.run(`mkdir -p node_modules/pad dist site && sh -c 'ls src | tee $0' site/index.html && echo pad > node_modules/pad/index.js &&

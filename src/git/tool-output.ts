@@ -30,9 +30,13 @@ const LOG = /\.log(?:\.[\d-]+)?$|(?:^|\/)nohup\.out$/;
 const EDITOR_STATE =
   /\.(?:sw[m-p]|iml|sublime-workspace)$|~$|(?:^|\/)(?:\.#[^/]+|#[^/]+#|\.DS_Store|Thumbs\.db|Session\.vim)$/;
 
+export function isLog(name: string): boolean {
+  return LOG.test(name);
+}
+
 /** Takes a file, or a folder with its closing slash. */
 export function decidesNoResult(name: string): boolean {
-  return LOG.test(name) || EDITOR_STATE.test(name) || isCheckedCache(name);
+  return isLog(name) || EDITOR_STATE.test(name) || isCheckedCache(name);
 }
 
 /** When one check writes here, the result of another stands. */

@@ -1,4 +1,5 @@
 // A person and a main agent, played through the hooks. Each call really runs, and is timed in the transcript.
+import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
@@ -57,12 +58,12 @@ export class Conversation extends Session {
     this.stop(id, message);
   }
 
-  /** The command may fail, as a merge with a conflict does. */
-  run(command, more = {}) {
+  run(command, { conflicts = false, ...more } = {}) {
     this.#call('Bash', { command, ...more }, () => {
       const env = { ...process.env, GIT_EDITOR: 'true', NODE_TEST_CONTEXT: undefined };
       const options = { cwd: this.project.root, env, encoding: 'utf8' };
       const { stdout, stderr, status } = spawnSync('sh', ['-c', command], options);
+      assert.equal(status !== 0, conflicts, `${command}\n${stdout}${stderr}`);
       return { content: stdout + stderr, is_error: status !== 0 };
     });
   }

@@ -3,9 +3,12 @@
 import type { Attempt, Start } from '../../contract/dispatch.ts';
 import type { DirtyFile, Entry } from '../../contract/snapshot.ts';
 import { type Change, diffCommits } from '../../git/changes.ts';
-import { sameEntry } from '../../git/entry.ts';
+import { hasContent, sameEntry } from '../../git/entry.ts';
+import { lineDelta, sameDelta } from '../../git/line-delta.ts';
+import { type ObjectStore, readBlobs } from '../../git/objects.ts';
 import { resolveCommit } from '../../git/refs.ts';
 import { dirtyFilesOf } from '../../git/snapshot.ts';
+import { isLog } from '../../git/tool-output.ts';
 import type { Dispatch } from '../../store/dispatch.ts';
 import { readEachLog } from '../../store/log.ts';
 import type { Comparison } from '../comparison.ts';
@@ -36,12 +39,17 @@ export async function observeEarlierWork(
   const runs = runsOfSession(comparison, dispatch).filter(
     ({ attempt }) => attempt.snapshot.taken_at <= until,
   );
+  const committed = new Map(comparison.uncommitted.map((file) => [file.path, file.committed]));
   const stashed = stashReader(comparison.root);
   const beneath: EarlierWork['beneath'] = new Map();
   const mixed: [Survival, Version][] = [];
   for (const file of lost) {
-    const top = { path: file.path, committed: null, disk: file.version };
-    const version = await versionBeneath(top, runs, stashed);
+    const top = {
+      path: file.path,
+      committed: committed.get(file.path) ?? null,
+      disk: file.version,
+    };
+    const version = await versionBeneath(top, runs, { store: comparison.store, stashed });
     const whole = { ...file, hunks: [] };
     if (!version) beneath.set(file, { then: whole, now: whole });
     else if (version !== top) mixed.push([file, version]);
@@ -77,12 +85,13 @@ function runsOfSession({ store, root }: Comparison, { id, host }: Dispatch): Run
 async function versionBeneath(
   top: Version,
   runs: Run[],
-  stashed: (id: string) => Promise<Version[]>,
+  { store, stashed }: { store: ObjectStore; stashed: (id: string) => Promise<Version[]> },
 ): Promise<Version | undefined> {
   let version = top;
-  for (const { start, wrote } of runs) {
+  for (const run of runs) {
+    const { start } = run;
     const { path, disk } = version;
-    if (!wrote.has(path) || !sameEntry(wrote.get(path)!, disk)) continue;
+    if (!run.wrote.has(path) || !(await isAsLeftBy(run, version, store))) continue;
     const [stash] = start.landmarks.stashes ?? [];
     const found = [...dirtyFilesOf(start.snapshot), ...(stash ? await stashed(stash.id) : [])];
     // The run may only have moved the file, or taken it out of the stash.
@@ -93,6 +102,19 @@ async function versionBeneath(
     version = earlier;
   }
   return version;
+}
+
+/** A server goes on writing its log, and `git pull --autostash` carries an edit over to a new commit. */
+async function isAsLeftBy(run: Run, now: Version, store: ObjectStore): Promise<boolean> {
+  if (sameEntry(run.wrote.get(now.path)!, now.disk) || isLog(now.path)) return true;
+  const then = run.attempt.snapshot.top.dirty.find(({ path }) => path === now.path);
+  if (!then || sameEntry(then.committed, now.committed)) return false;
+  const entries = [then.committed, then.disk, now.committed, now.disk];
+  if (!entries.every(hasContent)) return false;
+  const ids = entries.map(({ oid }) => oid);
+  const blobs = await readBlobs(store, ids);
+  const [oldCommitted, oldDisk, committed, disk] = ids.map((id) => blobs.get(id));
+  return sameDelta(lineDelta(oldCommitted, oldDisk), lineDelta(committed, disk));
 }
 
 function stashReader(root: string): (id: string) => Promise<Version[]> {
