@@ -61,7 +61,8 @@ class Session {
   }
 
   #row(type: string, content: unknown): void {
-    const row = { type, timestamp: new Date(), cwd: this.#workload.root, message: { content } };
+    const message = { role: type, content };
+    const row = { type, timestamp: new Date(), cwd: this.#workload.root, message };
     appendFileSync(this.#transcript, `${JSON.stringify(row)}\n`);
   }
 }

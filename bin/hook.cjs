@@ -1,6 +1,6 @@
 // `returnslip hook`. It exits 0, or 1 for an unknown host. Exit 2 would block a prompt.
 const fs = require('node:fs');
-const { folderOfNewTurn, isIdle } = require('./idle.cjs');
+const { folderOfTurn, isIdle } = require('./idle.cjs');
 
 /** @typedef {import('./idle.cjs').Input} Input */
 
@@ -25,7 +25,7 @@ try {
   const args = process.argv.slice(3);
   if (!isIdle(input, args)) {
     const { giveHeadStart, load } = require('./launch.cjs');
-    const folder = folderOfNewTurn(input, args);
+    const folder = folderOfTurn(input, args);
     if (folder) giveHeadStart(folder);
     load('hook', input.hook_event_name).run(input, args);
   }

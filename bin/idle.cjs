@@ -138,13 +138,37 @@ function hostIn(args) {
   return words.includes('--host') ? words[words.indexOf('--host') + 1] : 'claude';
 }
 
+const TAIL_BYTES = 256 * 1024;
+/** In either host's transcript, the row of a prompt or, in the group, that of an edit. */
+const PROMPT_OR_EDIT =
+  /"role":"user","content":(?:"|\[\{"type":"(?:text|image)")|"task_started"|("name":"(?:Edit|Write)"|"FileChange")/g;
+
 /**
- * The folder whose baseline this event will take, unless one has lately been too slow there.
+ * A guess from the end of a transcript. A wrong one costs only time.
+ * @param {string} transcript
+ */
+function seemsToHaveEdited(transcript) {
+  try {
+    const stat = fs.statSync(transcript);
+    if (!stat.isFile()) return false;
+    const tail = Buffer.alloc(Math.min(stat.size, TAIL_BYTES));
+    const descriptor = fs.openSync(transcript, 'r');
+    fs.readSync(descriptor, tail, 0, tail.length, stat.size - tail.length);
+    fs.closeSync(descriptor);
+    return [...tail.toString('latin1').matchAll(PROMPT_OR_EDIT)].at(-1)?.[1] !== undefined;
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * The folder that git will have to read for a turn's start or end, unless it was too slow there.
  * @param {Input} input
  * @param {string[]} args
  */
-function folderOfNewTurn({ hook_event_name: event, agent_id, cwd = '.' }, args) {
-  if (event !== 'UserPromptSubmit' || agent_id) return undefined;
+function folderOfTurn({ hook_event_name: event, agent_id, transcript_path = '', cwd = '.' }, args) {
+  const endsEdits = event === 'Stop' && seemsToHaveEdited(transcript_path);
+  if (agent_id || (event !== 'UserPromptSubmit' && !endsEdits)) return undefined;
   const folder = (hostIn(args) === 'claude' && process.env.CLAUDE_PROJECT_DIR) || cwd;
   const wasSlow = upwards(folder).some((each) =>
     fs.existsSync(path.join(each, '.git', 'returnslip', 'slow-baseline.json')),
@@ -152,4 +176,4 @@ function folderOfNewTurn({ hook_event_name: event, agent_id, cwd = '.' }, args) 
   return !wasSlow && mayRecordTurns(folder) ? folder : undefined;
 }
 
-module.exports = { folderOfNewTurn, isIdle };
+module.exports = { folderOfTurn, isIdle };

@@ -66,6 +66,16 @@ test('a turn that only talked runs no git at its end, and leaves nothing behind'
   assert.deepEqual([turns.ids, fs.readdirSync(path.join(turns.state, 'trash'))], [[], []]);
 });
 
+test("a turn's end reads the transcript only from where the turn began", () => {
+  const turns = new Turns();
+  turns.bash(null, 'sh -c true');
+  turns.record(null, 'Write', { file_path: path.join(turns.project.root, 'a.js') });
+  turns.begin();
+  turns.project.write('a.js', 'by the person\n');
+  turns.end();
+  assert.deepEqual(turns.ids, []);
+});
+
 test('`stats` counts turns apart, and only those that changed or misstated something', () => {
   const turns = new Turns();
   turns.turn('sh -c true');

@@ -3,32 +3,27 @@ import { ReturnslipError, messageOf } from '../contract/errors.ts';
 import type { HookAnswer } from '../contract/host.ts';
 import { LIMITS } from '../contract/limits.ts';
 import { defaultHost, hostNamed, type NamedHost } from '../hosts/registry.ts';
-import { deliver } from './deliver.ts';
-import { onDispatch, onMessage } from './dispatch.ts';
-import { guardFence } from './fence.ts';
 import type { Hook } from './handler.ts';
-import { onSessionEnd, onSessionStart } from './polling.ts';
-import { onStart } from './start.ts';
-import { onStop } from './stop.ts';
 
-function answer(hook: Hook): Promise<HookAnswer | undefined> {
+/** A module that is imported only here is set up only for its own event. */
+async function answer(hook: Hook): Promise<HookAnswer | undefined> {
   switch (hook.kind) {
     case 'dispatch':
-      return onDispatch(hook);
+      return (await import('./dispatch.ts')).onDispatch(hook);
     case 'message':
-      return onMessage(hook);
+      return (await import('./dispatch.ts')).onMessage(hook);
     case 'start':
-      return onStart(hook);
+      return (await import('./start.ts')).onStart(hook);
     case 'write':
-      return guardFence(hook);
+      return (await import('./fence.ts')).guardFence(hook);
     case 'stop':
-      return onStop(hook);
+      return (await import('./stop.ts')).onStop(hook);
     case 'deliver':
-      return deliver(hook);
+      return (await import('./deliver.ts')).deliver(hook);
     case 'session-start':
-      return onSessionStart(hook);
+      return (await import('./polling.ts')).onSessionStart(hook);
     case 'session-end':
-      return onSessionEnd(hook);
+      return (await import('./polling.ts')).onSessionEnd(hook);
   }
 }
 

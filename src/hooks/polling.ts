@@ -1,7 +1,6 @@
 // For a host that has no event for a result's arrival, nor for an agent's error or interrupt.
 import type { HookAnswer, Notice, ReturnEvent } from '../contract/host.ts';
 import { openRepository, tryRepository } from '../git/repository.ts';
-import { fencedBrief, withContract } from '../hosts/contract-text.ts';
 import { awaitedBy, markAwaited, takeAwaited } from '../store/awaited.ts';
 import { recordHeartbeat } from '../store/heartbeat.ts';
 import { Log } from '../store/log.ts';
@@ -82,6 +81,7 @@ export async function instructionsFor(
   if (repository && callId) dropPending(repository, callId);
   const terms = pending ?? (earlier ? undefined : await termsOf(agent, hook));
   if (!terms) return undefined;
+  const { fencedBrief, withContract } = await import('../hosts/contract-text.ts');
   const brief = terms.is_briefed ? fencedBrief(terms.brief) : '';
   const text = earlier ? brief : withContract(brief).trimStart();
   return text ? { kind: 'instruct', text } : undefined;

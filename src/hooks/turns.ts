@@ -1,13 +1,13 @@
 // Each turn of the main agent is a dispatch, with a receipt for the person. This runs on every
 // prompt, so whatever can be left undone is.
 import { setTimeout as sleep } from 'node:timers/promises';
+import { crc32 } from 'node:zlib';
 import type { Transcript } from '../contract/agent.ts';
 import type { Start } from '../contract/dispatch.ts';
 import { LIMITS } from '../contract/limits.ts';
-import { takeBaseline } from '../dispatch/record.ts';
 import { mainCheckout, tryRepository, type Repository } from '../git/repository.ts';
 import { mayHoldStatement } from '../report/statements/gist.ts';
-import { watchesTurns } from '../settings/turns.ts';
+import { configForTurns } from '../settings/turns.ts';
 import { changedSomething } from '../store/changed.ts';
 import { keptObjects } from '../store/files.ts';
 import { recordHeartbeat } from '../store/heartbeat.ts';
@@ -15,7 +15,6 @@ import { dispatchIds, Log, TURN_PREFIX } from '../store/log.ts';
 import { pruneIfDue, removeLog } from '../store/prune.ts';
 import { MAIN_RUN, markRun } from '../store/run-marks.ts';
 import { markSlow, patienceFor, unmarkSlow } from '../store/slow-baseline.ts';
-import { digest } from '../text/digest.ts';
 import type { Subagent } from './agent.ts';
 import type { Hook } from './handler.ts';
 import { recordReceipt } from './receipts.ts';
@@ -34,8 +33,8 @@ export async function startTurn(hook: Hook<'deliver'>): Promise<void> {
   const { host, session } = hook;
   const repository = await tryRepository(hook.project ?? hook.cwd);
   if (!repository) return;
-  const config = (await import('./terms.ts')).readableConfig(mainCheckout(repository));
-  if (!config || !watchesTurns(config)) return;
+  const config = await configForTurns(mainCheckout(repository));
+  if (!config) return;
   // Where nothing can be written, this ends the work before any wait for git.
   recordHeartbeat(repository, host);
   const open = openTurn(repository, hook);
@@ -45,6 +44,7 @@ export async function startTurn(hook: Hook<'deliver'>): Promise<void> {
   const patience = patienceFor(repository);
   if (!patience) return;
   const offset = host.transcriptSize({ session });
+  const { takeBaseline } = await import('../dispatch/record.ts');
   const taking = takeBaseline(keptObjects(repository), Promise.resolve(config));
   const baseline = await within(patience, taking);
   if (!baseline) return markSlow(repository);
@@ -131,7 +131,7 @@ function wroteNothing(transcript?: Transcript): boolean {
   return edits.size + shellWrites.size + openCalls.length === 0;
 }
 
-/** The ids of one session's turns share this, and sort by time. */
+/** The ids of one session's turns share this, and sort by time. A real hash would load `node:crypto`. */
 function prefixOf({ session }: Hook): string {
-  return `${TURN_PREFIX}${digest(session).slice(0, 6)}-`;
+  return `${TURN_PREFIX}${crc32(session).toString(36)}-`;
 }

@@ -7,7 +7,7 @@ import type { Receipt } from '../contract/receipt.ts';
 import { pathsOf } from '../git/changes.ts';
 import type { Repository } from '../git/repository.ts';
 import { lookAt } from '../system/files.ts';
-import { readEachLog, type Log } from './log.ts';
+import { isTurnId, readEachLog, type Log } from './log.ts';
 import { changedSince } from './moved.ts';
 
 export interface DispatchSummary {
@@ -85,8 +85,11 @@ export function readHistorySince<Value>(
   since: number,
   visit: (log: Log) => Value,
 ): { values: Value[]; skipped: string[] } {
+  // Until a turn is graded, nothing says that it will leave a record.
+  const isListed = (log: Log): boolean =>
+    log.activeAt >= since && (!isTurnId(log.id) || log.gradedAt > 0);
   const { values, skipped } = readEachLog(repository, (log) =>
-    log.entries.at(-1)!.at < since ? [] : [{ at: log.all('start')[0]!.at, value: visit(log) }],
+    isListed(log) ? [{ at: log.all('start')[0]!.at, value: visit(log) }] : [],
   );
   return {
     values: values
