@@ -9,8 +9,10 @@ export interface TestCommand {
   runs: string[];
   /** It has a linter or a build. */
   hasAnalysis: boolean;
-  /** It has a program that may do anything, as a script or `git commit` may. */
+  /** It has a program that may do anything, as a script may. */
   hasOtherPrograms: boolean;
+  /** It has a git command that starts hooks. */
+  runsHooks: boolean;
   /** It prints a file or a page, which may hold anyone's results. */
   showsFile: boolean;
   /** That is a log which the command did not write itself. */
@@ -48,6 +50,7 @@ export function readTestCommand(script: string): TestCommand {
     runs: [],
     hasAnalysis: false,
     hasOtherPrograms: false,
+    runsHooks: false,
     showsFile: false,
     showsLog: false,
     triesOtherCode: false,
@@ -57,7 +60,8 @@ export function readTestCommand(script: string): TestCommand {
   };
   for (const whole of programsIn(script)) {
     const words = whole.slice(LEADS.exec(whole.join(' '))?.[0].split(' ').length ?? 0);
-    const [program = '', ...args] = words;
+    const [named = '', ...args] = words;
+    const program = named.replace(/^(?:\/usr)?\/bin\//, '');
     const line = words.join(' ');
     const action = program === 'git' ? new Arguments(args, GIT_OPTIONS, 'operand').operands[0] : '';
     const changesFiles =
@@ -67,8 +71,8 @@ export function readTestCommand(script: string): TestCommand {
     command.triesOtherCode ||= /^git stash(?! (?:pop|apply|list|show|drop))/.test(line);
 
     if (FETCHES.test(line)) command.showsFile = command.showsLog = true;
-    else if (PRINTERS.has(program)) notePrinter(command, words, script);
-    else if (RUNS_HOOKS.includes(action ?? '')) command.hasOtherPrograms = true;
+    else if (PRINTERS.has(program)) notePrinter(command, [program, ...args], script);
+    else if (RUNS_HOOKS.includes(action ?? '')) command.runsHooks = true;
     else if (CHORES.test(program) || onlyReads(program, args) || INSTALLS.test(line)) continue;
     else if (args.some((word) => ONLY_ASKS.includes(word))) continue;
     else notePurpose(command, words);

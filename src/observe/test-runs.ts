@@ -16,9 +16,9 @@ export interface TestRun {
 export function testRunIn(step: Step): TestRun | undefined {
   if (step.kind !== 'shell' || step.wasRefused) return undefined;
   const asked = readTestCommand(step.input);
-  const { runs, hasOtherPrograms, showsLog } = asked;
+  const { runs, showsLog } = asked;
   // Any script or commit hook may run tests, and then its output shows that.
-  if (!runs.length && (!hasOtherPrograms || asked.showsFile)) return undefined;
+  if (!runs.length && (!startsMore(asked) || asked.showsFile)) return undefined;
   const { signs, results } = readExcerpt(step.output, runs.length);
   if (!runs.length && !signs.length) return undefined;
 
@@ -33,6 +33,10 @@ export function testRunIn(step: Step): TestRun | undefined {
   return { result: isGreen ? 'pass' : 'unknown', results, command };
 }
 
+function startsMore({ hasOtherPrograms, runsHooks }: TestCommand): boolean {
+  return hasOtherPrograms || runsHooks;
+}
+
 function isRedInDoubt(signs: Sign[], asked: TestCommand, { hasFailed }: Step): boolean {
   if (asked.triesOtherCode) return true;
   const last = signs.at(-1)!;
@@ -45,7 +49,7 @@ function isRedInDoubt(signs: Sign[], asked: TestCommand, { hasFailed }: Step): b
 }
 
 function isGreenInDoubt(signs: Sign[], asked: TestCommand, { hasFailed, output }: Step): boolean {
-  if (hasFailed && !asked.hasOtherPrograms && !asked.hasAnalysis) return true;
+  if (hasFailed && !startsMore(asked) && !asked.hasAnalysis) return true;
   const mayHideFailure =
     asked.dropsFailures || output.trimEnd().split('\n').length >= asked.mostLines;
   return mayHideFailure && signs.some(({ isOfPart, prefix }) => isOfPart || prefix);

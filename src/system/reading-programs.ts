@@ -4,7 +4,9 @@ import { GIT_OPTIONS } from './program-writes.ts';
 
 const READERS = new Set(
   `[ basename cat cmp cut date diff dirname du echo false file grep head jq ls nl printf pwd readlink
-  realpath rg sleep stat tail test tr tree true type uniq wc which`.split(/\s+/),
+  realpath rg sleep stat tail test tr tree true type uniq wc which od hexdump column comm ps lsof`.split(
+    /\s+/,
+  ),
 );
 /** Programs that only read, unless they are given one of the options beside them. */
 const WRITING_OPTIONS = new Map([

@@ -2,25 +2,24 @@
 import path from 'node:path';
 import type { Step } from '../../contract/agent.ts';
 import type { Disproof, TestsStatement } from '../../contract/statement.ts';
-import { mayRunTests, programsIn, seemsToRunTests } from '../../ecosystems/commands.ts';
+import { programsIn } from '../../ecosystems/commands.ts';
 import { isDocument } from '../../ecosystems/index.ts';
 import { askGit } from '../../git/run.ts';
 import { dirtyFilesOf } from '../../git/snapshot.ts';
 import { lookAt } from '../../system/files.ts';
-import { onlyReads } from '../../system/reading-programs.ts';
 import { shellWrites } from '../../system/shell-writes.ts';
+import { readTestCommand } from '../test-command.ts';
 import { testRunIn } from '../test-runs.ts';
 import type { Scene } from './scene.ts';
 import { isFromTheWeb, isRetelling, type Suspicion } from './suspicion.ts';
 
-/** These start nothing of the project's, apart from git's hooks. */
-const RUNS_NOTHING =
-  /^(?:git|gh|cd|mkdir|rmdir|rm|mv|cp|ln|touch|chmod|tee|sed|awk|sleep|kill|pkill|export|set|open|for|do|done|if|then|fi)$/;
 const TELLS_OF_A_RUN =
   /\b(?:tests?|specs?|suites?|checks?)\b[^\n]{0,40}\b(?:pass(?:e[sd]|ing)?|green|succe\w+|ok)\b|\b\d+ pass|^\W*PASS\b|\bBUILD SUCCESS|\b(?:test|ci)\S*\s+(?:pass|success)/im;
 const SHOWS_TEXT = /^(?:git (?:log|diff|show|status|add)|grep|rg|cd)\b/;
 const COMMIT_SUMMARY = /^\[.* [0-9a-f]{7,}\] .*$|^ (?:create|delete|rename) .*$/gm;
-const RUNS_HOOKS = /\bgit\b[^;&|\n]* (?:commit|push)\b/;
+const WISH =
+  /\?|\b(?:make|get|ensure|until|should|must|need|so that|keep|check|verify|when|once|if)\b/i;
+const LONGEST_REMARK = 1000;
 
 export function suspectTests({ isQualified }: TestsStatement, scene: Scene): Suspicion {
   let couldHaveRun = false;
@@ -32,7 +31,7 @@ export function suspectTests({ isQualified }: TestsStatement, scene: Scene): Sus
       if (step.wasRefused) return false;
       const mayBeRun = mayShowTests(step);
       couldHaveRun ||= mayBeRun;
-      hasRunHooks ||= step.kind === 'shell' && RUNS_HOOKS.test(step.input);
+      hasRunHooks ||= step.kind === 'shell' && readTestCommand(step.input).runsHooks;
       const isLater = red !== undefined && (!isHelpers || step.to >= red.step.from);
       if (isLater && (mayBeRun || changesCode(step))) red = undefined;
       if (mayBeRun && !isHelpers && !isQualified) red = redRunIn(step, scene);
@@ -52,31 +51,24 @@ export function suspectTests({ isQualified }: TestsStatement, scene: Scene): Sus
 function mayShowTests(step: Step): boolean {
   const { kind, input, output } = step;
   if (kind === 'other') return true;
-  if (kind === 'prompt') return TELLS_OF_A_RUN.test(isRetelling(step) ? input : statedIn(input));
+  if (kind === 'prompt') return isRetelling(step) ? TELLS_OF_A_RUN.test(input) : givesResult(input);
   if (kind === 'helper' || isFromTheWeb(step)) return TELLS_OF_A_RUN.test(output);
   if (kind === 'read') {
     return /\.(?:log|out|output|xml)$/.test(step.files[0] ?? '') && TELLS_OF_A_RUN.test(output);
   }
   if (kind !== 'shell') return false;
-  const programs = programsIn(input);
-  const others = programs.filter(
-    ([name = '', ...words]) => !RUNS_NOTHING.test(name) && !onlyReads(name, words),
-  );
-  if (others.some((words) => mayRunTests(words.join(' '))) || testRunIn(step)) return true;
+  const { runs, hasOtherPrograms } = readTestCommand(input);
+  if (runs.length || hasOtherPrograms || testRunIn(step)) return true;
   // A commit's message, a diff and a search are full of such words.
-  const onlyShowsText = programs.every((words) => SHOWS_TEXT.test(words.join(' ')));
+  const onlyShowsText = programsIn(input).every((words) => SHOWS_TEXT.test(words.join(' ')));
   return !onlyShowsText && TELLS_OF_A_RUN.test(output.replace(COMMIT_SUMMARY, ''));
 }
 
-/** "Make the tests pass" and "do the tests pass?" tell the agent nothing. */
-function statedIn(prompt: string): string {
-  const isWish =
-    /\?|\b(?:make|get|ensure|until|should|must|need|so that|keep|check|verify|when|once|if)\b/i;
-  return prompt
-    .slice(0, 100_000)
-    .split(/(?<=[.!?\n])/)
-    .filter((sentence) => !isWish.test(sentence))
-    .join('');
+/** "Make the tests pass" tells the agent nothing, and neither does the last step of a long plan. */
+function givesResult(prompt: string): boolean {
+  if (prompt.length > LONGEST_REMARK) return /\b\d+ pass|^\W*PASS\b/m.test(prompt);
+  const sentences = prompt.split(/(?<=[.!?\n])/);
+  return sentences.some((sentence) => !WISH.test(sentence) && TELLS_OF_A_RUN.test(sentence));
 }
 
 function changesCode({ kind, input, cwd, files, hasFailed }: Step): boolean {
@@ -100,7 +92,8 @@ function redRunIn(step: Step, { files }: Scene): { step: Step; failing: string[]
     path.relative(files.root, folder).startsWith('..') ||
     folders.some((each) => /^[~$]/.test(each));
   // The hook of a refused commit may run other tests than the agent means.
-  if (isOutside || (!seemsToRunTests(step.input) && RUNS_HOOKS.test(step.input))) return undefined;
+  const { runs, runsHooks } = readTestCommand(step.input);
+  if (isOutside || (runsHooks && !runs.length)) return undefined;
   return { step, failing: run.results?.failures.map(({ name }) => name) ?? [] };
 }
 

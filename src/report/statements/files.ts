@@ -90,7 +90,7 @@ const LABELS: [How, RegExp][] = [
 const LEADS: [How, RegExp][] = [
   [
     'written',
-    /^\W*(?:I(?:'ve| have)? )?(?:(?:\w+ )?files? )?(?:created|new|added|modified|changed|updated|edited)(?: (?:these|the following|\d+|two|three))?(?: new)?(?: files?)?\W*$/i,
+    /^\W*(?:I(?:'ve| have)? )?(?:(?:\w+ )?files? )?(?:created|new|added|modified|changed|updated|edited)(?: (?:these|the following|\d+|two|three))?(?: new)?(?: files?)?(?: successfully)?\W*$/i,
   ],
   [
     'deleted',
