@@ -105,6 +105,7 @@ function wasEditedSince(time: number, { files, now }: Scene): boolean {
 
 /** A hook can run the tests and print nothing. */
 async function hasHooks({ files: { root } }: Scene): Promise<boolean> {
-  const folder = (await askGit(root, ['rev-parse', '--git-path', 'hooks']))?.trim() ?? '';
+  const folder =
+    (await askGit(root, ['rev-parse', '--git-path', 'hooks'], { usersHooks: true }))?.trim() ?? '';
   return ['pre-commit', 'pre-push'].some((name) => lookAt(path.resolve(root, folder, name)));
 }

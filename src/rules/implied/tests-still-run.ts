@@ -22,7 +22,8 @@ export const testsStillRun: ImpliedClaim = {
     const findings = [...judgeLosses(losses, given), ...judgeRetired(given)];
     if (brief.allow_test_changes) return { state: 'left-out', findings };
     if (losses.length) return { state: 'contradicted', found: 'some no longer run', findings };
-    if (gate !== 'pass') return { state: 'unchecked', found: 'the checks do not pass', findings };
+    // A red run may stop anywhere, so it shows nothing of which tests there are.
+    if (gate !== 'pass') return { state: 'left-out', findings };
     return { ...withNoLoss(given), findings };
   },
 };
