@@ -1,6 +1,6 @@
 // `returnslip hook`. It exits 0, or 1 for an unknown host. Exit 2 would block a prompt.
 const fs = require('node:fs');
-const { folderOfTurn, isIdle } = require('./idle.cjs');
+const { folderOfTurn, hostIn, isIdle, isPlainStop } = require('./idle.cjs');
 
 /** @typedef {import('./idle.cjs').Input} Input */
 
@@ -18,19 +18,23 @@ function tellUngraded(input, cause) {
   fs.writeSync(1, JSON.stringify({ hookSpecificOutput: { hookEventName, additionalContext } }));
 }
 
-/** @type {Input} */
-let input = {};
-try {
-  input = JSON.parse(fs.readFileSync(0, 'utf8')) ?? {};
-  const args = process.argv.slice(3);
-  if (!isIdle(input, args)) {
-    const { giveHeadStart, load } = require('./launch.cjs');
+async function answer() {
+  /** @type {Input} */
+  let input = {};
+  try {
+    input = JSON.parse(fs.readFileSync(0, 'utf8')) ?? {};
+    const args = process.argv.slice(3);
+    if (isIdle(input, args)) return;
+    const { endQuietTurn, giveHeadStart, load } = require('./launch.cjs');
     const folder = folderOfTurn(input, args);
     if (folder) giveHeadStart(folder);
+    else if (isPlainStop(input) && (await endQuietTurn(input, hostIn(args)))) return;
     load('hook', input.hook_event_name).run(input, args);
+  } catch (error) {
+    const cause = require('./launch.cjs').causeOf(error);
+    process.stderr.write(`returnslip hook: ${cause}\n`);
+    tellUngraded(input, cause);
   }
-} catch (error) {
-  const cause = require('./launch.cjs').causeOf(error);
-  process.stderr.write(`returnslip hook: ${cause}\n`);
-  tellUngraded(input, cause);
 }
+
+void answer();

@@ -139,15 +139,15 @@ function hostIn(args) {
 }
 
 const TAIL_BYTES = 256 * 1024;
-/** In either host's transcript, the row of a prompt or, in the group, that of an edit. */
-const PROMPT_OR_EDIT =
-  /"role":"user","content":(?:"|\[\{"type":"(?:text|image)")|"task_started"|("name":"(?:Edit|Write)"|"FileChange")/g;
+/** In either host's transcript, the row of a prompt or, in the group, that of a tool call. */
+const PROMPT_OR_CALL =
+  /"role":"user","content":(?:"|\[\{"type":"(?:text|image)")|"task_started"|("tool_(?:use|result)"|"FileChange"|"CommandExecution")/g;
 
 /**
  * A guess from the end of a transcript. A wrong one costs only time.
  * @param {string} transcript
  */
-function seemsToHaveEdited(transcript) {
+function seemsToHaveWorked(transcript) {
   try {
     const stat = fs.statSync(transcript);
     if (!stat.isFile()) return false;
@@ -155,7 +155,7 @@ function seemsToHaveEdited(transcript) {
     const descriptor = fs.openSync(transcript, 'r');
     fs.readSync(descriptor, tail, 0, tail.length, stat.size - tail.length);
     fs.closeSync(descriptor);
-    return [...tail.toString('latin1').matchAll(PROMPT_OR_EDIT)].at(-1)?.[1] !== undefined;
+    return [...tail.toString('latin1').matchAll(PROMPT_OR_CALL)].at(-1)?.[1] !== undefined;
   } catch {
     return false;
   }
@@ -167,8 +167,8 @@ function seemsToHaveEdited(transcript) {
  * @param {string[]} args
  */
 function folderOfTurn({ hook_event_name: event, agent_id, transcript_path = '', cwd = '.' }, args) {
-  const endsEdits = event === 'Stop' && seemsToHaveEdited(transcript_path);
-  if (agent_id || (event !== 'UserPromptSubmit' && !endsEdits)) return undefined;
+  const endsWork = event === 'Stop' && seemsToHaveWorked(transcript_path);
+  if (agent_id || (event !== 'UserPromptSubmit' && !endsWork)) return undefined;
   const folder = (hostIn(args) === 'claude' && process.env.CLAUDE_PROJECT_DIR) || cwd;
   const wasSlow = upwards(folder).some((each) =>
     fs.existsSync(path.join(each, '.git', 'returnslip', 'slow-baseline.json')),
@@ -176,4 +176,15 @@ function folderOfTurn({ hook_event_name: event, agent_id, transcript_path = '', 
   return !wasSlow && mayRecordTurns(folder) ? folder : undefined;
 }
 
-module.exports = { folderOfTurn, isIdle };
+/**
+ * Whether a turn ends with nothing waiting to be told.
+ * @param {Input} input
+ */
+function isPlainStop(input) {
+  const { hook_event_name: event, session_id = '', cwd = '.' } = input;
+  if (event !== 'Stop') return false;
+  const folders = [process.env.CLAUDE_PROJECT_DIR ?? cwd, cwd];
+  return !mayAwait(cwd, session_id) && !folders.some((folder) => hasUnheard(folder, input));
+}
+
+module.exports = { folderOfTurn, hostIn, isPlainStop, isIdle };

@@ -50,6 +50,22 @@ function giveHeadStart(folder) {
   }
 }
 
+/**
+ * True if it has ended a turn that only talked. That turn's start has checked the build.
+ * @param {unknown} payload
+ * @param {string | undefined} host
+ * @returns {Promise<boolean>}
+ */
+async function endQuietTurn(payload, host) {
+  try {
+    requireNewEnoughNode();
+    return await requireCached('quiet-turn.cjs', '').endQuietTurn(payload, host);
+  } catch {
+    // The whole hook meets the same fault, and deals with it.
+    return false;
+  }
+}
+
 /** @param {string} bundle */
 function launch(bundle) {
   try {
@@ -63,4 +79,4 @@ function launch(bundle) {
   }
 }
 
-module.exports = { causeOf, giveHeadStart, launch, load };
+module.exports = { causeOf, endQuietTurn, giveHeadStart, launch, load };

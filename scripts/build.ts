@@ -20,6 +20,7 @@ const ENTRY_POINTS = {
   'check-dispatch-artifact': 'scripts/check-dispatch-artifact.ts',
   returnslip: 'scripts/returnslip.ts',
   'head-start': 'src/git/head-start.ts',
+  'quiet-turn': 'src/hooks/quiet-turn.ts',
   hook: 'src/hooks/main.ts',
   runner: 'src/jobs/runner.ts',
   reaper: 'src/system/reaper.ts',

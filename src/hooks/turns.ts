@@ -1,8 +1,6 @@
 // Each turn of the main agent is a dispatch, with a receipt for the person. This runs on every
 // prompt, so whatever can be left undone is.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { crc32 } from 'node:zlib';
-import type { Transcript } from '../contract/agent.ts';
 import type { Start } from '../contract/dispatch.ts';
 import { LIMITS } from '../contract/limits.ts';
 import { mainCheckout, tryRepository, type Repository } from '../git/repository.ts';
@@ -11,12 +9,13 @@ import { configForTurns } from '../settings/turns.ts';
 import { changedSomething } from '../store/changed.ts';
 import { keptObjects } from '../store/files.ts';
 import { recordHeartbeat } from '../store/heartbeat.ts';
-import { dispatchIds, Log, TURN_PREFIX } from '../store/log.ts';
+import { Log } from '../store/log.ts';
 import { pruneIfDue, removeLog } from '../store/prune.ts';
 import { MAIN_RUN, markRun } from '../store/run-marks.ts';
 import { markSlow, patienceFor, unmarkSlow } from '../store/slow-baseline.ts';
 import type { Subagent } from './agent.ts';
 import type { Hook } from './handler.ts';
+import { openTurn, prefixOf, transcriptOfTurn, wroteNothing } from './quiet-turn.ts';
 import { recordReceipt } from './receipts.ts';
 import { keepUnheard } from './unheard.ts';
 
@@ -24,7 +23,7 @@ const MAIN_AGENT = 'the main agent';
 
 export async function finishTurn(hook: Hook<'deliver'>): Promise<void> {
   const repository = await tryRepository(hook.project ?? hook.cwd);
-  const log = repository && openTurn(repository, hook);
+  const log = repository && openTurn(repository, hook.session);
   if (log) await endTurn(repository, log, hook);
 }
 
@@ -37,7 +36,7 @@ export async function startTurn(hook: Hook<'deliver'>): Promise<void> {
   if (!config) return;
   // Where nothing can be written, this ends the work before any wait for git.
   recordHeartbeat(repository, host);
-  const open = openTurn(repository, hook);
+  const open = openTurn(repository, hook.session);
   // A damaged record must not keep the session's later turns from being checked.
   const cutOff = open && (await endCutOff(repository, open, hook).catch(() => undefined));
 
@@ -54,7 +53,7 @@ export async function startTurn(hook: Hook<'deliver'>): Promise<void> {
   const isResult = host.can.announceResults && hook.returns.length > 0;
   const asked = [isResult ? undefined : hook.prompt, cutOff?.prompt].filter(Boolean);
   const prompt = asked.join('\n').slice(0, LIMITS.promptCharacters);
-  const log = new Log(repository, prefixOf(hook) + Date.now().toString(36));
+  const log = new Log(repository, prefixOf(session) + Date.now().toString(36));
   log.append('start', {
     ...baseline,
     config,
@@ -75,13 +74,6 @@ async function within<Result>(
   return performance.now() > deadline ? undefined : result;
 }
 
-function openTurn(repository: Repository, hook: Hook): Log | undefined {
-  const prefix = prefixOf(hook);
-  const id = dispatchIds(repository).findLast((each) => each.startsWith(prefix));
-  const log = id === undefined ? undefined : new Log(repository, id);
-  return log?.all('start').length && log.endedAt === undefined ? log : undefined;
-}
-
 /** Gives what that turn was started with. */
 async function endCutOff(
   repository: Repository,
@@ -94,10 +86,8 @@ async function endCutOff(
 }
 
 async function endTurn(repository: Repository, log: Log, hook: Hook<'deliver'>): Promise<void> {
-  const { host, snapshot } = log.latest('start')!;
   const wasCutOff = hook.turn === 'starts';
-  const reference = { session: hook.session, offset: host?.offset };
-  const transcript = await hook.host.readTranscript(reference, snapshot.taken_at);
+  const transcript = await transcriptOfTurn(log, hook.host);
   if (wroteNothing(transcript) && !mayHoldStatement(hook.message ?? '')) {
     return removeLog(repository, log);
   }
@@ -122,16 +112,4 @@ async function endTurn(repository: Repository, log: Log, hook: Hook<'deliver'>):
   if (isAtFault) keepUnheard(agent, hook);
   pruneIfDue(repository, log, attempt.snapshot.taken_at);
   if (!isAtFault && !changedSomething(attempt)) removeLog(repository, log);
-}
-
-/** With no reply in it, a transcript may only be lagging behind. */
-function wroteNothing(transcript?: Transcript): boolean {
-  if (!transcript?.hasReplies) return false;
-  const { edits, shellWrites, openCalls } = transcript;
-  return edits.size + shellWrites.size + openCalls.length === 0;
-}
-
-/** The ids of one session's turns share this, and sort by time. A real hash would load `node:crypto`. */
-function prefixOf({ session }: Hook): string {
-  return `${TURN_PREFIX}${crc32(session).toString(36)}-`;
 }
