@@ -103,6 +103,26 @@ const answered = (call_id, output) =>
 const exited = (code, output) =>
   `Wall time: 0.1 seconds\nProcess exited with code ${code}\nOutput:\n${output}`;
 
+test("in an older rollout, an MCP call and text typed into an earlier turn's shell may write", async () => {
+  const agent = saved('old-open.jsonl', [
+    meta({ cli_version: '0.120.0' }),
+    asked('1', 'run_agent', { task: 'tidy' }),
+    row('event_msg', {
+      type: 'mcp_tool_call_end',
+      call_id: '1',
+      invocation: { server: 'crew', tool: 'run_agent', arguments: { task: 'tidy' } },
+      result: { Ok: { content: [{ text: 'tidied' }] } },
+    }),
+    answered('1', 'tidied'),
+    asked('2', 'write_stdin', { session_id: 7, chars: 'rm a.js\n' }),
+    answered('2', exited(0, '')),
+    asked('3', 'write_stdin', { session_id: 8, chars: '' }),
+    answered('3', exited(0, '')),
+  ]);
+  const { callTimes, openCalls } = await hostAgents.readTranscript(agent);
+  assert.deepEqual([callTimes.length, openCalls.length], [3, 2]);
+});
+
 test('an older rollout, which has no items, is read from its calls', async () => {
   const agent = saved('old.jsonl', [
     meta({ cli_version: '0.120.0' }),

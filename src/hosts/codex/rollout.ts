@@ -27,6 +27,7 @@ interface Item {
 interface Payload extends Omit<Item, 'arguments'>, Call {
   item?: Item;
   call_id?: string;
+  invocation?: Pick<Item, 'tool' | 'arguments'>;
   role?: string;
   message?: string;
   output?: Parts;
@@ -133,6 +134,9 @@ export class RolloutTranslator implements Translator<Row> {
       const status = event.success ? 'completed' : 'failed';
       this.#item({ ...event, type: 'FileChange', id, status }, began, at);
     }
+    if (type === 'mcp_tool_call_end') {
+      this.#item({ ...event.invocation, type: 'McpToolCall', id, result: event.result }, began, at);
+    }
   }
 
   #item(item: Item, from: number, to: number): void {
@@ -168,10 +172,14 @@ export class RolloutTranslator implements Translator<Row> {
       );
     } else if (/^(?:function|custom_tool|local_shell)_call$/.test(type)) {
       this.#facts.hasReplies = true;
-      this.#awaiting.set(id, stepOfCall(payload, this.#cwd, at));
+      const step = stepOfCall(payload, this.#cwd, at);
+      this.#awaiting.set(id, step);
       if (payload.name !== 'write_stdin') return;
-      const asked = parseJsonObject<{ session_id?: number }>(payload.arguments ?? '');
-      this.#polls.set(id, textIn(asked?.session_id));
+      const asked = parseJsonObject<{ session_id: number; chars: string }>(payload.arguments ?? '');
+      const process = textIn(asked?.session_id);
+      this.#polls.set(id, process);
+      // What is typed into a shell that an earlier turn started may do anything.
+      if (asked?.chars && !this.#processes.has(process)) step.kind = 'other';
     } else if (type.endsWith('_call_output')) this.#output(id, textOf(payload.output), at);
     else if (type === 'web_search_call') {
       this.#visit(
