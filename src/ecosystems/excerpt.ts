@@ -54,7 +54,9 @@ export function readExcerpt(
 }
 
 function signsIn(lines: string[], prefix: string): Sign[] {
-  let found: Sign[] = [];
+  const found = new Set<Sign>();
+  /** Each runner's lines about one test, since the last red totals. */
+  let singles: Record<string, Sign[]> = {};
   const written = lines.filter(Boolean);
   for (const [index, line] of written.entries()) {
     for (const { runner, signs } of READERS) {
@@ -62,19 +64,19 @@ function signsIn(lines: string[], prefix: string): Sign[] {
       const isRed = single !== null || signs.red.test(line);
       if (!isRed && !signs.green.test(line)) continue;
       if (signs.bare?.line.test(line) && !signs.bare.above.test(written[index - 1] ?? '')) continue;
-      // Totals with no failure overrule a line about one test, which was only logged or tried again.
       const isOfPart = signs.ofPart?.test(line) ?? false;
-      if (!isRed && !isOfPart) {
-        const sinceTotals = found.findLastIndex((sign) => sign.isRed && !sign.isSingle) + 1;
-        found = found.filter(
-          (sign, at) => at < sinceTotals || !sign.isSingle || sign.runner !== runner,
-        );
-      }
       const test = single?.slice(1).find(Boolean);
-      found.push({ runner, isRed, isSingle: single !== null, isOfPart, prefix, test });
+      const sign = { runner, isRed, isSingle: single !== null, isOfPart, prefix, test };
+      found.add(sign);
+      if (single) (singles[runner] ??= []).push(sign);
+      else if (isRed) singles = {};
+      else if (!isOfPart) {
+        // Totals with no failure overrule a line about one test, which was only logged or tried again.
+        for (const overruled of singles[runner]?.splice(0) ?? []) found.delete(overruled);
+      }
     }
   }
-  return found;
+  return [...found];
 }
 
 /** A reader gives nothing without its runner's summary, which `head` cuts off. */
