@@ -132,6 +132,36 @@ test('`--turn` covers a subagent that ran within the turn', () => {
   assert.equal(turns.project.sh('git status --porcelain'), '');
 });
 
+test("`--turn` leaves a subagent's file that the person edited before the turn ended", () => {
+  const turns = new Turns();
+  turns.begin();
+  turns.start('a1', { brief: null, requestShape: 'foreground' });
+  turns.write('a1', 'b.js', 'theirs\n');
+  turns.stop('a1', 'Done.');
+  turns.project.write('b.js', 'theirs\nmine\n');
+  turns.write(null, 'a.js', 'own\n');
+  turns.end();
+  assert.match(turns.cli('restore', 'last', '--turn').stderr, /b\.js: it has changed since/);
+  assert.equal(turns.project.sh('cat a.js b.js | xargs'), 'a theirs mine');
+});
+
+test('`last` does not pass over a turn that was closed with no grade, hours after an interrupt', () => {
+  const turns = new Turns();
+  turns.turn('echo good > good.js');
+  turns.begin();
+  turns.bash(null, 'rm a.js');
+  for (const id of turns.ids) {
+    const folder = path.join(turns.state, 'dispatches', id);
+    for (const name of fs.readdirSync(folder)) {
+      const earlier = name.replace(/^\d+/, (at) => at - 3 * 3_600_000);
+      fs.renameSync(path.join(folder, name), path.join(folder, earlier));
+    }
+  }
+  turns.turn();
+  assert.match(turns.cli('restore', 'last', '--turn').stderr, /not known\. Name files without/);
+  assert.equal(turns.project.read('good.js'), 'good\n');
+});
+
 test('after an interrupt, `last` is the turn that was cut off, and not the one before', () => {
   const turns = new Turns();
   assert.match(turns.cli('restore', 'last').stderr, /no recorded dispatch .* has changed anything/);
@@ -163,10 +193,26 @@ test('past the bound on turns the oldest go, with the content that only they kep
   assert.equal(project.read('a.js'), 'a\nmore\nmore\n');
 });
 
+test('a full store keeps the content of a grade that is still under way', () => {
+  const turns = new Turns();
+  turns.start('a1', { brief: null });
+  const unnamed = turns.project.write(path.join(turns.state, 'objects', 'ab', 'c'.repeat(38)));
+  turns.turn('echo more >> a.js');
+  const dispatches = path.join(turns.state, 'dispatches');
+  const model = turns.ids.at(-1);
+  for (let n = 0; n < LIMITS.keptTurns; n++) {
+    fs.cpSync(`${dispatches}/${model}`, `${dispatches}/turn-other-${n}`, { recursive: true });
+  }
+  turns.turn();
+  assert.ok(turns.ids.length < LIMITS.keptTurns);
+  assert.ok(fs.existsSync(unnamed));
+});
+
 test('past the bound on bytes the oldest go, and a record of `begin` stays', async () => {
   const turns = new Turns();
   const { project } = turns;
   await project.begin();
+  turns.cli('dismiss', project.id);
   for (let n = 0; n < 4; n++) turns.turn('echo more >> a.js');
   const [oldest, second, ...newer] = turns.ids.filter((id) => id !== project.id);
   // A file with holes has the size of a heap of content, and takes no time to write.

@@ -57,9 +57,11 @@ export function prune(repository: Repository, { days, all }: Expiry): Pruning {
   }
   rmSync(stateFolder(repository, 'trash'), { recursive: true, force: true });
   sweepScratch();
-  // Where the store fills in minutes, content that no newer record has used cannot wait.
-  const surplusUntil = surplus[0]?.activeAt ?? 0;
-  const objects = sweepObjects(repository, Math.max(Date.now() - IN_FLIGHT_MS, surplusUntil));
+  // Where the store fills in minutes, content that no newer record has used cannot wait. But a
+  // running agent may be in a long grade, whose snapshot no record names yet.
+  const running = values.filter(({ log }) => log.isRunning).map(({ log }) => log.activeAt);
+  const unusedUntil = Math.min(surplus[0]?.activeAt ?? 0, ...running);
+  const objects = sweepObjects(repository, Math.max(Date.now() - IN_FLIGHT_MS, unusedUntil));
   return { dispatches: removed.map(({ id }) => id), objects, skipped };
 }
 

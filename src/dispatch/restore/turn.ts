@@ -1,6 +1,6 @@
 // `restore --turn`: which files a turn changed, and which of them are no longer as it left them.
 import path from 'node:path';
-import type { Attempt } from '../../contract/dispatch.ts';
+import type { Attempt, FileState } from '../../contract/dispatch.ts';
 import { ReturnslipError } from '../../contract/errors.ts';
 import { changesBetween, pathsOf } from '../../git/changes.ts';
 import { covers, MODE, sameEntry, statEntry } from '../../git/entry.ts';
@@ -9,7 +9,7 @@ import type { ObjectStore } from '../../git/objects.ts';
 import type { Repository } from '../../git/repository.ts';
 import { type Dispatch, readDispatch, snapshotFor } from '../../store/dispatch.ts';
 import { keptObjects } from '../../store/files.ts';
-import { findLog, LAST, lastLog, type Log, readEachLog } from '../../store/log.ts';
+import { findLog, isTurnId, LAST, lastLog, type Log, readEachLog } from '../../store/log.ts';
 import { changedSince } from '../../store/moved.ts';
 import { lookAt } from '../../system/files.ts';
 import { planRestore, type RestorePlan } from './plan.ts';
@@ -20,7 +20,9 @@ export async function logToRestore(here: Repository, id: string): Promise<Log> {
   if (id !== LAST) return findLog(here, id);
   const graded = lastLog(here);
   const { values } = readEachLog(here, (log) => {
-    const isLater = log.endedAt === undefined && log.activeAt > (graded?.gradedAt ?? 0);
+    // A turn is closed with no grade if the next prompt comes hours later.
+    const isUngraded = log.endedAt === undefined || (isTurnId(log.id) && !log.gradedAt);
+    const isLater = isUngraded && log.activeAt > (graded?.gradedAt ?? 0);
     return isLater && log.latest('start')!.root === here.root ? [readDispatch(log)] : [];
   });
   for (const dispatch of values.flat().sort((a, b) => b.log.activeAt - a.log.activeAt)) {
@@ -37,16 +39,11 @@ export async function planTurn(
 ): Promise<RestorePlan> {
   const { id, root, lastAttempt: ending } = dispatch;
   if (ending?.root !== root) {
-    const fix = dispatch.host?.is_turn ? 'Send its session any prompt' : 'Have it graded';
     const cause = `dispatch ${id} has not been graded, so its changes are not known`;
-    throw new ReturnslipError('dispatch', `${cause}. ${fix} first, or name files without --turn.`);
+    throw new ReturnslipError('dispatch', `${cause}. ${adviceWithoutGrade(dispatch)}`);
   }
   const attempts = [...attemptsOfHelpers(store.repository, dispatch), ending];
-  const ignored = attempts.flatMap((attempt) => attempt.ignored ?? []);
-  const files = attempts.flatMap(({ changes, doubtful }) => [...changes, ...doubtful]);
-  const changed = pathsOf(
-    [...files, ...ignored].filter(({ entry }) => entry?.mode !== MODE.gitlink),
-  );
+  const changed = pathsOf(attempts.flatMap(filesOf));
 
   const found = await asFound(dispatch, store);
   const watched = new Set(pathsOf(found.ignored));
@@ -55,11 +52,7 @@ export async function planTurn(
   const plan = await planRestore(store, { ...found, only, harmed, unwatched: [] }, named);
 
   // Read after the plan, from which on the writer notices a change by itself.
-  const moved = new Set(await changedSince(ending));
-  for (const [name, entry] of new Map(ignored.map((file) => [file.path, file.entry]))) {
-    const stat = lookAt(path.join(root, name));
-    if (!sameEntry(entry, stat ? statEntry(stat) : null)) moved.add(name);
-  }
+  const moved = await changedAfterwards(attempts);
   const wasIgnored = new Set(ignoredEntriesOf(found.snapshot));
   const unwatched = new Set(only.filter((name) => covers(wasIgnored, name)));
   const obstacles = plan.versions.flatMap(({ path: name, entry }) => {
@@ -74,6 +67,35 @@ export async function planTurn(
     versions: plan.versions.filter((version) => !leftAlone.has(version.path)),
     obstacles: [...plan.obstacles, ...obstacles],
   };
+}
+
+function adviceWithoutGrade({ host, log }: Dispatch): string {
+  if (host?.is_turn && !log.isRunning) return 'Name files without --turn.';
+  const first = host?.is_turn ? 'Send its session any prompt' : 'Have it graded';
+  return `${first} first, or name files without --turn.`;
+}
+
+function filesOf({ changes, doubtful, ignored = [] }: Attempt): FileState[] {
+  return [...changes, ...doubtful, ...ignored].filter(({ entry }) => entry?.mode !== MODE.gitlink);
+}
+
+/** Each file is compared with the last run that changed it: a person may edit a helper's before the turn ends. */
+async function changedAfterwards(attempts: Attempt[]): Promise<Set<string>> {
+  const [moved, seen] = [new Set<string>(), new Set<string>()];
+  for (const attempt of attempts.toSorted((a, b) => b.snapshot.taken_at - a.snapshot.taken_at)) {
+    const names = pathsOf(filesOf(attempt)).filter((name) => !seen.has(name));
+    if (!names.length) continue;
+    const differing = new Set(await changedSince(attempt));
+    for (const { path: name, entry } of attempt.ignored ?? []) {
+      const stat = lookAt(path.join(attempt.root, name));
+      if (!sameEntry(entry, stat ? statEntry(stat) : null)) differing.add(name);
+    }
+    for (const name of names) {
+      seen.add(name);
+      if (differing.has(name)) moved.add(name);
+    }
+  }
+  return moved;
 }
 
 /** The subagents that ran wholly within a turn did its work. */
