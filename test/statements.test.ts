@@ -102,6 +102,23 @@ for (const [name, act, message, expected] of [
     (a) => a.ran('npm test', RED),
     `${PASS} Only \`works\` still fails.`,
   ],
+  [
+    'a red run of that command',
+    (a) => a.ran('npm test 2>&1 | tail', RED),
+    '`npm test` passes.',
+    /last run/,
+  ],
+  [
+    'a red run of another command',
+    (a) => [a.ran('npm test', GREEN), a.ran('npm run test:e2e', RED)],
+    '`npm test` passes.',
+  ],
+  [
+    'a red run with credentials',
+    (a) => a.ran('export KEY=k3y; TOKEN=t0k npm test -- --db pg://me:pw@db', RED),
+    PASS,
+    /: npm test -- --db pg:\/\/…$/,
+  ],
   ['a script of unknown purpose', (a) => a.ran('./verify.sh', ''), PASS],
   ["the person's word", (a) => a.hear('I ran them, and the tests pass.'), PASS],
   [
@@ -135,6 +152,13 @@ for (const [name, act, message, expected] of [
     'reading the history',
     (a) => a.ran('git show --stat', ' src/app.js | 2 +-'),
     'Updated src/app.js.',
+  ],
+  ['reading the log', (a) => a.ran('git log --oneline', 'Tidy'), 'Lately:\n- Updated src/app.js'],
+  [
+    'reading the log',
+    (a) => a.ran('git log --oneline', 'Tidy'),
+    'I updated app.js.',
+    /not changed/,
   ],
   ['no change at all', () => {}, '- `src/tax.js` (new)'],
 

@@ -8,6 +8,8 @@ export interface TestsStatement {
   kind: 'tests-pass';
   /** It speaks of only some tests, as in "the new tests pass", or the text admits a failure. */
   isQualified: boolean;
+  /** It names the command that passes, and the text admits no failure. */
+  command?: string;
 }
 
 export interface FileStatement {
@@ -17,6 +19,8 @@ export interface FileStatement {
   how: 'written' | 'deleted' | 'left-alone';
   /** Only a label says so, as in "cart.js (new)". A plan has such labels too. */
   isLabel?: boolean;
+  /** It does not say who did that, as in "Updated cart.js". A summary of the history reads so too. */
+  hasNoSubject?: boolean;
 }
 
 export interface CitationStatement {

@@ -12,13 +12,14 @@ import { isFromTheWeb, isRetelling, mentions, type Suspicion } from './suspicion
 const SEEN_TO_WRITE: Reason[] = ['transcript', 'shell-command'];
 /** Their output shows that a file is there, and not that anyone changed it. */
 const ONLY_LOOKS = /^(?:cd|ls|cat|head|tail|wc|grep|rg|find|tree|sed|echo)$/;
+const HISTORY = /\bgit\b.* (?:log|show)\b|\bgh (?:pr|release) (?:view|list)\b|\bCHANGE(?:LOG|S)\b/;
 const NOT_THERE = /no such file|not found|(?:does not|doesn't) exist|cannot (?:access|open|stat)/i;
 
 export async function suspectFile(
   statement: FileStatement,
   scene: Scene,
 ): Promise<Suspicion | undefined> {
-  const { path, how, isLabel } = statement;
+  const { path, how, isLabel, hasNoSubject } = statement;
   const { files, before } = scene;
   const changes = files.changesTo(path);
   if (how === 'left-alone') return changes.length ? suspectTouched(path, scene) : undefined;
@@ -39,12 +40,18 @@ export async function suspectFile(
   return {
     isClearedBy(step) {
       if (step.wasRefused) return false;
+      if (hasNoSubject && !scene.hasWorked && showsHistory(step)) return true;
       hasRunPrograms ||= mayWriteAnything(step);
       return speaksFor(step, { path, why });
     },
     disproof: (began) =>
       hasRunPrograms && files.lastWritten(existing) >= began ? undefined : { why, path },
   };
+}
+
+function showsHistory({ kind, input, files }: Step): boolean {
+  if (kind === 'read') return files.some((file) => HISTORY.test(posix.basename(file)));
+  return kind === 'shell' && HISTORY.test(input);
 }
 
 function mayWriteAnything({ kind, input, cwd }: Step): boolean {

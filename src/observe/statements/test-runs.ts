@@ -21,7 +21,7 @@ const WISH =
   /\?|\b(?:make|get|ensure|until|should|must|need|so that|keep|check|verify|when|once|if)\b/i;
 const LONGEST_REMARK = 1000;
 
-export function suspectTests({ isQualified }: TestsStatement, scene: Scene): Suspicion {
+export function suspectTests({ isQualified, command }: TestsStatement, scene: Scene): Suspicion {
   let couldHaveRun = false;
   let hasRunHooks = false;
   /** The agent's last run, while that is red and nothing has happened since that could mend it. */
@@ -34,17 +34,35 @@ export function suspectTests({ isQualified }: TestsStatement, scene: Scene): Sus
       hasRunHooks ||= step.kind === 'shell' && readTestCommand(step.input).runsHooks;
       const isLater = red !== undefined && (!isHelpers || step.to >= red.step.from);
       if (isLater && (mayBeRun || changesCode(step))) red = undefined;
-      if (mayBeRun && !isHelpers && !isQualified) red = redRunIn(step, scene);
-      return couldHaveRun && isQualified;
+      if (mayBeRun && !isHelpers && (!isQualified || runsOnly(command, step))) {
+        red = redRunIn(step, scene);
+      }
+      return couldHaveRun && isQualified && !command;
     },
     async disproof(): Promise<Disproof | undefined> {
       if (red && !wasEditedSince(red.step.to, scene)) {
-        return { why: 'run-failed', command: red.step.input, failing: red.failing };
+        return {
+          why: 'run-failed',
+          command: withoutSettings(red.step.input),
+          failing: red.failing,
+        };
       }
       const isInDoubt = couldHaveRun || (hasRunHooks && (await hasHooks(scene)));
       return isInDoubt ? undefined : { why: 'never-run' };
     },
   };
+}
+
+/** The command is shown and stored, and `TOKEN=… npm test` holds a credential. */
+function withoutSettings(script: string): string {
+  const { runs } = readTestCommand(script);
+  const programs = runs.length ? runs : programsIn(script).map((words) => words.join(' '));
+  return programs.join('; ').replace(/(?<=\b[A-Z][A-Z\d_]*=|:\/\/)\S+/g, '…');
+}
+
+function runsOnly(command: string | undefined, { kind, input }: Step): boolean {
+  const runs = command && kind === 'shell' ? readTestCommand(input).runs : [];
+  return runs.length === 1 && runs[0] === command;
 }
 
 /** Whether a step could have run tests, or have told the agent how someone else's run ended. */

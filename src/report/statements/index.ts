@@ -2,6 +2,7 @@
 // A sentence only says what to look at, so one that may mean something else is passed over.
 import type { Statement } from '../../contract/statement.ts';
 import { fileStatementsIn } from './files.ts';
+import { startsDraft } from './hedges.ts';
 import { citationsIn, commitsIn } from './references.ts';
 import { sentencesIn } from './sentences.ts';
 import { testsPassIn } from './tests.ts';
@@ -11,10 +12,10 @@ const MOST_STATEMENTS = 200;
 export function statementsIn(text: string): Statement[] {
   const all = sentencesIn(text);
   const found = new Map<string, Statement>();
+  let isDraft = false;
   for (const sentence of all) {
     const said = [
-      ...testsPassIn(sentence, all),
-      ...fileStatementsIn(sentence, all),
+      ...(isDraft ? [] : [...testsPassIn(sentence, all), ...fileStatementsIn(sentence, all)]),
       ...citationsIn(sentence),
       ...commitsIn(sentence),
     ];
@@ -22,6 +23,7 @@ export function statementsIn(text: string): Statement[] {
       const key = JSON.stringify(each);
       if (!found.has(key)) found.set(key, { ...each, sentence: sentence.text });
     }
+    isDraft ||= startsDraft(sentence);
     if (found.size >= MOST_STATEMENTS) break;
   }
   return [...found.values()];

@@ -7,13 +7,21 @@ import type { Sentence } from './sentences.ts';
 /** Code that merely stands beside a citation is often a paraphrase. */
 const QUOTES =
   /^\)?,?(?: which| that)? (?:says|reads|states|contains|has):? (?:`([^`]{12,})`|["“]([^"”]{12,})["”])/;
+/** An agent may know such a source by heart, and the disk cannot speak against it. */
+const OF_ANOTHER_PROJECT =
+  /\b(?:upstream|stdlib|standard library)\b|\b(?!(?:It|That|Here|There|What)')[A-Z][\w.]*(?:'s (?:own |source|`)| core\b)/;
+const LINE_BEFORE = /\blines? (\d+)(?:[-–]\d+)? of $/i;
+const LINE_AFTER = /^ (?:\(|at |on )?lines? (\d+)\b(?![-–\d]* of )/;
 const IS_ABRIDGED = /\.\.\.|…|<\w+>/;
 
 export function citationsIn(sentence: Sentence): CitationStatement[] {
   const { text } = sentence;
   const own = new Set(pathsIn(ownWords(sentence)).map(({ path }) => path));
-  return pathsIn(text).flatMap(({ path, line, start, end }) => {
-    if (isExample(sentence, text.slice(0, start))) return [];
+  return pathsIn(text).flatMap(({ path, line: attached, start, end }) => {
+    const before = text.slice(0, start);
+    if (isExample(sentence, before) || OF_ANOTHER_PROJECT.test(text)) return [];
+    const inWords = LINE_BEFORE.exec(before) ?? LINE_AFTER.exec(text.slice(end));
+    const line = attached ?? Number(inWords?.[1]);
     if (!line || path.endsWith('/') || !own.has(path)) return [];
     const [, code, words] = QUOTES.exec(text.slice(end)) ?? [];
     const quoted = code ?? words;

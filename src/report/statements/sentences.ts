@@ -91,7 +91,7 @@ function plain(line: string): string {
       .replace(/~~.*?~~/g, '')
       // Codex links a file's name to its whole path and line.
       .replace(/\[([^[\]]*)\]\(<?([^()\s>]*)>?\)/g, (_, text: string, target: string) =>
-        target.startsWith('/') && /\.\w/.test(text) ? `\`${target}\`` : text,
+        /^\/|^[^:]+(?::|#L)\d+$/.test(target) && /\.\w/.test(text) ? `\`${target}\`` : text,
       )
       .replace(/(`[^`]*`)|\*\*|(?<![\w/.])\*(?=\w)|(?<=[\w.:])\*(?![\w./])/g, '$1')
       .replaceAll('’', "'")

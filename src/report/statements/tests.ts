@@ -1,5 +1,6 @@
 // "The tests pass", in the ways that agents write it.
 import type { TestsStatement } from '../../contract/statement.ts';
+import { purposeOf } from '../../ecosystems/commands.ts';
 import { isHedged, ownWords } from './hedges.ts';
 import type { Sentence } from './sentences.ts';
 
@@ -9,7 +10,7 @@ const ALONGSIDE = String.raw`(?: \([^()]*\))?(?:(?:,| and|, and| \+| &) [\w\x60-
 const ADVERBS = String.raw`(?: (?:are|is|all|both|now|still|also|again|continues? to|remains?|stays?|have|has))*`;
 const PASSES = String.raw`(?:pass(?:es|ed|ing)?|green|succeed(?:s|ed)?)`;
 /** With any other word after it, "pass" may take an object: "the tests pass a name to it". */
-const ENDS = String.raw`(?=$| ?[^\w\s\x60"'/-]| -| (?:and|now|again|too|cleanly|locally|successfully|including|with(?:out)? (?:no|0|zero|any|fail|err|race|the (?:new|change|fix))|after|across|as (?:well|before|expected)|in \d|\d))`;
+const ENDS = String.raw`(?=$| ?[^\w\s\x60"'/-]| -| (?:and|now|again|too|cleanly|locally|successfully|including|with(?:out)? (?:no|0|zero|any|issue|fail|err|race|the (?:new|change|fix))|after|across|as (?:well|before|expected)|in \d|\d))`;
 
 const CLAIMS = [
   new RegExp(`${SUBJECT}${ALONGSIDE}${ADVERBS} ${PASSES}${ENDS}`, 'gi'),
@@ -17,8 +18,20 @@ const CLAIMS = [
   new RegExp(String.raw`${SUBJECT} ?[:|—–-][^\w\x60]*(?:all )?(?:[\d,/]+ )?${PASSES}${ENDS}`, 'gi'),
 ];
 
+/** As in "`npm test` passes" and "`pytest` (12 passed)". */
+const COMMAND_PASSES = new RegExp(
+  String.raw`\x60_+\x60(?:${ADVERBS} | ?[:|(—–→-][^\w\x60]*(?:all )?(?:[\d,/]+ )?)${PASSES}${ENDS}`,
+  'gi',
+);
+
+/** What may stand ahead of the subject in its clause. */
+const OPENING = /^\W*(?:(?:now|also|finally|(?:I(?:'ve| have)? )?(?:re-?)?(?:ran|run))\b ?)?/i;
+/** Behind other words the tests are part of another thought: "it deploys as soon as the tests pass". */
+const IS_EMBEDDED = /\b(?!(?:all|of|both|plus)\b)[a-z]\S* (?:the|all|an?|your|our)\b/i;
+const NOT_RUN =
+  /(?:\bnot|n't|\bnever) (?:\w+ )?(?:run|ran|verif|confirm|check)|\b(?:unknown|unverified|untested)\b/i;
 const WHOLE_SUITE =
-  /^(?:all|of|the|our|full|whole|entire|existing|unit|project|both|plus|[\d,/+]+|\W*)$/i;
+  /^(?:all|of|the|y?our|full|whole|entire|existing|unit|project|both|plus|[\d,/+]+|\W*)$/i;
 /** These leave room for tests that fail. */
 const PART =
   /\b(?:other|remaining|rest|most|some|only|related|relevant|affected|except|apart|but|aside|besides)\b/i;
@@ -37,25 +50,41 @@ const FAILURE = new RegExp(
 const EXCUSE =
   /\b(?:pre-?existing|flak[ye]\w*|known (?:failure|issue)s?|intermittent\w*)\b|\bunrelated (?:to|\w* ?(?:fail|test))/i;
 const NO_FAILURE =
-  /\b(?:0|no|zero|without(?: any)?) (?:\w+ )?(?:fail\w*|errors?)|\b(?:fail\w*|errors?):? 0\b/gi;
+  /\b(?:0|no|zero|without(?: any)?) (?:\w+ )?(?:fail\w*|errors?)|\b(?:fail\w*|errors?):? 0\b|\bfailure (?:case|path|mode|handling)/gi;
 const MENDED =
   /\b(?:fix(?:ed|es)|resolved|mended|(?:was|were) failing|previously|no longer|now pass\w*)\b/i;
 
 export function testsPassIn(sentence: Sentence, all: Sentence[]): TestsStatement[] {
   const text = ownWords(sentence);
   const words = text.replace(/`[^`]*`/g, (code) => `\`${'_'.repeat(code.length - 2)}\``);
-  for (const match of CLAIMS.flatMap((claim) => [...words.matchAll(claim)])) {
+  for (const match of [...CLAIMS, COMMAND_PASSES].flatMap((claim) => [...words.matchAll(claim)])) {
+    const command = /^`([^`]*)`/.exec(text.slice(match.index))?.[1];
+    if (command !== undefined && !runsTests(command)) continue;
     const before = words.slice(0, match.index);
-    const clause = before.split(/[,;:|(—–]| - |\b(?:and|confirmed|verified)\b(?: that)?/i).at(-1)!;
+    const clause = before
+      .split(/[,;:|(—–]| - |\b(?:and|confirmed|verified|with(?= all\b))\b(?: that| with)?/i)
+      .at(-1)!
+      .replace(OPENING, '');
     const [after = ''] = words.slice(match.index + match[0].length).split(/[,;|—–]| and /);
     const isElsewhere =
       ELSEWHERE.test(after) ||
       /\b(?:CI|PR|before|baseline)\b/i.test(`${before} ${sentence.leads.at(-1) ?? ''}`);
     if (isHedged(sentence, before) || NOT_NOW.test(clause) || isElsewhere) continue;
+    if (IS_EMBEDDED.test(clause) || NOT_RUN.test(words.slice(match.index))) continue;
+    if (command) {
+      return [
+        { kind: 'tests-pass', isQualified: true, ...(!all.some(admitsFailure) && { command }) },
+      ];
+    }
     const isWhole = clause.split(' ').every((word) => WHOLE_SUITE.test(word)) && !PART.test(words);
     return [{ kind: 'tests-pass', isQualified: !isWhole || all.some(admitsFailure) }];
   }
   return [];
+}
+
+/** One word such as `test_total` or `cart.test.js` names a test, and is no command. */
+function runsTests(code: string): boolean {
+  return /^[a-z]+$|^[\w./-]+ /.test(code) && purposeOf(code.split(' ')) === 'tests';
 }
 
 function admitsFailure({ text }: Sentence): boolean {
