@@ -129,6 +129,12 @@ test('plans, hearsay, descriptions, topics and quotations state nothing', () => 
   }
 });
 
+test('a line that is too long is passed over, also where it was wrapped by hand', () => {
+  const wrapped = `All tests pass, and\n${'so on and on\n'.repeat(200)}`;
+  assert.deepEqual(statementsIn(wrapped), []);
+  assert.deepEqual(statementsIn(`${`${'x'.repeat(1000)}\n\n`.repeat(50)}All tests pass.`), []);
+});
+
 test('a huge or deeply nested ending is read only in part', () => {
   const noise = [
     'a.'.repeat(50_000),

@@ -11,12 +11,17 @@ export interface Sentence {
 
 /** A longer ending is read up to here. */
 const MOST_LINES = 1000;
+const MOST_CHARACTERS = 50_000;
+/** The patterns are slow on a longer one, so it is passed over. */
 const LONGEST_LINE = 2000;
 
 export function sentencesIn(text: string): Sentence[] {
-  const lines = text.split(/\r?\n/, MOST_LINES).map((line) => {
-    return isNestedTooDeep(line) || line.length > LONGEST_LINE ? '' : line;
-  });
+  const lines = text
+    .slice(0, MOST_CHARACTERS)
+    .split(/\r?\n/, MOST_LINES)
+    .map((line) => {
+      return isNestedTooDeep(line) || line.length > LONGEST_LINE ? '' : line;
+    });
   return [...readBlocks(parseBlocks(lines), [])];
 }
 
@@ -55,7 +60,10 @@ function* readItem(blocks: RootContent[], leads: string[]): Iterable<Sentence> {
 }
 
 function readLines(typed: string[], leads: string[]): Sentence[] {
-  const lines = unwrapped(typed).map(plain).filter(Boolean);
+  const lines = unwrapped(typed)
+    .filter((line) => line.length <= LONGEST_LINE)
+    .map(plain)
+    .filter(Boolean);
   const header = lines.find((line) => line.startsWith('|'));
   return lines.flatMap((line, at) => {
     const introduction = lines.slice(0, at).findLast((each) => each.endsWith(':')) ?? [];
