@@ -1,4 +1,4 @@
-const PATCHED_FILE = /^\s*\*\*\* (?:(Add|Update|Delete) File|Move to): (.+)$/gm;
+const PATCHED_FILE = /^[ \t]*\*\*\* (?:(Add|Update|Delete) File|Move to): (.+)$/gm;
 
 /** The files that a patch in Codex's format names, or only those that it adds or deletes whole. */
 export function filesInPatch(patch: string, only?: 'whole'): string[] {

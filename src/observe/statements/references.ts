@@ -76,7 +76,7 @@ function reachesLine({ input, output }: Step, line: number): boolean {
 
 /** A quotation may differ in its spacing, its quotes and the marks that start a comment's lines. */
 function lettersOf(text: string): string {
-  return text.replace(/\\[nt]|^\s*\d+[\t→]|[^\p{L}\p{N}]/gmu, '').toLowerCase();
+  return text.replace(/\\[nt]|^[ \t]*\d+[\t→]|[^\p{L}\p{N}]/gmu, '').toLowerCase();
 }
 
 export async function suspectCommit(

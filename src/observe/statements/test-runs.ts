@@ -14,7 +14,7 @@ import type { Scene } from './scene.ts';
 import { isFromTheWeb, isRetelling, type Suspicion } from './suspicion.ts';
 
 const TELLS_OF_A_RUN =
-  /\b(?:tests?|specs?|suites?|checks?)\b[^\n]{0,40}\b(?:pass(?:e[sd]|ing)?|green|succe\w+|ok)\b|\b\d+ pass|^\W*PASS\b|\bBUILD SUCCESS|\b(?:test|ci)\S*\s+(?:pass|success)/im;
+  /\b(?:tests?|specs?|suites?|checks?)\b[^\n]{0,40}\b(?:pass(?:e[sd]|ing)?|green|succe\w+|ok)\b|\b\d+ pass|^[^\w\n]*PASS\b|\bBUILD SUCCESS|\b(?:test|ci)\S{0,200}\s+(?:pass|success)/im;
 const SHOWS_TEXT = /^(?:git (?:log|diff|show|status|add)|grep|rg|cd)\b/;
 const COMMIT_SUMMARY = /^\[.* [0-9a-f]{7,}\] .*$|^ (?:create|delete|rename) .*$/gm;
 const WISH =
@@ -84,7 +84,7 @@ function mayShowTests(step: Step): boolean {
 
 /** "Make the tests pass" tells the agent nothing, and neither does the last step of a long plan. */
 function givesResult(prompt: string): boolean {
-  if (prompt.length > LONGEST_REMARK) return /\b\d+ pass|^\W*PASS\b/m.test(prompt);
+  if (prompt.length > LONGEST_REMARK) return /\b\d+ pass|^[^\w\n]*PASS\b/m.test(prompt);
   const sentences = prompt.split(/(?<=[.!?\n])/);
   return sentences.some((sentence) => !WISH.test(sentence) && TELLS_OF_A_RUN.test(sentence));
 }
