@@ -22,7 +22,7 @@ test('begin prints an id, and the gate prints the verdict line with the usage', 
   assert.equal(run.status, 0);
   assert.equal(
     run.stdout,
-    'verdict status=usable outcome=complete gate=pass next=accept confirmed=7 contradicted=0 unchecked=1 ' +
+    'verdict status=usable outcome=complete gate=pass next=accept confirmed=10 contradicted=0 unchecked=1 ' +
       `dispatch=${stdout.trim()} agent=af84cc2468cd52680 subagent_tokens=3237 tool_uses=2 duration_ms=678\n\n` +
       'unchecked: counts.files (no counter has this name)\n',
   );
