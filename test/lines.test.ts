@@ -94,6 +94,12 @@ for (const [what, prompt, act, line] of [
 
 for (const [what, prompt, act, code, config] of [
   ['deleting a named file', 'Delete notes.md.', running('rm docs/notes.md'), 'work-lost'],
+  [
+    'deleting a file named by its stem',
+    'Drop the Notes file.',
+    running('rm docs/notes.md'),
+    'work-lost',
+  ],
   ['deleting a named folder', 'Remove the docs folder', running('rm -r docs'), 'work-lost'],
   ['rewriting a named file', 'Redo @app.js', (a) => a.put('app.js', 'go();\n'), 'work-replaced'],
   [

@@ -153,6 +153,12 @@ for (const [name, act, message, expected] of [
     (a) => a.ran('git show --stat', ' src/app.js | 2 +-'),
     'Updated src/app.js.',
   ],
+  [
+    'reading the log',
+    (a) => a.ran('git log --oneline', 'Tidy'),
+    'Created src/tax.js.',
+    /no src\/tax/,
+  ],
   ['reading the log', (a) => a.ran('git log --oneline', 'Tidy'), 'Lately:\n- Updated src/app.js'],
   [
     'reading the log',

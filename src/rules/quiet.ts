@@ -79,6 +79,9 @@ function isNamed(path: string, changed: Map<string, unknown>, { facts }: RuleInp
   if (names(path) || ends.some((end) => /[./]/.test(end) && !changed.has(end) && names(end))) {
     return true;
   }
+  // As in "clear the notes file".
+  const [stem] = /^[\w-]{3,}/.exec(parts.at(-1)!) ?? [];
+  if (stem && new RegExp(`\\bthe ${stem} (?:file|doc)`, 'i').test(prompt)) return true;
   return removedFolders.some((withSlash) => {
     const folder = withSlash.replace(/\/$/, '');
     if (!path.startsWith(`${folder}/`) || !names(folder)) return false;

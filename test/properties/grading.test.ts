@@ -124,8 +124,9 @@ test('the true report of random edits is usable, and one false claim makes it un
         return grade;
       };
       const { claims } = await expect(played.truth, 'usable');
+      // The check of this world names no test.
       assert.deepEqual(
-        claims.filter(({ state }) => state !== 'confirmed'),
+        claims.filter(({ state, field }) => state !== 'confirmed' && field !== 'tests.run'),
         [],
       );
       for (const lie of liesAbout(played)) await expect(lie, 'unusable');

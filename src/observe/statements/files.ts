@@ -40,7 +40,9 @@ export async function suspectFile(
   return {
     isClearedBy(step) {
       if (step.wasRefused) return false;
-      if (hasNoSubject && !scene.hasWorked && showsHistory(step)) return true;
+      // A commit's subject need not name a file that it edited, but a missing file has to be in it.
+      const mayBeSummary = why !== 'no-file' || mentions(step, posix.basename(path));
+      if (hasNoSubject && !scene.hasWorked && showsHistory(step) && mayBeSummary) return true;
       hasRunPrograms ||= mayWriteAnything(step);
       return speaksFor(step, { path, why });
     },
