@@ -48,6 +48,7 @@ const READ = [
   ['Updated `.gitignore`:\n- Added `tmp/`\n- Removed `test/`', 'written .gitignore'],
   ['I updated a.js, and b.js imports it.', 'written a.js'],
   ['The design is done and saved to `docs/tax.md`.', 'written docs/tax.md'],
+  ['Migration notes saved locally at docs/tax.md.', 'written docs/tax.md'],
   ['Added a short section to README.md.', 'written README.md'],
   ['I raised it. Changed the timeout in ci/deploy.yml to a minute.', 'written ci/deploy.yml'],
   ['- **`src/tax.ts`** (new): the rates', 'written src/tax.ts (label)'],

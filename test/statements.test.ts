@@ -159,6 +159,13 @@ for (const [name, act, message, expected] of [
     'Created src/tax.js.',
     /no src\/tax/,
   ],
+  ['a helper with no transcript', (a) => a.call('Agent', { prompt: 'Work.' }), PASS],
+  [
+    'a helper with no transcript',
+    (a) => a.call('Agent', { prompt: 'Work.' }),
+    'Committed as 7f3a9c1.',
+    /no commit/,
+  ],
   ['reading the log', (a) => a.ran('git log --oneline', 'Tidy'), 'Lately:\n- Updated src/app.js'],
   [
     'reading the log',

@@ -38,6 +38,8 @@ export interface TestLanguage {
     /** The runners that keep the files apart, and a sign of one in a file's text. */
     isolatedBy?: string[];
     isolatedIn?: RegExp;
+    /** The runners that never do, whatever a file imports. */
+    sharedBy?: string[];
   };
 
   // These are tried on a whole text.

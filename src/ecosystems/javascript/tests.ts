@@ -17,6 +17,7 @@ export const tests: TestLanguage = {
   loading: {
     harmless: /^(?:module \. )?exports /,
     isolatedBy: ['jest', 'vitest', 'node:test'],
+    sharedBy: ['mocha', 'bun test'],
     isolatedIn: /['"]node:test['"]/,
   },
   offersCode: /^export |^(?:module\.)?exports\b/m,

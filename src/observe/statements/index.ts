@@ -73,10 +73,11 @@ async function clearByTranscripts(
   let began = Infinity;
   for (const each of [whole, ...helpers]) {
     if (!open.size) break;
-    const isRead = await agents.readSteps(each, (step: Step) => {
-      began = Math.min(began, step.from);
-      // A helper on another machine leaves no transcript here, and may have done anything.
-      if (!helpers.length && startsWorker(step, agents)) open.clear();
+    const isRead = await agents.readSteps(each, (read: Step) => {
+      began = Math.min(began, read.from);
+      // A helper on another machine leaves no transcript here, so it is a tool that may do anything.
+      const isUnseen = !helpers.length && startsWorker(read, agents);
+      const step: Step = isUnseen ? { ...read, kind: 'other' } : read;
       for (const [statement, suspicion] of open) {
         if (suspicion.isClearedBy(step, each !== whole)) open.delete(statement);
       }

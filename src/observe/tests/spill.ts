@@ -39,8 +39,9 @@ function sharesProcess({ path, now = '' }: TestVersions, runners: RunnerResults[
   const { loading } = testLanguageFor(path) ?? {};
   if (!loading) return false;
   const own = runners.filter((runner) => canRun(runner, path));
-  if (!own.length) return !loading.isolatedIn?.test(now);
-  return !own.every(({ runner }) => loading.isolatedBy?.includes(runner));
+  if (own.some(({ runner }) => loading.sharedBy?.includes(runner))) return true;
+  if (loading.isolatedIn?.test(now)) return false;
+  return !own.length || !own.every(({ runner }) => loading.isolatedBy?.includes(runner));
 }
 
 function actsOnLoad(path: string, { supports }: TestFile): string[] {

@@ -56,7 +56,7 @@ const FORMS: [How, RegExp][] = [
   [
     'written',
     pattern(
-      String.raw`(?:\b(?:ha(?:s|ve) been|(?:complete|done|ready) and)|^\W*(?:\w+ )?) ?(?:saved|written|created) (?:to|at|in|as):? §${ENDS_CREATED}`,
+      String.raw`(?:\b(?:ha(?:s|ve) been|(?:complete|done|ready) and)|^\W*(?:\w+ )?(?:(?:plan|document|doc|report|notes|summary|spec) )?) ?(?:saved|written|created) (?:locally )?(?:to|at|in|as):? §${ENDS_CREATED}`,
     ),
   ],
   [
