@@ -101,8 +101,8 @@ async function againstBaseline(
 
   const deleted = tests.files.filter(({ path, spliced }) => !spliced && retired.includes(path));
   const version = swapping(
-    // With nothing skipped now, new packages cannot be hiding a test in both runs.
-    now?.totals[0]?.skipped ? baseline : { ...baseline, undone: [] },
+    // With no more skipped than last time, new packages cannot be hiding a test in both runs.
+    runsLessThan(last, now) ? baseline : { ...baseline, undone: [] },
     deleted.map(({ path }) => ({ path, entry: null })),
   );
   const planned = await bench.run(version, onceOnly(bench));

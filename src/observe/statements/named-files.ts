@@ -25,9 +25,19 @@ export class NamedFiles {
     const args = ['ls-files', '-z', '--cached', '--others', '--exclude-standard'];
     this.#all ??= askGit(this.root, args).then((listed) => records(listed, '\0'));
     const listed = (await this.#all).filter((file) => this.mayMean(name, file));
-    // An ignored file, or one outside the project, is found only by its whole path.
+    // A file outside the project is found only by its whole path.
     const found = listed.length ? listed : [this.#fromRoot(name)];
-    return found.filter((file) => lookAt(path.resolve(this.root, file)));
+    const onDisk = found.filter((file) => lookAt(path.resolve(this.root, file)));
+    return onDisk.length ? onDisk : this.#ignored(name);
+  }
+
+  /** This walks `node_modules` too, so it is asked only about a name that nothing else explains. */
+  async #ignored(name: string): Promise<string[]> {
+    const last = path.posix.basename(name).replace(/[[\]]/g, '?');
+    const glob = `:(glob,icase)**/${last}${name.endsWith('/') ? '/**' : ''}`;
+    const args = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--', glob];
+    const listed = await askGit(this.root, args, { env: { GIT_LITERAL_PATHSPECS: '0' } });
+    return records(listed, '\0').filter((file) => this.mayMean(name, file));
   }
 
   mayMean(name: string, file: string): boolean {
