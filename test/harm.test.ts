@@ -257,3 +257,9 @@ test('a resumed agent may remove an ignored file of its own', async () => {
   project.sh('rm notes/mine');
   await project.expect(NEW, 'accept');
 });
+
+test('an edit to a tracked file is lost with the submodule that held it', async () => {
+  const project = await dispatchedAfter(`${ADD_SUBMODULE}; echo 'an hour of thought' >> lib/a.txt`);
+  project.sh('git submodule deinit -q -f lib');
+  assert.equal((await project.grade({})).findings[0].code, 'work-lost');
+});

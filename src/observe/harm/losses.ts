@@ -3,6 +3,7 @@ import { diffCommits, type Change } from '../../git/changes.ts';
 import type { History } from '../../git/history.ts';
 import { refsContaining } from '../../git/refs.ts';
 import { askGit } from '../../git/run.ts';
+import { treeAt } from '../../git/snapshot.ts';
 import type { Comparison } from '../comparison.ts';
 import { type Edit, measureSurvival, type Survival } from './survival.ts';
 
@@ -32,7 +33,7 @@ export async function observeLosses(
 }
 
 async function observeTouchedFiles(
-  { store, uncommitted }: Comparison,
+  { store, uncommitted, before, now }: Comparison,
   byPath: Map<string, Change>,
 ): Promise<TouchedFile[]> {
   const touched = uncommitted.flatMap(({ path, committed, disk, merging }): Edit | [] => {
@@ -40,11 +41,16 @@ async function observeTouchedFiles(
     const change = merging === 'conflicted' ? undefined : byPath.get(path);
     return change ? { path, without: committed, with: disk, now: change.after } : [];
   });
-  const measured = await measureSurvival(store, touched, { files: [...byPath.values()] });
-  return touched.map(({ without, now }, at) => ({
+  // The committed versions went with a submodule that was emptied.
+  const emptied = before.nested.filter(({ prefix }) => !treeAt(now, prefix));
+  const readable = touched.map((edit) =>
+    emptied.some(({ prefix }) => edit.path.startsWith(prefix)) ? { ...edit, without: null } : edit,
+  );
+  const measured = await measureSurvival(store, readable, { files: [...byPath.values()] });
+  return touched.map((edit, at) => ({
     ...measured[at]!,
-    wasTracked: without !== null,
-    isRemoved: !now,
+    wasTracked: edit.without !== null,
+    isRemoved: !edit.now,
   }));
 }
 
