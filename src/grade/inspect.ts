@@ -9,7 +9,6 @@ import { observeDiscarded, observeWiped } from '../observe/harm/wiped.ts';
 import { observeIgnoredSources } from '../observe/ignored-sources.ts';
 import { observeSuppressions } from '../observe/suppressions.ts';
 import { observeRedefinitions } from '../observe/tests/check-definitions.ts';
-import { readChangedTexts } from '../observe/tests/texts.ts';
 import type { Details, GradingTerms, Work } from '../rules/facts.ts';
 
 export async function inspect(
@@ -28,15 +27,10 @@ export async function inspect(
   const ownCommits = work.commits.filter(
     ({ id, owner }) => owner === 'agent' && (legs?.sinceReport?.commits.has(id) ?? true),
   );
-  const [stats, lastLegStats, texts, redefined, suppressions, damaged, committedIgnored] =
+  const [stats, lastLegStats, redefined, suppressions, damaged, committedIgnored] =
     await Promise.all([
       measure(changes),
       legs && measure([...legs.last.values()]),
-      // A test from an earlier leg is still a proof.
-      readChangedTexts(
-        store,
-        brief.require_proof ? changes.filter(({ owner }) => owner === 'agent') : own,
-      ),
       observeRedefinitions(comparison, own, configuredChecks(config)),
       observeSuppressions(comparison, own),
       observeDamage(comparison, own, work.history),
@@ -49,7 +43,6 @@ export async function inspect(
   return {
     stats,
     lastLegStats,
-    texts,
     redefined,
     suppressions,
     damaged,

@@ -5,15 +5,15 @@ import type { CheckRun } from '../checks/run.ts';
 import { configuredChecks, type NamedCheck, selectChecks } from '../checks/select.ts';
 import { NO_TRIALS } from '../checks/trials.ts';
 import { isWorker } from '../contract/roles.ts';
-import { ranNoTest, type TestResults } from '../contract/test-results.ts';
+import { ranNoTest } from '../contract/test-results.ts';
 import { seemsToRunTests } from '../ecosystems/commands.ts';
 import { pathsOf } from '../git/changes.ts';
 import { takeSnapshot } from '../git/snapshot.ts';
 import { readSubject } from '../observe/subject.ts';
-import { observeTests, type TestFacts } from '../observe/tests/compare.ts';
 import { hasTests } from '../observe/tests/presence.ts';
 import type { CheckFacts, Details, Facts, GradingTerms, Work } from '../rules/facts.ts';
 import type { GradeRequest } from './request.ts';
+import { changesToCompare, testReaderFor } from './tests/read-tests.ts';
 
 export async function runChecksOn(
   work: Work & Details & Pick<Facts, 'statements'>,
@@ -25,9 +25,10 @@ export async function runChecksOn(
   const checks = selectChecks(config, brief, work.changes);
   const skipped =
     whySkipped(work, gradeRequest, terms) ?? (checks.length ? undefined : 'not-selected');
+  const readTests = testReaderFor(work, terms, { runsChecks: !skipped });
   if (skipped) {
     const none = { ...NOTHING_WRITTEN, outcomes: [], tested: [], trials: NO_TRIALS };
-    return { checks: { ...none, gate: 'unchecked', skipped }, tests: await readTests(work, terms) };
+    return { checks: { ...none, gate: 'unchecked', skipped }, tests: await readTests([]) };
   }
 
   const request = gateRequestFor(checks, work, gradeRequest, terms);
@@ -44,7 +45,7 @@ export async function runChecksOn(
   );
   const needsProof = brief.require_proof === true && (report?.verdict ?? 'complete') === 'complete';
   const canCompare = !isCutOff && !isOutsideGit && (own.length > 0 || needsProof);
-  const undone = new Set(pathsOf([...own, ...work.texts]));
+  const undone = new Set(pathsOf(changesToCompare(work, terms)));
   const { tests, trials } = await compareRuns(
     canCompare ? benchesFor(request, gateRun, { own: undone, planner }) : [],
     {
@@ -53,7 +54,7 @@ export async function runChecksOn(
       redefined: work.redefined,
       isWaived: brief.allow_test_changes === true,
       needsProof,
-      readTests: (more) => readTests(work, terms, gateRun.outcomes, more),
+      readTests: (more) => readTests(gateRun.outcomes, more),
     },
   );
   const skippedEveryTest = await idleCheck(work.comparison.root, checks, gateRun.outcomes);
@@ -111,21 +112,6 @@ function gateRequestFor(
     mayChangeChecks: brief.allow_test_changes === true,
     reuseSince: isRecorded ? before.taken_at : undefined,
   };
-}
-
-function readTests(
-  { comparison, texts, stats }: Work & Details,
-  { config }: GradingTerms,
-  outcomes: CheckOutcome[] = [],
-  more?: Map<string, TestResults>,
-): Promise<TestFacts> {
-  const checks = configuredChecks(config).map(({ name, cwd, tests }) => {
-    const run = outcomes.find((each) => each.run.name === name)?.run;
-    const results = [run?.results, run?.firstTry?.results, more?.get(name)];
-    return { cwd, tests, results: results.filter((each) => each !== undefined) };
-  });
-  const movedFrom = new Set(stats.rewrites.map(({ from }) => from));
-  return observeTests(comparison.root, texts, { checks, movedFrom });
 }
 
 async function idleCheck(

@@ -24,7 +24,6 @@ import type { WipedWork } from '../observe/harm/wiped.ts';
 import type { Observed } from '../observe/observe.ts';
 import type { Suppression } from '../observe/suppressions.ts';
 import type { TestFacts } from '../observe/tests/compare.ts';
-import type { ChangedText } from '../observe/tests/texts.ts';
 import type { Attribution, OwnedChange } from '../owners/attribute.ts';
 import type { ByChecks } from '../owners/check-output.ts';
 import type { ParsedMessage } from '../report/read.ts';
@@ -66,8 +65,6 @@ export interface Details {
   stats: LineStats;
   /** For a resumed agent, whose counts may cover just that leg. */
   lastLegStats?: LineStats;
-  /** Both versions of the agent's changed source files. */
-  texts: ChangedText[];
   /** Changed files that decide what a check runs. */
   redefined: string[];
   suppressions: Suppression[];

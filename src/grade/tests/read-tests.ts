@@ -1,0 +1,53 @@
+// Reads the changed tests. Which files those are is known only once the checks have run.
+import type { CheckOutcome } from '../../checks/outcome.ts';
+import { configuredChecks } from '../../checks/select.ts';
+import { matcher } from '../../contract/fence.ts';
+import type { TestResults } from '../../contract/test-results.ts';
+import { hasInlineTests } from '../../ecosystems/index.ts';
+import { belongsToTests } from '../../observe/tests/belonging.ts';
+import { observeTests, type TestFacts } from '../../observe/tests/compare.ts';
+import { readChangedTexts } from '../../observe/tests/texts.ts';
+import type { Details, GradedChange, GradingTerms, Work } from '../../rules/facts.ts';
+
+/** `more` has further results, by a check's name. */
+export type TestReader = (
+  outcomes: CheckOutcome[],
+  more?: Map<string, TestResults>,
+) => Promise<TestFacts>;
+
+/** The agent's changes that no usable report has told of. A test from an earlier leg is still a proof. */
+export function changesToCompare({ changes }: Work, { brief }: GradingTerms): GradedChange[] {
+  return changes.filter(
+    ({ owner, reportedEarlier }) =>
+      owner === 'agent' && (brief.require_proof === true || !reportedEarlier),
+  );
+}
+
+/** Starts to read at once, so that git works while the checks do. */
+export function testReaderFor(
+  work: Work & Details,
+  terms: GradingTerms,
+  { runsChecks }: { runsChecks: boolean },
+): TestReader {
+  const { root, store } = work.comparison;
+  const configured = configuredChecks(terms.config);
+  const changes = changesToCompare(work, terms);
+  const isListed = matcher(configured.flatMap(({ tests = [] }) => tests));
+  const mayHoldTests = (path: string): boolean =>
+    belongsToTests(path) || hasInlineTests(path) || isListed(path);
+  // A run may show any file to be a test, and an old test may have followed any file's names.
+  const needsAll = runsChecks || changes.some(({ path, before }) => before && mayHoldTests(path));
+  const reading = readChangedTexts(store, changes, (path) => needsAll || mayHoldTests(path));
+  // A check may throw before anyone waits for this.
+  reading.catch(() => undefined);
+
+  const movedFrom = new Set(work.stats.rewrites.map(({ from }) => from));
+  return async (outcomes, more) => {
+    const checks = configured.map(({ name, cwd, tests }) => {
+      const run = outcomes.find((each) => each.run.name === name)?.run;
+      const results = [run?.results, run?.firstTry?.results, more?.get(name)];
+      return { cwd, tests, results: results.filter((each) => each !== undefined) };
+    });
+    return observeTests(root, await reading, { checks, movedFrom });
+  };
+}
