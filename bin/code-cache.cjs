@@ -26,7 +26,7 @@ function requireCached(bundle, use) {
   const name = [bundle, use, checksum, process.version, process.arch].join('-');
   const cache = path.join(DIST, 'cache', name);
   const cachedData = readIntact(cache)?.content;
-  const source = `(function (exports, require, module, __dirname) {${content.toString()}\n})`;
+  const source = `(function (exports, require, module, __dirname) {${content.toString('latin1')}\n})`;
   const script = new Script(source, { filename: path.join(DIST, bundle), cachedData });
   if (!cachedData || script.cachedDataRejected) saveOnExit(script, cache);
 

@@ -121,10 +121,20 @@ const builds = await Promise.all([
     plugins: [pluginRoot, separateParts],
   }),
 ]);
+
+/**
+ * One other character makes V8 decode and hold a whole bundle at two bytes a character. esbuild leaves
+ * them only in regular expressions and in the raw templates that we build those from.
+ */
+function asAscii(code: string): string {
+  const escape = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return code.replace(/[\x80-\uffff]/g, escape);
+}
+
 const outputs = builds.flatMap(({ outputFiles }) => outputFiles);
 const bundles: Record<string, number> = {};
 for (const output of outputs) {
-  const contents = withChecksum(output.contents);
+  const contents = withChecksum(Buffer.from(asAscii(output.text)));
   publish(output.path, contents);
   bundles[path.basename(output.path)] = contents.length;
 }
