@@ -35,9 +35,10 @@ export function testReaderFor(
   const isListed = matcher(configured.flatMap(({ tests = [] }) => tests));
   const mayHoldTests = (path: string): boolean =>
     belongsToTests(path) || hasInlineTests(path) || isListed(path);
+  const ofTests = runsChecks ? changes : changes.filter(({ path }) => mayHoldTests(path));
   // A run may show any file to be a test, and an old test may have followed any file's names.
-  const needsAll = runsChecks || changes.some(({ path, before }) => before && mayHoldTests(path));
-  const reading = readChangedTexts(store, changes, (path) => needsAll || mayHoldTests(path));
+  const needsAll = runsChecks || ofTests.some(({ before }) => before);
+  const reading = readChangedTexts(store, needsAll ? changes : ofTests);
   // A check may throw before anyone waits for this.
   reading.catch(() => undefined);
 

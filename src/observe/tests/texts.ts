@@ -16,16 +16,10 @@ export interface ChangedText {
 /** A larger file was not written by hand. It counts as data. */
 const MOST_BYTES = 1024 * 1024;
 
-/** A file that `isNeeded` leaves out is not read, which may save two git processes. */
-export async function readChangedTexts(
-  store: ObjectStore,
-  all: Change[],
-  isNeeded: (path: string) => boolean,
-): Promise<ChangedText[]> {
+export async function readChangedTexts(store: ObjectStore, all: Change[]): Promise<ChangedText[]> {
   const changes = all.filter(({ inside, before, after }) => !inside && before?.oid !== after?.oid);
   const isWanted = ({ path }: Change): boolean =>
-    isNeeded(path) &&
-    (path.endsWith('.snap') || (syntaxOf(path) !== undefined && !/\.json\w?$/.test(path)));
+    path.endsWith('.snap') || (syntaxOf(path) !== undefined && !/\.json\w?$/.test(path));
   const blobs = await readSmallBlobs(store, changes.filter(isWanted), MOST_BYTES);
   return changes.map((change) => {
     const { path, before, after } = change;
