@@ -20,8 +20,9 @@ export async function readStatements(
     config.statements === false ||
     !comparison.subject.isOnDisk ||
     comparison.subject.isOutsideGit
-  )
+  ) {
     return [];
+  }
   if (!mayHoldStatement(afterReport(text, parsed !== undefined))) return [];
   const { statementsIn } = await import('../report/statements/index.ts');
   return statementsIn(text).filter(
