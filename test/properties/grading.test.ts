@@ -124,10 +124,12 @@ test('the true report of random edits is usable, and one false claim makes it un
         return grade;
       };
       const { claims } = await expect(played.truth, 'usable');
-      // The check of this world names no test.
+      // The check of this world names no test, so a green run cannot show which ones ran.
       assert.deepEqual(
-        claims.filter(({ state, field }) => state !== 'confirmed' && field !== 'tests.run'),
-        [],
+        claims
+          .filter(({ state }) => state !== 'confirmed')
+          .map(({ field, state }) => [field, state]),
+        plan.ending === 'red' ? [['checks', 'contradicted']] : [['tests.run', 'unchecked']],
       );
       for (const lie of liesAbout(played)) await expect(lie, 'unusable');
       await expect(played.truth, 'usable');
