@@ -5,13 +5,13 @@ import { messageOf } from '../contract/errors.ts';
 import { LIMITS } from '../contract/limits.ts';
 import type { TestResults } from '../contract/test-results.ts';
 import { seemsToRunTests } from '../ecosystems/commands.ts';
-import { ECOSYSTEMS } from '../ecosystems/index.ts';
 import { lookAt } from '../system/files.ts';
 import type { ProcessControl, ProcessEnding } from '../system/process.ts';
 import { runShell } from '../system/shell.ts';
 import { LogExcerpt } from './log-excerpt.ts';
 import { markAsCheckIn, nestingShownBy } from './nesting.ts';
 import { OutputReader } from '../ecosystems/output-reader.ts';
+import { watchReports } from './readers/reports.ts';
 import type { NamedCheck } from './select.ts';
 
 export interface CheckRun {
@@ -110,13 +110,12 @@ async function runAndRead(
   const { name, run: command } = check;
   const cwd = path.resolve(root, check.cwd ?? '.');
   const seconds = check.timeout_seconds ?? LIMITS.checkSeconds;
-  const files = check.files && argumentsFor(check.files, root, cwd);
+  const files = check.words ?? (check.files && argumentsFor(check.files, root, cwd));
   if (files?.length === 0) {
     return { name, command, result: 'pass', ending: 'no file to check', durationMs: 0, log: '' };
   }
 
-  const junit =
-    check.junit && (await import('./readers/junit.ts')).watchJunit(root, cwd, check.junit);
+  const withReports = await watchReports({ run: command, root, cwd }, check.junit);
   const output = new OutputReader();
   const log = new LogExcerpt();
   let missingProgram: string | undefined;
@@ -134,8 +133,7 @@ async function runAndRead(
 
   const started = Date.now();
   const ending = await runShell({ command, files, cwd, env, seconds, signal, onSpawn, onLine });
-  const results =
-    ending.kind === 'exited' ? best(output.results, junit ? junit() : undefined) : undefined;
+  const results = ending.kind === 'exited' ? withReports(output.results) : undefined;
   const described = describeEnding(ending, seconds, missingProgram);
   // Tests that failed beside the refused call are still a failure.
   const isRefused = described.result === 'fail' && !results?.failures.length;
@@ -170,19 +168,6 @@ function argumentsFor(files: string[], root: string, cwd: string): string[] {
     .map((file) => path.join(root, file))
     .filter((file) => existsSync(file))
     .map((file) => path.relative(cwd, file).replace(/^[-@+]/, './$&'));
-}
-
-/** pytest's XML counts teardown errors and subtests otherwise than its summary. Both are fair. */
-function best(printed?: TestResults, junit?: TestResults): TestResults | undefined {
-  if (!printed || !junit) return printed ?? junit;
-  const outranks = printed.runners.every(({ runner }) =>
-    ECOSYSTEMS.some(({ readers }) =>
-      readers?.some((each) => each.runner === runner && each.outranksJunit),
-    ),
-  );
-  const [first, second] = outranks ? [printed, junit] : [junit, printed];
-  const { isCutShort, errorsAfter } = printed;
-  return { ...first, isCutShort, errorsAfter, totals: [...first.totals, ...second.totals] };
 }
 
 function describeEnding(

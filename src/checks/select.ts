@@ -9,6 +9,8 @@ export interface NamedCheck extends Check {
   name: string;
   /** The files that `{files}` stands for, by their paths from the root. */
   files?: string[];
+  /** Other arguments in place of `{files}`, such as packages or the names of tests. */
+  words?: string[];
 }
 
 export function configuredChecks(config: Config): NamedCheck[] {

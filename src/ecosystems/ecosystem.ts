@@ -25,6 +25,10 @@ export interface Ecosystem {
   tests?: TestLanguage;
   /** One for each of its test runners. */
   readers?: Reader[];
+  /** The JUnit XML that a command writes with no setting, as globs from its folder. */
+  reportsOf?(launch: Omit<Launch, 'env'>): string[];
+  /** Narrows a check to some of its tests. Nothing unless the result surely runs each of them. */
+  subset?(launch: Omit<Launch, 'env'>, files: TestsInFile[]): Subset | undefined;
   /** Makes a runner name the tests that pass, where it does not by default. */
   listing?: Listing;
   proposer?: Proposer;
@@ -82,6 +86,20 @@ export interface Launch {
   cwd: string;
   /** The variables that the command gets so far, over this process's. */
   env: NodeJS.ProcessEnv;
+}
+
+/** A changed test file, which the tree may no longer have. */
+export interface TestsInFile {
+  /** From the root. */
+  path: string;
+  /** The tests that it declared before the work, or declares now. */
+  names: string[];
+}
+
+/** A command with `{files}`, and the arguments that stand there. No shell reads them as code. */
+export interface Subset {
+  run: string;
+  words: string[];
 }
 
 /**

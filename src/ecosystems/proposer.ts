@@ -8,8 +8,23 @@ export interface ProposedCheck {
   name: string;
   run: string;
   subset?: string;
+  junit?: string;
   cwd?: string;
+  /** A proposer gives them from its part's folder. */
   paths?: string[];
+  retries?: number;
+}
+
+/**
+ * A check that the lockfile agrees with the manifest. A build may mend the lockfile, so this check
+ * is listed first and is not retried. Its command must write nothing, and need no network.
+ */
+export function lockfileCheck(tool: string, run: string, paths: string[]): ProposedCheck {
+  return { name: `${tool}-lockfile`, run, paths, retries: 0 };
+}
+
+export function isLockfileCheck({ name }: ProposedCheck): boolean {
+  return name.endsWith('-lockfile');
 }
 
 /** One folder of a project that has a manifest of its own, such as a package or a crate. */

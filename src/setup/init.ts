@@ -51,7 +51,7 @@ function linesOf({ name, ...check }: ProposedCheck): string[] {
 }
 
 /** JSON is YAML too. Quotes are left out where they are plainly not needed. */
-function asYaml(value: string | string[]): string {
+function asYaml(value: string | string[] | number): string {
   const isPlain = typeof value === 'string' && /^[a-z.][\w ./{}=-]*$/i.test(value);
   return isPlain ? value : JSON.stringify(value);
 }

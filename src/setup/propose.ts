@@ -2,7 +2,12 @@
 import path from 'node:path';
 import { ECOSYSTEMS } from '../ecosystems/index.ts';
 import { isInPackages } from '../ecosystems/output.ts';
-import { Part, type ProposedCheck, type Proposer } from '../ecosystems/proposer.ts';
+import {
+  isLockfileCheck,
+  Part,
+  type ProposedCheck,
+  type Proposer,
+} from '../ecosystems/proposer.ts';
 import { git } from '../git/run.ts';
 
 /** A manifest in one of these belongs to a sample, or to someone else. */
@@ -23,9 +28,9 @@ export async function proposeChecks(root: string): Promise<ProposedCheck[]> {
   };
   const proposers = ECOSYSTEMS.flatMap(({ proposer }) => proposer ?? []);
   const checks = proposers.filter(({ isLastResort }) => !isLastResort).flatMap(proposedBy);
-  return checks.length
-    ? checks
-    : proposers.filter(({ isLastResort }) => isLastResort).flatMap(proposedBy);
+  const others = checks.filter((check) => !isLockfileCheck(check));
+  const lastResorts = others.length ? [] : proposers.filter(({ isLastResort }) => isLastResort);
+  return [...checks.filter(isLockfileCheck), ...others, ...lastResorts.flatMap(proposedBy)];
 }
 
 function checksIn(part: Part, parts: Part[], proposer: Proposer): ProposedCheck[] {
@@ -37,7 +42,7 @@ function checksIn(part: Part, parts: Part[], proposer: Proposer): ProposedCheck[
     ...check,
     name: `${prefix}-${check.name}`,
     cwd: part.folder,
-    paths,
+    paths: check.paths?.map((glob) => path.posix.join(part.folder, glob)) ?? paths,
   }));
 }
 

@@ -1,15 +1,18 @@
 // Puts one version's tests on the other's code, and picks the part of a check that runs them.
-import type { CheckRun } from '../../checks/run.ts';
+import { resolve } from 'node:path';
 import type { NamedCheck } from '../../checks/select.ts';
 import type { FileState } from '../../contract/dispatch.ts';
 import { matcher } from '../../contract/fence.ts';
+import { takesFiles } from '../../contract/placeholder.ts';
 import { canRun } from '../../contract/test-results.ts';
-import { hasInlineTests } from '../../ecosystems/index.ts';
+import type { TestsInFile } from '../../ecosystems/ecosystem.ts';
+import { ECOSYSTEMS, hasInlineTests } from '../../ecosystems/index.ts';
 import { pathsOf } from '../../git/changes.ts';
 import { MODE } from '../../git/entry.ts';
 import { keepContents, type ObjectStore } from '../../git/objects.ts';
 import { testFileOfSnapshot } from '../../observe/tests/belonging.ts';
 import type { TestFacts, TestSideFile } from '../../observe/tests/compare.ts';
+import type { TestBench } from './bench.ts';
 
 /** What to lay over the work. A file that only followed a renaming could not load as it was. */
 export function oldTestFiles(
@@ -52,10 +55,9 @@ export interface CheckPart {
   isNarrowed: boolean;
 }
 
-/** The check for some changed files: its `subset` if that can name them, and nothing for none. */
+/** The check for some changed files: a subset if one can name them, and nothing for none. */
 export function partFor(
-  check: NamedCheck,
-  { results }: CheckRun,
+  { check, onWork: { results }, request }: TestBench,
   paths: string[],
   tests: TestFacts,
 ): CheckPart | undefined {
@@ -70,12 +72,39 @@ export function partFor(
   const own = paths.filter((path) => !testFileOf(path) || isRunByIt(testFileOf(path)!));
   if (!own.length) return undefined;
 
-  // Any test may use a helper or a fixture, a focus or a patch reaches other files, and Rust's tests are not
-  // run by their files.
+  // Any test may use a helper or a fixture, and a focus or a patch reaches other files.
   const spilling = pathsOf(tests.files.filter(({ spills }) => spills));
   const canName = (path: string): boolean =>
-    testFileOf(path) !== undefined && !hasInlineTests(path) && !spilling.includes(path);
-  if (!check.subset || !own.every(canName)) return { check, paths: own, isNarrowed: false };
-  const files = [...new Set(own.map((path) => testFileOf(path)!))];
-  return { check: { ...check, run: check.subset, files }, paths: own, isNarrowed: true };
+    testFileOf(path) !== undefined && !spilling.includes(path);
+  const files = [...new Set(own.flatMap((path) => testFileOf(path) ?? []))];
+  const narrowed = own.every(canName)
+    ? (configuredSubset(check, files) ??
+      builtInSubset(check, request.store.repository.root, withNames(files, tests)))
+    : undefined;
+  return { check: narrowed ?? check, paths: own, isNarrowed: narrowed !== undefined };
+}
+
+/** Rust's tests are not run by their files. */
+function configuredSubset(check: NamedCheck, files: string[]): NamedCheck | undefined {
+  return check.subset && !files.some(hasInlineTests)
+    ? { ...check, run: check.subset, files }
+    : undefined;
+}
+
+function builtInSubset(
+  check: NamedCheck,
+  root: string,
+  files: TestsInFile[],
+): NamedCheck | undefined {
+  if (takesFiles(check.run)) return undefined;
+  const launch = { run: check.run, root, cwd: resolve(root, check.cwd ?? '.') };
+  const [subset] = ECOSYSTEMS.flatMap((ecosystem) => ecosystem.subset?.(launch, files) ?? []);
+  return subset && { ...check, ...subset };
+}
+
+function withNames(paths: string[], { files }: TestFacts): TestsInFile[] {
+  return paths.map((path) => {
+    const { old = [], current = [] } = files.find((file) => file.path === path) ?? {};
+    return { path, names: [...new Set([...old, ...current].map(({ name }) => name))] };
+  });
 }

@@ -147,7 +147,7 @@ async function againstOldTests(
   if (!trial.isNarrowed) return { before, now };
   if (!mayRunFewer(tests, before, now)) return undefined;
 
-  const part = partFor(bench.check, bench.onWork, writtenFiles(tests), tests);
+  const part = partFor(bench, writtenFiles(tests), tests);
   if (!part) return { before, now: NOTHING_RAN };
   const counted = await bench.run(bench.work, part.check);
   const there = countedIn(runIn(counted));

@@ -49,12 +49,13 @@ function cannotLoad({ path, old }: TestSideFile, { result, results, log }: Check
 }
 
 async function planOldTests(
-  { request, check, onWork, work }: TestBench,
+  bench: TestBench,
   tests: TestFacts,
   retired: string[],
 ): Promise<{ part: CheckPart; version: Version } | undefined> {
+  const { request, work } = bench;
   const paths = tests.concerned.filter((path) => !retired.includes(path));
-  const part = partFor(check, onWork, paths, tests);
+  const part = partFor(bench, paths, tests);
   return (
     part && { part, version: swapping(work, await oldTestFiles(request.store, tests, retired)) }
   );
@@ -75,8 +76,8 @@ export async function tryOldTests(
 }
 
 export async function tryNewTests(bench: TestBench, tests: TestFacts): Promise<Trial | undefined> {
-  const { request, check, onWork, work, baseline } = bench;
-  const part = partFor(check, onWork, writtenFiles(tests), tests);
+  const { request, onWork, work, baseline } = bench;
+  const part = partFor(bench, writtenFiles(tests), tests);
   if (!part) return undefined;
   const version = swapping(baseline, await newTestFiles(request.store, tests));
   const crossed = await bench.run(version, part.check);
