@@ -25,7 +25,7 @@ export async function check(text: string, options: CheckOptions = {}): Promise<G
   const agentMessage = hostAgents.unwrap(text);
   const located = await locateSubject(options);
   const transcript = await loadTranscript(located.dispatch, options.transcript);
-  const { returnFile, lenient, signal, onCheck } = options;
+  const { returnFile, lenient, signal, onCheck, onStep } = options;
   return withSubject(located, async (subject) => {
     const graded = await gradeReturn(agentMessage, {
       subject,
@@ -35,7 +35,7 @@ export async function check(text: string, options: CheckOptions = {}): Promise<G
       lenient,
       agents: hostAgents,
       fresh: options.fresh ? {} : undefined,
-      control: { signal, onCheck },
+      control: { signal, onCheck, onStep },
     });
     return requireVerdict(graded, signal);
   });

@@ -30,7 +30,7 @@ export interface ReceiptOptions extends SubjectOptions, RunControl {
  * that. It needs no report, and leaves the dispatch's record as it is.
  */
 export async function receipt(options: ReceiptOptions = {}): Promise<Receipt> {
-  const { checks, message, messageFile, transcript: named, signal, onCheck } = options;
+  const { checks, message, messageFile, transcript: named, signal, onCheck, onStep } = options;
   refuseOversize(Buffer.byteLength(message ?? ''), 'the message');
   const located = await locateSubject(options);
   const { dispatch, base = 'HEAD' } = located;
@@ -48,7 +48,7 @@ export async function receipt(options: ReceiptOptions = {}): Promise<Receipt> {
       returnFile: messageFile,
       receipt: checks ? 'checks' : 'facts',
       agents: hostAgents,
-      control: { signal, onCheck },
+      control: { signal, onCheck, onStep },
     }),
   );
   signal?.throwIfAborted();

@@ -22,7 +22,8 @@ export class Planner {
 
   constructor(request: GateRequest, control: RunControl) {
     this.#request = request;
-    this.#control = control;
+    const { onCheck } = control;
+    this.#control = { ...control, onCheck: (check) => onCheck?.({ ...check, isExtra: true }) };
   }
 
   /** `earlier` is the same check's run on the work, which tells how long this one will take. */

@@ -57,8 +57,10 @@ export function reasonOf(planned?: Run): NoAnswer | undefined {
 }
 
 export interface RunControl extends ProcessControl {
-  /** Called as each check starts. */
-  onCheck?: (check: { name: string; command: string }) => void;
+  /** Called as each check starts. An extra run is one in a fresh checkout, for a comparison. */
+  onCheck?: (check: { name: string; command: string; isExtra?: boolean }) => void;
+  /** Called before other slow work, with words such as `copying node_modules`. */
+  onStep?: (doing: string) => void;
   /** @internal When `signal` will abort, if that is known. Extra runs have to fit in before. */
   deadline?: number;
 }

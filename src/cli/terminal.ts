@@ -21,11 +21,11 @@ export async function withControl<Result>(
     controller.abort(new ReturnslipError('check', 'interrupted before a verdict.'));
   let ticker: NodeJS.Timeout | undefined;
 
-  const onCheck: RunControl['onCheck'] = ({ name, command }) => {
+  const show = (doing: string, detail = ''): void => {
     if (!process.stderr.isTTY || process.env.TERM === 'dumb') return;
     const started = Date.now();
     const draw = (): void => {
-      const line = `running ${name}, ${Math.round((Date.now() - started) / 1000)} s: ${command}`;
+      const line = `${doing}, ${Math.round((Date.now() - started) / 1000)} s${detail}`;
       process.stderr.write(
         CLEAR_LINE + safeLine(line).slice(0, (process.stderr.columns || 80) - 1),
       );
@@ -34,10 +34,12 @@ export async function withControl<Result>(
     ticker = setInterval(draw, 1000);
     draw();
   };
+  const onCheck: RunControl['onCheck'] = ({ name, command, isExtra }) =>
+    show(`running ${name}${isExtra ? ' in a fresh checkout' : ''}`, `: ${command}`);
 
   for (const signal of SIGNALS) process.once(signal, interrupt);
   try {
-    const result = await work({ signal: controller.signal, onCheck });
+    const result = await work({ signal: controller.signal, onCheck, onStep: show });
     controller.signal.throwIfAborted();
     return result;
   } finally {

@@ -47,6 +47,7 @@ export async function validate(file: string, options: ValidateOptions = {}): Pro
     constraints = {},
     signal,
     onCheck,
+    onStep,
   } = options;
   const repository = await openRepository(cwd);
   const config = loadConfig(mainCheckout(repository));
@@ -81,7 +82,7 @@ export async function validate(file: string, options: ValidateOptions = {}): Pro
         config,
         agents: hostAgents,
         fresh: {},
-        control: { signal, onCheck },
+        control: { signal, onCheck, onStep },
       }),
     );
     signal?.throwIfAborted();
