@@ -1,3 +1,4 @@
+import { deno } from './deno/index.ts';
 import { dotnet } from './dotnet.ts';
 import type { Ecosystem } from './ecosystem.ts';
 import { go } from './go/index.ts';
@@ -15,6 +16,7 @@ import type { TestLanguage } from './test-language.ts';
 
 export const ECOSYSTEMS: Ecosystem[] = [
   javascript,
+  deno,
   python,
   rust,
   go,

@@ -9,6 +9,7 @@ import { bunTest } from './readers/bun.ts';
 import { jest } from './readers/jest.ts';
 import { mocha } from './readers/mocha.ts';
 import { nodeSpec } from './readers/node-spec.ts';
+import { playwright } from './readers/playwright.ts';
 import { tap } from './readers/tap.ts';
 import { vitest } from './readers/vitest.ts';
 import { followScripts } from './scripts.ts';
@@ -76,7 +77,7 @@ export const javascript: Ecosystem = {
   wrappers: ['npx', 'bunx', 'cross-env', 'c8', 'nyc'],
   interpreter: { program: /^(?:node|tsx|ts-node|deno|bun)$/, scripts: JAVASCRIPT },
   followTask: followScripts,
-  readers: [tap, nodeSpec, jest, vitest, mocha, bunTest],
+  readers: [tap, nodeSpec, jest, vitest, mocha, bunTest, playwright],
   tests,
   proposer,
   listing: {

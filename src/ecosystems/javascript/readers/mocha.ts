@@ -5,6 +5,8 @@ import { JAVASCRIPT } from '../endings.ts';
 const RESULT = /^( {2,})([✔✓√-]|\d+\)) (.+?)(?: \(\d+ms\))?$/;
 /** A suite's title, and not a stack frame that a test has printed. */
 const SUITE = /^((?: {2})+)(?!at .*:\d+\)?$)(\S.*)/;
+/** Playwright marks and numbers its tests as mocha does. */
+const OF_PLAYWRIGHT = /\.\w+:\d+:\d+ › /;
 
 export const mocha: Reader = {
   runner: 'mocha',
@@ -59,6 +61,7 @@ function read(found: Collector): LineReader {
   }
 
   return (line) => {
+    if (OF_PLAYWRIGHT.test(line)) return false;
     const [, figure, word] =
       /^ {2}(\d+) (passing(?= \(\d+\w+\)$)|pending$|failing$)/.exec(line) ?? [];
     if (word === 'passing') {

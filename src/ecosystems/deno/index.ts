@@ -1,0 +1,7 @@
+// Deno's sources and tests are JavaScript's. Only its runner, its settings and its tasks differ.
+import type { Ecosystem } from '../ecosystem.ts';
+import { denoTest } from './reader.ts';
+
+export const deno: Ecosystem = {
+  readers: [denoTest],
+};
