@@ -14,9 +14,10 @@ import { type Change, changesBetween, pathsOf } from '../git/changes.ts';
 import { type ObjectStore, withScratchStore } from '../git/objects.ts';
 import { mainCheckout, openRepository, type Repository } from '../git/repository.ts';
 import { snapshotOfCommit, takeSnapshot } from '../git/snapshot.ts';
+import { startOfWorktree } from '../observe/comparison.ts';
 import { ownedBy } from '../owners/evidence.ts';
 import { loadConfig } from '../settings/config.ts';
-import { ignoredFilesOf, readDispatch, snapshotFor } from '../store/dispatch.ts';
+import { type Dispatch, ignoredFilesOf, readDispatch, snapshotFor } from '../store/dispatch.ts';
 import { ifWritable, keptObjects, probeWriting, stateFolder } from '../store/files.ts';
 import { findLog, Log, readEachLog } from '../store/log.ts';
 import { suggest } from '../text/suggest.ts';
@@ -38,10 +39,10 @@ export async function runConfiguredChecks(options: RunChecksOptions): Promise<Ga
   const repository = await openRepository(options.cwd ?? process.cwd());
   const open =
     options.dispatch === undefined
-      ? openDispatches(repository)
+      ? openDispatches(repository, { isJob: options.job !== undefined })
       : [findLog(repository, options.dispatch)];
   const dispatch = options.isTrial ? undefined : open[0] && readDispatch(open[0]);
-  if (dispatch && dispatch.root !== repository.root) {
+  if (dispatch && !isItsTree(dispatch, repository)) {
     throw new ReturnslipError('dispatch', `run this in that dispatch's tree, ${dispatch.root}.`);
   }
   const ofJob = options.job?.root === repository.root ? options.job.config : undefined;
@@ -50,8 +51,13 @@ export async function runConfiguredChecks(options: RunChecksOptions): Promise<Ga
   const brief = (open.length === 1 && dispatch?.terms?.brief) || {};
 
   const run = async (store: ObjectStore): Promise<GateRun> => {
-    const now = await snapshotFor(store, dispatch);
-    const before = dispatch?.snapshot ?? snapshotOfCommit(now.top.head);
+    const atHome = dispatch?.root === repository.root ? dispatch : undefined;
+    const now = await snapshotFor(store, atHome);
+    const before =
+      atHome?.snapshot ??
+      (dispatch
+        ? await startOfWorktree(repository.root, dispatch.snapshot)
+        : snapshotOfCommit(now.top.head));
     const changes = (await changesBetween(repository.root, before, now)).map((change) => ({
       ...change,
       ...ownedBy('agent', 'whole-subject'),
@@ -65,7 +71,7 @@ export async function runConfiguredChecks(options: RunChecksOptions): Promise<Ga
       before,
       now,
       changes,
-      ignored: pathsOf((dispatch && ignoredFilesOf(dispatch)?.files) ?? []),
+      ignored: pathsOf((atHome && ignoredFilesOf(atHome)?.files) ?? []),
       reread: () => takeSnapshot(store, { earlier: now }),
       mayChangeChecks: true,
       reuseSince: dispatch?.snapshot.taken_at,
@@ -91,7 +97,7 @@ export async function runConfiguredChecks(options: RunChecksOptions): Promise<Ga
 }
 
 /** Newest first. Outside the hooks, an agent that mends a rejected return is not known to run. */
-function openDispatches(repository: Repository): Log[] {
+function openDispatches(repository: Repository, { isJob }: { isJob: boolean }): Log[] {
   const recently = Date.now() - LIMITS.abandonedAfterHours * 3_600_000;
   const { values } = readEachLog(
     repository,
@@ -103,11 +109,25 @@ function openDispatches(repository: Repository): Log[] {
           !log.latest('start')?.host &&
           log.standingAttempt()?.grade.next === 'resume');
       const start = isOpen ? log.latest('start') : undefined;
-      return start?.root === repository.root ? [log] : [];
+      return start ? [{ log, isHere: start.root === repository.root }] : [];
     },
     { turns: false },
   );
-  return values.flat().sort((a, b) => b.entries[0]!.at - a.entries[0]!.at);
+  const open = values.flat().sort((a, b) => b.log.entries[0]!.at - a.log.entries[0]!.at);
+  const here = open.filter(({ isHere }) => isHere);
+  const found =
+    here.length || isJob
+      ? here
+      : open.filter(({ log }) => isItsTree(readDispatch(log), repository));
+  return found.map(({ log }) => log);
+}
+
+/** The dispatch's own tree, or a worktree that was made since it began, perhaps by its agent. */
+function isItsTree({ root, landmarks }: Dispatch, repository: Repository): boolean {
+  const isNew =
+    repository.gitDir !== repository.commonDir &&
+    !landmarks.worktrees.some((each) => each.root === repository.root);
+  return root === repository.root || isNew;
 }
 
 function checksToRun(

@@ -9,6 +9,7 @@ import type { Planner } from './planner.ts';
 import type { ChangeToCheck, GateRequest, Round } from './request.ts';
 import type { NoAnswer, RunControl } from './run.ts';
 import type { Where } from './settle.ts';
+import { markUnreadable } from './unreadable.ts';
 import { askedWork, withChanges } from './versions.ts';
 
 export interface GateRun extends Omit<Round, 'runs'> {
@@ -54,6 +55,10 @@ async function runAndSettle(
     where === 'in-place'
       ? await runInPlace(request, control)
       : await (await import('./fresh.ts')).runFresh(request, inCheckout, control);
+
+  if (request.reuseSince !== undefined || request.skipsExplaining) {
+    markUnreadable(request.store.repository, checks, runs);
+  }
 
   const outcomes: CheckOutcome[] = [];
   for (const run of runs) {

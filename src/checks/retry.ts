@@ -1,5 +1,6 @@
 // A check's first run, and the tries that follow a failure.
 import { identityOf } from '../contract/test-results.ts';
+import { showsLoadError } from '../ecosystems/failures.ts';
 import { refusedListing, withTestsListed } from './environment.ts';
 import { type CheckRun, hasTimeFor, type Place, runCheck, type RunControl } from './run.ts';
 import type { NamedCheck } from './select.ts';
@@ -51,13 +52,20 @@ async function retry(
 ): Promise<CheckRun> {
   let last = firstTry;
   for (let left = check.retries ?? 1; left > 0 && last.result === 'fail'; left--) {
-    if (!hasTimeFor(firstTry, control)) break;
+    if (failsToCompile(last) || !hasTimeFor(firstTry, control)) break;
     const run = await runAgain();
     if (run.result !== 'pass' && run.result !== 'fail') break;
     last = { ...run, firstTry };
   }
   // The first try may have told more.
   return last.result === 'fail' && namesOf(last) === namesOf(firstTry) ? firstTry : last;
+}
+
+/** A compiler says the same each time. A file that crashes as it loads may not. */
+function failsToCompile({ results, log }: CheckRun): boolean {
+  const failures = results?.failures ?? [];
+  const told = [log, ...failures.flatMap(({ message }) => message)].join('\n');
+  return failures.every(({ isLoadError }) => isLoadError) && showsLoadError(told);
 }
 
 function namesOf({ results }: CheckRun): string {

@@ -11,6 +11,7 @@ import { runShell } from '../system/shell.ts';
 import { LogExcerpt } from './log-excerpt.ts';
 import { markAsCheckIn, nestingShownBy } from './nesting.ts';
 import { OutputReader } from '../ecosystems/output-reader.ts';
+import { withWholePaths } from './package-files.ts';
 import { watchReports } from './readers/reports.ts';
 import type { NamedCheck } from './select.ts';
 
@@ -23,6 +24,8 @@ export interface CheckRun {
   durationMs: number;
   log: string;
   results?: TestResults;
+  /** It has no results, though its output has something like a summary of tests. */
+  showsTests?: boolean;
   /** The line that says that a program is missing, where the exit status does not. */
   missingProgram?: string;
   /** An earlier pass of the same check on the same files stands in for a run. */
@@ -73,7 +76,10 @@ export interface Place {
 
 /** What shells, make, Python, uv, cargo and package managers say of a program that is not there. */
 const MISSING_PROGRAM =
-  /: (?:command )?not found$|^\S+: .*: (?:No such file or directory|Permission denied)$|is not recognized as an internal|^\S*python\S*: No module named|^error: (?:Failed to spawn|no such command)|[Cc]ommand (?:".*" )?not found|Missing script/;
+  /: (?:command )?not found$|^\S+: .*: (?:No such file or directory|Permission denied)$|is not recognized as an internal|^\S*python\S*: No module named|^error: (?:Failed to spawn|no such command)|[Cc]ommand (?:".*" )?not found|Missing script|Could not find .* in locally installed gems/;
+/** Task runners and some package managers pass those words on through standard output. */
+const MISSING_IN_TASK =
+  /sh: (?:line )?(?:\d+: )?\S+: (?:command )?not found$|Command "\S+" not found|command not found: |is not recognized as an internal|Couldn't find the node_modules state file|doesn't seem to have been installed/;
 
 /** After an abort a check has no result, and the rest is still judged. */
 export async function runCheck(
@@ -98,6 +104,12 @@ export function interruptedRun(
   return { name, command: run, result: 'timed-out', ending, durationMs: 0, log: '' };
 }
 
+/** Whether a run seems to have run tests that cannot all be counted. */
+export function isUnreadable({ command, results, showsTests }: CheckRun): boolean {
+  if (results) return results.hasUnread || !results.totals.length;
+  return showsTests ?? seemsToRunTests(command);
+}
+
 /** @internal */
 export function hasTimeFor({ durationMs }: CheckRun, { signal, deadline }: RunControl): boolean {
   return !signal?.aborted && Date.now() + durationMs < (deadline ?? Infinity);
@@ -118,7 +130,7 @@ async function runAndRead(
   }
 
   const withReports = await watchReports({ run: command, root, cwd }, check.junit);
-  const output = new OutputReader();
+  const output = new OutputReader(command);
   const log = new LogExcerpt();
   let missingProgram: string | undefined;
   let idleTarget: string | undefined;
@@ -126,7 +138,8 @@ async function runAndRead(
   const onLine = (printed: string, stream: 'stdout' | 'stderr'): void => {
     // Without the root, a run reads the same in any checkout.
     const line = printed.replaceAll(root + path.sep, '');
-    if (stream === 'stderr' && MISSING_PROGRAM.test(line)) missingProgram = line;
+    const saysMissing = stream === 'stderr' ? MISSING_PROGRAM : MISSING_IN_TASK;
+    if (saysMissing.test(line)) missingProgram = line;
     idleTarget ??= /^g?make: ['`](.+)' is up to date\.$/.exec(line)?.[1];
     nesting ??= nestingShownBy(printed, root);
     output.add(line, stream);
@@ -135,7 +148,8 @@ async function runAndRead(
 
   const started = Date.now();
   const ending = await runShell({ command, files, cwd, env, seconds, signal, onSpawn, onLine });
-  const results = ending.kind === 'exited' ? withReports(output.results) : undefined;
+  const read = ending.kind === 'exited' ? withReports(output.results) : undefined;
+  const results = read && (await withWholePaths(read, root, cwd));
   const described = describeEnding(ending, seconds, missingProgram);
   // Tests that failed beside the refused call are still a failure.
   const isRefused = described.result === 'fail' && !results?.failures.length;
@@ -148,7 +162,7 @@ async function runAndRead(
     durationMs: Date.now() - started,
     log: log.toString(),
     results,
-    missingProgram: results ? undefined : missingProgram,
+    ...(!results && { missingProgram, showsTests: output.hasUnread || undefined }),
   };
 }
 

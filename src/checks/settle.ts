@@ -8,6 +8,7 @@ import type { Planner } from './planner.ts';
 import type { ChangeToCheck, GateRequest } from './request.ts';
 import { type CheckRun, reasonOf, type Run, runIn } from './run.ts';
 import type { NamedCheck } from './select.ts';
+import { packagesLacking } from './uninstalled.ts';
 import { ownWork, plainBaseline, withChanges } from './versions.ts';
 
 /** `stand-in` is a checkout that nobody asked for, in place of a tree that cannot test itself. */
@@ -43,6 +44,15 @@ export async function settle(round: FirstRound, first: CheckRun): Promise<CheckO
   const plain = atFaceValue(first);
   const configured = request.checks.find(({ name }) => name === first.name);
   if (!configured || plain.standing === 'passes' || plain.standing === 'unclear') return plain;
+
+  const lacking =
+    round.where === 'in-place' &&
+    first.missingProgram &&
+    packagesLacking(request.store.repository, configured.cwd);
+  if (lacking) {
+    const why = `this worktree has no ${lacking}: ${first.missingProgram}`;
+    return { standing: 'no-result', first, run: first, why };
+  }
 
   // The failure is known already, so no run is tried twice.
   const check = { ...configured, retries: 0 };

@@ -31,6 +31,8 @@ export interface RunnerResults {
   runner: string;
   /** The files that it can run tests from, as a list of endings. Absent: any. */
   endings?: string[];
+  /** The packages of a workspace in which it may have run, by name or folder. */
+  packages?: string[];
   /** Every test's name, if it printed them all. */
   names?: string[];
   /** Every test that ran, and each skipped one that it named. Absent unless it named all that ran. */

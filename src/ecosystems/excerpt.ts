@@ -3,6 +3,7 @@ import { stripVTControlCharacters } from 'node:util';
 import type { TestResults } from '../contract/test-results.ts';
 import { ECOSYSTEMS } from './index.ts';
 import { OutputReader } from './output-reader.ts';
+import { TaskRunners } from './task-runners.ts';
 
 /** A line by which a runner says that tests passed, or that some failed. */
 export interface Sign {
@@ -18,9 +19,6 @@ export interface Sign {
 }
 
 const READERS = ECOSYSTEMS.flatMap(({ readers = [] }) => readers);
-/** As in `[test] `, turbo's `web:test: `, pnpm's `packages/web test: ` and compose's `web-1  | `. */
-const PREFIX =
-  /^(?:\[[^\]]{1,60}\]:?|[@\w./-]{1,80}(?::[\w:-]{1,40}| test[\w:-]{0,40}):|[a-z][\w.-]{0,60} +\|)(?: |$)/;
 const LONGEST_LINE = 2000;
 
 /** `runs` is how many test commands printed the output. */
@@ -31,12 +29,13 @@ export function readExcerpt(
   const plain = { prefix: '', lines: [] as string[] };
   // Tasks that run side by side mix their lines.
   const tasks = new Map<string, string[]>();
+  const runners = new TaskRunners();
   for (const printed of stripVTControlCharacters(output).split(/\r\n?|\n/)) {
     const line = printed.slice(0, LONGEST_LINE).trimEnd();
-    const [prefix] = PREFIX.exec(line) ?? [];
-    if (prefix === undefined) plain.lines.push(line);
-    else if (tasks.has(prefix.trim())) tasks.get(prefix.trim())!.push(line.slice(prefix.length));
-    else tasks.set(prefix.trim(), [line.slice(prefix.length)]);
+    const task = runners.split(line);
+    if (!task) plain.lines.push(line);
+    else if (tasks.has(task.prefix)) tasks.get(task.prefix)!.push(task.rest);
+    else tasks.set(task.prefix, [task.rest]);
   }
 
   const own = { ...plain, signs: signsIn(plain.lines, '') };

@@ -1,36 +1,93 @@
-// Reads test results from a command's output, as it comes. Every reader sees every line.
+// Reads test results from a command's output, as it comes. Each task's lines are read apart.
 import type { TestResults } from '../contract/test-results.ts';
-import { ECOSYSTEMS } from './index.ts';
-import { Collector, resultsOf } from './reader.ts';
+import { resultsOf } from './reader.ts';
+import { type Stream, TaskOutput } from './task-output.ts';
+import { packageOfPrefix, TaskRunners } from './task-runners.ts';
 
-const READERS = ECOSYSTEMS.flatMap(({ readers = [] }) => readers);
-
-/** The summaries of Playwright, ava, RSpec, Maven, GoogleTest and the like. */
-const SOME_SUMMARY =
-  /^(?!\s*#).*(?:\b\d+ (?:tests? )?passed\b|\b\d+ passing \(|\b\d+ (?:examples|specs|runs|tests), \d|Tests run: \d|\[ {2}PASSED {2}\])|^ *\d+ pass$|^\S+.* (?:#|ℹ) pass \d+$/;
-
-const SOME_ERROR = /\b(?:errors?|failed|failure)\b/i;
+/** A log that starts each line with the time would otherwise have a task for each. */
+const MOST_BLANK_TASKS = 200;
+const MOST_TASKS = 2000;
 
 export class OutputReader {
-  readonly #collectors = READERS.map(() => new Collector());
-  readonly #streams = {
-    stdout: READERS.map(({ read }, at) => read(this.#collectors[at]!)),
-    stderr: READERS.map(({ read }, at) => read(this.#collectors[at]!)),
-  };
+  readonly #plain = new TaskOutput();
+  readonly #runners = new TaskRunners();
+  readonly #tasks = new Map<string, TaskOutput>();
+  #tasksSinceSweep = 0;
   #hasUnread = false;
-  #errorsAfter: string[] = [];
 
-  add(line: string, stream: 'stdout' | 'stderr'): void {
-    let isSummary = false;
-    for (const read of this.#streams[stream]) isSummary = read(line) === true || isSummary;
-    if (isSummary) this.#errorsAfter = [];
-    else if (SOME_SUMMARY.test(line)) this.#hasUnread = true;
-    else if (SOME_ERROR.test(line) && this.#errorsAfter.length < 200) this.#errorsAfter.push(line);
+  constructor(command?: string) {
+    if (command) this.#plain.open(`$ ${command}`);
+  }
+
+  add(line: string, stream: Stream): void {
+    const ofTask = this.#plain.isInRun ? undefined : this.#runners.split(line);
+    if (this.#plain.read(line, stream)) return this.#forgetLoggedErrors();
+    const task = ofTask && this.#taskOf(ofTask.prefix);
+    if (!task) this.#plain.noteOther(line);
+    else if (!task.read(ofTask.rest, stream)) task.noteOther(ofTask.rest);
+  }
+
+  /** Tests seem to have run that are not in `results`. */
+  get hasUnread(): boolean {
+    const isUnread = this.#outputs.some(({ hasUnread }) => hasUnread);
+    return isUnread || this.#hasUnread || this.#runners.hidesOutput;
   }
 
   /** Nothing if no runner was recognised. */
   get results(): TestResults | undefined {
-    const results = resultsOf(READERS.map((reader, at) => [reader, this.#collectors[at]!]));
-    return results && { ...results, hasUnread: this.#hasUnread, errorsAfter: this.#errorsAfter };
+    const outputs = this.#outputs;
+    const results = resultsOf(
+      outputs.flatMap(({ found, packages }) =>
+        found.map(([reader, collector]): Parameters<typeof resultsOf>[0][number] => [
+          { ...reader, packages: packages.size ? [...packages] : undefined },
+          collector,
+        ]),
+      ),
+    );
+    return (
+      results && {
+        ...results,
+        isCutShort: results.isCutShort || this.#runners.hasStopped,
+        hasUnread: this.hasUnread,
+        errorsAfter: outputs.flatMap(({ errorsAfter }) => errorsAfter),
+      }
+    );
+  }
+
+  /** By prefix, as the order in which tasks start differs from run to run. */
+  get #outputs(): TaskOutput[] {
+    const prefixes = [...this.#tasks.keys()].sort();
+    return [this.#plain, ...prefixes.map((prefix) => this.#tasks.get(prefix)!)];
+  }
+
+  #taskOf(prefix: string): TaskOutput | undefined {
+    const known = this.#tasks.get(prefix);
+    if (known) return known;
+    this.#tasksSinceSweep++;
+    if (this.#tasksSinceSweep > MOST_BLANK_TASKS) this.#dropBlankTasks();
+    if (this.#tasks.size >= MOST_TASKS) {
+      this.#hasUnread = true;
+      return undefined;
+    }
+    const task = new TaskOutput();
+    task.packages.add(packageOfPrefix(prefix));
+    this.#tasks.set(prefix, task);
+    return task;
+  }
+
+  #dropBlankTasks(): void {
+    this.#tasksSinceSweep = 0;
+    for (const [prefix, task] of this.#tasks) {
+      if (!task.isBlank) continue;
+      this.#hasUnread ||= task.hasUnread;
+      this.#tasks.delete(prefix);
+    }
+  }
+
+  /** A line such as `[db] error` before the summary was a test's, and no task's. */
+  #forgetLoggedErrors(): void {
+    for (const task of this.#tasks.values()) {
+      if (task.errorsAfter.length && !task.isRecognised) task.errorsAfter = [];
+    }
   }
 }

@@ -27,6 +27,7 @@ export const isToolsFolder = pathWith(
   namesIn('packages', 'builds', 'refilled', 'caches', 'litter', 'otherFolders'),
   '/$',
 );
+export const PACKAGE_FOLDERS = namesIn('packages');
 export const FOLDER_MARKS = namesIn('marks');
 
 /** For the name of a file that git ignores. */

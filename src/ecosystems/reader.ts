@@ -4,11 +4,14 @@ import {
   type Counts,
   type Failure,
   noTests,
+  type RunnerResults,
   sumOf,
   type TestOutcome,
   type TestResults,
 } from '../contract/test-results.ts';
-import { clip } from '../text/safe-text.ts';
+import { detached, shorten } from './failure-message.ts';
+
+export { explain } from './failure-message.ts';
 
 /** Takes the lines of one output stream. Gives true for a line that was its runner's summary. */
 export type LineReader = (line: string) => boolean | void;
@@ -18,6 +21,8 @@ export interface Reader {
   endings?: string[];
   /** Its JUnit file counts otherwise than its summary, and a report quotes the summary. */
   outranksJunit?: boolean;
+  /** Matches its first line, or `$ ` and a command that runs nothing else. Its summary ends the run. */
+  opens?: RegExp;
   /** Called once for standard output and once for standard error, with one collector. */
   read: (found: Collector) => LineReader;
   signs: Signs;
@@ -36,8 +41,6 @@ export interface Signs {
   bare?: { line: RegExp; above: RegExp };
 }
 
-const MOST_MESSAGE_LINES = 6;
-
 export class Collector {
   readonly names: string[] = [];
   readonly tests: TestOutcome[] = [];
@@ -55,6 +58,11 @@ export class Collector {
   filesDue?: number;
   /** How many tests ran, by the runner's totals. With fewer in `tests`, that list is dropped. */
   testsDue?: number;
+
+  get isBlank(): boolean {
+    const lists = [this.names, this.tests, this.failures];
+    return !this.isRecognised && !this.files.size && lists.every(({ length }) => !length);
+  }
 
   /** The result may still be corrected afterwards, as some runners print it later. */
   test(name: string, result: keyof Counts, file?: string): TestOutcome {
@@ -94,23 +102,10 @@ export class Collector {
   }
 }
 
-/** Adds a line to a failure's message. Stack frames and source lines move with any edit. */
-export function explain(message: string[] | undefined, line: string): void {
-  const text = line.trim();
-  const isPlace = /^(?:at |❯ |>? *\d* ?\| |\d+\|$|note: run with|stack backtrace)/.test(`${text} `);
-  if (!message || message.length >= MOST_MESSAGE_LINES || isPlace || !/\w/.test(text)) return;
-  message.push(detached(clip(text, 200)));
-}
-
 /** The sum of the figures that stand before some words, as in `1 failed, 2 passed`. */
 export function figureOf(text: string, ...words: string[]): number {
   const figures = text.matchAll(new RegExp(`(\\d+) (?:${words.join('|')})\\b`, 'g'));
   return [...figures].reduce((sum, [, figure]) => sum + Number(figure), 0);
-}
-
-/** A slice of a string keeps all of it alive, which here is a whole chunk of output. */
-function detached(text: string): string {
-  return Buffer.from(text).toString();
 }
 
 function hasRun({ result }: TestOutcome): boolean {
@@ -136,7 +131,7 @@ export class Headings {
 }
 
 export function resultsOf(
-  all: [Omit<Reader, 'read' | 'signs'>, Collector][],
+  all: [Pick<RunnerResults, 'runner' | 'endings' | 'packages'>, Collector][],
 ): TestResults | undefined {
   const recognised = all.filter(([, found]) => found.isRecognised);
   if (!recognised.length) return undefined;
@@ -145,15 +140,18 @@ export function resultsOf(
   const hasTotals = collectors.every((found) => found.summaries.length && !found.lacksTotals);
   return {
     runners: recognised.map(
-      ([{ runner, endings }, { names, namesDue, files, filesDue, tests, testsDue }]) => ({
+      ([{ runner, endings, packages }, { names, namesDue, files, filesDue, tests, testsDue }]) => ({
         runner,
         endings,
+        ...(packages && { packages }),
         names: names.length >= (namesDue ?? Infinity) ? names : undefined,
         tests: tests.filter(hasRun).length >= (testsDue ?? Infinity) ? tests : undefined,
         files: files.size >= (filesDue ?? Infinity) ? [...files] : undefined,
       }),
     ),
-    failures: collectors.flatMap((found) => found.failures),
+    failures: collectors
+      .flatMap((found) => found.failures)
+      .map((failure) => ({ ...failure, message: shorten(failure.message) })),
     totals: hasTotals ? [0, 1].map((at) => sumOf(summaries.map((each) => each[at]!))) : [],
     summaries: summaries.map(([plain]) => plain),
     isCutShort: collectors.some((found) => found.isCutShort),

@@ -105,19 +105,29 @@ export async function compareOtherWorktree(
 ): Promise<Comparison> {
   const { root } = store.repository;
   const known = home.refsAtStart?.worktrees.find((worktree) => worktree.root === root);
-  // The first entry of a worktree's reflog is the commit that it was made at.
-  const start = known ? known.head : ((await readReflog(root))[0]?.to ?? home.before.top.head);
+  const before = await startOfWorktree(root, home.before, known);
   return {
     subject: home.subject,
     store,
     root,
     now,
     uncommitted: [],
-    baseline: { source: 'dispatch', commit: start },
-    before: { ...snapshotOfCommit(start), taken_at: home.before.taken_at },
+    baseline: { source: 'dispatch', commit: before.top.head },
+    before,
     refsAtStart: home.refsAtStart && { ...home.refsAtStart, reflog: null },
     isInferred: known !== undefined,
   };
+}
+
+/** `known` is the worktree as the dispatch found it, unless the agent made it. */
+export async function startOfWorktree(
+  root: string,
+  { top, taken_at }: Snapshot,
+  known?: { head: string | null },
+): Promise<Snapshot> {
+  // The first entry of a worktree's reflog is the commit that it was made at.
+  const start = known ? known.head : ((await readReflog(root))[0]?.to ?? top.head);
+  return { ...snapshotOfCommit(start), taken_at };
 }
 
 function atRiskIn(dispatch: Dispatch): AtRisk {

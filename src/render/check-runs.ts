@@ -1,6 +1,7 @@
 // What `run-checks` prints: each check's result, and then the lines for the report.
 import type { GateRun } from '../checks/gate.ts';
 import { type CheckOutcome, gateOf, resultOf } from '../checks/outcome.ts';
+import { unreadableAmong } from '../checks/unreadable.ts';
 import type { CheckResult } from '../contract/grade.ts';
 import { LIMITS } from '../contract/limits.ts';
 import { ranNoTest, sumOf } from '../contract/test-results.ts';
@@ -15,6 +16,10 @@ export interface CheckSummary {
   counts: Record<string, number>;
   checks: CheckResult[];
 }
+
+export const UNREADABLE =
+  'not all of its test results could be read, so counts and tests that never ran go unchecked. ' +
+  'Have the runner write JUnit XML, and name that file under junit.';
 
 export function summariseRuns({ gate, outcomes }: GateRun): CheckSummary {
   const totals = outcomes.flatMap(({ run }) => run.results?.totals.slice(0, 1) ?? []);
@@ -60,6 +65,7 @@ export function formatTrial({ outcomes }: GateRun): string {
     outcomes.some(({ standing }) => standing === 'no-result') &&
       'A check with no result leaves reports ungraded. Install what it needs, or take it out.',
     runs.some(({ results }) => ranNoTest(results)) && 'A check ran no test. See why it finds none.',
+    ...unreadableAmong(runs).map(({ name }) => safeLine(`${name}: ${UNREADABLE}`)),
     seconds > LIMITS.hookSeconds &&
       `Together they take longer than the ${LIMITS.hookSeconds} s that a hook has. Give them paths, or pick faster ones.`,
   ];

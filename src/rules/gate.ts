@@ -7,7 +7,7 @@ const FIELD = 'results.gate';
 export function* gateRule({ report, truncated, facts }: RuleInput): RuleResults {
   const claimed = report?.results.gate;
   if (!claimed || claimed === 'not-run') return;
-  const { gate, skipped } = facts.checks;
+  const { gate, skipped, outcomes } = facts.checks;
   if (truncated) return yield claim('unchecked', FIELD, claimed, CUT_OFF);
   if (gate === 'unchecked') {
     const why = skipped ? 'no check was run' : 'the checks settle nothing';
@@ -18,7 +18,8 @@ export function* gateRule({ report, truncated, facts }: RuleInput): RuleResults 
   } else if (claimed === 'fail' && gate === 'pass') {
     // The agent may have run more than is configured, so this does not make its word false.
     yield claim('unchecked', FIELD, claimed, 'the configured checks pass');
-    yield warning('gate-green');
+    // `gate-clouded` already says that the check fails in the tree where the agent ran it.
+    if (!outcomes.some(({ standing }) => standing === 'passes-alone')) yield warning('gate-green');
   } else {
     yield claim(claimed === gate ? 'confirmed' : 'contradicted', FIELD, claimed, gate);
   }

@@ -15,9 +15,7 @@ export function* preloadRule(given: RuleInput): RuleResults {
     if (owed.length && !truncated && !parsed.signals.stopped) yield redispatch('token-wrong', {});
     return;
   }
-  if (!owed.length) {
-    return yield claim('unchecked', 'preload_token', token, 'no token is known to be owed');
-  }
+  if (!owed.length) return;
   if (!owed.includes(token)) {
     yield claim('contradicted', 'preload_token', token, 'another token is owed');
     return yield redispatch('token-wrong', { claimed: token });

@@ -1,7 +1,6 @@
 // Does a count of tests agree with what the runners said?
-import type { CheckRun } from '../checks/run.ts';
+import { type CheckRun, isUnreadable } from '../checks/run.ts';
 import { type Counts, noTests, sumOf, type TestResults } from '../contract/test-results.ts';
-import { seemsToRunTests } from '../ecosystems/commands.ts';
 import { error, warning } from './findings.ts';
 import { claim, type RuleInput, type RuleResults } from './rule.ts';
 
@@ -82,9 +81,7 @@ function whyMoreMayHaveRun(
   if (isOfFailures && gate === 'pass' && report?.results.gate === 'fail') {
     return 'a test may be flaky';
   }
-  const unread = runs.find(({ command, results }) =>
-    results ? results.hasUnread || !results.totals.length : seemsToRunTests(command),
-  );
+  const unread = runs.find(isUnreadable);
   if (unread) return `not all of ${unread.name} could be counted`;
   const stopped = runs.find(({ results }) => results?.isCutShort);
   return stopped && `${stopped.name} stopped early`;

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { configuredChecks, type NamedCheck } from '../checks/select.ts';
+import { wasUnreadable } from '../checks/unreadable.ts';
 import type { Config } from '../contract/config.ts';
 import { errnoOf, messageOf } from '../contract/errors.ts';
 import { CONFIG_PATH } from '../contract/fence.ts';
@@ -12,6 +13,7 @@ import { ECOSYSTEMS } from '../ecosystems/index.ts';
 import { mainCheckout, openRepository, type Repository } from '../git/repository.ts';
 import { git } from '../git/run.ts';
 import { hosts } from '../hosts/registry.ts';
+import { UNREADABLE } from '../render/check-runs.ts';
 import { configFilesIn, loadConfig } from '../settings/config.ts';
 import { probeWriting, stateFolder } from '../store/files.ts';
 import { lastHeartbeat } from '../store/heartbeat.ts';
@@ -52,7 +54,7 @@ export async function doctor(cwd: string): Promise<Diagnosis[]> {
     const config = loadConfig(checkout);
     diagnoses.push(examineConfig(checkout, config));
     for (const check of configuredChecks(config)) {
-      diagnoses.push(await examineCheck(repository.root, check));
+      diagnoses.push(await examineCheck(repository, check));
     }
   } catch (error) {
     diagnoses.push({ subject, state: 'error', detail: messageOf(error) });
@@ -179,12 +181,10 @@ function examineConfig(checkout: string, config: Config): Diagnosis {
   };
 }
 
-async function examineCheck(
-  root: string,
-  { name, run, cwd = '.', timeout_seconds: seconds = 0 }: NamedCheck,
-): Promise<Diagnosis> {
+async function examineCheck(repository: Repository, check: NamedCheck): Promise<Diagnosis> {
+  const { name, run, cwd = '.', timeout_seconds: seconds = 0 } = check;
   const subject = `check ${name}`;
-  const folder = path.resolve(root, cwd);
+  const folder = path.resolve(repository.root, cwd);
   const fault = (problem: string): Diagnosis => ({
     subject,
     state: 'error',
@@ -210,6 +210,9 @@ async function examineCheck(
       `its timeout is ${seconds} s, but a hook ends all checks after ${LIMITS.hookSeconds} s, ` +
       'and the return is then ungraded. Lower it, or grade from a shell.';
     return { subject, state: 'warning', detail };
+  }
+  if (wasUnreadable(repository, check)) {
+    return { subject, state: 'warning', detail: `in its last run, ${UNREADABLE}` };
   }
   return { subject, state: 'ok', detail: `${run} (not run)` };
 }

@@ -1,12 +1,15 @@
 import { runConfiguredChecks } from '../../api/run-checks.ts';
+import { configuredChecks } from '../../checks/select.ts';
 import { ECOSYSTEMS } from '../../ecosystems/index.ts';
-import { openRepository } from '../../git/repository.ts';
+import { mainCheckout, openRepository } from '../../git/repository.ts';
 import { hosts } from '../../hosts/registry.ts';
 import { formatTrial } from '../../render/check-runs.ts';
+import { loadConfig } from '../../settings/config.ts';
+import { uncoveredInCi } from '../../setup/ci-commands.ts';
 import { init, type InitResult } from '../../setup/init.ts';
 import { installHook, PORTABLE_LINE } from '../../setup/install-hook.ts';
 import { isOnPath } from '../../system/on-path.ts';
-import { safeLine } from '../../text/safe-text.ts';
+import { clip, safeLine } from '../../text/safe-text.ts';
 import { defineCommand, print } from '../command.ts';
 import { withControl } from '../terminal.ts';
 
@@ -14,6 +17,7 @@ const installers = hosts.flatMap(({ name, setup: { projectFiles } }) =>
   projectFiles ? { flag: name, ...projectFiles } : [],
 );
 const KNOWN_TOOLS = ECOSYSTEMS.flatMap(({ proposer }) => proposer?.knows ?? []);
+const MOST_LISTED = 12;
 const FLAGS = ['try', 'pre-commit', ...installers.map(({ flag }) => flag)];
 
 const help = `Writes .claude/returnslip.yaml with the checks that each part of the project suggests.
@@ -64,6 +68,7 @@ export const command = defineCommand({
     }
     const result = await init();
     print(describe(result).map(safeLine).join('\n'));
+    if (result.kind === 'written' || flags.try) await printUncovered();
     if (flags.try && (result.kind === 'exists' || result.checks.length)) {
       const outcome = await withControl((control) =>
         runConfiguredChecks({ ...control, isTrial: true }),
@@ -86,4 +91,17 @@ function describe(result: InitResult): string[] {
     return `  ${name}: ${run}${cwd ? `, in ${cwd}` : ''}${isMissing ? ` (${program} is not on PATH)` : ''}`;
   });
   return [`Wrote ${file} with these checks:`, ...checks, 'Review them, then commit the file.'];
+}
+
+async function printUncovered(): Promise<void> {
+  const root = mainCheckout(await openRepository(process.cwd()));
+  const commands = await uncoveredInCi(root, configuredChecks(loadConfig(root)));
+  if (!commands.length) return;
+  const more = commands.length - MOST_LISTED;
+  const lines = [
+    'Your CI also runs these, and no check covers them. Add those that should judge the work:',
+    ...commands.slice(0, MOST_LISTED).map((command) => `  ${clip(command, 120)}`),
+    ...(more > 0 ? [`  and ${more} more`] : []),
+  ];
+  print(`\n${lines.map(safeLine).join('\n')}`);
 }

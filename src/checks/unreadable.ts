@@ -1,0 +1,40 @@
+// Which checks ran tests whose results could not be read. `doctor` runs nothing, so a mark is kept.
+import { existsSync, rmSync } from 'node:fs';
+import { mayRunTests } from '../ecosystems/commands.ts';
+import type { Repository } from '../git/repository.ts';
+import { ifWritable, stateFolder, writeRecord } from '../store/files.ts';
+import { digest } from '../text/digest.ts';
+import { type CheckRun, isUnreadable } from './run.ts';
+import type { NamedCheck } from './select.ts';
+
+/** A failure with no results is left out, as the code may not have compiled. */
+export function unreadableAmong(runs: CheckRun[]): CheckRun[] {
+  const isNoneRead = !runs.some(({ results }) => results);
+  return runs
+    .filter(({ result, results, showsTests }) => results ?? showsTests ?? result === 'pass')
+    .filter((run) => isUnreadable(run) || (isNoneRead && mayRunTests(run.command)));
+}
+
+export function markUnreadable(
+  repository: Repository,
+  checks: NamedCheck[],
+  runs: CheckRun[],
+): void {
+  const unreadable = unreadableAmong(runs);
+  for (const run of runs) {
+    const check = checks.find(({ name }) => name === run.name);
+    if (!check) continue;
+    const file = markOf(repository, check);
+    if (unreadable.includes(run)) ifWritable(() => writeRecord(file, { version: 1 }));
+    else if (run.results) ifWritable(() => rmSync(file, { force: true }));
+  }
+}
+
+export function wasUnreadable(repository: Repository, check: NamedCheck): boolean {
+  return existsSync(markOf(repository, check));
+}
+
+function markOf(repository: Repository, { name, run, cwd, junit }: NamedCheck): string {
+  const key = digest(JSON.stringify([name, run, cwd, junit]));
+  return stateFolder(repository, 'passes', `unreadable-${key}.json`);
+}

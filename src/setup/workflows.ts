@@ -1,0 +1,72 @@
+// The shell steps that a project's CI runs for a push or a pull request, on GitHub or GitLab.
+import { existsSync, readdirSync } from 'node:fs';
+import path from 'node:path';
+import { textIfFile } from '../system/files.ts';
+import { normaliseText } from '../text/read-text.ts';
+import { isYamlMap, parseYaml, type YamlMap, type YamlValue } from '../text/yaml.ts';
+
+export interface CiStep {
+  script: string;
+  /** From the root. */
+  folder: string;
+}
+
+const GITHUB = '.github/workflows';
+const PUBLISHES = /release|publish|deploy/i;
+
+/** A file that cannot be parsed has none. */
+export function ciSteps(root: string): CiStep[] {
+  const folder = path.join(root, GITHUB);
+  const workflows = (existsSync(folder) ? readdirSync(folder) : []).filter((name) =>
+    /\.ya?ml$/.test(name),
+  );
+  return [
+    ...workflows
+      .filter((name) => !PUBLISHES.test(name))
+      .flatMap((name) => githubSteps(read(root, `${GITHUB}/${name}`))),
+    ...jobsIn(read(root, '.gitlab-ci.yml')).flatMap(({ script = [] }) =>
+      [script].flat().flatMap((line) => stepOf(line)),
+    ),
+  ];
+}
+
+function githubSteps({ on = '', jobs }: YamlMap): CiStep[] {
+  const events = isYamlMap(on) ? Object.keys(on) : [on].flat();
+  if (
+    !['push', 'pull_request', 'merge_group', 'workflow_call'].some((each) => events.includes(each))
+  ) {
+    return [];
+  }
+  return jobsIn(mapOf(jobs)).flatMap(({ steps = [], defaults }) => {
+    const usual = mapOf(mapOf(defaults).run)['working-directory'];
+    return [steps]
+      .flat()
+      .map(mapOf)
+      .flatMap((step) => stepOf(step.run, step['working-directory'] ?? usual));
+  });
+}
+
+function jobsIn(jobs: YamlMap): YamlMap[] {
+  return Object.entries(jobs)
+    .filter(([name]) => !PUBLISHES.test(name))
+    .map(([, job]) => mapOf(job));
+}
+
+function stepOf(script?: YamlValue, folder: YamlValue = '.'): CiStep | [] {
+  if (typeof script !== 'string') return [];
+  // No shell can parse GitHub's `${{ matrix.os }}`.
+  const parsable = script.replace(
+    /\$\{\{\s*(.*?)\s*\}\}/g,
+    (_, name: string) => `$${name.replace(/\W+/g, '_')}`,
+  );
+  return { script: parsable, folder: typeof folder === 'string' ? folder : '.' };
+}
+
+function read(root: string, file: string): YamlMap {
+  const result = parseYaml(normaliseText(textIfFile(path.join(root, file))));
+  return 'value' in result ? mapOf(result.value) : {};
+}
+
+function mapOf(value?: YamlValue): YamlMap {
+  return isYamlMap(value) ? value : {};
+}
