@@ -5,10 +5,11 @@ import path from 'node:path';
 import type { Config } from '../contract/config.ts';
 import type { FileState } from '../contract/dispatch.ts';
 import { pathsOf } from '../git/changes.ts';
-import { withScratch } from '../system/scratch.ts';
+import { worktreeRoots } from '../git/repository.ts';
 import { withFoldersMoved } from '../text/move-folders.ts';
 import { buildCheckout } from './checkout/build.ts';
 import { isolate } from './checkout/isolate.ts';
+import { withWarmth } from './checkout/warm.ts';
 import { watchOutput } from './output.ts';
 import { doubtForeign } from './own-code.ts';
 import { environmentOf, type GateRequest, NOTHING_WRITTEN, type Round } from './request.ts';
@@ -31,13 +32,15 @@ export async function runFresh(
   control: RunControl,
 ): Promise<Round> {
   const { store, config, fresh, changes } = request;
-  const { signal } = control;
+  const { signal, onStep } = control;
+  const source = fresh?.packagesFrom ?? store.repository;
   try {
-    return await withScratch(async (scratch) => {
+    const trees = worktreeRoots(source);
+    return await withWarmth({ trees, signal }, async (scratch, warmth) => {
       const root = path.join(scratch, path.basename(store.repository.root));
-      const source = fresh?.packagesFrom ?? store.repository;
+      onStep?.('making a fresh checkout');
       await buildCheckout(request, overlay, root, signal);
-      const options = { source, graded: store.repository, config, isAsked, signal };
+      const options = { source, graded: store.repository, config, isAsked, signal, onStep, warmth };
       const isolated = await isolate(root, options);
 
       const checkout = { root, others: isolated.trees, changed: pathsOf(changes) };

@@ -45,6 +45,9 @@ export const LIMITS = {
   expireDays: 14,
   /** Of the records that hooks make, and the content that is kept for them. The oldest go first. */
   storeBytes: 256 * MIB,
+  /** Of the packages and builds that wait for the next checkout, in all projects together. */
+  warmBytes: 8 * 1024 * MIB,
+  warmDays: 14,
   keptTurns: 200,
   /** A prompt waits no longer for a turn's baseline. After two that were too slow, none is tried. */
   baselineSeconds: 2,

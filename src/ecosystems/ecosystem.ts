@@ -151,6 +151,13 @@ export interface FreshCheckout {
   /** False for a run of other code than the user would run, such as the baseline. */
   isAsked: boolean;
   signal?: AbortSignal;
+  /** Copies a folder of packages in. A file of more bytes than `linkAbove` gets a link instead. */
+  mirror(from: string, to: string, linkAbove?: number): Promise<void>;
+  /**
+   * Fills a build folder with what `trim` left of it after the last run. Gives a path to the folder
+   * that is the same as in that run, since built files may hold it.
+   */
+  keepBuild(folder: string, trim: () => void): string;
 }
 
 export interface Isolation {

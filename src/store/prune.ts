@@ -9,6 +9,7 @@ import { beyondBound, isOverBound, noteGrowth } from './bound.ts';
 import { ifStillThere, randomName, stateFolder, writeRecord } from './files.ts';
 import { filesIn, objectsNamedIn } from './kept.ts';
 import { type Log, readEachLog } from './log.ts';
+import { trimShelf } from './shelf.ts';
 
 export interface Pruning {
   dispatches: string[];
@@ -57,6 +58,7 @@ export function prune(repository: Repository, { days, all }: Expiry): Pruning {
   }
   rmSync(stateFolder(repository, 'trash'), { recursive: true, force: true });
   sweepScratch();
+  trimShelf();
   // Where the store fills in minutes, content that no newer record has used cannot wait. But a
   // running agent may be in a long grade, whose snapshot no record names yet.
   const running = values.filter(({ log }) => log.isRunning).map(({ log }) => log.activeAt);

@@ -15,13 +15,17 @@ const LONGEST_LIFE_MS = 3 * 86_400_000;
 export async function withScratch<Result>(
   work: (folder: string) => Promise<Result>,
 ): Promise<Result> {
-  const name = `returnslip-scratch-${pidNamespace()}-${process.pid}-`;
-  const folder = realpathSync(mkdtempSync(path.join(tmpdir(), name)));
+  const folder = makeScratch(tmpdir());
   try {
     return await work(folder);
   } finally {
     tryToRemove(folder);
   }
+}
+
+export function makeScratch(parent: string): string {
+  const name = `returnslip-scratch-${pidNamespace()}-${process.pid}-`;
+  return realpathSync(mkdtempSync(path.join(parent, name)));
 }
 
 export function canMakeScratch(): boolean {
@@ -33,10 +37,10 @@ export function canMakeScratch(): boolean {
   }
 }
 
-export function sweepScratch(): void {
-  for (const name of canRead(tmpdir()) ? namesIn(tmpdir()) : []) {
+export function sweepScratch(parent = tmpdir()): void {
+  for (const name of canRead(parent) ? namesIn(parent) : []) {
     const [, namespace, pid] = NAME.exec(name) ?? [];
-    const folder = path.join(tmpdir(), name);
+    const folder = path.join(parent, name);
     const stat = pid !== undefined || RUN_MARKS.test(name) ? lookAt(folder) : undefined;
     if (!stat?.isDirectory() || stat.uid !== (process.getuid?.() ?? stat.uid)) continue;
 
@@ -46,7 +50,7 @@ export function sweepScratch(): void {
 }
 
 /** A folder that cannot be removed must not cost this run its verdict. */
-function tryToRemove(folder: string): void {
+export function tryToRemove(folder: string): void {
   try {
     removeFolder(folder);
   } catch {

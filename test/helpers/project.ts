@@ -14,6 +14,9 @@ export const CONFIG = '.claude/returnslip.yaml';
 const scratch = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'returnslip-test-')));
 after(() => fs.rmSync(scratch, { recursive: true, force: true }));
 
+// XDG_CACHE_HOME would move Go's cache too, and each test file would compile its library again.
+process.env.RETURNSLIP_CACHE_DIR = path.join(scratch, 'cache');
+
 // The developer's own git settings must not reach the tests.
 for (const name of Object.keys(process.env)) if (name.startsWith('GIT_')) delete process.env[name];
 process.env.GIT_CONFIG_NOSYSTEM = '1';

@@ -12,6 +12,7 @@ import { indexOf } from '../../git/checkout.ts';
 import { MODE } from '../../git/entry.ts';
 import { mainCheckout, type Repository, worktreeRoots } from '../../git/repository.ts';
 import { git, records } from '../../git/run.ts';
+import { copyFolder } from '../../system/copy-folder.ts';
 import { lookAt } from '../../system/files.ts';
 import { insideRoot, locate, realPath } from '../../system/paths.ts';
 import { withFoldersMoved } from '../../text/move-folders.ts';
@@ -19,6 +20,7 @@ import { configuredChecks } from '../select.ts';
 import { carryIn } from './carry.ts';
 import { dropVariables } from './dotenv-files.ts';
 import { isAmbient, isPassed, variablesFor } from './variables.ts';
+import type { Warmth } from './warm.ts';
 
 /** A path in a folder of installed packages or of build output. */
 const isToolOutput = (name: string): boolean => isInPackages(`${name}/`) || isInBuild(`${name}/`);
@@ -31,6 +33,9 @@ export interface IsolateOptions {
   config: Config;
   isAsked: boolean;
   signal?: AbortSignal;
+  onStep?: (doing: string) => void;
+  /** Without it, packages are copied whole and no build is kept. */
+  warmth?: Warmth;
 }
 
 export interface Isolated {
@@ -43,8 +48,9 @@ export interface Isolated {
 }
 
 export async function isolate(root: string, options: IsolateOptions): Promise<Isolated> {
-  const { source, graded = source, config, isAsked, signal } = options;
+  const { source, graded = source, config, isAsked, signal, onStep, warmth } = options;
   const index = await indexOf(root);
+  const announced = new Set<string>();
   const checkout: FreshCheckout = {
     root,
     files: pathsOf(index),
@@ -55,6 +61,16 @@ export async function isolate(root: string, options: IsolateOptions): Promise<Is
     hasSetup: config.setup !== undefined,
     isAsked,
     signal,
+    async mirror(from, to, linkAbove) {
+      if (!existsSync(from)) return;
+      // Each package of a monorepo has a `node_modules`.
+      const name = path.basename(from);
+      if (!announced.has(name)) onStep?.(`copying ${name}`);
+      announced.add(name);
+      const target = { ...checkout, linkAbove };
+      await (warmth ? warmth.mirror(from, to, target) : copyFolder(from, to, target));
+    },
+    keepBuild: (folder, trim) => warmth?.keepBuild(source.commonDir, root, folder, trim) ?? folder,
   };
   const links = pathsOf(index.filter(({ mode }) => mode === MODE.link));
   for (const link of links) turnLink(link, checkout);

@@ -8,6 +8,7 @@ import { formatStats } from '../../render/stats.ts';
 import { detail, readHistorySince, summarise } from '../../store/history.ts';
 import { findLog } from '../../store/log.ts';
 import { prune } from '../../store/prune.ts';
+import { trimShelf } from '../../store/shelf.ts';
 import { countedOf, statsOf } from '../../store/stats.ts';
 import { defineCommand, print, printJson, requireId, warnSkipped } from '../command.ts';
 import { daysOf, SINCE_HELP, sinceOf } from '../since.ts';
@@ -109,7 +110,8 @@ Example:
 });
 
 export const pruneCommand = defineCommand({
-  help: `Removes expired records, and the file content that only they kept.
+  help: `Removes expired records, and the file content that only they kept. It also clears the
+packages and builds that are kept warm for fresh checkouts, of all projects.
 
 Usage: returnslip prune [--older-than DAYS] [--all] [--json]
 
@@ -125,10 +127,12 @@ Example:
     const repository = await openRepository(process.cwd());
     const { loadConfig } = await import('../../settings/config.ts');
     const days = asked ?? loadConfig(mainCheckout(repository)).expire_days ?? LIMITS.expireDays;
-    const result = prune(repository, { days, all });
+    const warm_bytes = trimShelf({ bytes: 0, days: 0 });
+    const result = { ...prune(repository, { days, all }), warm_bytes };
     warnSkipped(result.skipped);
-    return json
-      ? printJson(result)
-      : print(`Removed dispatches: ${result.dispatches.length}, kept files: ${result.objects}.`);
+    if (json) return printJson(result);
+    const removed = `Removed dispatches: ${result.dispatches.length}, kept files: ${result.objects}`;
+    const warm = warm_bytes ? `, warm packages and builds: ${Math.ceil(warm_bytes / 1e6)} MB` : '';
+    return print(`${removed}${warm}.`);
   },
 });

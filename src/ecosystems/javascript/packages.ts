@@ -1,6 +1,5 @@
 // The installed packages of a JavaScript project.
 import path from 'node:path';
-import { copyFolder } from '../../system/copy-folder.ts';
 import { lookAt, namesIn } from '../../system/files.ts';
 import { insideRoot, realPath } from '../../system/paths.ts';
 import { parseJsonObject } from '../../text/json.ts';
@@ -23,7 +22,7 @@ export async function lendNodeModules(checkout: FreshCheckout): Promise<void> {
   const lender = lenders.find((tree) => folders.some((each) => lookAt(path.join(tree, each))));
   if (!lender) return;
   for (const folder of new Set(folders)) {
-    await copyFolder(path.join(lender, folder), path.join(root, folder), checkout);
+    await checkout.mirror(path.join(lender, folder), path.join(root, folder));
   }
   linkWorkspaces(root, manifests);
 }

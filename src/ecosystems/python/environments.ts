@@ -3,7 +3,6 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
-import { copyFolder } from '../../system/copy-folder.ts';
 import { lookAt, namesIn } from '../../system/files.ts';
 import { insideRoot, locate, realPath } from '../../system/paths.ts';
 import { runShell } from '../../system/shell.ts';
@@ -44,7 +43,7 @@ export async function lendEnvironments(checkout: FreshCheckout): Promise<Isolati
     if (insideRoot(root, copy) === undefined) continue;
     if (lookAt(copy)?.isSymbolicLink()) rmSync(copy);
     if (!lookAt(copy)) {
-      await copyFolder(original, copy, { ...checkout, linkAbove: LARGEST_COPIED_BYTES });
+      await checkout.mirror(original, copy, LARGEST_COPIED_BYTES);
       writeFileSync(path.join(copy, '.gitignore'), '*\n');
     }
     pointScriptsAt(copy, [original, realPath(original)]);

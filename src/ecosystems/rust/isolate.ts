@@ -4,11 +4,13 @@ import path from 'node:path';
 import { textIfFile } from '../../system/files.ts';
 import { insideRoot } from '../../system/paths.ts';
 import type { FreshCheckout, Isolation } from '../ecosystem.ts';
+import { keepOnlyDependencies } from './built-dependencies.ts';
 
 /** Cargo goes by file times, so it takes what a checkout built in a shared folder for current. */
 export function isolate(checkout: FreshCheckout): Isolation {
-  const target = ownTargetFolder(checkout);
-  if (!target) return {};
+  const own = ownTargetFolder(checkout);
+  if (!own) return {};
+  const target = checkout.keepBuild(own, () => keepOnlyDependencies(own, checkout.root));
   // These outrank `build.target-dir` and `build.build-dir` in any config file.
   const folders = { CARGO_TARGET_DIR: target, CARGO_BUILD_BUILD_DIR: target };
   return {
