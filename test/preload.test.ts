@@ -99,3 +99,13 @@ test('front matter is never executed', async () => {
   }
   assert.equal(fs.existsSync(`${project.dir}/ran`), false);
 });
+
+test('where no skill was in play, the verdict says nothing of preloading', async () => {
+  const project = await new Project().begin();
+  project.write('new.js');
+  const grade = await project.expect(says(`preload: fired\npreload_token: ${TOKEN}`), 'accept');
+  assert.deepEqual(
+    [stateOf(grade, 'preload'), stateOf(grade, 'preload_token')],
+    [undefined, undefined],
+  );
+});

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
-import { Project, dispatched, stateOf } from './helpers/project.ts';
+import { codesOf, Project, dispatched, stateOf } from './helpers/project.ts';
 import { Session } from './helpers/session.ts';
 
 const NEW = { created: ['src/new.js'] };
@@ -66,6 +66,9 @@ test("a red run beside a sibling's change is settled in a fresh checkout, for bo
   project.write('src/app.js', 'BUG\n');
   assert.equal((await project.expect(NEW, 'accept', ['gate-clouded'])).gate, 'pass');
   await project.expect(NEW, 'accept', [], { fresh: true });
+  const admitsRed = await project.grade({ ...NEW, gate: 'fail' });
+  assert.ok(codesOf(admitsRed).includes('gate-clouded'));
+  assert.ok(!codesOf(admitsRed).includes('gate-green'));
   await project.expect({ edited: ['src/app.js'] }, 'resume', ['gate-contradicted'], sibling);
 });
 

@@ -12,9 +12,9 @@ import type { RuleFinding } from './findings.ts';
 import { RULES } from './index.ts';
 import { withQuiet } from './quiet.ts';
 import type { RuleInput } from './rule.ts';
+import { harmTo } from './survival.ts';
 
-/** A grade with exact values, before anything is worded, escaped or cut. */ import { harmTo } from './survival.ts';
-
+/** A grade with exact values, before anything is worded, escaped or cut. */
 export interface Judgement extends Pick<
   Grade,
   'status' | 'outcome' | 'gate' | 'next' | 'claims' | 'baseline'

@@ -1,0 +1,128 @@
+// What a first user meets in a real project: CI that checks more, results that cannot be read,
+// worktrees with no packages, and failures that no second run would change.
+import assert from 'node:assert/strict';
+import path from 'node:path';
+import { test } from 'node:test';
+import { uncoveredInCi } from '../src/setup/ci-commands.ts';
+import { CONFIG, Project } from './helpers/project.ts';
+
+const EDITED = { edited: ['src/app.js'] };
+
+/** Configures a check, and gives a function that tells how often it ran on code with a word. */
+function counting(project, word, command) {
+  const log = project.write('../runs', '');
+  const run = `grep ${word} src/app.js >> ${log}; ${command}`;
+  project.configure(`checks:\n  test: ${JSON.stringify(run)}\n`);
+  return () => project.read(log).split('\n').length - 1;
+}
+
+test("CI's commands are listed unless a check comes down to the same tool", async () => {
+  const scripts = { test: 'jest', lint: 'eslint . && tsc', size: 'size-limit', ci: 'jest --ci' };
+  const project = new Project({
+    'package.json': JSON.stringify({ scripts }),
+    '.github/workflows/ci.yml': `on: [pull_request]
+jobs:
+  test:
+    steps:
+      - uses: actions/checkout@v4
+      - run: npm ci
+      - run: pip install mypy
+      - run: npm run ci
+      - run: npx eslint --max-warnings 0 src
+      - run: |
+          echo "on \${{ matrix.os }}"
+          node --version
+          npm run size
+          sh scripts/links.sh
+      - run: npm run lint
+  deploy:
+    steps: [{run: ./ship.sh}]
+`,
+    '.github/workflows/nightly.yml': 'on: {schedule: []}\njobs: {fuzz: {steps: [{run: ./fuzz}]}}\n',
+    '.github/workflows/broken.yml': 'on: [',
+    '.gitlab-ci.yml': 'audit:\n  script:\n    - cargo deny check\n',
+  });
+  assert.deepEqual(
+    await uncoveredInCi(project.root, [{ run: 'npm test' }, { run: 'npx eslint .' }]),
+    ['npm run size', 'sh scripts/links.sh', 'npm run lint', 'cargo deny check'],
+  );
+});
+
+test('init --try and then doctor say that results cannot be read, until they can', () => {
+  const project = new Project({
+    'verify.sh': 'echo all is well\n',
+    [CONFIG]: 'checks:\n  verify: sh verify.sh\n  lint: sh -n verify.sh && echo eslint\n',
+  });
+  const said = (...args) => project.run('returnslip', args).stdout;
+  assert.doesNotMatch(said('doctor'), /junit/);
+  assert.match(said('init', '--try'), /^verify: not all of its test results .* junit\.$/m);
+  assert.match(said('doctor'), /check verify.*junit/);
+
+  project.write('verify.sh', 'echo 1..1; echo ok 1 works\n');
+  assert.doesNotMatch(said('init', '--try'), /junit/);
+  assert.doesNotMatch(said('doctor'), /check verify.*junit/);
+});
+
+test('a count is open where a second check prints a summary that cannot be read', async () => {
+  const project = new Project();
+  project.configure('checks:\n  test: sh check.sh\n  perl: echo Files=1, Tests=3\n');
+  await project.begin();
+  project.write('src/app.js');
+  await project.expect({ ...EDITED, counts: { tests_passed: 5 } }, 'accept');
+});
+
+test('a compile error is not retried, and a crash is', async () => {
+  for (const [said, runs] of [
+    ["a.ts(1,1): error TS2304: Cannot find name 'x'.", 1],
+    ['Error: listen EADDRINUSE', 2],
+  ]) {
+    const project = new Project();
+    const count = counting(
+      project,
+      'BUG',
+      `! grep -q BUG src/app.js || { echo "${said}"; false; }`,
+    );
+    await project.begin();
+    project.write('src/app.js', 'BUG\n');
+    await project.expect(EDITED, 'resume', ['gate-contradicted']);
+    assert.equal(count(), runs, said);
+  }
+});
+
+test('a runner that only a new worktree lacks has not started, whoever reports that', () => {
+  const project = new Project();
+  project.write('.gitignore', 'node_modules/\n');
+  project.write('node_modules/runner');
+  project.write('check.sh', 'test -e node_modules/runner || { cat said; exit 1; }\n');
+  project.commit();
+  project.sh('git worktree add -q ../task');
+  for (const [said, status] of [
+    ['web:test: sh: 1: vitest: not found', 2],
+    ['ERR_PNPM_RECURSIVE_EXEC_FIRST_FAIL Command "vitest" not found', 2],
+    ["Usage Error: Couldn't find the node_modules state file", 2],
+    ['expected 3, got 4', 1],
+  ]) {
+    project.write('../task/said', `${said}\n`);
+    const run = project.run('returnslip', ['run-checks'], { cwd: path.join(project.dir, 'task') });
+    assert.equal(run.status, status, run.stdout);
+  }
+});
+
+test("a pass is reused in the agent's new worktree, and an older worktree is not its", async () => {
+  const project = new Project();
+  const count = counting(project, 'new', 'sh check.sh');
+  project.sh('git worktree add -q ../older');
+  await project.begin();
+  project.sh('git worktree add -q ../task');
+  const runIn = (folder, ...args) =>
+    project.run('returnslip', ['run-checks', ...args], { cwd: path.join(project.dir, folder) });
+  assert.match(runIn('older', '--dispatch', project.id).stderr, /that dispatch's tree/);
+
+  project.write('../task/src/app.js');
+  assert.equal(runIn('task').status, 0);
+  const claims = { ...EDITED, extra: `worktree: ${project.dir}/task` };
+  await project.expect(claims, 'accept');
+  assert.equal(count(), 1);
+  project.write('../task/src/app.js', 'new BUG\n');
+  await project.expect(claims, 'resume', ['gate-contradicted']);
+});
