@@ -13,6 +13,8 @@ import { playwright } from './readers/playwright.ts';
 import { tap } from './readers/tap.ts';
 import { vitest } from './readers/vitest.ts';
 import { followScripts } from './scripts.ts';
+import { workspaceSubset } from './subset.ts';
+import { RUN_EVERY_TASK, withOwnCaches } from './task-runners.ts';
 import { tests } from './tests.ts';
 import { tools } from './tools.ts';
 import { linksLeadElsewhere } from './workspaces.ts';
@@ -79,10 +81,12 @@ export const javascript: Ecosystem = {
   followTask: followScripts,
   readers: [tap, nodeSpec, jest, vitest, mocha, bunTest, playwright],
   tests,
+  subset: workspaceSubset,
   proposer,
   listing: {
     // With one of these set, jest and vitest leave out the files that pass.
     silencers: ['CLAUDECODE', 'CLAUDE_CODE', 'AI_AGENT', 'CODEX_SANDBOX', 'CODEX_THREAD_ID'],
+    variablesFor: () => RUN_EVERY_TASK,
   },
   environment: [
     ...['NODE', 'NODE_PATH', 'NODE_EXTRA_CA_CERTS', 'NODE_COMPILE_CACHE', 'NODE_V8_COVERAGE'],
@@ -99,7 +103,7 @@ export const javascript: Ecosystem = {
 
   async isolate(checkout) {
     if (!checkout.hasSetup) await lendNodeModules(checkout);
-    return {};
+    return { env: withOwnCaches(checkout) };
   },
 
   ownCode: {

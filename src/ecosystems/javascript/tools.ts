@@ -33,8 +33,13 @@ export const tools: Tool[] = [
   // Prettier's `-c` is short for `--check`.
   { ...usual('prettier'), purpose: 'analysis', configFlags: ['--config'] },
   { program: /^biome$/, purpose: 'analysis', files: /^biome\.jsonc?$/ },
+  { ...usual('stylelint'), purpose: 'analysis' },
+  { ...usual('oxlint'), purpose: 'analysis' },
+  { ...usual('xo'), purpose: 'analysis' },
+  { program: /^dprint$/, purpose: 'analysis', files: /^\.?dprint\.jsonc?$/ },
+  { program: /^svelte-check$/, purpose: 'analysis' },
   {
-    program: /^(?:vue-)?tsc$/,
+    program: /^(?:(?:vue-)?tsc|tsgo)$/,
     purpose: 'analysis',
     configFlags: ['-p', '--project', '-b', '--build'],
     followSettings: followTsconfig,

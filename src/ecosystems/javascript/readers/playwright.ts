@@ -120,11 +120,11 @@ class Run {
     found.filesDue = this.#marks.size < passed + failed ? Infinity : (found.filesDue ?? 0);
     for (const [id, mark] of this.#marks) {
       const { name, file } = testIn(id)!;
+      const hasPassed = mark ? mark === '✓' || mark === 'ok' : skipped === 0;
       found.name(name);
       found.file(file);
       if (this.#failed.has(id)) found.test(name, 'failed', file);
-      else if (mark === '✓' || mark === 'ok' || (!mark && !skipped))
-        found.test(name, 'passed', file);
+      else if (hasPassed) found.test(name, 'passed', file);
       else if (mark) {
         found.test(name, 'skipped', file);
         // The totals count a test that fails as `test.fail()` expects among the passes.

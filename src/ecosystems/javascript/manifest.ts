@@ -1,0 +1,109 @@
+// What `package.json` and the files beside it say about a package and its workspace.
+import path from 'node:path';
+import { ReturnslipError } from '../../contract/errors.ts';
+import { matcher } from '../../contract/fence.ts';
+import { isYamlMap, parseYaml } from '../../text/yaml.ts';
+import type { Part } from '../proposer.ts';
+
+interface Manifest extends Record<string, unknown> {
+  name?: string;
+  scripts?: Record<string, unknown>;
+  packageManager?: string;
+  workspaces?: string[] | { packages?: string[] };
+  dependencies?: object;
+  devDependencies?: object;
+}
+
+/** `bun test` would start bun's own runner, and not the script. */
+export const MANAGERS = {
+  bun: { lockfiles: ['bun.lock', 'bun.lockb'], test: 'bun run test', exec: 'bunx', in: '--cwd=' },
+  pnpm: { lockfiles: ['pnpm-lock.yaml'], test: 'pnpm test', exec: 'pnpm exec', in: '--dir ' },
+  yarn: { lockfiles: ['yarn.lock'], test: 'yarn test', exec: 'yarn', in: '--cwd ' },
+  npm: {
+    lockfiles: ['package-lock.json', 'npm-shrinkwrap.json'],
+    test: 'npm test',
+    exec: 'npx',
+    in: '--prefix ',
+  },
+};
+export type Manager = keyof typeof MANAGERS;
+
+const manifests = new WeakMap<Part, Manifest>();
+
+export function manifestOf(part: Part): Manifest {
+  try {
+    if (!manifests.has(part)) {
+      manifests.set(part, (JSON.parse(part.text('package.json') || '{}') as Manifest | null) ?? {});
+    }
+    return manifests.get(part)!;
+  } catch {
+    const file = path.posix.join(part.folder, 'package.json');
+    throw new ReturnslipError('input', `${file} is not valid JSON. Mend it, and run init again.`);
+  }
+}
+
+export function scriptsOf(part: Part): Map<string, string> {
+  const entries = Object.entries(manifestOf(part).scripts ?? {});
+  return new Map(
+    entries.filter((entry): entry is [string, string] => typeof entry[1] === 'string'),
+  );
+}
+
+export function dependenciesOf(part: Part): string[] {
+  const { dependencies, devDependencies } = manifestOf(part);
+  return Object.keys({ ...dependencies, ...devDependencies });
+}
+
+export function managerOf(part: Part): Manager {
+  const managers = Object.keys(MANAGERS) as Manager[];
+  for (const each of part.upwards) {
+    const declared = manifestOf(each).packageManager;
+    const found =
+      managers.find((name) => declared?.startsWith(`${name}@`)) ??
+      managers.find((name) => MANAGERS[name].lockfiles.some((file) => each.has(file)));
+    if (found) return found;
+  }
+  return 'npm';
+}
+
+/** The globs that name the folders of a workspace's members. None for any other package. */
+export function workspaceGlobs(top: Part): string[] {
+  const { workspaces } = manifestOf(top);
+  const own = Array.isArray(workspaces) ? workspaces : workspaces?.packages;
+  const globs = top.has('pnpm-workspace.yaml') ? pnpmGlobs(top) : own;
+  return (Array.isArray(globs) ? globs : []).map((glob) =>
+    String(glob).replace(/(?<=^!?)\.\/|\/$/g, ''),
+  );
+}
+
+function pnpmGlobs(top: Part): unknown {
+  const parsed = parseYaml(top.text('pnpm-workspace.yaml'));
+  return 'value' in parsed && isYamlMap(parsed.value) ? parsed.value.packages : undefined;
+}
+
+export function membersOf(top: Part, parts: Part[]): Part[] {
+  const isMember = matcher(workspaceGlobs(top).map((glob) => `${glob}/package.json`));
+  return parts.filter(
+    (part) => part.isInside(top) && isMember(`${pathFrom(top, part)}/package.json`),
+  );
+}
+
+export function pathFrom(start: Part, end: Part): string {
+  return path.posix.relative(`/${start.folder}`, `/${end.folder}`);
+}
+
+/** The parts that some others need, directly or not. Each comes after those that it needs itself. */
+export function neededBy(users: Part[], parts: Part[]): Part[] {
+  const [seen, needed] = [new Set<Part>(), [] as Part[]];
+  const visit = (user: Part): void => {
+    const names = dependenciesOf(user);
+    for (const part of parts.filter((other) => names.includes(manifestOf(other).name ?? ''))) {
+      if (seen.has(part)) continue;
+      seen.add(part);
+      visit(part);
+      needed.push(part);
+    }
+  };
+  users.forEach(visit);
+  return needed;
+}

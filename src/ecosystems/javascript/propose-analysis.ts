@@ -1,0 +1,92 @@
+// Finds a package's type check, linter and format check by what its scripts run.
+import type { Part } from '../proposer.ts';
+import { analyserOf, isUnfit, onlyChecks, readOnlyForm, subjectOf } from './analysers.ts';
+import type { Step } from './calls.ts';
+import { managerOf, MANAGERS } from './manifest.ts';
+import type { Proposal } from './propose-tests.ts';
+import { type Task, tasksOf } from './tasks.ts';
+
+/** Under such a name a script is a check even if it runs tools that are not known here. */
+const USUAL_NAME = /^(?:lint|type-?check|(?:check|lint|test)[:-]types?|types?[:-]check)$/;
+/** Steps that a check may need first. They write only what git ignores. */
+const PREPARES =
+  /^(?:echo|svelte-kit sync|astro sync|nux[it] prepare|(?:next|react-router) typegen)\b/;
+/** Hooks of npm's, and scripts for a part of the files only. */
+const NO_CHECK = /^(?:pre|post)(?!ttier)|staged|changed|diff|report/;
+
+interface Context {
+  /** What other checks run already. */
+  done: Step[];
+  isMember: boolean;
+}
+
+export function analysisChecks(part: Part, parts: Part[], context: Context): Proposal[] {
+  const tasks = tasksOf(part, parts).filter(({ name }) => !NO_CHECK.test(name));
+  const done = [...context.done];
+  const proposals: Proposal[] = [];
+  const propose = ({ name, run, steps }: Task): void => {
+    const isTaken = proposals.some(({ check }) => check.name === name);
+    const own = isTaken ? `${name}-${proposals.length}` : name.replace(/\W+/g, '-');
+    proposals.push({ check: { name: own, run }, steps });
+    done.push(...steps);
+  };
+
+  for (const task of tasks.filter(isCheck).sort((a, b) => rankOf(b) - rankOf(a))) {
+    const known = task.steps.filter(analyserOf);
+    const isRepeat = (step: Step): boolean => isCovered(step, done);
+    // A script with a tool of its own is worth a repeat, since no other check can stand in for it.
+    const hasOwnTool = task.steps.some((step) => isUnknown(step) && !isRepeat(step));
+    if (hasOwnTool || (known.length && !known.some(isRepeat))) propose(task);
+  }
+  if (context.isMember) return proposals;
+
+  // What is left is in scripts that also write, watch, or do something else.
+  const left = tasks.flatMap(({ steps }) => steps).filter((step) => step.part === part);
+  for (const step of left.sort((a, b) => Number(onlyChecks(b)) - Number(onlyChecks(a)))) {
+    const words = readOnlyForm(step);
+    const hasKind = done.some((other) => analyserOf(other) === analyserOf(step));
+    if (!words || hasKind || words.some((word) => /["$`\\]/.test(word))) continue;
+    const run = [MANAGERS[managerOf(part)].exec, ...words.map(quoted)].join(' ');
+    propose({ name: analyserOf(step)!.kind, run, steps: [{ ...step, words }] });
+  }
+  return proposals;
+}
+
+function isCheck({ name, steps }: Task): boolean {
+  if (steps.some(isUnfit)) return false;
+  const isChecking = (step: Step): boolean =>
+    onlyChecks(step) || PREPARES.test(step.words.join(' '));
+  return USUAL_NAME.test(name) || steps.every(isChecking);
+}
+
+/** The usual names come first, and then the scripts that do most. */
+function rankOf({ name, steps }: Task): number {
+  return (USUAL_NAME.test(name) ? 1e6 : 0) + steps.length;
+}
+
+function isUnknown(step: Step): boolean {
+  return !analyserOf(step) && !PREPARES.test(step.words.join(' '));
+}
+
+function isCovered(step: Step, done: Step[]): boolean {
+  const analyser = analyserOf(step);
+  return done.some((other) => {
+    const isSamePart = other.part === step.part;
+    if (!analyser) return isSamePart && other.words.join(' ') === step.words.join(' ');
+    if (analyserOf(other)?.package !== analyser.package) return false;
+    if (isSamePart) {
+      // `biome check` includes the format, which `biome lint` does not.
+      const isSameKind =
+        analyserOf(other) === analyser || /^(?:check|ci)$/.test(other.words[1] ?? '');
+      return isSameKind && subjectOf(other) === subjectOf(step);
+    }
+    // A linter at the top of a workspace reads the members too, but each has types of its own.
+    const reaches =
+      analyser.kind !== 'typecheck' || other.words.some((word) => /^(?:-b|--build)$/.test(word));
+    return reaches && step.part.isInside(other.part);
+  });
+}
+
+function quoted(word: string): string {
+  return /^[\w@./:=,-]+$/.test(word) ? word : `"${word}"`;
+}

@@ -1,0 +1,102 @@
+// Finds the check that runs a package's tests.
+import type { Part, ProposedCheck } from '../proposer.ts';
+import { analyserOf, isUnfit } from './analysers.ts';
+import type { Step } from './calls.ts';
+import { isIgnored } from './lockfile.ts';
+import {
+  managerOf,
+  MANAGERS,
+  manifestOf,
+  membersOf,
+  neededBy,
+  pathFrom,
+  scriptsOf,
+} from './manifest.ts';
+import { type Task, tasksOf } from './tasks.ts';
+
+export interface Proposal {
+  check: ProposedCheck;
+  steps: Step[];
+  runsTests?: boolean;
+}
+
+/** The later ones stand in where `test` is missing or watches. */
+const NAMES = ['test', 'test:run', 'test:ci', 'test:unit', 'test:once', 'unit'];
+
+export function testChecks(part: Part, parts: Part[]): Proposal[] {
+  const fit = tasksOf(part, parts).filter(
+    ({ name, steps }) => NAMES.includes(name) && isFit(steps),
+  );
+  // A task of turbo's is no better than a script that the project wrote for the purpose.
+  const rankOf = ({ name }: Task): number =>
+    NAMES.indexOf(name) + (scriptsOf(part).has(name) ? 0 : NAMES.length);
+  const [task] = fit.sort((a, b) => rankOf(a) - rankOf(b));
+  if (!task) return [];
+  const builds = buildsFor(task, part, parts);
+  const subset = subsetOf(part, task.name);
+  const check = {
+    name: 'test',
+    run: [...builds, task.run].join(' && '),
+    subset: subset && [...builds, subset].join(' && '),
+  };
+  return [{ check, steps: task.steps, runsTests: !task.steps.every(analyserOf) }];
+}
+
+function isFit(steps: Step[]): boolean {
+  return (
+    !steps.some(isUnfit) && steps.some(({ words }) => !/^(?:echo|exit|true)$/.test(words[0] ?? ''))
+  );
+}
+
+/**
+ * Members import each other's builds, which git ignores. Unless a check makes them, it tests old
+ * code in the user's tree, and finds none in a fresh checkout.
+ */
+function buildsFor({ steps }: Task, part: Part, parts: Part[]): string[] {
+  const programs = steps.flatMap(({ words, through }) => [...through, words[0]]);
+  if (programs.includes('nx') || (programs.includes('turbo') && buildsFirst(part))) return [];
+  const isBuilt = (library: Part): boolean =>
+    steps.some(
+      (step) =>
+        step.part === library && scriptsOf(library).get('build')!.includes(step.words.join(' ')),
+    );
+  const manager = managerOf(part);
+  return neededBy([part, ...membersOf(part, parts)], parts)
+    .filter((library) => library !== part && isImportedFromBuild(library) && !isBuilt(library))
+    .map((library) => pathFrom(part, library))
+    .filter((folder) => /^[\w@./-]+$/.test(folder))
+    .map((folder) => `${manager} ${MANAGERS[manager].in}${folder} run build`);
+}
+
+function buildsFirst(top: Part): boolean {
+  return /"test"\s*:\s*\{[^}]*"[^"]*build"/.test(top.text('turbo.json') + top.text('turbo.jsonc'));
+}
+
+function isImportedFromBuild(library: Part): boolean {
+  const { main, module, exports } = manifestOf(library);
+  const folders =
+    JSON.stringify([main, module, exports]).match(/(?<="(?:\.\/)?)[\w-]+(?=\/)/g) ?? [];
+  return scriptsOf(library).has('build') && folders.some((folder) => isIgnored(library, folder));
+}
+
+/** Only where the script starts with a known runner, so that no build step is left out. */
+function subsetOf(part: Part, name: string): string | undefined {
+  const [command = ''] = (scriptsOf(part).get(name) ?? '').split('&&');
+  const [, runner, rest = ''] =
+    /^(jest|vitest|mocha|(?:node|tsx)(?= (?:.* )?--test\b))(?: run)?((?: [\w=./*@:"'-]+)*) *$/.exec(
+      command,
+    ) ?? [];
+  if (!runner || scriptsOf(part).has(`pre${name}`)) return undefined;
+
+  // Drop the script's own test files, and a coverage threshold, which a few tests would miss.
+  const words = rest.split(' ');
+  const options = words.filter((word, at) => {
+    const isValue = /^--?(?:c|r|config|require|import|loader|timeout|reporter)$/.test(
+      words[at - 1] ?? '',
+    );
+    return isValue || (word.startsWith('-') && !word.includes('coverage'));
+  });
+  const start = runner === 'node' ? runner : `${MANAGERS[managerOf(part)].exec} ${runner}`;
+  const mode = { vitest: ['run'], jest: ['--runTestsByPath'] }[runner] ?? [];
+  return [start, ...mode, ...options, '{files}'].join(' ');
+}

@@ -1,0 +1,67 @@
+// The tasks of a package that a check could run, and the command that shows all that each finds.
+import { commandsIn } from '../../system/shell-syntax.ts';
+import type { Part } from '../proposer.ts';
+import { callOf, type Step, stepsOf, unwrapped } from './calls.ts';
+import { managerOf, MANAGERS, membersOf, scriptsOf } from './manifest.ts';
+
+export interface Task {
+  name: string;
+  run: string;
+  steps: Step[];
+}
+
+/** Its scripts, and the tasks of turbo or nx that no script of the same name starts. */
+export function tasksOf(part: Part, parts: Part[]): Task[] {
+  const commands = new Map(runnerTasks(part, parts));
+  for (const name of scriptsOf(part).keys()) commands.set(name, commandFor(name, part));
+  return [...commands]
+    .filter(([name]) => /^\w[\w:.-]*$/.test(name))
+    .map(([name, run]) => ({ name, run, steps: stepsOf(run, part, parts) }));
+}
+
+function runnerTasks(top: Part, parts: Part[]): [name: string, run: string][] {
+  const [turbo, nx] = [top.text('turbo.json') + top.text('turbo.jsonc'), top.text('nx.json')];
+  if (!turbo && !nx) return [];
+  const scripts = membersOf(top, parts).flatMap((member) => [...scriptsOf(member).keys()]);
+  // nx's plugins make targets that no package has a script for.
+  const inferred = ['test', 'lint', 'typecheck'].filter((name) => nx.includes(`"${name}"`));
+  const names = [...new Set([...scripts, ...inferred])];
+  return names
+    .filter((name) => nx || turbo.includes(`"${name}"`))
+    .map((name) => {
+      const command = nx ? `nx run-many -t ${name}` : `turbo run ${name}`;
+      return [name, [MANAGERS[managerOf(top)].exec, command, ...flagsFor(command)].join(' ')];
+    });
+}
+
+function commandFor(name: string, part: Part): string {
+  const [manager, scripts] = [managerOf(part), scriptsOf(part)];
+  const script = scripts.get(name)!;
+  const call = callOf(commandsIn(script)[0] ?? []);
+  const isAlone =
+    !scripts.has(`pre${name}`) && !scripts.has(`post${name}`) && !/[&|;$\n]/.test(script);
+  // pnpm stops at the first package that fails, and takes its own flags only before the script's name.
+  if (script.startsWith('pnpm ') && call?.fansOut && isAlone) {
+    const flags = ['--no-bail', '--stream'].filter((flag) => !script.includes(flag));
+    return ['pnpm', ...flags, script.slice('pnpm '.length)].join(' ');
+  }
+  const start = name === 'test' ? MANAGERS[manager].test : `${manager} run ${name}`;
+  const flags = flagsFor(script);
+  return [start, ...(manager === 'npm' && flags.length ? ['--'] : []), ...flags].join(' ');
+}
+
+/** What a script's last command needs in order to end by itself, run everything and show it. */
+function flagsFor(script: string): string[] {
+  const [program, ...args] = unwrapped(commandsIn(script).at(-1) ?? []);
+  if (args.includes('--') || /[|>]/.test(script)) return [];
+  const lacking = (...flags: string[]): string[] =>
+    flags.filter((flag) => !args.some((word) => word.startsWith(flag.split('=')[0]!)));
+  if (program === 'turbo') {
+    const setsCache = args.some((word) => /^--(?:cache(?:=|$)|remote-|no-cache)/.test(word));
+    return lacking('--continue', '--output-logs=full', ...(setsCache ? [] : ['--force']));
+  }
+  if (program === 'nx') return lacking('--skip-nx-cache');
+  if (program === 'vitest' && !args.includes('run')) return lacking('--run');
+  const isCreateReactApp = /^(?:react-scripts|craco|react-app-rewired)$/.test(program ?? '');
+  return isCreateReactApp && args[0] === 'test' ? lacking('--watchAll=false') : [];
+}
