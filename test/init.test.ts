@@ -53,7 +53,18 @@ for (const [name, files, checks] of [
       'engine-cargo-test': { run: 'cargo test', cwd: 'engine', paths: ['engine', 'parts'] },
     },
   ],
-  ['pnpm', { ...TESTED, 'pnpm-lock.yaml': '' }, { test: 'pnpm test' }],
+  [
+    'npm with a lockfile',
+    { ...TESTED, 'package-lock.json': '{}' },
+    {
+      'npm-lockfile': {
+        run: 'npm ls --package-lock-only --offline',
+        paths: ['package.json', 'package-lock.json'],
+        retries: 0,
+      },
+      test: 'npm test',
+    },
+  ],
   ['yarn', manifest({ test: './run' }, { packageManager: 'yarn@4.0.0' }), { test: 'yarn test' }],
   ['pytest', { 'pyproject.toml': '[tool.pytest.ini_options]' }, { pytest: withSubset('pytest') }],
   [

@@ -39,11 +39,12 @@ export const proposer: Proposer = {
       // A project that never names a tool may never have passed it.
       const isUsed = runs([...tasks.values()].join('\n')) || settingsOf(part).includes(`"${verb}"`);
       if (name) checks.push({ name: `deno-${verb}`, run: `deno task ${name}` });
-      else if (isUsed)
+      else if (isUsed) {
         checks.push({
           name: `deno-${verb}`,
           run: `deno ${verb}${verb === 'fmt' ? ' --check' : ''}`,
         });
+      }
       done += `\n${command}`;
     }
     return checks;

@@ -14,7 +14,7 @@ import { tap } from './readers/tap.ts';
 import { vitest } from './readers/vitest.ts';
 import { followScripts } from './scripts.ts';
 import { workspaceSubset } from './subset.ts';
-import { RUN_EVERY_TASK, withOwnCaches } from './task-runners.ts';
+import { toRunEveryTask, withOwnCaches } from './task-runners.ts';
 import { tests } from './tests.ts';
 import { tools } from './tools.ts';
 import { linksLeadElsewhere } from './workspaces.ts';
@@ -86,7 +86,7 @@ export const javascript: Ecosystem = {
   listing: {
     // With one of these set, jest and vitest leave out the files that pass.
     silencers: ['CLAUDECODE', 'CLAUDE_CODE', 'AI_AGENT', 'CODEX_SANDBOX', 'CODEX_THREAD_ID'],
-    variablesFor: () => RUN_EVERY_TASK,
+    variablesFor: ({ run, cwd }) => toRunEveryTask(run, cwd),
   },
   environment: [
     ...['NODE', 'NODE_PATH', 'NODE_EXTRA_CA_CERTS', 'NODE_COMPILE_CACHE', 'NODE_V8_COVERAGE'],

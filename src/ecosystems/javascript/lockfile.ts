@@ -20,8 +20,9 @@ export function lockfileChecks(part: Part): ProposedCheck[] {
 function commandFor(manager: Manager, part: Part): string {
   // Older versions of npm empty node_modules in `npm ci --dry-run`.
   if (manager === 'npm') return 'npm ls --package-lock-only --offline';
-  if (manager === 'bun')
+  if (manager === 'bun') {
     return 'bun install --frozen-lockfile --dry-run --ignore-scripts --offline';
+  }
   // pnpm writes even a frozen lockfile again.
   if (manager === 'pnpm') {
     const check = 'install --frozen-lockfile --lockfile-only --ignore-scripts --offline';

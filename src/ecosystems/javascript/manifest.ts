@@ -78,7 +78,7 @@ export function workspaceGlobs(top: Part): string[] {
 
 function pnpmGlobs(top: Part): unknown {
   const parsed = parseYaml(top.text('pnpm-workspace.yaml'));
-  return 'value' in parsed && isYamlMap(parsed.value) ? parsed.value.packages : undefined;
+  return parsed.kind === 'parsed' && isYamlMap(parsed.value) ? parsed.value.packages : undefined;
 }
 
 export function membersOf(top: Part, parts: Part[]): Part[] {

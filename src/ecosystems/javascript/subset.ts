@@ -95,8 +95,9 @@ function spelledOut(command: string, top: Part): string[] {
   const [scripts, name = ''] = [scriptsOf(top), call?.tasks[0]];
   const hasHooks = scripts.has(`pre${name}`) || scripts.has(`post${name}`);
   if (!call || call.fansOut || call.folder || hasHooks || !scripts.has(name)) return [command];
-  if (!call.args.every((word) => /^[\w=:-]+$/.test(word)) || /\bbuild\b/.test(name))
+  if (!call.args.every((word) => /^[\w=:-]+$/.test(word)) || /\bbuild\b/.test(name)) {
     return [command];
+  }
   const { exec } = MANAGERS[managerOf(top)];
   const steps = [scripts.get(name), ...call.args].join(' ').split(' && ');
   return steps.map((step) => step.replace(/^((?:\w+=\w* )*)(?=(?:turbo|nx) )/, `$1${exec} `));
