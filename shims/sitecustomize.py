@@ -6,7 +6,7 @@ editable install of one of those is pointed at the first.
 RETURNSLIP_CHECKOUT has the time at which a fresh checkout was made, and its path. An
 installer may not write to a virtual environment elsewhere that is older.
 
-RETURNSLIP_UNITTEST asks `python -m unittest` to name each test.
+RETURNSLIP_UNITTEST asks unittest, Django's runner and doctest to name each test.
 """
 
 from __future__ import annotations
@@ -118,17 +118,28 @@ def guard_environment(made_at: str, checkout: str) -> None:
 
 
 def make_unittest_verbose() -> None:
-    from unittest import TestProgram
+    from unittest import TextTestRunner
 
-    run_tests = TestProgram.runTests
+    run = TextTestRunner.run
 
-    def run_verbosely(program: TestProgram) -> None:
+    def run_verbosely(runner: TextTestRunner, test: Any) -> Any:
         # Only the outermost run. A test may start another, and read its output.
-        TestProgram.runTests = run_tests  # type: ignore[method-assign]
-        program.verbosity = 2
-        run_tests(program)
+        TextTestRunner.run = run  # type: ignore[method-assign]
+        os.environ.pop("RETURNSLIP_UNITTEST", None)
+        runner.verbosity = 2
+        return run(runner, test)
 
-    TestProgram.runTests = run_verbosely  # type: ignore[assignment,method-assign]
+    TextTestRunner.run = run_verbosely  # type: ignore[assignment,method-assign]
+
+
+def name_each_test() -> None:
+    words = [os.path.basename(word) for word in getattr(sys, "orig_argv", sys.argv)]
+    is_django = "test" in words and {"manage.py", "django-admin", "django"} & {*words}
+    if "unittest" in words or is_django:
+        make_unittest_verbose()
+    elif sys.argv[0] == "-m" and words[-len(sys.argv)] == "doctest":
+        del os.environ["RETURNSLIP_UNITTEST"]
+        sys.argv.insert(1, "-v")
 
 
 def run_hidden_sitecustomize() -> None:
@@ -147,6 +158,5 @@ if TREES:
 # An audit hook slows a program down, so only installers get one.
 if os.getenv("RETURNSLIP_CHECKOUT") and {"install", "uninstall", "develop"} & {*sys.argv}:
     guard_environment(*os.environ["RETURNSLIP_CHECKOUT"].split(" ", 1))
-if "unittest" in getattr(sys, "orig_argv", []) and os.getenv("RETURNSLIP_UNITTEST"):
-    del os.environ["RETURNSLIP_UNITTEST"]
-    make_unittest_verbose()
+if os.getenv("RETURNSLIP_UNITTEST"):
+    name_each_test()

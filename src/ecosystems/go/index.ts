@@ -5,6 +5,7 @@ import type { Ecosystem } from '../ecosystem.ts';
 import { mentions } from '../make/recipes.ts';
 import { SHORT_TOO } from '../tool.ts';
 import { goTest } from './reader.ts';
+import { subset } from './subset.ts';
 
 export const go: Ecosystem = {
   sources: ['.go'],
@@ -36,6 +37,7 @@ export const go: Ecosystem = {
     cannotLoad: /\[(?:build|setup) failed\]/,
   },
   readers: [goTest],
+  subset,
   proposer: {
     knows: ['go'],
     manifests: ['go.mod'],

@@ -5,9 +5,11 @@ import { mentions } from '../make/recipes.ts';
 import { lendEnvironments, pythonPackages, updatedPackages } from './environments.ts';
 import { ownCode } from './own-code.ts';
 import { proposer } from './propose.ts';
+import { doctest } from './readers/doctest.ts';
 import { pytest } from './readers/pytest.ts';
 import { unittest } from './readers/unittest.ts';
 import { withPythonShim } from './shim.ts';
+import { subset } from './subset.ts';
 import { tests } from './tests.ts';
 import { tools } from './tools.ts';
 
@@ -42,7 +44,8 @@ export const python: Ecosystem = {
   tools,
   wrappers: ['uv', 'poetry'],
   interpreter: { program: /^python[\d.]*$/, scripts: ['.py'] },
-  readers: [pytest, unittest],
+  readers: [pytest, unittest, doctest],
+  subset,
   tests,
   proposer,
   ownCode,
@@ -51,8 +54,10 @@ export const python: Ecosystem = {
     variablesFor(launch) {
       const options = launch.env.PYTEST_ADDOPTS ?? process.env.PYTEST_ADDOPTS ?? '';
       const forUnittest =
-        mentions(launch, /\bunittest\b/) &&
-        withPythonShim({ RETURNSLIP_UNITTEST: 'verbose' }, launch.env);
+        mentions(
+          launch,
+          /\bunittest\b|-m doctest\b|(?:manage\.py|django-admin|-m django) test\b/,
+        ) && withPythonShim({ RETURNSLIP_UNITTEST: 'verbose' }, launch.env);
       return { PYTEST_ADDOPTS: `${options} ${PYTEST_LIST}`.trim(), ...forUnittest };
     },
   },

@@ -3,7 +3,9 @@ import { lookAt } from '../../system/files.ts';
 import type { Ecosystem } from '../ecosystem.ts';
 import type { Part } from '../proposer.ts';
 import { isolate } from './isolate.ts';
+import { nextest } from './nextest.ts';
 import { cargoTest } from './reader.ts';
+import { subset } from './subset.ts';
 
 export const rust: Ecosystem = {
   sources: ['.rs'],
@@ -44,7 +46,8 @@ export const rust: Ecosystem = {
     doctest: /^[ \t]*\/\/[/!] *```.*(?:\n[ \t]*\/\/[/!].*)*?```$/gm,
     cannotLoad: /^error(?:\[E\d+\]|: could not compile)/m,
   },
-  readers: [cargoTest],
+  readers: [cargoTest, nextest],
+  subset,
   proposer: {
     knows: ['cargo'],
     manifests: ['Cargo.toml'],

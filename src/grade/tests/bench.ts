@@ -6,6 +6,7 @@ import type { CheckRun, Run } from '../../checks/run.ts';
 import type { NamedCheck } from '../../checks/select.ts';
 import { baselineUnder, ownWork, type Version, withChanges } from '../../checks/versions.ts';
 import { mayRunTests } from '../../ecosystems/commands.ts';
+import { isLockfileCheck } from '../../ecosystems/proposer.ts';
 
 export interface TestBench {
   request: GateRequest;
@@ -29,7 +30,7 @@ export function benchesFor(
   return outcomes.filter(canBeCompared).flatMap((outcome) => {
     const { run: onWork, first } = outcome;
     const check = request.checks.find(({ name }) => name === onWork.name);
-    if (!check) return [];
+    if (!check || (isLockfileCheck(check) && !onWork.results)) return [];
     // A red tree may be so for another writer's sake.
     const changes = first.result === 'pass' ? tested : ownWork(request);
     return {

@@ -81,7 +81,13 @@ export function partFor(
     ? (configuredSubset(check, files) ??
       builtInSubset(check, request.store.repository.root, withNames(files, tests)))
     : undefined;
+  if (narrowed?.words?.length === 0) return undefined;
   return { check: narrowed ?? check, paths: own, isNarrowed: narrowed !== undefined };
+}
+
+/** An ecosystem made it from the check's own command. It may run other files' tests as well. */
+export function isBuiltIn({ check }: CheckPart): boolean {
+  return check.words !== undefined;
 }
 
 /** Rust's tests are not run by their files. */
@@ -102,8 +108,10 @@ function builtInSubset(
   return subset && { ...check, ...subset };
 }
 
-function withNames(paths: string[], { files }: TestFacts): TestsInFile[] {
+/** A file whose helpers changed gets no names, as the tests of other files may use those too. */
+function withNames(paths: string[], { files, changedSupport }: TestFacts): TestsInFile[] {
   return paths.map((path) => {
+    if (changedSupport.includes(path)) return { path, names: [] };
     const { old = [], current = [] } = files.find((file) => file.path === path) ?? {};
     return { path, names: [...new Set([...old, ...current].map(({ name }) => name))] };
   });

@@ -10,7 +10,7 @@ import { isDocument, isSettingsFile, isSourceFile } from '../../ecosystems/index
 import type { Change } from '../../git/changes.ts';
 import type { TestFacts } from '../../observe/tests/compare.ts';
 import type { TestBench } from './bench.ts';
-import { partFor } from './crossing.ts';
+import { isBuiltIn, partFor } from './crossing.ts';
 import { onceOnly, writtenFiles } from './try-crossed.ts';
 
 export interface CensusQuestion {
@@ -137,9 +137,10 @@ const NOTHING_RAN: TestResults = {
 /** Only test files changed that could remove a test, so their old versions show what ran. */
 async function againstOldTests(
   bench: TestBench,
-  { tests, trial }: CensusQuestion,
+  question: CensusQuestion,
   now: TestResults,
 ): Promise<Compared | undefined> {
+  const { tests, trial, isWaived } = question;
   if (!trial) return undefined;
   const tries = [trial.crossed, trial.control].flatMap((run) => countedIn(run) ?? []);
   const before = tries.find(isComplete);
@@ -147,6 +148,13 @@ async function againstOldTests(
   if (!trial.isNarrowed) return { before, now };
   if (!mayRunFewer(tests, before, now)) return undefined;
 
+  // Two such subsets may take in different neighbours, so they cannot be compared.
+  const tried = partFor(bench, trial.paths, tests);
+  if (tried && isBuiltIn(tried)) {
+    return isWaived
+      ? undefined
+      : againstBaseline(bench, question, lastRunOf(bench.request, bench.check));
+  }
   const part = partFor(bench, writtenFiles(tests), tests);
   if (!part) return { before, now: NOTHING_RAN };
   const counted = await bench.run(bench.work, part.check);
@@ -156,7 +164,11 @@ async function againstOldTests(
 
 /** Whether the run of a few files has to be compared with its like, and not with the whole check's. */
 function mayRunFewer(tests: TestFacts, before: TestResults, now: TestResults): boolean {
-  if (namesAll(before) && namesAll(now)) return mayHaveLost(before, now);
+  if (namesAll(before) && namesAll(now)) {
+    // In the whole run, a test of another file may have the id of one that is gone.
+    const isGone = tests.fates.some(({ how }) => how !== 'kept' && how !== 'edited');
+    return isGone || mayHaveLost(before, now);
+  }
   const isSafe = tests.fates.every(
     ({ how, test }) => how === 'kept' || (how === 'edited' && !test.isTable),
   );

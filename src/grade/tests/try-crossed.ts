@@ -10,7 +10,8 @@ import { pathsOf } from '../../git/changes.ts';
 import type { TestFacts, TestSideFile } from '../../observe/tests/compare.ts';
 import { testsAmong } from '../../observe/tests/presence.ts';
 import type { TestBench } from './bench.ts';
-import { type CheckPart, newTestFiles, oldTestFiles, partFor } from './crossing.ts';
+import { type CheckPart, isBuiltIn, newTestFiles, oldTestFiles, partFor } from './crossing.ts';
+import { newTestsAsked, oldTestsAsked, widening } from './widening.ts';
 
 /** A compiler stops after some errors, so one run may not show every file that cannot load. */
 const MOST_ROUNDS = 3;
@@ -68,31 +69,43 @@ export async function tryOldTests(
 ): Promise<Trial | undefined> {
   const plan = await planOldTests(bench, tests, retired);
   if (!plan) return undefined;
-  const { part, version } = plan;
-  const crossed = await bench.run(version, part.check);
-  const hasFailed = runIn(crossed)?.result === 'fail';
-  const control = hasFailed ? await bench.run(bench.baseline, onceOnly(part)) : undefined;
-  return trialOf(bench, part, crossed, control);
+  return widening(bench, plan.part, oldTestsAsked(tests), async (part) => {
+    const crossed = await bench.run(plan.version, part.check);
+    const hasFailed = runIn(crossed)?.result === 'fail';
+    const control = hasFailed ? await bench.run(bench.baseline, onceOnly(part)) : undefined;
+    return trialOf(bench, part, crossed, control);
+  });
 }
 
 export async function tryNewTests(bench: TestBench, tests: TestFacts): Promise<Trial | undefined> {
   const { request, onWork, work, baseline } = bench;
-  const part = partFor(bench, writtenFiles(tests), tests);
-  if (!part) return undefined;
+  const narrowest = partFor(bench, writtenFiles(tests), tests);
+  if (!narrowest) return undefined;
   const version = swapping(baseline, await newTestFiles(request.store, tests));
-  const crossed = await bench.run(version, part.check);
-  let control: Run | undefined;
-  if (runIn(crossed)?.result === 'fail') {
-    control = request.fresh
-      ? { kind: 'ran', run: onWork, gained: [] }
-      : await bench.run(work, part.check);
-  }
-  const trial = trialOf(bench, part, crossed, control);
-  // The fix may be that very package.
-  if (crossed.kind === 'ran' && crossed.gained.length && crossed.run.result === 'pass') {
-    return { ...trial, noAnswer: { why: 'drift', paths: crossed.gained } };
-  }
-  return trial;
+  // Where any failure would pass for the proof, a retry has to rule out a flaky old test.
+  const isToldByName =
+    onWork.results !== undefined &&
+    !tests.changedSupport.length &&
+    tests.files.every(({ change, current }) => !change.after || current.length > 0);
+
+  return widening(bench, narrowest, newTestsAsked(tests), async (part) => {
+    const crossed = await bench.run(version, isToldByName ? onceOnly(part) : part.check);
+    // The first round cannot show that the test passes in a checkout, without the ignored files.
+    let control: Run | undefined;
+    if (runIn(crossed)?.result === 'fail') {
+      // A test may also fail only for want of those that a built-in subset leaves out.
+      control =
+        request.fresh && !isBuiltIn(part)
+          ? { kind: 'ran', run: onWork, gained: [] }
+          : await bench.run(work, part.check);
+    }
+    const trial = trialOf(bench, part, crossed, control);
+    // The fix may be that very package.
+    if (crossed.kind === 'ran' && crossed.gained.length && crossed.run.result === 'pass') {
+      return { ...trial, noAnswer: { why: 'drift', paths: crossed.gained } };
+    }
+    return trial;
+  });
 }
 
 export function writtenFiles({ files }: TestFacts): string[] {

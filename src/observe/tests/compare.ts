@@ -4,7 +4,7 @@ import { isSourceFile } from '../../ecosystems/index.ts';
 import { type Change, pathsOf } from '../../git/changes.ts';
 import { isText, syntaxOf, wordsIn } from '../../text/tokens.ts';
 import type { Support, TestCase } from './cases.ts';
-import { withLostEmbedded } from './embedded.ts';
+import { withLostEmbedded, withNewEmbedded } from './embedded.ts';
 import { type Fate, fatesOf, isSubsequence } from './fates.ts';
 import { type FileState, statesOf } from './file-states.ts';
 import { type ChangedNames, changedNames, needsAny } from './names.ts';
@@ -42,6 +42,8 @@ export interface TestFacts {
   changedData: string[];
   /** Source files with a test inside that was run, and is now changed or gone. */
   changedEmbedded: string[];
+  /** Source files whose tests inside are run, and that have a new or changed one. */
+  writtenEmbedded: string[];
   /** Source files that have lost what looks like a test. The baseline's results can tell. */
   unsure: string[];
   /** Deleted files of the tests that seem to need a source file which was deleted too. */
@@ -102,6 +104,9 @@ export async function observeTests(
     changedSupport: pathsOf(changedSupport),
     changedData: pathsOf(changedSupport.filter(hasLostData)),
     changedEmbedded: pathsOf(lostEmbedded).filter((path) => sides.get(path) === 'mixed'),
+    writtenEmbedded: pathsOf(
+      withNewEmbedded(code.filter(({ path }) => sides.get(path) === 'mixed')),
+    ),
     unsure: pathsOf(lostEmbedded).filter((path) => sides.get(path) === 'code'),
     orphans: [
       ...pathsOf(concerned.filter((file) => isOrphan(file, deletedCode, code))),

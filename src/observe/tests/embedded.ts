@@ -19,6 +19,11 @@ function embeddedIn(path: string, text = ''): string[][] {
   ];
 }
 
+/** The files that have such a test, which none of the files had. */
+export function withNewEmbedded(files: ChangedText[]): ChangedText[] {
+  return withLostEmbedded(files.map((file) => ({ ...file, was: file.now, now: file.was })));
+}
+
 /** The files that had such a test, which none of the files has now. */
 export function withLostEmbedded(files: ChangedText[], renames?: Renames): ChangedText[] {
   const old = files.map((file) => ({ file, tests: embeddedIn(file.path, file.was) }));

@@ -4,7 +4,7 @@ import { posix } from 'node:path';
 import { matcher } from '../../contract/fence.ts';
 import { canRun, type TestResults } from '../../contract/test-results.ts';
 import { hasInlineTests, isSourceFile, testLanguageFor } from '../../ecosystems/index.ts';
-import { hasTitle } from '../../text/test-names.ts';
+import { hasTitle, isSameFile } from '../../text/test-names.ts';
 import { belongsToTests, isPlainlyOfTests } from './belonging.ts';
 import { readTestFile, type TestCase } from './cases.ts';
 import { titlesIn } from './presence.ts';
@@ -31,7 +31,7 @@ function sideOf(file: ChangedText, checks: CheckEvidence[], named: ReadonlySet<s
   const isListed = checks.some(({ tests }) => tests && matcher(tests)(path));
   const isUsual = isPlainlyOfTests(path) || (belongsToTests(path) && casesOf(file).length > 0);
   if (isListed) return 'tests';
-  if (!named.has(path) && !hasNamedTest(file, checks)) {
+  if (!named.has(path) && !hasNamedTest(file, checks) && !hasNamedDoctest(file, named)) {
     return isUsual && !isOverruled(file, checks) ? 'tests' : 'code';
   }
   const language = testLanguageFor(path);
@@ -75,6 +75,13 @@ function hasNamedTest(file: ChangedText, checks: CheckEvidence[]): boolean {
     .some(({ names = [] }) =>
       titlesIn(casesOf(file)).some((title) => names.some((name) => hasTitle(name, title))),
     );
+}
+
+/** `python -m doctest` names a module without its folder. */
+function hasNamedDoctest({ path, was, now }: ChangedText, named: ReadonlySet<string>): boolean {
+  const doctest = testLanguageFor(path)?.doctest;
+  if (!doctest || hasInlineTests(path) || `${was}\n${now}`.search(doctest) < 0) return false;
+  return [...named].some((name) => isSameFile(name, path));
 }
 
 function casesOf({ path, was, now }: ChangedText): TestCase[] {

@@ -2,7 +2,7 @@
 import type { CheckRun } from '../../checks/run.ts';
 import { countedIn, namesAll, numberRun, testsThatRan } from '../../checks/test-ids.ts';
 import type { Trial } from '../../checks/trials.ts';
-import { canRun, type Failure, identityOf } from '../../contract/test-results.ts';
+import { canRun, type Failure, identityOf, ranNoTest } from '../../contract/test-results.ts';
 import { isLoadFailure, showsLoadError, showsMissing } from '../../ecosystems/failures.ts';
 import { isSourceFile } from '../../ecosystems/index.ts';
 import { isSample } from '../../observe/harm/leftovers.ts';
@@ -122,6 +122,7 @@ function coverOfTests(
     mayBeIn(failure, path) &&
     (failure.isLoadError === true || changed.some(({ test }) => isOfTest(failure, test)));
   if (unclear.some(concernsIt) || wasSkipped(changed, trial)) return 'undecided';
+  if (ranNoTest(trial.crossed!.results)) return 'absent';
   const covers = { ran: 'seen', unknown: 'unseen', 'left-out': 'absent' } as const;
   return covers[presenceOf({ path, cases: old }, trial.crossed!)];
 }

@@ -1,8 +1,13 @@
 // `require_proof`: does a new or changed test run on the baseline's code, fail there, and pass now?
 import type { CheckRun } from '../../checks/run.ts';
-import { countedIn } from '../../checks/test-ids.ts';
+import { countedIn, without } from '../../checks/test-ids.ts';
 import type { Trial } from '../../checks/trials.ts';
-import { type Failure, identityOf } from '../../contract/test-results.ts';
+import {
+  type Failure,
+  identityOf,
+  ranNoTest,
+  type TestOutcome,
+} from '../../contract/test-results.ts';
 import { isLoadFailure, showsLoadError, showsMissing } from '../../ecosystems/failures.ts';
 import { isSourceFile } from '../../ecosystems/index.ts';
 import { pathsOf } from '../../git/changes.ts';
@@ -22,7 +27,9 @@ export function* proofRule({ brief, report, truncated, facts }: RuleInput): Rule
   const hasNewData = tests.files.some(({ path, change }) => change.after && isData(path));
   const hasOtherTests =
     tests.files.some(({ state }) => state === 'added') || tests.changedSupport.length;
-  if (!written.length && !hasNewData && !hasOtherTests) {
+  // A doctest cannot be put on the old code without the fix that stands beside it.
+  const hasDoctest = tests.writtenEmbedded.length > 0;
+  if (!written.length && !hasNewData && !hasOtherTests && !hasDoctest) {
     return yield error('proof-missing', { why: 'no-test' });
   }
 
@@ -33,7 +40,7 @@ export function* proofRule({ brief, report, truncated, facts }: RuleInput): Rule
   if (trials.some((trial) => neverReachedCode(trial, tests))) {
     return yield review('proof-missing', { why: 'not-reached' });
   }
-  yield passesThere(trials, tests, written)
+  yield !hasDoctest && passesThere(trials, tests, written)
     ? error('proof-missing', { why: 'passes' })
     : review('proof-missing', { why: 'not-run' });
 }
@@ -69,7 +76,9 @@ function passesThere(trials: Trial[], tests: TestFacts, written: TestCase[]): bo
   );
   const hasTried = ({ crossed, onWork }: Trial): boolean => {
     const skipped = (run?: CheckRun): number => countedIn(run)?.totals[0]?.skipped ?? 0;
-    return skipped(crossed) <= skipped(onWork);
+    // A subset's count of skipped tests may hide under the whole check's.
+    const skippedOnlyThere = without(skippedIn(crossed), skippedIn(onWork));
+    return skipped(crossed) <= skipped(onWork) && !skippedOnlyThere.length;
   };
   const isLeftOut = (test: TestCase): boolean =>
     trials.every(({ crossed }) => crossed && isLeftOutOf(crossed, test));
@@ -81,13 +90,20 @@ function passesThere(trials: Trial[], tests: TestFacts, written: TestCase[]): bo
   );
 }
 
+function skippedIn(run?: CheckRun): TestOutcome[] {
+  const named = countedIn(run)?.runners.flatMap(({ tests = [] }) => tests) ?? [];
+  return named.filter(({ result }) => result === 'skipped');
+}
+
 function isLeftOutOf(run: CheckRun, test: TestCase): boolean {
   return presenceOf({ path: test.path, cases: [test] }, run) === 'left-out';
 }
 
-function canBeTrusted({ crossed, control, noAnswer }: Trial): boolean {
-  if (noAnswer) return false;
+function canBeTrusted({ onWork, crossed, control, noAnswer, isNarrowed }: Trial): boolean {
+  if (noAnswer || (isNarrowed && ranNoTest(crossed?.results))) return false;
   if (crossed?.result === 'pass') return !crossed.firstTry;
+  // A test that is flaky on the work is no proof, and yet it did fail there.
+  if (onWork.firstTry ?? control?.firstTry) return false;
   // The failures there are all explained, if the same checkout of the work gave results too.
   return (
     crossed?.result === 'fail' &&
@@ -105,7 +121,8 @@ function hasOwnFailure({ result, results }: CheckRun): boolean {
 function proofsIn(trial: Trial, tests: TestFacts, written: TestCase[]): BrokenTest[] {
   const { onWork, crossed, control } = trial;
   if (crossed?.result !== 'fail' || !control || hasOwnFailure(control)) return [];
-  const failingNow = [onWork, control].flatMap((run) => run.results?.failures ?? []);
+  const tries = [onWork, control].flatMap((run) => [run, run.firstTry]);
+  const failingNow = tries.flatMap((run) => run?.results?.failures ?? []);
   const passing = written.filter(
     (test) => !isLeftOutOf(onWork, test) && !failingNow.some((failure) => isOfTest(failure, test)),
   );

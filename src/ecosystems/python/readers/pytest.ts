@@ -29,6 +29,7 @@ function read(found: Collector): LineReader {
   /** By the heading of a failure's traceback, as the closing list cuts messages short. */
   const messages = new Map<string, string[]>();
   let message: string[] | undefined;
+  let isInDoctest = false;
   /** The totals of pytest's closing list. With `-qq` there is no summary after it. */
   let listed: Counts | undefined;
   /** A test is listed again for each failed subtest, and for an error in its teardown. */
@@ -93,9 +94,11 @@ function read(found: Collector): LineReader {
     if (nesting) return false;
 
     const [, outcome, text] = (listed && OUTCOME.exec(line)) || [];
-    const traceback = /^_+ (?:ERROR (?:at \w+ of|collecting) )?(.*[^_ ].*?) _+$/.exec(line)?.[1];
+    const traceback = /^_+ (?:ERROR (?:at \w+ of|collecting) |\[doctest\] )?(.*[^_ ].*?) _+$/.exec(
+      line,
+    )?.[1];
     const file = PROGRESS.exec(line)?.[1];
-    if (heading) [section, listed] = [heading, undefined];
+    if (heading) [section, listed, isInDoctest] = [heading, undefined, false];
     if (heading === 'short test summary info') {
       listed = found.summary();
       found.lacksTotals = true;
@@ -104,7 +107,10 @@ function read(found: Collector): LineReader {
     else if (traceback && messages.size < LIMITS.namedFailures) {
       message = [];
       messages.set(traceback, message);
+      isInDoctest = line.includes('_ [doctest] ');
     } else if (line.startsWith('E ')) explain(message, line.slice(1));
+    // A doctest's failure has no such mark. It follows the numbered lines of the docstring.
+    else if (isInDoctest && !/^\d{3,}(?: |$)|^\S+:\d+: \w+$/.test(line)) explain(message, line);
     else if (file && section === 'test session starts') {
       found.file(file);
       found.filesDue = 0;
