@@ -4,6 +4,7 @@ import { runProcess } from '../../system/process.ts';
 import type { Ecosystem } from '../ecosystem.ts';
 import { mentions } from '../make/recipes.ts';
 import { SHORT_TOO } from '../tool.ts';
+import { proposer } from './propose.ts';
 import { goTest } from './reader.ts';
 import { subset } from './subset.ts';
 
@@ -38,11 +39,7 @@ export const go: Ecosystem = {
   },
   readers: [goTest],
   subset,
-  proposer: {
-    knows: ['go'],
-    manifests: ['go.mod'],
-    checksOf: () => [{ name: 'go-test', run: 'go test ./...' }],
-  },
+  proposer,
   listing: {
     refusal: '$GOFLAGS',
     async variablesFor(launch) {

@@ -48,6 +48,7 @@ export const tools: Tool[] = [
     sections: [pythonTables('ruff')],
     nests: true,
   },
+  { program: /^black$/, purpose: 'analysis', sections: [pythonTables('black')] },
   {
     program: /^flake8$/,
     purpose: 'analysis',

@@ -1,9 +1,9 @@
 import path from 'node:path';
 import { lookAt } from '../../system/files.ts';
 import type { Ecosystem } from '../ecosystem.ts';
-import type { Part } from '../proposer.ts';
 import { isolate } from './isolate.ts';
 import { nextest } from './nextest.ts';
+import { proposer } from './propose.ts';
 import { cargoTest } from './reader.ts';
 import { subset } from './subset.ts';
 
@@ -48,15 +48,7 @@ export const rust: Ecosystem = {
   },
   readers: [cargoTest, nextest],
   subset,
-  proposer: {
-    knows: ['cargo'],
-    manifests: ['Cargo.toml'],
-    checksOf(part, parts) {
-      const isWorkspace = (each: Part): boolean => /^\[workspace\b/m.test(each.text('Cargo.toml'));
-      if (parts.some((above) => part.isInside(above) && isWorkspace(above))) return [];
-      return [{ name: 'cargo-test', run: `cargo test${isWorkspace(part) ? ' --workspace' : ''}` }];
-    },
-  },
+  proposer,
   environment: ['CARGO', 'CARGO_*', 'RUSTUP_*', 'RUSTC', 'RUSTC_*', 'RUST_SRC_PATH', 'SCCACHE_*'],
 
   /** A checkout lacks an ignored lockfile, and so gets the newest crates, as `cargo update` did. */

@@ -36,6 +36,8 @@ function sideOf(file: ChangedText, checks: CheckEvidence[], named: ReadonlySet<s
   }
   const language = testLanguageFor(path);
   if (belongsToTests(path) || !language) return 'tests';
+  // A runner names such a file for its doctests, whatever other tests it declares.
+  if (hasInlineTests(path) || hasDoctest(file)) return 'mixed';
   const holdsCode = language.offersCode
     ? language.offersCode.test(`${was}\n${now}`)
     : !casesOf(file).length;
@@ -78,10 +80,14 @@ function hasNamedTest(file: ChangedText, checks: CheckEvidence[]): boolean {
 }
 
 /** `python -m doctest` names a module without its folder. */
-function hasNamedDoctest({ path, was, now }: ChangedText, named: ReadonlySet<string>): boolean {
+function hasNamedDoctest(file: ChangedText, named: ReadonlySet<string>): boolean {
+  if (hasInlineTests(file.path) || !hasDoctest(file)) return false;
+  return [...named].some((name) => isSameFile(name, file.path));
+}
+
+function hasDoctest({ path, was = '', now = '' }: ChangedText): boolean {
   const doctest = testLanguageFor(path)?.doctest;
-  if (!doctest || hasInlineTests(path) || `${was}\n${now}`.search(doctest) < 0) return false;
-  return [...named].some((name) => isSameFile(name, path));
+  return doctest !== undefined && [was, now].some((text) => text.search(doctest) >= 0);
 }
 
 function casesOf({ path, was, now }: ChangedText): TestCase[] {

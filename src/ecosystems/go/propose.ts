@@ -1,0 +1,37 @@
+import { isOnPath } from '../../system/on-path.ts';
+import { automationOf } from '../automation.ts';
+import { lockfileCheck, type Part, type ProposedCheck, type Proposer } from '../proposer.ts';
+
+/** gofmt exits 0 when it lists a file. */
+const GOFMT = 'unformatted=$(gofmt -l {files}) && echo "$unformatted" && test -z "$unformatted"';
+
+export const proposer: Proposer = {
+  knows: ['go'],
+  manifests: ['go.mod'],
+  checksOf: (part) => [
+    ...lockfileOf(part),
+    { name: 'go-test', run: 'go test ./...' },
+    ...analysesOf(part),
+  ],
+};
+
+/** `go mod tidy -diff` would fetch the tests of every dependency, and object to a spare line. */
+function lockfileOf(part: Part): ProposedCheck[] {
+  if (!part.has('go.sum')) return [];
+  const mode = part.has('vendor/modules.txt') ? 'vendor' : 'readonly';
+  return [lockfileCheck('go', `go list -mod=${mode} -test ./...`, ['go.mod', 'go.sum'])];
+}
+
+function* analysesOf(part: Part): Iterable<ProposedCheck> {
+  const automation = automationOf(part);
+  const isConfigured = part.upwards.some((each) =>
+    ['yml', 'yaml', 'toml', 'json'].some((ending) => each.has(`.golangci.${ending}`)),
+  );
+  if (/(?:\bgo|\(GO\))[ -]vet\b/.test(automation)) yield { name: 'go-vet', run: 'go vet ./...' };
+  if ((isConfigured || automation.includes('golangci-lint')) && isOnPath('golangci-lint')) {
+    yield { name: 'golangci-lint', run: 'golangci-lint run --fix=false' };
+  }
+  if (/\bgo[ -]?fmt\b/.test(automation) && process.platform !== 'win32') {
+    yield { name: 'gofmt', run: GOFMT, paths: ['**/*.go'] };
+  }
+}
