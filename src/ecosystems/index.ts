@@ -3,7 +3,7 @@ import { dotnet } from './dotnet.ts';
 import type { Ecosystem } from './ecosystem.ts';
 import { go } from './go/index.ts';
 import { javascript } from './javascript/index.ts';
-import { jvm } from './jvm.ts';
+import { jvm } from './jvm/index.ts';
 import { make } from './make/index.ts';
 import { native } from './native.ts';
 import { others } from './others.ts';

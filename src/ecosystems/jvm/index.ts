@@ -1,6 +1,10 @@
 import path from 'node:path';
-import type { Ecosystem } from './ecosystem.ts';
-import { linesWith } from './tool.ts';
+import type { Ecosystem } from '../ecosystem.ts';
+import { linesWith } from '../tool.ts';
+import { proposer } from './proposer.ts';
+import { gradle, maven } from './readers.ts';
+import { reportsOf } from './reports.ts';
+import { subset } from './subset.ts';
 
 export const jvm: Ecosystem = {
   sources: ['.java', '.kt', '.kts', '.scala'],
@@ -30,7 +34,7 @@ export const jvm: Ecosystem = {
   ],
   tests: {
     files: /(?:(?:Tests?|IT|TestCase)|(?:^|\/)Tests?[A-Z_\d]\w*|(?:^|\/)test\/.*)\.java$/,
-    cannotLoad: /COMPILATION ERROR|Compilation failed|cannot find symbol/,
+    cannotLoad: /COMPILATION ERROR|Compilation (?:failed|failure|error)|cannot find symbol/,
     test: /\bvoid (\w+)\(/,
     marker: /@(?:\w+\.)*(?:Parameterized|Repeated)?Test\b/,
     decorator: /^\s*@/,
@@ -40,6 +44,10 @@ export const jvm: Ecosystem = {
     skipIf: /@(?:\w+\.)*(?:Dis|En)abled\w+/,
     skipCall: /\bassume(?:True|False|That)\(/,
   },
+  readers: [maven, gradle],
+  reportsOf,
+  subset,
+  proposer,
   environment: [
     ...['JAVA_*', 'JDK_*', 'JRE_HOME', 'CLASSPATH', 'MAVEN_*', 'M2', 'M2_*', 'MVNW_*'],
     ...['GRADLE_*', 'KOTLIN_HOME', 'SDKMAN_*', 'ANDROID_*', 'GRAALVM_HOME'],

@@ -1,0 +1,65 @@
+// Maven and Gradle name their tests in XML. What they print adds totals, and where a build stopped.
+import type { Collector, LineReader, Reader } from '../reader.ts';
+
+export const JVM_ENDINGS = ['.java', '.kt', '.scala', '.groovy'];
+
+/** One class's line goes on with its time, and a module's totals do not. */
+const TESTS_RUN =
+  /^(?:\[[A-Z]+\] )?Tests run: (\d+), Failures: (\d+), Errors: (\d+), Skipped: (\d+)(, Time elapsed)?/;
+
+export const maven: Reader = {
+  runner: 'Maven',
+  endings: JVM_ENDINGS,
+  read: readMaven,
+  signs: {
+    failedTest: /^\[ERROR\] (?!Tests run)(\S+) +(?:-- )?Time elapsed: .*<<< (?:FAILURE|ERROR)!$/,
+    red: /^(?:\[ERROR\] )?Tests run: \d+, Failures: (?:[1-9]|0, Errors: [1-9])(?!.*Time elapsed)/,
+    green: /^(?:\[[A-Z]+\] )?Tests run: \d+, Failures: 0, Errors: 0, Skipped: \d+(?:, Flakes: \d+)?$/,
+    ofPart: /Tests run/,
+  },
+};
+
+function readMaven(found: Collector): LineReader {
+  let listsModules = false;
+  return (line) => {
+    const [isCount, run, failures, errors, skips, isOfClass] = TESTS_RUN.exec(line) ?? [];
+    if (isCount && !isOfClass) {
+      const [failed, skipped] = [Number(failures) + Number(errors), Number(skips)];
+      found.summary({ passed: Number(run) - failed - skipped, failed, skipped });
+    } else if (line.startsWith('[INFO] Reactor Summary')) listsModules = true;
+    else if (/^\[INFO\] .* \.* ?SKIPPED$/.test(line)) found.isCutShort = true;
+    // With -q, the advice on how to resume is the only sign of other modules.
+    else if (/^\[ERROR\] +mvn <\w+> -r/.test(line)) found.isCutShort ||= !listsModules;
+    else if (line.startsWith('[ERROR] Failed to execute goal ')) {
+      found.isRecognised = true;
+      found.isCutShort ||= !/There (?:are|was \d+|were \d+) test failure/.test(line);
+    }
+    return isCount !== undefined;
+  };
+}
+
+const COMPLETED = /^\d+ tests? completed, \d+ failed/;
+
+export const gradle: Reader = {
+  runner: 'Gradle',
+  endings: JVM_ENDINGS,
+  read: readGradle,
+  signs: {
+    failedTest: /^([A-Z][\w.$]* > .+) FAILED$/,
+    red: COMPLETED,
+    // It prints no totals for tests that pass.
+    green: /(?!)/,
+  },
+};
+
+function readGradle(found: Collector): LineReader {
+  return (line) => {
+    const task = /^Execution failed for task '(.+?)'/.exec(line)?.[1];
+    if (task) {
+      found.isRecognised = true;
+      // The first failure ends the build, so other projects' tests may not have run.
+      found.isCutShort ||= task !== ':test';
+    }
+    return COMPLETED.test(line);
+  };
+}
