@@ -33,7 +33,10 @@ export function readJunit(
     const isRetitled = runner.endings && className && !NAMES_METHOD.test(title);
     if (isRetitled) found.name(`${className.replace(/\$.*/, '').replaceAll('.', '/')}.java`);
     if (result !== 'failed') continue;
-    found.fail(isRetitled && method ? `${className} > ${method} > ${title}` : name, { file, message });
+    found.fail(isRetitled && method ? `${className} > ${method} > ${title}` : name, {
+      file,
+      message,
+    });
   }
   return resultsOf([[runner, found]]);
 }

@@ -46,5 +46,7 @@ function filesUnder(folder: string, depth: number): string[] {
 /** For an ecosystem's globs, whose leading `**` stands for any module of the build. */
 export function filesInModules(cwd: string, patterns: string[]): string[] {
   const inModule = patterns.map((pattern) => pattern.replace(/^\*\*\//, ''));
-  return modulesUnder(cwd).flatMap((module) => inModule.flatMap((each) => filesNamed(module, each)));
+  return modulesUnder(cwd).flatMap((module) =>
+    inModule.flatMap((each) => filesNamed(module, each)),
+  );
 }

@@ -14,7 +14,8 @@ export const maven: Reader = {
   signs: {
     failedTest: /^\[ERROR\] (?!Tests run)(\S+) +(?:-- )?Time elapsed: .*<<< (?:FAILURE|ERROR)!$/,
     red: /^(?:\[ERROR\] )?Tests run: \d+, Failures: (?:[1-9]|0, Errors: [1-9])(?!.*Time elapsed)/,
-    green: /^(?:\[[A-Z]+\] )?Tests run: \d+, Failures: 0, Errors: 0, Skipped: \d+(?:, Flakes: \d+)?$/,
+    green:
+      /^(?:\[[A-Z]+\] )?Tests run: \d+, Failures: 0, Errors: 0, Skipped: \d+(?:, Flakes: \d+)?$/,
     ofPart: /Tests run/,
   },
 };

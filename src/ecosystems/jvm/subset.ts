@@ -53,7 +53,11 @@ function areUsedByOthers(classes: TestClass[], root: string): boolean {
 
 /** The star takes in nested classes. A module with none of the classes must not fail. */
 function forMaven(run: string, classes: TestClass[], cwd: string): Subset | undefined {
-  const settings = ['.mvn/maven.config', 'pom.xml', ...classes.map((each) => `./${each.module}/pom.xml`)];
+  const settings = [
+    '.mvn/maven.config',
+    'pom.xml',
+    ...classes.map((each) => `./${each.module}/pom.xml`),
+  ];
   const texts = [run, ...settings.map((file) => textIfFile(path.join(cwd, file)))];
   if (texts.some((text) => CHOOSES_TESTS.test(text))) return undefined;
   if (!classes.every(({ name }) => SUREFIRE_RUNS.test(name))) return undefined;
@@ -70,7 +74,8 @@ function forGradle(run: string, classes: TestClass[], cwd: string): Subset | und
     .join('');
   const words = run.split(/ +/);
   const renamesProjects = /projectDir|(?<!rootProject)\.name\b|includeBuild/.test(settings);
-  if (!words.includes('test') || renamesProjects || / (?:-[xp] |--fail-fast)/.test(run)) return undefined;
+  if (!words.includes('test') || renamesProjects || / (?:-[xp] |--fail-fast)/.test(run))
+    return undefined;
 
   const filters: string[] = [];
   for (const module of new Set(classes.map((each) => each.module))) {

@@ -1,5 +1,7 @@
 import { posix } from 'node:path';
-import type { Ecosystem } from './ecosystem.ts';
+import type { Ecosystem } from '../ecosystem.ts';
+import { proposer } from './proposer.ts';
+import { rspec } from './rspec.ts';
 
 export const ruby: Ecosystem = {
   sources: ['.rb'],
@@ -33,5 +35,7 @@ export const ruby: Ecosystem = {
     focus:
       /^\s*f(?:it|describe|context)[ (]|^\s*(?:it|describe|context)\b.*, *(?::focus\b|focus: *true)/,
   },
+  readers: [rspec],
+  proposer,
   environment: ['GEM_*', 'BUNDLE_*', 'RBENV_*', 'RUBYLIB', 'RUBY_ROOT', 'MY_RUBY_HOME', 'rvm_*'],
 };
