@@ -10,6 +10,7 @@ const TESTS_RUN =
 export const maven: Reader = {
   runner: 'Maven',
   endings: JVM_ENDINGS,
+  opens: /^(?:\[INFO\] )?Running (?:[a-z]\w*\.)+[A-Z][\w$]*$/,
   read: readMaven,
   signs: {
     failedTest: /^\[ERROR\] (?!Tests run)(\S+) +(?:-- )?Time elapsed: .*<<< (?:FAILURE|ERROR)!$/,

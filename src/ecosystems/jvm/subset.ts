@@ -74,8 +74,9 @@ function forGradle(run: string, classes: TestClass[], cwd: string): Subset | und
     .join('');
   const words = run.split(/ +/);
   const renamesProjects = /projectDir|(?<!rootProject)\.name\b|includeBuild/.test(settings);
-  if (!words.includes('test') || renamesProjects || / (?:-[xp] |--fail-fast)/.test(run))
+  if (!words.includes('test') || renamesProjects || / (?:-[xp] |--fail-fast)/.test(run)) {
     return undefined;
+  }
 
   const filters: string[] = [];
   for (const module of new Set(classes.map((each) => each.module))) {

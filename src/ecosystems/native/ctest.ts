@@ -5,10 +5,12 @@ import { type Collector, explain, type LineReader, type Reader } from '../reader
 /** A repeat of a test lacks the leading `2/4`. */
 const RESULT = /^ *(?:\d+\/\d+ +)?Test +#(\d+): (.+?) \.* *(Passed|\*{3}.*?) +[\d.]+ sec$/;
 const SUMMARY = /^\d+% tests passed(?:, (\d+) tests? failed)? out of (\d+)$/;
-const CLOSING = /^The following tests FAILED:$|^\t *\d+ - .* \(.+\)|^Errors while running CTest$/;
+const CLOSING =
+  /^The following tests FAILED:$|^\t *\d+ - .* \(.+\)|^Errors while running CTest$|^Use "--rerun-failed /;
 
 export const ctest: Reader = {
   runner: 'ctest',
+  opens: /^Test project /,
   read,
   signs: {
     failedTest: /^ *\d+\/\d+ Test +#\d+: (.+?) \.*\*{3}(?:Failed|Exception|Timeout)/,

@@ -1,11 +1,13 @@
 import { type Collector, explain, type LineReader, type Reader } from '../reader.ts';
 
+const BANNER = /^PHPUnit \d.* by Sebastian Bergmann/;
 const ALL_PASSED = /^OK \((\d+) tests?, \d+ assertions?\)$/;
 const TOTALS = /^Tests: \d+, Assertions: \d+(?:, [A-Z][\w ]+: \d+)*\.$/;
 const FAILED_TEST = /^\d+\) ([\w\\]+::\w+)(?: with data set (#\d+|".*?"))?/;
 
 export const phpunit: Reader = {
   runner: 'PHPUnit',
+  opens: BANNER,
   endings: ['.php', '.phpt'],
   read,
   signs: {
@@ -23,7 +25,7 @@ function read(found: Collector): LineReader {
   let message: string[] | undefined;
 
   return (line) => {
-    hasStarted ||= /^PHPUnit \d.* by Sebastian Bergmann/.test(line);
+    hasStarted ||= BANNER.test(line);
     const section = /^There (?:was|were) \d+ (.+):$/.exec(line)?.[1];
     const [, name, row] = (isInFailures && FAILED_TEST.exec(line)) || [];
     const passed = ALL_PASSED.exec(line)?.[1];

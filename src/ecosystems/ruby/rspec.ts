@@ -6,6 +6,7 @@ const RERUN = /^rspec '?(?:\.\/)?(\S+?\.rb)(?::\d+|\[[\d:]+\])'? # (.*)/;
 
 export const rspec: Reader = {
   runner: 'RSpec',
+  opens: /^\$ (?:bundle exec |bin\/)?rspec(?: [^;&|]*)?$/,
   endings: ['.rb'],
   read,
   signs: {
