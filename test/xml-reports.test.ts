@@ -95,6 +95,17 @@ test('a module that does not compile cuts short the tests of those before it', a
   assert.ok((await resultsOf('mvn -q test', { writes: onePassIn(SUREFIRE), prints })).isCutShort);
 });
 
+test('a crashed JVM, or a failure in a Gradle build of several projects, cuts the run short', async () => {
+  const crash = `${ONE_PASS}\n[ERROR] The forked VM terminated without properly saying goodbye.`;
+  const several = `> Task :core:cleanTest\n${fixture('runners/gradle/mixed.txt')}`;
+  for (const [run, writes, prints] of [
+    ['mvn test', onePassIn(SUREFIRE), crash],
+    ['gradle cleanTest test', capturedIn(GRADLE, 'gradle'), several],
+  ]) {
+    assert.ok((await resultsOf(run, { writes, prints })).isCutShort, run);
+  }
+});
+
 const sourceTest = (name) => ({
   path: 'src/test/java/shop/CartTest.java',
   name,

@@ -7,6 +7,11 @@ export const JVM_ENDINGS = ['.java', '.kt', '.scala', '.groovy'];
 const TESTS_RUN =
   /^(?:\[[A-Z]+\] )?Tests run: (\d+), Failures: (\d+), Errors: (\d+), Skipped: (\d+)(, Time elapsed)?/;
 
+const MAVEN_STOPPED = /^\[INFO\] .* SKIPPED$|^\[ERROR\] .*The forked VM terminated/;
+/** Some versions give no reason where the tests threw errors and none failed an assertion. */
+const ONLY_TESTS_FAILED =
+  /There (?:are|was \d+|were \d+) test failure|surefire-plugin:.* on project \S+:$/;
+
 export const maven: Reader = {
   runner: 'Maven',
   endings: JVM_ENDINGS,
@@ -29,12 +34,12 @@ function readMaven(found: Collector): LineReader {
       const [failed, skipped] = [Number(failures) + Number(errors), Number(skips)];
       found.summary({ passed: Number(run) - failed - skipped, failed, skipped });
     } else if (line.startsWith('[INFO] Reactor Summary')) listsModules = true;
-    else if (/^\[INFO\] .* \.* ?SKIPPED$/.test(line)) found.isCutShort = true;
+    else if (MAVEN_STOPPED.test(line)) found.isCutShort = true;
     // With -q, the advice on how to resume is the only sign of other modules.
     else if (/^\[ERROR\] +mvn <\w+> -r/.test(line)) found.isCutShort ||= !listsModules;
     else if (line.startsWith('[ERROR] Failed to execute goal ')) {
       found.isRecognised = true;
-      found.isCutShort ||= !/There (?:are|was \d+|were \d+) test failure/.test(line);
+      found.isCutShort ||= !ONLY_TESTS_FAILED.test(line);
     }
     return isCount !== undefined;
   };
@@ -55,12 +60,14 @@ export const gradle: Reader = {
 };
 
 function readGradle(found: Collector): LineReader {
+  let hasProjects = false;
   return (line) => {
+    hasProjects ||= /^> Task :(?!buildSrc:)[^: ]+:/.test(line);
     const task = /^Execution failed for task '(.+?)'/.exec(line)?.[1];
     if (task) {
       found.isRecognised = true;
       // The first failure ends the build, so other projects' tests may not have run.
-      found.isCutShort ||= task !== ':test';
+      found.isCutShort ||= hasProjects || task !== ':test';
     }
     return COMPLETED.test(line);
   };
