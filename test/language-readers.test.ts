@@ -65,3 +65,14 @@ test('a doctest is named by its function or text file, and only if all are', () 
   assert.deepEqual(outcomesOf(captured('doctest/green-v')), ['notes.txt passed']);
   assert.equal(outcomesOf(captured('doctest/red')), undefined);
 });
+
+test("a backtrace is no part of a Rust test's message", () => {
+  const reader = new OutputReader();
+  const output = fixture('runners/cargo/mixed-no-fail-fast.txt').replace(
+    /^ right: .*$/m,
+    '$&\nstack backtrace:\n   0: core::panicking::panic_fmt',
+  );
+  for (const line of output.split('\n')) reader.add(line.trimEnd(), 'stdout');
+  assert.match(output, /panic_fmt/);
+  assert.match(reader.results.failures[0].message.at(-1), /^right: /);
+});

@@ -51,7 +51,7 @@ function read(found: Collector): LineReader {
     } else if (heading && messages.size < LIMITS.namedFailures) {
       message = [];
       messages.set(heading, message);
-    } else if (isInList) message = undefined;
+    } else if (isInList || line === 'stack backtrace:') message = undefined;
     // Without --no-fail-fast, which ends with a count of targets, the first failure stops it.
     else if (/^error: (?:doc)?test failed/.test(line)) found.isCutShort = true;
     else if (/^error: \d+ targets? failed/.test(line)) found.isCutShort = false;
