@@ -3,6 +3,7 @@ import { GATE, RETURNSLIP, ScratchRepository } from '../scripts/scratch-reposito
 import { node, type Subject } from './measure.ts';
 
 interface Claims {
+  created?: string;
   commit?: string;
   gate?: string;
   counts?: string;
@@ -47,9 +48,20 @@ export class Workload extends ScratchRepository {
     return this;
   }
 
-  writeReturn({ commit = 'none', gate = 'not-run', counts = '' }: Claims = {}): string {
+  writeReturn({
+    created = '',
+    commit = 'none',
+    gate = 'not-run',
+    counts = '',
+  }: Claims = {}): string {
     const lines = [
-      ...['```yaml', 'problems: []', 'verdict: complete', 'results:', '  files_created: []'],
+      ...[
+        '```yaml',
+        'problems: []',
+        'verdict: complete',
+        'results:',
+        `  files_created: [${created}]`,
+      ],
       '  files_edited:',
       ...this.edited.map((file) => `    - ${file}`),
       ...[`  commit: ${commit}`, `  gate: ${gate}`, `counts: {${counts}}`, 'open_questions: []'],
