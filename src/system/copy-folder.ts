@@ -75,6 +75,7 @@ class Copying {
   readonly #folders: CopyNotes['folders'] = {};
   /** The folders still to be filled, and whether each is the earlier copy's. */
   readonly #queue: [place: string, isOld: boolean][] = [];
+  readonly #flags: number;
   #bytes = 0;
 
   constructor(source: string, to: string, target: CopyTarget, earlier?: CopyNotes) {
@@ -82,6 +83,9 @@ class Copying {
     this.#to = to;
     this.#target = target;
     this.#earlier = earlier;
+    // Without `EXCL` each new file is truncated, which makes ext4 write it to the disk at once.
+    const mayOverwrite = !earlier && lookAt(to) !== undefined;
+    this.#flags = fs.constants.COPYFILE_FICLONE | (mayOverwrite ? 0 : fs.constants.COPYFILE_EXCL);
   }
 
   async run(): Promise<CopyNotes> {
@@ -130,7 +134,7 @@ class Copying {
     if (stat && old && this.#isUnchanged(stat, old)) return;
     if (old) removeFolder(copy);
     if (!stat?.isFile()) return;
-    fs.copyFileSync(file, copy, fs.constants.COPYFILE_FICLONE);
+    fs.copyFileSync(file, copy, this.#flags);
     // Python's compiled files, and make, go by the times of the sources.
     fs.utimesSync(copy, stat.atimeMs / 1000, stat.mtimeMs / 1000);
   }
