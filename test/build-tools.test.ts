@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { test } from 'node:test';
 import { subset } from '../src/ecosystems/jvm/subset.ts';
+import { isInCache } from '../src/git/tool-output.ts';
 import { proposeChecks } from '../src/setup/propose.ts';
 import { folderWith } from './helpers/folder.ts';
 
@@ -75,6 +76,15 @@ test("CMake's tests are switched on, in a build folder that hides itself from gi
   });
   assert.match(run, /build-checks\/\.gitignore && .* -DSHOP_BUILD_TESTS=ON && .* && ctest /);
   assert.deepEqual(more, []);
+});
+
+test("a linter's notes do not spoil the pass of another check, but a class file does", () => {
+  const paths = [
+    'core/target/checkstyle-result.xml',
+    '.gradle/9.3/a.bin',
+    'target/classes/A.class',
+  ];
+  assert.deepEqual(paths.map(isInCache), [true, true, false]);
 });
 
 const CART = 'core/src/test/java/shop/CartTest.java';

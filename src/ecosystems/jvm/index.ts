@@ -15,6 +15,8 @@ export const jvm: Ecosystem = {
     builds: ['target'],
     otherFolders: ['.gradle', '.kotlin', 'apidocs'],
     otherFiles: /\.(?:class|jar|war)$/,
+    incremental:
+      /(?:^|\/)(?:target\/(?:checkstyle-|spotless-)|build\/(?:reports|tmp|spotless[\w-]*)\/|\.gradle\/)/,
     lockfiles: ['gradle.lockfile'],
   },
   settings: /^(?:settings\.gradle(?:\.kts)?|gradle\.properties|build\.sbt)$/,
