@@ -97,6 +97,7 @@ for (const [name, scripts, runs, settings = SETTINGS] of [
   ],
   ['a step that prepares', { check: 'svelte-kit sync && svelte-check' }, ['npm run check']],
   ['a check inside a release', { release: 'eslint . && npm publish' }, ['npx eslint .']],
+  ['a formatter with no files', { prettier: 'prettier' }, []],
   ['an unknown linter', { lint: './lint.sh' }, ['npm run lint']],
   ['scripts in a circle', { lint: 'npm run a', a: 'eslint . && npm run a -- x' }, ['npm run lint']],
   ['vitest', { test: 'vitest' }, ['npm test -- --run']],
@@ -159,6 +160,22 @@ for (const [name, files, runs] of [
     'a member that is imported from its build',
     workspace({ test: 'vitest run' }, BUILT),
     ['pnpm --dir packages/core run build && pnpm test'],
+  ],
+  [
+    'a tool whose vitest may watch',
+    workspace(
+      { test: 'pnpm -F core test' },
+      {
+        ...BUILT,
+        'packages/app/package.json': {},
+        'packages/core/package.json': {
+          name: 'core',
+          bin: 'cli.js',
+          scripts: { build: 'tsup', test: 'vitest' },
+        },
+      },
+    ),
+    ['pnpm --dir packages/core run build && pnpm --no-bail --stream -F core test --run'],
   ],
   [
     'no script at the top',

@@ -139,6 +139,7 @@ export function readOnlyForm(step: Step): string[] | undefined {
     (word, at) =>
       !WRITING_FLAG.test(word) && !/^(?:-w|--watch)$/.test(word) && args[at - 1] !== '--fix-type',
   );
+  if (checksWith.length && kept.every((word) => word.startsWith('-'))) return undefined;
   const flag = kept.some((word) => checksWith.includes(word)) ? [] : checksWith.slice(0, 1);
   return [
     program,

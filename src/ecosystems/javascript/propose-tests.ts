@@ -61,8 +61,13 @@ function buildsFor({ steps }: Task, part: Part, parts: Part[]): string[] {
         step.part === library && scriptsOf(library).get('build')!.includes(step.words.join(' ')),
     );
   const manager = managerOf(part);
-  return neededBy([part, ...membersOf(part, parts)], parts)
-    .filter((library) => library !== part && isImportedFromBuild(library) && !isBuilt(library))
+  const members = membersOf(part, parts);
+  const imported = neededBy([part, ...members], parts).filter(isImportedFromBuild);
+  const started = members.filter(
+    (member) => steps.some((step) => step.part === member) && isStartedFromBuild(member),
+  );
+  return [...new Set([...imported, ...started])]
+    .filter((library) => library !== part && !isBuilt(library))
     .map((library) => pathFrom(part, library))
     .filter((folder) => /^[\w@./-]+$/.test(folder))
     .map((folder) => `${manager} ${MANAGERS[manager].in}${folder} run build`);
@@ -70,6 +75,11 @@ function buildsFor({ steps }: Task, part: Part, parts: Part[]): string[] {
 
 function buildsFirst(top: Part): boolean {
   return /"test"\s*:\s*\{[^}]*"[^"]*build"/.test(top.text('turbo.json') + top.text('turbo.jsonc'));
+}
+
+/** The tests of a command-line tool usually start it. */
+function isStartedFromBuild(tool: Part): boolean {
+  return 'bin' in manifestOf(tool) && scriptsOf(tool).has('build') && isIgnored(tool, 'dist');
 }
 
 function isImportedFromBuild(library: Part): boolean {

@@ -57,7 +57,7 @@ function narrowed({ run, root, cwd }: Omit<Launch, 'env'>, files: string[]): Sub
       /^(?:npm|pnpm|yarn|bun|npx|bunx) .*\bbuild\b/.test(command) && !/\btest\b/.test(command),
   );
   if (!isPlain || !onlyBuildFirst || !call?.fansOut || call.tasks.length !== 1) return undefined;
-  if (CHOOSES_OTHERWISE.test(last) || call.args.length) return undefined;
+  if (CHOOSES_OTHERWISE.test(last) || call.args.some((word) => word !== '--run')) return undefined;
 
   const [task] = call.tasks as [string];
   const parts = partsBelow(root, top);

@@ -13,7 +13,7 @@ export interface Task {
 /** Its scripts, and the tasks of turbo or nx that no script of the same name starts. */
 export function tasksOf(part: Part, parts: Part[]): Task[] {
   const commands = new Map(runnerTasks(part, parts));
-  for (const name of scriptsOf(part).keys()) commands.set(name, commandFor(name, part));
+  for (const name of scriptsOf(part).keys()) commands.set(name, commandFor(name, part, parts));
   return [...commands]
     .filter(([name]) => /^\w[\w:.-]*$/.test(name))
     .map(([name, run]) => ({ name, run, steps: stepsOf(run, part, parts) }));
@@ -34,7 +34,7 @@ function runnerTasks(top: Part, parts: Part[]): [name: string, run: string][] {
     });
 }
 
-function commandFor(name: string, part: Part): string {
+function commandFor(name: string, part: Part, parts: Part[]): string {
   const [manager, scripts] = [managerOf(part), scriptsOf(part)];
   const script = scripts.get(name)!;
   const call = callOf(commandsIn(script)[0] ?? []);
@@ -43,7 +43,12 @@ function commandFor(name: string, part: Part): string {
   // pnpm stops at the first package that fails, and takes its own flags only before the script's name.
   if (script.startsWith('pnpm ') && call?.fansOut && isAlone) {
     const flags = ['--no-bail', '--stream'].filter((flag) => !script.includes(flag));
-    return ['pnpm', ...flags, script.slice('pnpm '.length)].join(' ');
+    // Older versions of vitest watch even with no terminal.
+    const commands = stepsOf(script, part, parts).map(({ words }) => words.join(' '));
+    const mayWatch = commands.some((each) => /^vitest(?!.*\brun\b)/.test(each));
+    const takesRun = commands.every((each) => /^vitest(?!.* --run\b)/.test(each));
+    const ending = mayWatch && takesRun ? ['--run'] : [];
+    return ['pnpm', ...flags, script.slice('pnpm '.length), ...ending].join(' ');
   }
   const start = name === 'test' ? MANAGERS[manager].test : `${manager} run ${name}`;
   const flags = flagsFor(script);
