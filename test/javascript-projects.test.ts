@@ -7,6 +7,7 @@ import { after, test } from 'node:test';
 import { deno } from '../src/ecosystems/deno/index.ts';
 import { javascript } from '../src/ecosystems/javascript/index.ts';
 import { toRunEveryTask, withOwnCaches } from '../src/ecosystems/javascript/task-runners.ts';
+import { OutputReader } from '../src/ecosystems/output-reader.ts';
 import { Part } from '../src/ecosystems/proposer.ts';
 
 const scratch = mkdtempSync(path.join(tmpdir(), 'returnslip-javascript-'));
@@ -284,4 +285,12 @@ test('turbo is forced to run, unless a script has a setting that it would refuse
     [env.TURBO_REMOTE_CACHE_READ_ONLY, path.dirname(env.TURBO_CACHE_DIR)],
     [undefined, scratch],
   );
+});
+
+test("an early vitest's totals, which are indented less, are read", () => {
+  const reader = new OutputReader();
+  for (const line of ['Test Files  1 passed (1)', '     Tests  1 passed | 1 skipped (2)']) {
+    reader.add(line, 'stdout');
+  }
+  assert.deepEqual(reader.results.totals[0], { passed: 1, failed: 0, skipped: 1 });
 });

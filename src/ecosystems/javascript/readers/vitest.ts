@@ -40,12 +40,12 @@ function read(found: Collector): LineReader {
       if (!shown.has(line)) found.fail(name ?? failingFile, more);
       shown.add(line);
     } else if (file) found.file(file);
-    else if (/^ Test Files {2}\S/.test(line)) {
+    else if (/^ ?Test Files {2}\S/.test(line)) {
       found.filesDue = (found.filesDue ?? 0) + total;
       found.isCutShort ||= figureOf(line, 'passed', 'failed', 'skipped') < total;
       isAfterFiles = true;
       return true;
-    } else if (isAfterFiles && /^ {6}Tests {2}\S/.test(line)) {
+    } else if (isAfterFiles && /^ {5,6}Tests {2}\S/.test(line)) {
       const [passed, failed] = [figureOf(line, 'passed'), figureOf(line, 'failed')];
       found.summary(
         { passed, failed, skipped: figureOf(line, 'skipped', 'todo', 'expected fail') },
@@ -58,7 +58,7 @@ function read(found: Collector): LineReader {
       found.filesDue ??= 0;
       found.expectTests(0);
       found.summary();
-    } else if (/^ {5}Errors {2}\d|^ERROR: Coverage for/.test(line)) found.isCutShort = true;
+    } else if (/^ {4,5}Errors {2}\d|^ERROR: Coverage for/.test(line)) found.isCutShort = true;
     else if (/^⎯|^ ❯ /.test(line)) message = undefined;
     else explain(message, line);
     return false;
