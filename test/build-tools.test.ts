@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { test } from 'node:test';
+import { mayRunTests } from '../src/ecosystems/commands.ts';
 import { subset } from '../src/ecosystems/jvm/subset.ts';
 import { isInCache } from '../src/git/tool-output.ts';
 import { proposeChecks } from '../src/setup/propose.ts';
@@ -85,6 +86,11 @@ test("a linter's notes do not spoil the pass of another check, but a class file 
     'target/classes/A.class',
   ];
   assert.deepEqual(paths.map(isInCache), [true, true, false]);
+});
+
+test('a goal that only lints is not tried on old code', () => {
+  const commands = ['mvn -q spotless:check', 'gradle checkstyleMain', 'mvn test spotless:check'];
+  assert.deepEqual(commands.map(mayRunTests), [false, false, true]);
 });
 
 const CART = 'core/src/test/java/shop/CartTest.java';

@@ -33,6 +33,11 @@ export const jvm: Ecosystem = {
       ],
       nests: true,
     },
+    // These are goals and tasks, which stand among the arguments.
+    {
+      program: /^(?:(?:spotless|checkstyle):check|spotlessCheck|checkstyleMain|detekt)$/,
+      purpose: 'analysis',
+    },
   ],
   tests: {
     files: /(?:(?:Tests?|IT|TestCase)|(?:^|\/)Tests?[A-Z_\d]\w*|(?:^|\/)test\/.*)\.java$/,
