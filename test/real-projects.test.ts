@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import path from 'node:path';
 import { test } from 'node:test';
 import { uncoveredInCi } from '../src/setup/ci-commands.ts';
-import { CONFIG, Project } from './helpers/project.ts';
+import { CONFIG, Project, stateOf } from './helpers/project.ts';
 
 const EDITED = { edited: ['src/app.js'] };
 
@@ -125,4 +125,22 @@ test("a pass is reused in the agent's new worktree, and an older worktree is not
   assert.equal(count(), 1);
   project.write('../task/src/app.js', 'new BUG\n');
   await project.expect(claims, 'resume', ['gate-contradicted']);
+});
+
+test('after init --try, a test that was skipped already costs no run of the baseline', async () => {
+  const project = new Project();
+  project.write('check.sh', 'echo 1..2; echo ok 1 works; echo "ok 2 later # SKIP"\n');
+  project.commit();
+  const baselineRuns = counting(project, 'three', 'sh check.sh');
+  project.run('returnslip', ['init', '--try']);
+  const before = baselineRuns();
+  await project.begin();
+  project.write('src/app.js');
+  await project.expect(EDITED, 'accept');
+  assert.equal(baselineRuns(), before);
+
+  project.write('src/app.js', 'skips\n');
+  project.write('check.sh', 'echo 1..2; echo "ok 1 works # SKIP"; echo "ok 2 later # SKIP"\n');
+  const grade = await project.grade({ edited: ['src/app.js', 'check.sh'] });
+  assert.equal(stateOf(grade, 'tests.run'), 'contradicted');
 });

@@ -102,3 +102,24 @@ test("one package's file does not vouch for another's of the same name", async (
     assert.deepEqual(runners[0].files, ['packages/cart/src/index.test.js']);
   }
 });
+
+test("a test's own output leaves no count open, and adds no task", () => {
+  const logged = ['40 passed', '[child] 1..1', '[child] ok 1 - inner'];
+  for (const [name, command] of [
+    ['pytest/mixed'],
+    ['vitest/mixed'],
+    ['go/mixed-v'],
+    ['bun/mixed'],
+    ['playwright/mixed'],
+    ['mocha/mixed', 'npx mocha test'],
+    ['node-test/mixed-node24', 'node --test'],
+  ]) {
+    const lines = captured(name).trimStart().split('\n');
+    const results = read(lines.toSpliced(1, 0, ...logged).join('\n'), command);
+    assert.deepEqual(
+      [results.totals[0], results.hasUnread],
+      [{ passed: 2, failed: 1, skipped: 1 }, false],
+      name,
+    );
+  }
+});

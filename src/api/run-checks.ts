@@ -1,10 +1,12 @@
 // The checks as an agent runs them, so that its grade need not run them again.
 import { existsSync } from 'node:fs';
 import { type GateRun, plannerFor, runGate } from '../checks/gate.ts';
+import { keepAsFirstRun } from '../checks/last-run.ts';
 import type { CheckOutcome } from '../checks/outcome.ts';
 import type { GateRequest } from '../checks/request.ts';
 import type { RunControl } from '../checks/run.ts';
 import { configuredChecks, type NamedCheck, selectChecks, withFiles } from '../checks/select.ts';
+import { countedIn } from '../checks/test-ids.ts';
 import { Brief } from '../contract/brief.ts';
 import { Config } from '../contract/config.ts';
 import { ReturnslipError } from '../contract/errors.ts';
@@ -85,6 +87,9 @@ export async function runConfiguredChecks(options: RunChecksOptions): Promise<Ga
     for (const outcome of gateRun.outcomes) {
       const noAnswer = await whyNotRepeatable(request, await planner(), outcome);
       outcomes.push({ ...outcome, noAnswer });
+      const check = request.checks.find(({ name }) => name === outcome.run.name);
+      const results = outcome.standing === 'passes' && countedIn(outcome.run);
+      if (check && results) keepAsFirstRun(request, check, results);
     }
     return { ...gateRun, outcomes };
   };

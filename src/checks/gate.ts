@@ -17,6 +17,8 @@ export interface GateRun extends Omit<Round, 'runs'> {
   outcomes: CheckOutcome[];
   /** The changes that the first round had in its tree. */
   tested: ChangeToCheck[];
+  /** The checks whose test results could not all be read. */
+  unreadable?: string[];
 }
 
 /** Gives the same planner each time. Most grades need none, so it is loaded on first use. */
@@ -56,9 +58,10 @@ async function runAndSettle(
       ? await runInPlace(request, control)
       : await (await import('./fresh.ts')).runFresh(request, inCheckout, control);
 
-  if (request.reuseSince !== undefined || request.skipsExplaining) {
-    markUnreadable(request.store.repository, checks, runs);
-  }
+  const keepsState = request.reuseSince !== undefined || request.skipsExplaining;
+  const unreadable = keepsState
+    ? markUnreadable(request.store.repository, checks, runs)
+    : undefined;
 
   const outcomes: CheckOutcome[] = [];
   for (const run of runs) {
@@ -72,7 +75,7 @@ async function runAndSettle(
       outcomes.push(await settle({ request, planner: await planner(), where, rewritten }, run));
     }
   }
-  return { gate: gateOf(...outcomes), outcomes, tested, wrote, rewritten };
+  return { gate: gateOf(...outcomes), outcomes, tested, wrote, rewritten, unreadable };
 }
 
 /** Mending a worktree's links would write in it, so its checks run in a copy if they may. */

@@ -28,7 +28,19 @@ export function keepAsLastRun(
   check: NamedCheck,
   results?: TestResults,
 ): void {
-  if (request.reuseSince === undefined) return;
+  if (request.reuseSince !== undefined) keep(request, check, results);
+}
+
+/** For `init --try`, so that tests which are skipped already cost the first grade no run of the baseline. */
+export function keepAsFirstRun(
+  request: GateRequest,
+  check: NamedCheck,
+  results: TestResults,
+): void {
+  if (!lastRunOf(request, check)) keep(request, check, results);
+}
+
+function keep(request: GateRequest, check: NamedCheck, results?: TestResults): void {
   const run: LastRun = {
     version: 1,
     snapshot: request.now,

@@ -5,6 +5,7 @@ import { messageOf } from '../contract/errors.ts';
 import { LIMITS } from '../contract/limits.ts';
 import type { TestResults } from '../contract/test-results.ts';
 import { seemsToRunTests } from '../ecosystems/commands.ts';
+import { ECOSYSTEMS } from '../ecosystems/index.ts';
 import { lookAt } from '../system/files.ts';
 import type { ProcessControl, ProcessEnding } from '../system/process.ts';
 import { runShell } from '../system/shell.ts';
@@ -120,9 +121,11 @@ async function runAndRead(
   check: NamedCheck,
   { signal, onSpawn }: ProcessControl,
 ): Promise<CheckRun> {
-  const env = { ...given, ...markAsCheckIn(root) };
   const { name, run: command } = check;
   const cwd = path.resolve(root, check.cwd ?? '.');
+  const env = { ...given, ...markAsCheckIn(root) };
+  for (const each of ECOSYSTEMS)
+    Object.assign(env, each.noReplay?.({ run: command, root, cwd, env }));
   const seconds = check.timeout_seconds ?? LIMITS.checkSeconds;
   const files = check.words ?? (check.files && argumentsFor(check.files, root, cwd));
   if (files?.length === 0) {

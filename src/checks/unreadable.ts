@@ -1,6 +1,6 @@
 // Which checks ran tests whose results could not be read. `doctor` runs nothing, so a mark is kept.
 import { existsSync, rmSync } from 'node:fs';
-import { mayRunTests } from '../ecosystems/commands.ts';
+import { isLockfileCheck, mayRunTests } from '../ecosystems/commands.ts';
 import type { Repository } from '../git/repository.ts';
 import { ifWritable, stateFolder, writeRecord } from '../store/files.ts';
 import { digest } from '../text/digest.ts';
@@ -8,19 +8,22 @@ import { type CheckRun, isUnreadable } from './run.ts';
 import type { NamedCheck } from './select.ts';
 
 /** A failure with no results is left out, as the code may not have compiled. */
-export function unreadableAmong(runs: CheckRun[]): CheckRun[] {
+function unreadableAmong(runs: CheckRun[], checks: NamedCheck[]): CheckRun[] {
+  const ofLockfiles = checks.filter(isLockfileCheck).map(({ name }) => name);
   const isNoneRead = !runs.some(({ results }) => results);
   return runs
+    .filter(({ name }) => !ofLockfiles.includes(name))
     .filter(({ result, results, showsTests }) => results ?? showsTests ?? result === 'pass')
     .filter((run) => isUnreadable(run) || (isNoneRead && mayRunTests(run.command)));
 }
 
+/** Gives the names of the checks that it marked. */
 export function markUnreadable(
   repository: Repository,
   checks: NamedCheck[],
   runs: CheckRun[],
-): void {
-  const unreadable = unreadableAmong(runs);
+): string[] {
+  const unreadable = unreadableAmong(runs, checks);
   for (const run of runs) {
     const check = checks.find(({ name }) => name === run.name);
     if (!check) continue;
@@ -28,6 +31,7 @@ export function markUnreadable(
     if (unreadable.includes(run)) ifWritable(() => writeRecord(file, { version: 1 }));
     else if (run.results) ifWritable(() => rmSync(file, { force: true }));
   }
+  return unreadable.map(({ name }) => name);
 }
 
 export function wasUnreadable(repository: Repository, check: NamedCheck): boolean {

@@ -1,8 +1,9 @@
 // The programs that a command line runs, as far as its words tell.
 import { posix } from 'node:path';
+import type { Check } from '../contract/config.ts';
 import { commandsIn } from '../system/shell-syntax.ts';
 import { ECOSYSTEMS, TOOLS } from './index.ts';
-import { isInPackages } from './output.ts';
+import { isInPackages, isLockfile } from './output.ts';
 import type { Tool } from './tool.ts';
 
 const WRAPPERS = new Set([
@@ -67,6 +68,11 @@ export function seemsToRunTests(command: string): boolean {
 /** False only if each step of the command is plainly something else, such as a linter. */
 export function mayRunTests(command: string): boolean {
   return purposesOf(command).some((purpose) => purpose !== 'analysis');
+}
+
+/** A check that `init` would propose to compare a lockfile with its manifest. */
+export function isLockfileCheck({ run, paths, retries }: Check): boolean {
+  return retries === 0 && paths?.some(isLockfile) === true && !seemsToRunTests(run);
 }
 
 function purposesOf(command: string): Tool['purpose'][] {

@@ -29,6 +29,8 @@ export interface Ecosystem {
   reportsOf?(launch: Omit<Launch, 'env'>): string[];
   /** Narrows a check to some of its tests. Nothing unless the result surely runs each of them. */
   subset?(launch: Omit<Launch, 'env'>, files: TestsInFile[]): Subset | undefined;
+  /** The variables that keep a tool from replaying an earlier result. Every check gets them. */
+  noReplay?(launch: Launch): NodeJS.ProcessEnv;
   /** Makes a runner name the tests that pass, where it does not by default. */
   listing?: Listing;
   proposer?: Proposer;
@@ -92,13 +94,14 @@ export interface Launch {
 export interface TestsInFile {
   /** From the root. */
   path: string;
-  /** The tests that it declared before the work, or declares now. */
+  /** The tests that it declared before the work, or declares now. None if its helpers changed. */
   names: string[];
 }
 
 /** A command with `{files}`, and the arguments that stand there. No shell reads them as code. */
 export interface Subset {
   run: string;
+  /** None if the check runs no test of the files. */
   words: string[];
 }
 

@@ -1,7 +1,7 @@
 // How `init` finds an ecosystem's checks.
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { textIfFile } from '../system/files.ts';
+import { namesIn, textIfFile } from '../system/files.ts';
 import { normaliseText } from '../text/read-text.ts';
 
 export interface ProposedCheck {
@@ -23,10 +23,6 @@ export function lockfileCheck(tool: string, run: string, paths: string[]): Propo
   return { name: `${tool}-lockfile`, run, paths, retries: 0 };
 }
 
-export function isLockfileCheck({ name }: ProposedCheck): boolean {
-  return name.endsWith('-lockfile');
-}
-
 /** One folder of a project that has a manifest of its own, such as a package or a crate. */
 export class Part {
   readonly #root: string;
@@ -44,6 +40,11 @@ export class Part {
 
   text(file: string): string {
     return normaliseText(textIfFile(path.join(this.#root, this.folder, file)) ?? '');
+  }
+
+  /** By their paths from this part. */
+  filesIn(folder: string): string[] {
+    return namesIn(path.join(this.#root, this.folder, folder)).map((name) => `${folder}/${name}`);
   }
 
   /** This folder and those above it, nearest first. A workspace keeps its lockfile at the top. */

@@ -31,7 +31,7 @@ export class TaskOutput {
   errorsAfter: string[] = [];
 
   readonly #streams: Partial<Record<Stream, LineReader[]>> = {};
-  #running?: { reader: Reader; showsSummary: boolean };
+  #running?: { readers: Reader[]; showsSummary: boolean };
   #hasUnread = false;
 
   /** A runner has started, and has not given its summary, so other lines are its tests' own. */
@@ -54,10 +54,10 @@ export class TaskOutput {
 
   /** Notes a line by which a runner starts, such as its command. */
   open(line: string): void {
-    const reader = READERS.find(({ opens }) => opens?.test(line));
-    if (!reader || reader === this.#running?.reader) return;
+    const readers = READERS.filter(({ opens }) => opens?.test(line));
+    if (!readers[0] || this.#running?.readers.includes(readers[0])) return;
     this.#hasUnread = this.hasUnread;
-    this.#running = { reader, showsSummary: false };
+    this.#running = { readers, showsSummary: false };
   }
 
   /** Gives true for a runner's summary. */
@@ -67,7 +67,7 @@ export class TaskOutput {
     for (const [at, read] of readers.entries()) {
       if (read(line) !== true) continue;
       isSummary = true;
-      if (READERS[at] === this.#running?.reader) this.#running = undefined;
+      if (this.#running?.readers.includes(READERS[at]!)) this.#running = undefined;
     }
     if (isSummary) this.errorsAfter = [];
     else this.open(line);

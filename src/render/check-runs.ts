@@ -1,7 +1,6 @@
 // What `run-checks` prints: each check's result, and then the lines for the report.
 import type { GateRun } from '../checks/gate.ts';
 import { type CheckOutcome, gateOf, resultOf } from '../checks/outcome.ts';
-import { unreadableAmong } from '../checks/unreadable.ts';
 import type { CheckResult } from '../contract/grade.ts';
 import { LIMITS } from '../contract/limits.ts';
 import { ranNoTest, sumOf } from '../contract/test-results.ts';
@@ -55,7 +54,7 @@ export function describeCheck({ name, result, tests, duration_ms }: CheckResult)
 }
 
 /** What `init --try` prints. */
-export function formatTrial({ outcomes }: GateRun): string {
+export function formatTrial({ outcomes, unreadable = [] }: GateRun): string {
   const runs = outcomes.map(({ run }) => run);
   const seconds = runs.reduce((sum, { durationMs }) => sum + durationMs, 0) / 1000;
   const advice = [
@@ -65,7 +64,7 @@ export function formatTrial({ outcomes }: GateRun): string {
     outcomes.some(({ standing }) => standing === 'no-result') &&
       'A check with no result leaves reports ungraded. Install what it needs, or take it out.',
     runs.some(({ results }) => ranNoTest(results)) && 'A check ran no test. See why it finds none.',
-    ...unreadableAmong(runs).map(({ name }) => safeLine(`${name}: ${UNREADABLE}`)),
+    ...unreadable.map((name) => safeLine(`${name}: ${UNREADABLE}`)),
     seconds > LIMITS.hookSeconds &&
       `Together they take longer than the ${LIMITS.hookSeconds} s that a hook has. Give them paths, or pick faster ones.`,
   ];

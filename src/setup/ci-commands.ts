@@ -20,7 +20,7 @@ export async function uncoveredInCi(root: string, checks: Check[]): Promise<stri
     for (const job of await jobsOf(root, run, cwd)) covered.add(job);
   }
   const uncovered = new Set<string>();
-  for (const { script, folder } of ciSteps(root)) {
+  for (const { script, folder } of ciSteps(new Part(root, '.'))) {
     for (const words of commandsIn(script)) {
       const command = words
         .map((word) => (/\s/.test(word) ? JSON.stringify(word) : word))

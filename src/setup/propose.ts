@@ -1,13 +1,9 @@
 // The checks that a project's own files suggest.
 import path from 'node:path';
+import { isLockfileCheck } from '../ecosystems/commands.ts';
 import { ECOSYSTEMS } from '../ecosystems/index.ts';
 import { isInPackages } from '../ecosystems/output.ts';
-import {
-  isLockfileCheck,
-  Part,
-  type ProposedCheck,
-  type Proposer,
-} from '../ecosystems/proposer.ts';
+import { Part, type ProposedCheck, type Proposer } from '../ecosystems/proposer.ts';
 import { git } from '../git/run.ts';
 
 /** A manifest in one of these belongs to a sample, or to someone else. */

@@ -1,8 +1,6 @@
 // The shell steps that a project's CI runs for a push or a pull request, on GitHub or GitLab.
-import { existsSync, readdirSync } from 'node:fs';
-import path from 'node:path';
-import { textIfFile } from '../system/files.ts';
-import { normaliseText } from '../text/read-text.ts';
+import { WORKFLOWS } from '../ecosystems/automation.ts';
+import type { Part } from '../ecosystems/proposer.ts';
 import { isYamlMap, parseYaml, type YamlMap, type YamlValue } from '../text/yaml.ts';
 
 export interface CiStep {
@@ -11,19 +9,15 @@ export interface CiStep {
   folder: string;
 }
 
-const GITHUB = '.github/workflows';
 const PUBLISHES = /release|publish|deploy/i;
 
 /** A file that cannot be parsed has none. */
-export function ciSteps(root: string): CiStep[] {
-  const folder = path.join(root, GITHUB);
-  const workflows = (existsSync(folder) ? readdirSync(folder) : []).filter((name) =>
-    /\.ya?ml$/.test(name),
-  );
+export function ciSteps(root: Part): CiStep[] {
+  const workflows = root.filesIn(WORKFLOWS).filter((name) => /\.ya?ml$/.test(name));
   return [
     ...workflows
       .filter((name) => !PUBLISHES.test(name))
-      .flatMap((name) => githubSteps(read(root, `${GITHUB}/${name}`))),
+      .flatMap((name) => githubSteps(read(root, name))),
     ...jobsIn(read(root, '.gitlab-ci.yml')).flatMap(({ script = [] }) =>
       [script].flat().flatMap((line) => stepOf(line)),
     ),
@@ -62,8 +56,8 @@ function stepOf(script?: YamlValue, folder: YamlValue = '.'): CiStep | [] {
   return { script: parsable, folder: typeof folder === 'string' ? folder : '.' };
 }
 
-function read(root: string, file: string): YamlMap {
-  const result = parseYaml(normaliseText(textIfFile(path.join(root, file))));
+function read(root: Part, file: string): YamlMap {
+  const result = parseYaml(root.text(file));
   return 'value' in result ? mapOf(result.value) : {};
 }
 

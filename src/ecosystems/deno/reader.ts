@@ -11,6 +11,7 @@ const SUMMARY = /^(?:ok|FAILED) \| \d+ passed.* \| \d+ failed.* \(\d\w*s\)$/;
 
 export const denoTest: Reader = {
   runner: 'deno test',
+  opens: /^running \d+ tests? from /,
   endings: JAVASCRIPT,
   read,
   signs: {

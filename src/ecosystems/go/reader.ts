@@ -10,6 +10,7 @@ const KEYS = { PASS: 'passed', FAIL: 'failed', SKIP: 'skipped' } as const;
 
 export const goTest: Reader = {
   runner: 'go test',
+  opens: /^=== RUN {3}Test/,
   endings: ['.go'],
   read,
   // `=== FAIL`, `✖` and `DONE` are gotestsum's.

@@ -86,8 +86,8 @@ export const javascript: Ecosystem = {
   listing: {
     // With one of these set, jest and vitest leave out the files that pass.
     silencers: ['CLAUDECODE', 'CLAUDE_CODE', 'AI_AGENT', 'CODEX_SANDBOX', 'CODEX_THREAD_ID'],
-    variablesFor: ({ run, cwd }) => toRunEveryTask(run, cwd),
   },
+  noReplay: ({ run, cwd }) => toRunEveryTask(run, cwd),
   environment: [
     ...['NODE', 'NODE_PATH', 'NODE_EXTRA_CA_CERTS', 'NODE_COMPILE_CACHE', 'NODE_V8_COVERAGE'],
     ...['npm_*', 'NPM_CONFIG_*', 'INIT_CWD', 'PROJECT_CWD', 'YARN_*', 'BERRY_*', 'PNPM_*'],

@@ -7,6 +7,7 @@ const SUMMARY = /^test result: \w+\. \d+ passed; \d+ failed; \d+ ignored;/;
 
 export const cargoTest: Reader = {
   runner: 'cargo test',
+  opens: /^running \d+ tests?$/,
   endings: ['.rs'],
   read,
   signs: {

@@ -5,8 +5,7 @@ import type { GateRequest } from '../../checks/request.ts';
 import type { CheckRun, Run } from '../../checks/run.ts';
 import type { NamedCheck } from '../../checks/select.ts';
 import { baselineUnder, ownWork, type Version, withChanges } from '../../checks/versions.ts';
-import { mayRunTests } from '../../ecosystems/commands.ts';
-import { isLockfileCheck } from '../../ecosystems/proposer.ts';
+import { isLockfileCheck, mayRunTests } from '../../ecosystems/commands.ts';
 
 export interface TestBench {
   request: GateRequest;

@@ -11,6 +11,7 @@ const RECAP = /^\d+ tests? (?:failed|skipped|todo):$/;
 
 export const bunTest: Reader = {
   runner: 'bun test',
+  opens: /^bun test v\d/,
   endings: JAVASCRIPT,
   read,
   signs: {

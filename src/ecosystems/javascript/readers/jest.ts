@@ -19,6 +19,7 @@ const NOTICE = /^(?:Console$|Cannot log after|Deprecation Warning|Validation|pro
 
 export const jest: Reader = {
   runner: 'jest',
+  opens: /^[>$] (?:npx )?jest(?: [^;&|]*)?$/,
   endings: JAVASCRIPT,
   read,
   signs: {

@@ -10,6 +10,7 @@ const OF_PLAYWRIGHT = /\.\w+:\d+:\d+ › /;
 
 export const mocha: Reader = {
   runner: 'mocha',
+  opens: /^[>$] (?:npx )?mocha(?: (?!.*(?:-R|--reporter))[^;&|]*)?$/,
   endings: JAVASCRIPT,
   read,
   signs: {

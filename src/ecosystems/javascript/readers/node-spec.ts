@@ -2,13 +2,14 @@
 import type { Counts, Failure } from '../../../contract/test-results.ts';
 import { Collector, explain, Headings, type LineReader, type Reader } from '../../reader.ts';
 import { JAVASCRIPT } from '../endings.ts';
-import { addNodeTotal } from './tap.ts';
+import { addNodeTotal, RUNS_NODE_TEST } from './tap.ts';
 
 const RESULT = /^( *)([✔✖﹣⚠▶]) (.*?)( \([\d.]+ms\))?( # .*)?$/;
 const TOTAL = /^ℹ (tests|suites|pass|fail|cancelled|skipped|todo) (\d+)$/;
 
 export const nodeSpec: Reader = {
   runner: 'node:test',
+  opens: RUNS_NODE_TEST,
   endings: JAVASCRIPT,
   read,
   signs: {

@@ -12,6 +12,7 @@ const TOTAL =
 
 export const playwright: Reader = {
   runner: 'Playwright',
+  opens: /^Running \d+ tests? using \d/,
   endings: JAVASCRIPT,
   read,
   signs: {

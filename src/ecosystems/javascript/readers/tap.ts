@@ -9,8 +9,11 @@ const TOTAL = /^# (tests|suites|pass|fail|cancelled|skipped|skip|todo) +(\d+)$/;
 /** The keys of a diagnostic that say what went wrong, and not where or how fast. */
 const TELLING_KEY = /^ *(?:error|message|expected|actual|operator):(?: [|>]-?$)?/;
 
+export const RUNS_NODE_TEST = /^[>$] (?:node|tsx) (?:[^;&|]* )?--test(?: [^;&|]*)?$/;
+
 export const tap: Reader = {
   runner: 'TAP',
+  opens: RUNS_NODE_TEST,
   read,
   signs: {
     failedTest: /^ *not ok \d+ (?:- )?(?!.*# *(?:TODO|SKIP|todo|skip))(.+)/,

@@ -10,6 +10,7 @@ const FAILURE = /^ FAIL +(.+?\.\w+)(?: > (.+)| \[ .* \])$/;
 
 export const vitest: Reader = {
   runner: 'vitest',
+  opens: /^ RUN {2}v\d/,
   endings: JAVASCRIPT,
   read,
   signs: {

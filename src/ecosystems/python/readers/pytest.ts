@@ -11,6 +11,7 @@ const PROGRESS = /^(\S+\.py)(?:::| [.FEsxXRu,-]+(?: +\[.*\])?$)/;
 
 export const pytest: Reader = {
   runner: 'pytest',
+  opens: /^=+ test session starts =+$/,
   outranksJunit: true,
   endings: ['.py'],
   read,

@@ -12,6 +12,7 @@ const ENDING = /^(?:OK|FAILED|NO TESTS RAN)(?: \((.*)\))?$/;
 
 export const unittest: Reader = {
   runner: 'unittest',
+  opens: /^\$ \S*python[\d.]* (?:-m unittest|manage\.py test)(?: [^;&|]*)?$/,
   endings: ['.py'],
   read,
   signs: {
