@@ -23,6 +23,7 @@ for (const [name, failing, message] of [
   ['rspec/mixed-documentation', 'cart with a code discounts', /^expected: 90,got: 100/],
   ['phpunit/mixed', 'CartTest::testDiscounts', /^Failed asserting that 100 is identical to 90\.$/],
   ['ctest/mixed', 'discounts', /^$/],
+  ['ctest/mixed-output', 'discounts', /^expected 90, got 100/],
 ]) {
   test(`${name} has two passes, a skip and one named failure`, () => {
     const results = captured(name);
@@ -58,11 +59,6 @@ test('ctest counts a repeated test once, and a missing program as a failure', ()
   const results = captured('ctest/repeats');
   assert.deepEqual(totalsOf(results), [2, 3, 2]);
   assert.deepEqual(namesOf(results).sort(), ['crashes', 'discounts', 'missing']);
-});
-
-test("a failing test's output under ctest is its message", () => {
-  const failure = captured('ctest/mixed-output').failures.find(({ name }) => name === 'discounts');
-  assert.equal(failure.message[0], 'expected 90, got 100');
 });
 
 test('none of these readers takes the output of another runner for its own', () => {

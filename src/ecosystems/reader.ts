@@ -23,6 +23,8 @@ export interface Reader {
   outranksJunit?: boolean;
   /** Matches its first line, or `$ ` and a command that runs nothing else. Its summary ends the run. */
   opens?: RegExp;
+  /** Its tests may be other runners, whose output it shows. No other reader gets a line of its run. */
+  readsAlone?: boolean;
   /** Called once for standard output and once for standard error, with one collector. */
   read: (found: Collector) => LineReader;
   signs: Signs;

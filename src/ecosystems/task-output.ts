@@ -52,8 +52,13 @@ export class TaskOutput {
     return !this.isInRun && this.found.every(([, found]) => found.isBlank);
   }
 
+  get #onlyReader(): Reader | undefined {
+    return this.#running?.readers.find(({ readsAlone }) => readsAlone);
+  }
+
   /** Notes a line by which a runner starts, such as its command. */
   open(line: string): void {
+    if (this.#onlyReader) return;
     const readers = READERS.filter(({ opens }) => opens?.test(line));
     if (!readers[0] || this.#running?.readers.includes(readers[0])) return;
     this.#hasUnread = this.hasUnread;
@@ -64,7 +69,9 @@ export class TaskOutput {
   read(line: string, stream: Stream): boolean {
     const readers = (this.#streams[stream] ??= this.found.map(([{ read }, found]) => read(found)));
     let isSummary = false;
+    const alone = this.#onlyReader;
     for (const [at, read] of readers.entries()) {
+      if (alone && READERS[at] !== alone) continue;
       if (read(line) !== true) continue;
       isSummary = true;
       if (this.#running?.readers.includes(READERS[at]!)) this.#running = undefined;

@@ -11,6 +11,7 @@ const CLOSING =
 export const ctest: Reader = {
   runner: 'ctest',
   opens: /^Test project /,
+  readsAlone: true,
   read,
   signs: {
     failedTest: /^ *\d+\/\d+ Test +#\d+: (.+?) \.*\*{3}(?:Failed|Exception|Timeout)/,
