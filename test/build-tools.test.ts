@@ -39,6 +39,11 @@ for (const [title, files, commands] of [
       './gradlew --no-daemon spotlessCheck',
     ],
   ],
+  [
+    '.NET tests its solution, and writes TRX',
+    { 'Shop.sln': '' },
+    ['dotnet test "Shop.sln" --logger trx --results-directory obj/test-results'],
+  ],
   ['a CMake project with no tests gets no check', { 'CMakeLists.txt': 'project(shop)' }, []],
   [
     'Ruby gets its lockfile checked first',

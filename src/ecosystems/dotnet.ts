@@ -1,4 +1,5 @@
 import type { Ecosystem } from './ecosystem.ts';
+import type { Part, ProposedCheck } from './proposer.ts';
 
 export const dotnet: Ecosystem = {
   sources: ['.cs'],
@@ -9,4 +10,24 @@ export const dotnet: Ecosystem = {
     lockfiles: ['packages.lock.json'],
   },
   settings: /\.(?:csproj|sln|runsettings)$/,
+  proposer: { knows: ['dotnet'], manifests: [], needsNoManifest: true, checksOf },
 };
+
+/** A solution at the root, or else a project there that has tests. */
+function checksOf(part: Part): ProposedCheck[] {
+  const names = part.names.filter((name) => /^\w[\w .-]*$/.test(name));
+  const isTestProject = (name: string): boolean =>
+    /\.(?:cs|fs|vb)proj$/.test(name) && /Test\.Sdk|MSTest/.test(part.text(name));
+  const target = names.find((name) => /\.slnx?$/.test(name)) ?? names.find(isTestProject);
+  if (!target) return [];
+  // Every project ignores `obj`, which cannot be said of `TestResults`.
+  const results = 'obj/test-results';
+  const run = `dotnet test "${target}" --logger trx --results-directory ${results}`;
+  const format = `dotnet format "${target}" --verify-no-changes`;
+  return [
+    { name: 'dotnet-test', run, junit: `${results}/*.trx` },
+    ...(/^(?:csharp|dotnet)_/m.test(part.text('.editorconfig'))
+      ? [{ name: 'dotnet-format', run: format }]
+      : []),
+  ];
+}

@@ -38,6 +38,10 @@ export class Part {
     return existsSync(path.join(this.#root, this.folder, file));
   }
 
+  get names(): string[] {
+    return namesIn(path.join(this.#root, this.folder));
+  }
+
   text(file: string): string {
     return normaliseText(textIfFile(path.join(this.#root, this.folder, file)) ?? '');
   }
