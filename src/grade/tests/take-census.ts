@@ -35,6 +35,8 @@ export async function takeCensus(
 ): Promise<Census | undefined> {
   const { request, check, onWork } = bench;
   const now = countedIn(onWork);
+  // Gradle took some tests for up to date, which is no sign that they are gone.
+  if (!now && onWork.results?.hasUnread) return undefined;
   const last = lastRunOf(request, check);
   const isForChanges = now !== undefined && mayRemoveTests(bench, question);
   const needsBaseline = !question.isWaived && (isForChanges || runsLessThan(last, now));
