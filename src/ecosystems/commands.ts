@@ -90,7 +90,8 @@ export function purposeOf(command: string[]): Tool['purpose'] {
   if (hasTool(words.slice(0, 1), 'analysis')) return 'analysis';
   const [program = '', ...args] = words;
   // Any other path is only an input, and the folders above a project say nothing about it.
-  const tasks = args.filter((word) => !/[/.]/.test(word));
+  // A flag with one dash names no task: `go list -test`, `mvn -DskipTests`.
+  const tasks = args.filter((word) => !/[/.]|^-\w/.test(word));
   const names = [program, scriptRunBy(program, args) ?? '', ...tasks].map((word) =>
     posix.isAbsolute(word) ? posix.basename(word) : word,
   );
