@@ -114,7 +114,7 @@ test("a test's own output leaves no count open, and adds no task", () => {
     ['mocha/mixed', 'npx mocha test'],
     ['node-test/mixed-node24', 'node --test'],
   ]) {
-    const lines = captured(name).trimStart().split('\n');
+    const lines = captured(name).replace(/^\n+/, '').split('\n');
     const results = read(lines.toSpliced(1, 0, ...logged).join('\n'), command);
     assert.deepEqual(
       [results.totals[0], results.hasUnread],
