@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { LogExcerpt } from '../src/checks/log-excerpt.ts';
 import { explain, shorten } from '../src/ecosystems/failure-message.ts';
+import { Redactor } from '../src/text/redact.ts';
 
 const items = (count) => Array.from({ length: count }, (_, at) => `item ${at}`);
 const bill = (price) => [...items(41), `postage ${price}`, ...items(18)];
@@ -75,4 +76,13 @@ test("a log keeps a compiler's first error, and an error below a failure", () =>
     excerptOf(['FAIL a.test.js', ...items(30), 'TypeError: no', ...items(30)]),
     /TypeError/,
   );
+});
+
+test('the middle of a long credential is blanked where an excerpt has cut off both its ends', () => {
+  const token = Array.from({ length: 150 }, (_, at) => `k${at}`).join('');
+  const other = token.replace('k50', 'x50');
+  const shown = shorten(['tokens differ', `expected: ${other}`, `actual: ${token}`]).at(-1);
+  assert.match(shown, /^actual: ….*k50.*… \(cut\)$/);
+  assert.equal(new Redactor([token]).text(shown), 'actual: …[redacted]… (cut)');
+  assert.equal(new Redactor(['another-credential']).text(shown), shown);
 });

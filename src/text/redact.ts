@@ -6,6 +6,7 @@ export type Span = [from: number, to: number];
 
 /** So much of a credential's start or end is blanked wherever it stands. Less needs an ellipsis. */
 const TELLING_LENGTH = 16;
+const CUT_AT_BOTH_ENDS = new RegExp(`(?<=…)[^…\\n]{${TELLING_LENGTH},}(?=…)`, 'g');
 /** Our own words and ids, by which a grade is laid out. */
 const OWN_FIELD =
   /^(?:id|at|started_at|kind|state|status|outcome|gate|next|remedy|code|severity|result)$/;
@@ -14,10 +15,11 @@ export class Redactor {
   /** Each spelling of each credential, under its first and its last characters. */
   readonly #byEdge = new Map<string, Set<string>>();
   readonly #edges: RegExp;
+  readonly #spellings: string[];
 
   constructor(credentials: Iterable<string> = credentialsInEnvironment()) {
-    const spellings = [...new Set(credentials)].flatMap(spellingsOf);
-    for (const spelling of spellings.filter(({ length }) => length >= EDGE)) {
+    this.#spellings = [...new Set(credentials)].flatMap(spellingsOf);
+    for (const spelling of this.#spellings.filter(({ length }) => length >= EDGE)) {
       for (const edge of [spelling.slice(0, EDGE), spelling.slice(-EDGE)]) {
         this.#byEdge.set(edge, (this.#byEdge.get(edge) ?? new Set<string>()).add(spelling));
       }
@@ -38,6 +40,11 @@ export class Redactor {
         spans.push(...spansAt(text, edge.index, credential));
       }
       this.#edges.lastIndex = edge.index + 1;
+    }
+    // An excerpt of where two long values differ may have neither edge.
+    for (const { 0: middle, index } of text.matchAll(CUT_AT_BOTH_ENDS)) {
+      const isSecret = this.#spellings.some((spelling) => spelling.includes(middle));
+      if (isSecret) spans.push([index, index + middle.length]);
     }
     return spans.sort(([a], [b]) => a - b);
   }
