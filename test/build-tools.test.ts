@@ -128,6 +128,7 @@ test('they are not narrowed where that might leave out a test', () => {
   for (const [why, ...given] of [
     ['its own choice', 'mvn test -Dtest=Fast*'],
     ['a choice in its settings', 'mvn test', { '.mvn/maven.config': '-Dtest=Fast*' }],
+    ['a choice in quotes', 'mvn test -D"test=Fast*"'],
     ['another step', 'mvn test && node --test'],
     ['an abstract class', 'mvn test', { [TAX]: 'abstract class TaxTest {}' }],
     ['a second class', 'mvn test', { [TAX]: 'class TaxTest {}\nclass VatTest {}' }],

@@ -6,7 +6,7 @@ import path from 'node:path';
 import { after, test } from 'node:test';
 import { deno } from '../src/ecosystems/deno/index.ts';
 import { javascript } from '../src/ecosystems/javascript/index.ts';
-import { toRunEveryTask, withOwnCaches } from '../src/ecosystems/javascript/task-runners.ts';
+import { toRunEveryTask, withOwnCaches } from '../src/ecosystems/javascript/task-caches.ts';
 import { OutputReader } from '../src/ecosystems/output-reader.ts';
 import { Part } from '../src/ecosystems/proposer.ts';
 
@@ -293,4 +293,46 @@ test("an early vitest's totals, which are indented less, are read", () => {
     reader.add(line, 'stdout');
   }
   assert.deepEqual(reader.results.totals[0], { passed: 1, failed: 0, skipped: 1 });
+});
+
+test("a rule that ignores other folders' lockfiles does not cost the top one its check", () => {
+  const files = { 'package.json': {}, 'bun.lock': '', '.gitignore': 'examples/**/bun.lock\n' };
+  assert.equal(proposed(files).length, 1);
+});
+
+test('a part knows what git ignores in it', () => {
+  for (const [rules, isIgnored] of [
+    ['dist/', true],
+    ['packages/*/dist', true],
+    ['**/dist/**', true],
+    ['/dist', false],
+    ['dist/*', false],
+    ['# dist', false],
+    ['dist\n!packages/core/dist', false],
+  ]) {
+    const part = new Part(folderWith({ '.gitignore': `${rules}\n` }), 'packages/core');
+    assert.equal(part.ignores('dist'), isIgnored, rules);
+  }
+});
+
+test('a script that rewrites files with no flag for it is no check', () => {
+  for (const scripts of [
+    { lint: 'lint-staged' },
+    { lint: 'vue-cli-service lint' },
+    { lint: 'gts fix' },
+    { test: 'jest -u' },
+    { test: 'vitest run --update' },
+  ]) {
+    assert.deepEqual(proposed({ 'package.json': { scripts } }), [], JSON.stringify(scripts));
+  }
+  const scripts = { lint: 'vue-cli-service lint --no-fix' };
+  assert.deepEqual(proposed({ 'package.json': { scripts } }), ['npm run lint']);
+});
+
+test("a task of Deno's that checks the types and then deploys is no check", () => {
+  const tasks = { ship: 'deno check main.ts && deployctl deploy' };
+  assert.deepEqual(proposed({ 'deno.json': { tasks } }, deno), [
+    'deno test --permit-no-files',
+    'deno check',
+  ]);
 });

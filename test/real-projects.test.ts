@@ -144,3 +144,45 @@ test('after init --try, a test that was skipped already costs no run of the base
   const grade = await project.grade({ edited: ['src/app.js', 'check.sh'] });
   assert.equal(stateOf(grade, 'tests.run'), 'contradicted');
 });
+
+test('doctor stops doubting a build step once the tests beside it can be read', () => {
+  const project = new Project({
+    'verify.sh': 'echo all is well\n',
+    [CONFIG]: 'checks:\n  verify: sh verify.sh\n  bundle: sh -n verify.sh\n',
+  });
+  const diagnosis = () => {
+    project.run('returnslip', ['init', '--try']);
+    return project.run('returnslip', ['doctor']).stdout;
+  };
+  assert.match(diagnosis(), /check bundle.*junit/);
+  project.write('verify.sh', 'echo 1..1; echo ok 1 works\n');
+  assert.doesNotMatch(diagnosis(), /junit/);
+});
+
+test("a check that has a lockfile among its paths is not taken for the lockfile's check", () => {
+  const project = new Project({
+    'verify.sh': 'echo all is well\n',
+    [CONFIG]: 'checks:\n  verify: {run: sh verify.sh, retries: 0, paths: [src, yarn.lock]}\n',
+  });
+  assert.match(project.run('returnslip', ['init', '--try']).stdout, /^verify: not all of its/m);
+});
+
+test('tests that Gradle takes for up to date are not lost, and those that it drops are', async () => {
+  const project = new Project();
+  project.write('.gitignore', 'build/\n');
+  project.write(
+    'gradlew',
+    `folder=build/test-results/test; mkdir -p $folder
+    grep -q idle src/app.js && exit 0
+    grep -q drops src/app.js || second='<testcase classname="CartTest" name="taxes"/>'
+    echo "<testsuite><testcase classname='CartTest' name='adds'/>$second</testsuite>" > $folder/TEST-CartTest.xml`,
+  );
+  project.commit();
+  project.configure('checks:\n  test: sh gradlew test\n');
+  project.run('returnslip', ['init', '--try']);
+  await project.begin();
+  project.write('src/app.js', 'idle\n');
+  await project.expect(EDITED, 'accept');
+  project.write('src/app.js', 'drops\n');
+  await project.expect(EDITED, 'review', ['test-dropped']);
+});

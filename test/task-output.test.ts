@@ -123,3 +123,8 @@ test("a test's own output leaves no count open, and adds no task", () => {
     );
   }
 });
+
+test("a test that prints what looks like ctest's first line hides no result", () => {
+  const output = `Test project created\n${captured('mocha/mixed')}`;
+  assert.deepEqual(read(output).totals[0], { passed: 2, failed: 1, skipped: 1 });
+});

@@ -10,6 +10,7 @@ import type { NamedCheck } from './select.ts';
 /** A failure with no results is left out, as the code may not have compiled. */
 function unreadableAmong(runs: CheckRun[], checks: NamedCheck[]): CheckRun[] {
   const ofLockfiles = checks.filter(isLockfileCheck).map(({ name }) => name);
+  // Where no check has results, any that is not a linter may be the one that runs the tests.
   const isNoneRead = !runs.some(({ results }) => results);
   return runs
     .filter(({ name }) => !ofLockfiles.includes(name))
@@ -29,7 +30,7 @@ export function markUnreadable(
     if (!check) continue;
     const file = markOf(repository, check);
     if (unreadable.includes(run)) ifWritable(() => writeRecord(file, { version: 1 }));
-    else if (run.results) ifWritable(() => rmSync(file, { force: true }));
+    else if (run.results ?? run.result === 'pass') ifWritable(() => rmSync(file, { force: true }));
   }
   return unreadable.map(({ name }) => name);
 }

@@ -1,6 +1,5 @@
 // The programs that a command line runs, as far as its words tell.
 import { posix } from 'node:path';
-import type { Check } from '../contract/config.ts';
 import { commandsIn } from '../system/shell-syntax.ts';
 import { ECOSYSTEMS, TOOLS } from './index.ts';
 import { isInPackages, isLockfile } from './output.ts';
@@ -70,9 +69,9 @@ export function mayRunTests(command: string): boolean {
   return purposesOf(command).some((purpose) => purpose !== 'analysis');
 }
 
-/** A check that `init` would propose to compare a lockfile with its manifest. */
-export function isLockfileCheck({ run, paths, retries }: Check): boolean {
-  return retries === 0 && paths?.some(isLockfile) === true && !seemsToRunTests(run);
+/** A check that `lockfileCheck` made. The name counts, as a check of tests may list a lockfile too. */
+export function isLockfileCheck({ name, paths }: { name: string; paths?: string[] }): boolean {
+  return name.endsWith('lockfile') && paths?.some(isLockfile) === true;
 }
 
 function purposesOf(command: string): Tool['purpose'][] {

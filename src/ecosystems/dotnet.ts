@@ -15,7 +15,7 @@ export const dotnet: Ecosystem = {
 
 /** A solution at the root, or else a project there that has tests. */
 function checksOf(part: Part): ProposedCheck[] {
-  const names = part.names.filter((name) => /^\w[\w .-]*$/.test(name));
+  const names = part.filesIn('.').filter((name) => /^\w[\w .-]*$/.test(name));
   const isTestProject = (name: string): boolean =>
     /\.(?:cs|fs|vb)proj$/.test(name) && /Test\.Sdk|MSTest/.test(part.text(name));
   const target = names.find((name) => /\.slnx?$/.test(name)) ?? names.find(isTestProject);

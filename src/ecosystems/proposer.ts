@@ -1,6 +1,7 @@
 // How `init` finds an ecosystem's checks.
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import picomatch from 'picomatch';
 import { namesIn, textIfFile } from '../system/files.ts';
 import { normaliseText } from '../text/read-text.ts';
 
@@ -17,10 +18,17 @@ export interface ProposedCheck {
 
 /**
  * A check that the lockfile agrees with the manifest. A build may mend the lockfile, so this check
- * is listed first and is not retried. Its command must write nothing, and need no network.
+ * is listed first and is not retried. Its command must write nothing in the project.
  */
 export function lockfileCheck(tool: string, run: string, paths: string[]): ProposedCheck {
   return { name: `${tool}-lockfile`, run, paths, retries: 0 };
+}
+
+/** A rule for all that is in a folder, such as `dist/*`, counts as one for the folder. */
+function isRuleFor(file: string, rule: string): boolean {
+  const pattern = rule.trim().replace(/^!|\/$/g, '');
+  const glob = pattern.includes('/') ? pattern.replace(/^\/|(?<=\w)\/\*+$/g, '') : `**/${pattern}`;
+  return /^[^#]/.test(pattern) && picomatch.isMatch(file, glob, { dot: true });
 }
 
 /** One folder of a project that has a manifest of its own, such as a package or a crate. */
@@ -38,17 +46,25 @@ export class Part {
     return existsSync(path.join(this.#root, this.folder, file));
   }
 
-  get names(): string[] {
-    return namesIn(path.join(this.#root, this.folder));
-  }
-
   text(file: string): string {
     return normaliseText(textIfFile(path.join(this.#root, this.folder, file)) ?? '');
   }
 
   /** By their paths from this part. */
   filesIn(folder: string): string[] {
-    return namesIn(path.join(this.#root, this.folder, folder)).map((name) => `${folder}/${name}`);
+    const names = namesIn(path.join(this.#root, this.folder, folder));
+    return names.map((name) => path.posix.join(folder, name));
+  }
+
+  /** By the `.gitignore` files here and above, for a file or folder that need not exist yet. */
+  ignores(name: string): boolean {
+    for (const above of this.upwards) {
+      const file = path.posix.relative(`/${above.folder}`, `/${this.folder}/${name}`);
+      const rules = above.text('.gitignore').split('\n');
+      const last = rules.findLast((rule) => isRuleFor(file, rule));
+      if (last) return !last.startsWith('!');
+    }
+    return false;
   }
 
   /** This folder and those above it, nearest first. A workspace keeps its lockfile at the top. */

@@ -1,5 +1,6 @@
+import { commandsIn } from '../../system/shell-syntax.ts';
 import { parseJsonObject } from '../../text/json.ts';
-import { type Part, type ProposedCheck, type Proposer } from '../proposer.ts';
+import type { Part, ProposedCheck, Proposer } from '../proposer.ts';
 
 const MANIFESTS = ['deno.json', 'deno.jsonc'];
 /** Each matches a string too, so that what is inside one stays. */
@@ -34,8 +35,7 @@ export const proposer: Proposer = {
     for (const verb of ['check', 'lint', 'fmt']) {
       const runs = (command: string): boolean => new RegExp(`\\bdeno ${verb}\\b`).test(command);
       if (runs(done)) continue;
-      const [name, command = ''] =
-        fit.find(([, each]) => runs(each) && !/\bdeno (?!check|lint|fmt)/.test(each)) ?? [];
+      const [name, command = ''] = fit.find(([, each]) => runs(each) && onlyAnalyses(each)) ?? [];
       // A project that never names a tool may never have passed it.
       const isUsed = runs([...tasks.values()].join('\n')) || settingsOf(part).includes(`"${verb}"`);
       if (name) checks.push({ name: `deno-${verb}`, run: `deno task ${name}` });
@@ -79,6 +79,11 @@ function isFit(command: string, tasks: Map<string, string>): boolean {
   return !/--(?:watch|fix|update)\b|\bdeno fmt\b(?![^&|;]*--check)/.test(
     spelledOut(command, tasks),
   );
+}
+
+/** A task that checks the types may go on to deploy. */
+function onlyAnalyses(command: string): boolean {
+  return commandsIn(command).every((words) => /^deno (?:check|lint|fmt)\b/.test(words.join(' ')));
 }
 
 /** Tests get no permission that the project does not give them itself. */

@@ -75,6 +75,15 @@ const ANALYSERS: Analyser[] = [
 ];
 
 const WRITING_FLAG = /^--(?:fix|write|apply|unsafe|update-?[sS]napshots?)(?:-[\w-]+)?(?:=true)?$/;
+/** Commands that rewrite files with none of those flags. lint-staged also stashes the work. */
+const REWRITING = new RegExp(
+  [
+    String.raw`^(?:dprint fmt|(?:gts|ultracite) (?:fix|format)|lint-staged|nano-staged) `,
+    String.raw`^prettier (?:.* )?-w |^(?:jest|vitest|ava|playwright) (?:.* )?(?:-u|--update) `,
+    String.raw`^(?:oxfmt|pretty-quick|sort-package-json) (?!.*--(?:check|list-different))`,
+    String.raw`^vue-cli-service lint (?!.*--no-fix)`,
+  ].join('|'),
+);
 const WATCHING =
   /^(?:nodemon|chokidar|onchange) |^(?:vitest|turbo|nx) (?:watch|dev) | --(?:watch(?:All)?(?:=true)?|ui) |^(?:\S*tsc|tsgo|mocha|vitest|ava) (?:.* )?-w /;
 
@@ -86,9 +95,8 @@ export function analyserOf(step: Step): Analyser | undefined {
 
 /** A check has to end, and must not rewrite the work. */
 export function isUnfit(step: Step): boolean {
-  const rewrites = /^dprint fmt |^prettier (?:.* )?-w |^oxfmt (?!.*--(?:check|list-different))/;
   const hasFlag = step.words.some((word) => WRITING_FLAG.test(word));
-  return hasFlag || rewrites.test(lineOf(step)) || WATCHING.test(lineOf(step));
+  return hasFlag || REWRITING.test(lineOf(step)) || WATCHING.test(lineOf(step));
 }
 
 /** False also for a compiler that leaves a build, and a formatter that only prints. */

@@ -14,7 +14,7 @@ import { tap } from './readers/tap.ts';
 import { vitest } from './readers/vitest.ts';
 import { followScripts } from './scripts.ts';
 import { workspaceSubset } from './subset.ts';
-import { toRunEveryTask, withOwnCaches } from './task-runners.ts';
+import { toRunEveryTask, withOwnCaches } from './task-caches.ts';
 import { tests } from './tests.ts';
 import { tools } from './tools.ts';
 import { linksLeadElsewhere } from './workspaces.ts';

@@ -1,5 +1,4 @@
 // Commands that compare a lockfile with the manifests, with no network and no write to the project.
-import { matcher } from '../../contract/fence.ts';
 import { lockfileCheck, type Part, type ProposedCheck } from '../proposer.ts';
 import { type Manager, managerOf, MANAGERS, workspaceGlobs } from './manifest.ts';
 
@@ -8,7 +7,7 @@ const SCRATCH = `scratch=$(mktemp -d) && trap 'rm -rf "$scratch"' EXIT`;
 export function lockfileChecks(part: Part): ProposedCheck[] {
   const manager = managerOf(part);
   const lockfile = MANAGERS[manager].lockfiles.find((file) => part.has(file));
-  if (!lockfile || isIgnored(part, lockfile)) return [];
+  if (!lockfile || part.ignores(lockfile)) return [];
   const run = commandFor(manager, part);
   // Checks run in cmd.exe there.
   if (process.platform === 'win32' && run.startsWith(SCRATCH)) return [];
@@ -43,17 +42,4 @@ function inCopyOf(files: string[], command: string): string {
     .join(' ');
   const copy = 'tar -cf - --null -T - | tar -xf - -C "$scratch"';
   return `${SCRATCH} && git ls-files -coz --exclude-standard ${globs} | ${copy} && ${command}`;
-}
-
-/** Whether a `.gitignore` in a part's folder, or above it, has a rule for a file or folder's name. */
-export function isIgnored(part: Part, name: string): boolean {
-  const rules = part.upwards.flatMap((each) => each.text('.gitignore').split('\n'));
-  const globs = rules.map((rule) =>
-    rule
-      .trim()
-      .replace(/\/\**$/, '')
-      .replace(/^(!?).*\//, '$1'),
-  );
-  const named = globs.filter((glob) => /^[^#].*\w/.test(glob));
-  return named.some((glob) => !glob.startsWith('!')) && matcher(named)(name);
 }

@@ -2,7 +2,6 @@
 import type { Part, ProposedCheck } from '../proposer.ts';
 import { analyserOf, isUnfit } from './analysers.ts';
 import type { Step } from './calls.ts';
-import { isIgnored } from './lockfile.ts';
 import {
   managerOf,
   MANAGERS,
@@ -79,14 +78,14 @@ function buildsFirst(top: Part): boolean {
 
 /** The tests of a command-line tool usually start it. */
 function isStartedFromBuild(tool: Part): boolean {
-  return 'bin' in manifestOf(tool) && scriptsOf(tool).has('build') && isIgnored(tool, 'dist');
+  return 'bin' in manifestOf(tool) && scriptsOf(tool).has('build') && tool.ignores('dist');
 }
 
 function isImportedFromBuild(library: Part): boolean {
   const { main, module, exports } = manifestOf(library);
   const folders =
     JSON.stringify([main, module, exports]).match(/(?<="(?:\.\/)?)[\w-]+(?=\/)/g) ?? [];
-  return scriptsOf(library).has('build') && folders.some((folder) => isIgnored(library, folder));
+  return scriptsOf(library).has('build') && folders.some((folder) => library.ignores(folder));
 }
 
 /** Only where the script starts with a known runner, so that no build step is left out. */

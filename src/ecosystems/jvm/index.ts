@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Ecosystem } from '../ecosystem.ts';
 import { linesWith } from '../tool.ts';
-import { proposer } from './proposer.ts';
+import { proposer } from './propose.ts';
 import { gradle, maven } from './readers.ts';
 import { reportsOf } from './reports.ts';
 import { subset } from './subset.ts';

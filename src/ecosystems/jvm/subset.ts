@@ -2,6 +2,7 @@
 import path from 'node:path';
 import { namesIn, textIfFile } from '../../system/files.ts';
 import type { Launch, Subset, TestsInFile } from '../ecosystem.ts';
+import { plainWords } from '../plain-command.ts';
 import { foldersUnder } from './folders.ts';
 import { JVM_ENDINGS } from './readers.ts';
 import { GRADLE_FILES, onlyTests } from './reports.ts';
@@ -13,8 +14,9 @@ interface TestClass {
   file: string;
 }
 
-const PLAIN_MAVEN = /^[\w./\\]*mvn[wd]?(?:\.cmd)?(?: +[\w./:=,@+!-]+)+$/;
-const CHOOSES_TESTS = /(?:-D|--define[ =]) *(?:test|surefire\.(?:in|ex)cludes\w*)=|suiteXmlFile/;
+const MAVEN = /^[\w./\\]*mvn[wd]?(?:\.cmd)?$/;
+const CHOOSES_TESTS =
+  /(?:-D|--define[ =])[ "']*(?:test|surefire\.(?:in|ex)cludes\w*)=|suiteXmlFile/;
 /** Surefire's own patterns. Another class is Failsafe's, or runs by a setting that -Dtest overrules. */
 const SUREFIRE_RUNS = /^Test|(?:Tests?|TestCase)$/;
 const TOP_LEVEL_TYPE = /^(?:@\w+ +)*((?:[a-z]+ +)*(?:class|interface|enum|record) +\w+)/gm;
@@ -22,7 +24,7 @@ const TOP_LEVEL_TYPE = /^(?:@\w+ +)*((?:[a-z]+ +)*(?:class|interface|enum|record
 export function subset(launch: Omit<Launch, 'env'>, files: TestsInFile[]): Subset | undefined {
   const { root, cwd } = launch;
   const run = launch.run.trim();
-  const narrow = PLAIN_MAVEN.test(run) ? forMaven : onlyTests(run) && forGradle;
+  const narrow = MAVEN.test(plainWords(run)?.[0] ?? '') ? forMaven : onlyTests(run) && forGradle;
   if (!narrow) return undefined;
   const classes = files.flatMap((each) => classIn(path.join(root, each.path), cwd) ?? []);
   if (!classes.length || classes.length < files.length || areUsedByOthers(classes, root)) {

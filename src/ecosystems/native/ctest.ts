@@ -4,13 +4,15 @@ import { type Collector, explain, type LineReader, type Reader } from '../reader
 
 /** A repeat of a test lacks the leading `2/4`. */
 const RESULT = /^ *(?:\d+\/\d+ +)?Test +#(\d+): (.+?) \.* *(Passed|\*{3}.*?) +[\d.]+ sec$/;
+const STARTED = /^ {4,}Start +\d+: /;
 const SUMMARY = /^\d+% tests passed(?:, (\d+) tests? failed)? out of (\d+)$/;
 const CLOSING =
   /^The following tests FAILED:$|^\t *\d+ - .* \(.+\)|^Errors while running CTest$|^Use "--rerun-failed /;
 
 export const ctest: Reader = {
   runner: 'ctest',
-  opens: /^Test project /,
+  // Not its first line, `Test project …`, which another runner's test could well print.
+  opens: STARTED,
   readsAlone: true,
   read,
   signs: {
@@ -46,7 +48,7 @@ function read(found: Collector): LineReader {
     } else if (line === 'No tests were found!!!') {
       found.summary();
       return true;
-    } else if (/^ +Start +\d+: /.test(line)) message = undefined;
+    } else if (STARTED.test(line)) message = undefined;
     else explain(message, line);
     return found.isRecognised && CLOSING.test(line);
   };

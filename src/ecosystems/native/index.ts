@@ -1,7 +1,7 @@
 // C and C++.
 import type { Ecosystem } from '../ecosystem.ts';
 import { ctest } from './ctest.ts';
-import { proposer } from './proposer.ts';
+import { proposer } from './propose.ts';
 
 export const native: Ecosystem = {
   sources: ['.c', '.h', '.cc', '.cpp', '.cxx', '.hpp'],

@@ -1,6 +1,6 @@
 import type { Ecosystem } from '../ecosystem.ts';
 import { phpunit } from './phpunit.ts';
-import { proposer } from './proposer.ts';
+import { proposer } from './propose.ts';
 
 export const php: Ecosystem = {
   sources: ['.php'],

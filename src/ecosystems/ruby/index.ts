@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { Ecosystem } from '../ecosystem.ts';
-import { proposer } from './proposer.ts';
+import { proposer } from './propose.ts';
 import { rspec } from './rspec.ts';
 
 export const ruby: Ecosystem = {

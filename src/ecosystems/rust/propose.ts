@@ -29,10 +29,7 @@ function scopeOf(part: Part): string {
 
 /** With `--workspace` it updates no dependency, and with `--locked` it writes nothing. */
 function lockfileOf(part: Part): ProposedCheck[] {
-  const isIgnored = part.upwards.some((each) =>
-    /^(?:\*\*)?\/?(?:Cargo|\*)\.lock\s*$/m.test(each.text('.gitignore')),
-  );
-  if (!part.has('Cargo.lock') || isIgnored) return [];
+  if (!part.has('Cargo.lock') || part.ignores('Cargo.lock')) return [];
   const paths = ['**/Cargo.toml', 'Cargo.lock'];
   return [lockfileCheck('cargo', 'cargo update --workspace --locked', paths)];
 }
@@ -40,7 +37,8 @@ function lockfileOf(part: Part): ProposedCheck[] {
 function* testsOf(part: Part, members: Part[], automation: string): Iterable<ProposedCheck> {
   const usesNextest = part.has('.config/nextest.toml') || /\bnextest run\b/.test(automation);
   if (!usesNextest || !isOnPath('cargo-nextest')) {
-    return yield { name: 'cargo-test', run: `cargo test${scopeOf(part)}` };
+    yield { name: 'cargo-test', run: `cargo test${scopeOf(part)}` };
+    return;
   }
   yield { name: 'nextest', run: `cargo nextest run${scopeOf(part)}` };
   // nextest runs no doctest, and cargo refuses `--doc` where there is no library.
