@@ -186,3 +186,12 @@ test('tests that Gradle takes for up to date are not lost, and those that it dro
   project.write('src/app.js', 'drops\n');
   await project.expect(EDITED, 'review', ['test-dropped']);
 });
+
+test('init reads the rules of a .gitignore, however odd', () => {
+  const project = new Project({
+    'package.json': '{}',
+    'package-lock.json': '{}',
+    '.gitignore': '\uFEFF# Ours\r\n/\r\n//\r\n!\r\n[\r\nexamples/*/package-lock.json\r\n',
+  });
+  assert.match(project.run('returnslip', ['init']).stdout, /npm-lockfile/);
+});

@@ -28,7 +28,7 @@ export function lockfileCheck(tool: string, run: string, paths: string[]): Propo
 function isRuleFor(file: string, rule: string): boolean {
   const pattern = rule.trim().replace(/^!|\/$/g, '');
   const glob = pattern.includes('/') ? pattern.replace(/^\/|(?<=\w)\/\*+$/g, '') : `**/${pattern}`;
-  return /^[^#]/.test(pattern) && picomatch.isMatch(file, glob, { dot: true });
+  return /^\/?[^#/]/.test(pattern) && picomatch(glob, { dot: true })(file);
 }
 
 /** One folder of a project that has a manifest of its own, such as a package or a crate. */
