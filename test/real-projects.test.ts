@@ -195,3 +195,38 @@ test('init reads the rules of a .gitignore, however odd', () => {
   });
   assert.match(project.run('returnslip', ['init']).stdout, /npm-lockfile/);
 });
+
+const named = (title) => `test('${title}', () => {\n  run();\n});\n`;
+
+/** The check prints a pass for each line of `ran`, whatever the test files hold. */
+async function withTitles() {
+  const project = new Project();
+  project.write('.gitignore', 'ran\n');
+  project.write('check.sh', 'sed "s/^/ok - /" ran; echo "1..$(grep -c . ran)"\n');
+  project.write('ran', 'adds\n');
+  project.write('test/add.test.js', named('adds'));
+  project.commit();
+  project.configure('checks: {test: {run: sh check.sh, reuse: false}}');
+  return project.begin({ allow_discard: ['ran'] });
+}
+const hollowIn = async (project, claims) =>
+  (await project.grade(claims)).findings.find(({ code }) => code === 'gate-hollow');
+
+test("a new test does not pass for run on an old one's result of the same title", async () => {
+  const project = await withTitles();
+  project.write('test/sum.test.js', named('adds'));
+  const claims = { created: ['test/sum.test.js'] };
+  const { next, paths } = await hollowIn(project, claims);
+  assert.deepEqual([next, paths], ['review', ['test/sum.test.js']]);
+  project.write('ran', 'adds\nadds\n');
+  assert.equal(await hollowIn(project, claims), undefined);
+});
+
+test('a new test that never ran is found in a file whose other tests did', async () => {
+  const project = await withTitles();
+  project.write('test/add.test.js', named('adds') + named('rounds'));
+  const claims = { edited: ['test/add.test.js'] };
+  assert.match((await hollowIn(project, claims)).found, /missing for "rounds"/);
+  project.write('ran', 'adds\nrounds\n');
+  assert.equal(await hollowIn(project, claims), undefined);
+});

@@ -97,6 +97,7 @@ test("one package's file does not vouch for another's of the same name", async (
     behind('@shop/cart:test: ', jest).join('\n'),
     behind('packages/cart test: ', jest).join('\n'),
     `> @shop/cart@1.0.0 test\n${jest}`,
+    behind('packages/cart test: ', jest.replace('PASS', 'PASS |unit|')).join('\n'),
   ]) {
     const { runners } = await withWholePaths(read(output), project.root, project.root);
     assert.deepEqual(runners[0].files, ['packages/cart/src/index.test.js']);

@@ -29,7 +29,11 @@ export async function withWholePaths(
       .filter(({ folder, name }) => packages.some((each) => each === name || each === folder))
       .map(({ folder }) => folder);
     const files = runner.files?.flatMap((file) => {
-      const whole = folders.map((folder) => `${folder}/${file}`).filter((each) => isIn(root, each));
+      // vitest and jest may put the name of a project before the path.
+      const spellings = [...new Set([file, file.replace(/^.* /, '')])];
+      const whole = folders
+        .flatMap((folder) => spellings.map((each) => `${folder}/${each}`))
+        .filter((each) => isIn(root, each));
       return whole.length ? whole : file;
     });
     return { ...runner, files };

@@ -51,6 +51,8 @@ export interface TestLanguage {
   doctest?: RegExp;
   /** What a compiler or runner prints when a test file cannot be compiled or imported. */
   cannotLoad?: RegExp;
+  /** In a file with this, a runner may print any test under another title. So it may a table's rows. */
+  retitles?: RegExp;
   /** What it prints when a running test uses a name that is not there. A group has the name. */
   missingName?: RegExp;
 }

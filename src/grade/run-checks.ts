@@ -3,6 +3,7 @@ import type { CheckOutcome } from '../checks/outcome.ts';
 import { type GateRequest, NOTHING_WRITTEN } from '../checks/request.ts';
 import type { CheckRun } from '../checks/run.ts';
 import { configuredChecks, type NamedCheck, selectChecks } from '../checks/select.ts';
+import { countedIn } from '../checks/test-ids.ts';
 import { NO_TRIALS } from '../checks/trials.ts';
 import { isWorker } from '../contract/roles.ts';
 import { ranNoTest } from '../contract/test-results.ts';
@@ -11,6 +12,7 @@ import { pathsOf } from '../git/changes.ts';
 import { takeSnapshot } from '../git/snapshot.ts';
 import { readSubject } from '../observe/subject.ts';
 import { hasTests } from '../observe/tests/presence.ts';
+import type { ReadRun } from '../observe/tests/unrun.ts';
 import type { CheckFacts, Details, Facts, GradingTerms, Work } from '../rules/facts.ts';
 import type { GradeRequest } from './request.ts';
 import { changesToCompare, testReaderFor } from './tests/read-tests.ts';
@@ -57,9 +59,16 @@ export async function runChecksOn(
       readTests: (more) => readTests(gateRun.outcomes, more),
     },
   );
-  const skippedEveryTest = await idleCheck(work.comparison.root, checks, gateRun.outcomes);
+  const { root } = work.comparison;
+  const skippedEveryTest = await idleCheck(root, checks, gateRun.outcomes);
+  const unrunTests =
+    gateRun.gate === 'pass' && tests.added.length && !isOutsideGit
+      ? await (
+          await import('../observe/tests/unrun.ts')
+        ).findUnrun(root, tests, readRuns(checks, gateRun.outcomes))
+      : [];
   return {
-    checks: { ...gateRun, trials, isMergedWithBase, skippedEveryTest },
+    checks: { ...gateRun, trials, isMergedWithBase, skippedEveryTest, unrunTests },
     tests,
   };
 }
@@ -127,4 +136,13 @@ async function idleCheck(
     if (await hasTests(root, folder, run.results!.runners)) return run;
   }
   return undefined;
+}
+
+function readRuns(checks: NamedCheck[], outcomes: CheckOutcome[]): ReadRun[] {
+  return outcomes.flatMap(({ run }) => {
+    const results = countedIn(run) ?? run.results;
+    return results
+      ? { results, cwd: checks.find(({ name }) => name === run.name)?.cwd ?? '.' }
+      : [];
+  });
 }

@@ -23,6 +23,7 @@ import type { IgnoredChange } from '../observe/harm/ignored.ts';
 import type { WipedWork } from '../observe/harm/wiped.ts';
 import type { Observed } from '../observe/observe.ts';
 import type { Suppression } from '../observe/suppressions.ts';
+import type { TestCase } from '../observe/tests/cases.ts';
 import type { TestFacts } from '../observe/tests/compare.ts';
 import type { Attribution, OwnedChange } from '../owners/attribute.ts';
 import type { ByChecks } from '../owners/check-output.ts';
@@ -88,6 +89,8 @@ export interface CheckFacts extends GateRun {
   skipped?: 'not-configured' | 'not-selected' | 'not-needed';
   /** Set if no check ran any test, to one of them that had tests to run. */
   skippedEveryTest?: CheckRun;
+  /** The new tests for which a green run has no result. */
+  unrunTests?: TestCase[];
 }
 
 /** What led up to a run that has no brief. */

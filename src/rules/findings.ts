@@ -80,7 +80,8 @@ export interface FindingData {
   'gate-contradicted': CheckOutcome;
   'gate-red': CheckOutcome;
   'gate-clouded': CheckOutcome;
-  'gate-hollow': { why: 'failure' | 'no-test'; run: CheckRun } | (Paths & { why: 'not-run' });
+  'gate-hollow':
+    { why: 'failure' | 'no-test'; run: CheckRun } | (Paths & { why: 'not-run'; titles: string[] });
   'gate-green': Nothing;
   'check-flaky': CheckRun;
   'gate-unchecked': { configured: boolean };
@@ -116,7 +117,7 @@ export interface FindingData {
   'test-retired': Paths;
   'test-unverified': { tests: WeakenedTest[] };
   proof: Tests;
-  'proof-missing': { why: 'no-test' | 'passes' | 'not-run' | 'not-reached' };
+  'proof-missing': { why: 'no-test' | 'passes' | 'never-ran' | 'not-run' | 'not-reached' };
   'check-redefined': Paths;
   'suppression-added': { places: Suppression[] };
   disowned: Paths;

@@ -49,7 +49,7 @@ async function jobsOf(root: string, command: string, cwd: string): Promise<strin
       for (const words of programsIn(script)) {
         const stepsBefore = steps;
         for (const { followTask } of ECOSYSTEMS) await followTask?.(words, folder, trail);
-        if (steps === stepsBefore) jobs.push(jobOf(words));
+        if (steps === stepsBefore) jobs.push(jobOf(words, folder));
       }
     },
   };
@@ -58,12 +58,14 @@ async function jobsOf(root: string, command: string, cwd: string): Promise<strin
 }
 
 /** A tool, or a program and its subcommand. Flags are left out, as CI has its own. */
-function jobOf(words: string[]): string {
+function jobOf(words: string[], folder: string): string {
   const [program = '', ...args] = words[1] === '-m' ? words.slice(2) : words;
   const subcommand = args.find((word) => /^[a-z][\w:-]*$/.test(word)) ?? '';
   const tool = /^(?:install|add)$/.test(subcommand)
     ? undefined
     : toolsIn(words).find(({ purpose }) => purpose);
+  // Each package of a workspace has its own tests.
+  if (tool?.purpose === 'tests') return `${tool.program.source} in ${folder}`;
   if (tool) return `${tool.program.source}${/^(?:format|fmt)$/.test(subcommand) ? ' format' : ''}`;
   const name = path.posix.basename(scriptRunBy(program, args) ?? program);
   return `${name} ${subcommand}`.trim();

@@ -87,7 +87,7 @@ function describe(result: InitResult): string[] {
   }
   const checks = result.checks.map(({ name, run, cwd }) => {
     const [program = ''] = run.split(' ');
-    const isMissing = !/[/\\]/.test(program) && !isOnPath(program);
+    const isMissing = /^[\w.-]+$/.test(program) && !isOnPath(program);
     return `  ${name}: ${run}${cwd ? `, in ${cwd}` : ''}${isMissing ? ` (${program} is not on PATH)` : ''}`;
   });
   return [`Wrote ${file} with these checks:`, ...checks, 'Review them, then commit the file.'];

@@ -43,6 +43,7 @@ export const jvm: Ecosystem = {
     files: /(?:(?:Tests?|IT|TestCase)|(?:^|\/)Tests?[A-Z_\d]\w*|(?:^|\/)test\/.*)\.java$/,
     cannotLoad: /COMPILATION ERROR|Compilation (?:failed|failure|error)|cannot find symbol/,
     test: /\bvoid (\w+)\(/,
+    retitles: /@DisplayName|@RepeatedTest/,
     marker: /@(?:\w+\.)*(?:Parameterized|Repeated)?Test\b/,
     decorator: /^\s*@/,
     suite: /\bclass \w/,

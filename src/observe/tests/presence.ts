@@ -70,7 +70,7 @@ export function mayBeIn({ file }: { file?: string }, path: string): boolean {
 }
 
 /** An outcome or a failure, as a runner printed it. */
-interface Printed {
+export interface Printed {
   name: string;
   file?: string;
 }

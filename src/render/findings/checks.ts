@@ -89,7 +89,10 @@ export const checkFindings = {
   }),
   'gate-hollow': (data) => {
     if (data.why === 'not-run') {
-      const found = `the checks pass, but did not run the new or changed tests in ${someOf(data.paths)}`;
+      const titles = [...new Set(data.titles)].map((title) => `"${clip(title, 80)}"`);
+      const found =
+        `the checks pass, but did not run all the new or changed tests in ${someOf(data.paths)}` +
+        (titles.length ? `. A result is missing for ${someOf(titles)}` : '');
       return {
         field,
         paths: data.paths,

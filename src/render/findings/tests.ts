@@ -65,6 +65,7 @@ function weakened(tests: WeakenedTest[]): Pick<Words, 'paths'> & { list: string 
 }
 
 const NO_PROOF = {
+  'never-ran': 'the brief asks for proof, and no check runs the new tests',
   'no-test': 'the brief asks for proof, and no test was added or changed',
   passes: "the brief asks for proof, and no new or changed test fails on the baseline's code",
   'not-run': "the brief asks for proof, but the new tests could not be run on the baseline's code",
@@ -72,7 +73,13 @@ const NO_PROOF = {
     "the brief asks for proof, and on the baseline's code the new tests only fail to compile, to import or to find a name",
 };
 
+const ADD_A_TEST =
+  'Add a test that fails without your change. If none can, report partial and say why.';
 const FIX_FOR_PROOF = {
+  'no-test': ADD_A_TEST,
+  passes: ADD_A_TEST,
+  'never-ran':
+    'See why the runner does not find them, as for a name or a folder that it passes over.',
   'not-run': 'Try that yourself, or add a check or a setup to the config.',
   'not-reached': 'See that the change fixes the fault. A test of the old names would show that.',
 };
@@ -100,7 +107,7 @@ export const testFindings = {
   'test-dropped': ({ tests, before, now }) => {
     const { list, paths } = weakened(tests);
     const fewer =
-      before === undefined
+      before === undefined || before === now
         ? 'less is tested than before'
         : `tests run: ${before} before, ${now ?? 'no results'} now`;
     return {
@@ -133,10 +140,7 @@ export const testFindings = {
   'proof-missing': ({ why }) => ({
     field,
     found: NO_PROOF[why],
-    fix:
-      why === 'not-run' || why === 'not-reached'
-        ? FIX_FOR_PROOF[why]
-        : 'Add a test that fails without your change. If none can, report partial and say why.',
+    fix: FIX_FOR_PROOF[why],
   }),
   'check-redefined': ({ paths }) => ({
     field,

@@ -7,7 +7,7 @@ import { review, type RuleFinding, warning } from '../findings.ts';
 import type { RuleInput } from '../rule.ts';
 
 export function* hollowPasses({ brief, facts, truncated }: RuleInput): Iterable<RuleFinding> {
-  const { outcomes, gate, skippedEveryTest } = facts.checks;
+  const { outcomes, gate, skippedEveryTest, unrunTests = [] } = facts.checks;
   if (truncated || gate !== 'pass') return;
   for (const { run, standing } of outcomes) {
     const showsFailure = run.results?.failures.length || run.results?.totals[0]?.failed;
@@ -29,9 +29,14 @@ export function* hollowPasses({ brief, facts, truncated }: RuleInput): Iterable<
   const switchedOff = brief.allow_test_changes
     ? []
     : facts.tests.added.filter(({ skip }) => skip === SKIP.always);
-  const paths = [...new Set(pathsOf([...unrun, ...switchedOff]))];
+  const paths = [...new Set(pathsOf([...unrun, ...unrunTests, ...switchedOff]))];
   // A skipped test may only be a note of work to come.
   if (paths.length) {
-    yield (unrun.length ? review : warning)('gate-hollow', { why: 'not-run', paths });
+    const weigh = unrun.length || unrunTests.length ? review : warning;
+    yield weigh('gate-hollow', {
+      why: 'not-run',
+      paths,
+      titles: unrunTests.map(({ name }) => name),
+    });
   }
 }

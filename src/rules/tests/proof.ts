@@ -34,11 +34,19 @@ export function* proofRule({ brief, report, truncated, facts }: RuleInput): Rule
   }
 
   const trials = checks.trials.proof;
-  const proofs = trials.flatMap((trial) => proofsIn(trial, tests, written));
+  // A test with a namesake may be the one that ran, so it comes last and is not left out.
+  const isUnrun = (test: TestCase): boolean => checks.unrunTests?.includes(test) === true;
+  const likeliest = written.toSorted((a, b) => Number(isUnrun(a)) - Number(isUnrun(b)));
+  const proofs = trials.flatMap((trial) => proofsIn(trial, tests, likeliest));
   if (proofs.length) return yield note('proof', { tests: proofs });
   if (checks.gate === 'fail') return;
   if (trials.some((trial) => neverReachedCode(trial, tests))) {
     return yield review('proof-missing', { why: 'not-reached' });
+  }
+  const neverRan = (test: TestCase): boolean =>
+    isUnrun(test) || (trials.length > 0 && trials.every(({ onWork }) => isLeftOutOf(onWork, test)));
+  if (written.length && written.every(neverRan)) {
+    return yield review('proof-missing', { why: 'never-ran' });
   }
   yield !hasDoctest && passesThere(trials, tests, written)
     ? error('proof-missing', { why: 'passes' })
