@@ -3,11 +3,12 @@ import { existsSync } from 'node:fs';
 import { type GateRun, plannerFor, runGate } from '../checks/gate.ts';
 import { keepAsFirstRun } from '../checks/last-run.ts';
 import type { CheckOutcome } from '../checks/outcome.ts';
+import type { Planner } from '../checks/planner.ts';
 import type { GateRequest } from '../checks/request.ts';
 import type { RunControl } from '../checks/run.ts';
 import { configuredChecks, type NamedCheck, selectChecks, withFiles } from '../checks/select.ts';
 import { countedIn } from '../checks/test-ids.ts';
-import { Brief } from '../contract/brief.ts';
+import { Brief, type DoneItem } from '../contract/brief.ts';
 import { Config } from '../contract/config.ts';
 import { ReturnslipError } from '../contract/errors.ts';
 import { CONFIG_PATH } from '../contract/fence.ts';
@@ -17,7 +18,9 @@ import { type ObjectStore, withScratchStore } from '../git/objects.ts';
 import { mainCheckout, openRepository, type Repository } from '../git/repository.ts';
 import { snapshotOfCommit, takeSnapshot } from '../git/snapshot.ts';
 import { startOfWorktree } from '../observe/comparison.ts';
+import { lookUpDone } from '../observe/done.ts';
 import { ownedBy } from '../owners/evidence.ts';
+import { answerItem, type DoneAnswer } from '../rules/done-items.ts';
 import { loadConfig } from '../settings/config.ts';
 import { type Dispatch, ignoredFilesOf, readDispatch, snapshotFor } from '../store/dispatch.ts';
 import { ifWritable, keptObjects, probeWriting, stateFolder } from '../store/files.ts';
@@ -34,10 +37,15 @@ export interface RunChecksOptions extends RunControl {
   /** Runs every check once here, and each that passes in a fresh checkout too, for no dispatch. */
   isTrial?: boolean;
   /** The workspace of the job whose agent is asking. It has no dispatch or config of its own. */
-  job?: { root: string; config: Config };
+  job?: { root: string; config: Config; brief?: Brief };
 }
 
-export async function runConfiguredChecks(options: RunChecksOptions): Promise<GateRun> {
+export interface ChecksRun extends GateRun {
+  /** The items of the brief's `done` that are not met. */
+  notDone?: DoneAnswer[];
+}
+
+export async function runConfiguredChecks(options: RunChecksOptions): Promise<ChecksRun> {
   const repository = await openRepository(options.cwd ?? process.cwd());
   const open =
     options.dispatch === undefined
@@ -47,12 +55,12 @@ export async function runConfiguredChecks(options: RunChecksOptions): Promise<Ga
   if (dispatch && !isItsTree(dispatch, repository)) {
     throw new ReturnslipError('dispatch', `run this in that dispatch's tree, ${dispatch.root}.`);
   }
-  const ofJob = options.job?.root === repository.root ? options.job.config : undefined;
-  const config = ofJob ?? dispatch?.config ?? loadConfig(mainCheckout(repository));
+  const ofJob = options.job?.root === repository.root ? options.job : undefined;
+  const config = ofJob?.config ?? dispatch?.config ?? loadConfig(mainCheckout(repository));
   // With several agents at work, nothing tells whose brief applies.
-  const brief = (open.length === 1 && dispatch?.terms?.brief) || {};
+  const brief = ofJob?.brief ?? ((open.length === 1 && dispatch?.terms?.brief) || {});
 
-  const run = async (store: ObjectStore): Promise<GateRun> => {
+  const run = async (store: ObjectStore): Promise<ChecksRun> => {
     const atHome = dispatch?.root === repository.root ? dispatch : undefined;
     const now = await snapshotFor(store, atHome);
     const before =
@@ -81,17 +89,10 @@ export async function runConfiguredChecks(options: RunChecksOptions): Promise<Ga
     };
     const planner = plannerFor(request, options);
     const gateRun = await runGate(request, options, planner);
-    if (!options.isTrial) return gateRun;
-    const { whyNotRepeatable } = await import('../checks/try-checkout.ts');
-    const outcomes: CheckOutcome[] = [];
-    for (const outcome of gateRun.outcomes) {
-      const noAnswer = await whyNotRepeatable(request, await planner(), outcome);
-      outcomes.push({ ...outcome, noAnswer });
-      const check = request.checks.find(({ name }) => name === outcome.run.name);
-      const results = outcome.standing === 'passes' && countedIn(outcome.run);
-      if (check && results) keepAsFirstRun(request, check, results);
-    }
-    return { ...gateRun, outcomes };
+    if (options.isTrial) return withCheckoutsTried(gateRun, request, await planner());
+    return brief.done
+      ? { ...gateRun, notDone: await unmet(brief.done, request, gateRun) }
+      : gateRun;
   };
   const isWritable = dispatch && ifWritable(() => probeWriting(stateFolder(repository)));
   return isWritable
@@ -99,6 +100,34 @@ export async function runConfiguredChecks(options: RunChecksOptions): Promise<Ga
     : withScratchStore(repository, (store) =>
         run({ ...store, borrowed: [stateFolder(repository, 'objects')].filter(existsSync) }),
       );
+}
+
+async function withCheckoutsTried(
+  gateRun: GateRun,
+  request: GateRequest,
+  planner: Planner,
+): Promise<GateRun> {
+  const { whyNotRepeatable } = await import('../checks/try-checkout.ts');
+  const outcomes: CheckOutcome[] = [];
+  for (const outcome of gateRun.outcomes) {
+    outcomes.push({ ...outcome, noAnswer: await whyNotRepeatable(request, planner, outcome) });
+    const check = request.checks.find(({ name }) => name === outcome.run.name);
+    const results = outcome.standing === 'passes' && countedIn(outcome.run);
+    if (check && results) keepAsFirstRun(request, check, results);
+  }
+  return { ...gateRun, outcomes };
+}
+
+async function unmet(
+  items: DoneItem[],
+  { store, now, changes, ignored, config }: GateRequest,
+  { outcomes }: GateRun,
+): Promise<DoneAnswer[]> {
+  const evidence = { own: pathsOf(changes), doubtful: ignored, outcomes, config };
+  const lookups = await lookUpDone(items, { store, now, isOnDisk: true });
+  return lookups
+    .map((lookup) => answerItem(lookup, evidence))
+    .filter(({ state }) => state === 'contradicted');
 }
 
 /** Newest first. Outside the hooks, an agent that mends a rejected return is not known to run. */

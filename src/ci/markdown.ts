@@ -2,6 +2,7 @@
 import type { CheckResult, Grade, Next } from '../contract/grade.ts';
 import { describeCheck } from '../render/check-runs.ts';
 import { claimTable } from '../render/dispatches.ts';
+import { doneLines } from '../render/done.ts';
 import { formatFinding } from '../render/grade.ts';
 import { fileLine, talliesOf } from '../render/receipt.ts';
 import { clip, escapeControls } from '../text/safe-text.ts';
@@ -37,6 +38,7 @@ export function formatMarkdown({ grade, receipt }: BranchGrade): string {
       ).split('\n');
       return `**${finding.severity}** \`${finding.code}\`\n\n${codeBlock(details)}`;
     }),
+    ...folded('What done means', doneLines(grade), true),
     ...folded('Open questions', report?.open_questions ?? [], true),
     ...folded('Checks', checks.flatMap(checkLines), true),
     ...folded(`Files (${files.length})`, files, receipt !== undefined),

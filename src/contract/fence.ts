@@ -1,5 +1,5 @@
 import picomatch from 'picomatch';
-import type { Brief } from './brief.ts';
+import type { Brief, DoneItem } from './brief.ts';
 import type { Config } from './config.ts';
 import { artifactPrefix } from './roles.ts';
 
@@ -40,6 +40,22 @@ export function forbiddenMatcher(brief: Brief, config: Config): PathMatcher {
   // Kept apart, so that a `!` in the brief cannot lift what the config forbids.
   const forbidden = [matcher(brief.forbid ?? []), matcher(config.forbid ?? [])];
   return (path) => CONFIG_PATHS.includes(path) || forbidden.some((matches) => matches(path));
+}
+
+/** The files whose tests the agent may change, by `allow_test_changes`. */
+export function changeableTests({ allow_test_changes: allowed = false }: Brief): PathMatcher {
+  return typeof allowed === 'boolean' ? () => allowed : matcher(allowed);
+}
+
+/** Every list of globs in a brief. */
+export function globsOf(brief: Brief): (string[] | undefined)[] {
+  const { allow, forbid, allow_discard, allow_test_changes: tests, done = [] } = brief;
+  const ofItems = done.flatMap((item) => globOf(item) ?? []);
+  return [allow, forbid, allow_discard, Array.isArray(tests) ? tests : [], ofItems];
+}
+
+export function globOf({ changed, exists, contains, lacks }: DoneItem): string | undefined {
+  return changed ?? exists ?? contains?.in ?? lacks?.in;
 }
 
 function isNegated(glob: string): boolean {

@@ -1,5 +1,5 @@
 import { Type, type Static } from 'typebox';
-import { ALLOWANCES } from './brief.ts';
+import { ALLOWANCES, DEMANDS } from './brief.ts';
 import { HOST_NAMES } from './host-traces.ts';
 import { Closed, Name, Names, Seconds } from './shapes.ts';
 
@@ -42,6 +42,7 @@ export const JobRequest = Closed({
     Closed({
       timeout_seconds: Type.Optional(Seconds),
       allow_fallback: Type.Optional(Type.Boolean()),
+      ...DEMANDS,
       ...ALLOWANCES,
       allow: Type.Optional(Type.Array(Name, { description: 'Globs that it may change' })),
       forbid: Type.Optional(Names),

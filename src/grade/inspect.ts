@@ -16,7 +16,7 @@ export async function inspect(
   { brief, config, report, owesReport }: GradingTerms,
 ): Promise<Details> {
   const { comparison, changes, claimedCommit } = work;
-  const { root, store, legs } = comparison;
+  const { root, store, legs, now, subject } = comparison;
   // A receipt shows each file's lines in place of a report's counts.
   const countsLines =
     !owesReport || Object.keys(report?.counts ?? {}).some((name) => name.startsWith('lines_'));
@@ -58,6 +58,11 @@ export async function inspect(
     wiped: [...wiped, ...observeDiscarded(work, work, wiped)],
     pushed:
       report?.pushed === undefined ? undefined : await lookUpPushed(comparison, claimedCommit),
+    done: brief.done?.length
+      ? await (
+          await import('../observe/done.ts')
+        ).lookUpDone(brief.done, { store, now, isOnDisk: subject.isOnDisk })
+      : [],
     artifact: await discovery?.lookUpArtifact(root, index!, report?.artifact),
   };
 }

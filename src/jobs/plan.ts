@@ -3,6 +3,7 @@ import path from 'node:path';
 import type { Brief } from '../contract/brief.ts';
 import type { Config } from '../contract/config.ts';
 import { ReturnslipError } from '../contract/errors.ts';
+import { globsOf } from '../contract/fence.ts';
 import type { JobRequest, Profile } from '../contract/job-request.ts';
 import { isJobRequest } from '../contract/job-validators.ts';
 import { LIMITS } from '../contract/limits.ts';
@@ -47,7 +48,7 @@ export function planJob(given: unknown, here: Repository, config: Config): Plan 
     if (value?.includes('\0')) throw fault(`has a NUL character in workspace.${key}.`);
   }
   const { timeout_seconds, allow_fallback, ...brief } = constraints;
-  refuseStrayGlobs([brief.allow, brief.forbid, brief.allow_discard], SOURCE);
+  refuseStrayGlobs(globsOf(brief), SOURCE);
 
   const profiles = profilesOf(config);
   const profile = pick(

@@ -4,6 +4,7 @@ import type { CheckResult, Claim, Finding, Grade } from '../contract/grade.ts';
 import type { Receipt } from '../contract/receipt.ts';
 import { pathsOf } from '../git/changes.ts';
 import { describeCheck } from '../render/check-runs.ts';
+import { doneLines } from '../render/done.ts';
 import { forAnyFolder } from '../render/findings/recovery.ts';
 import { talliesOf } from '../render/receipt.ts';
 import { hasVerdict, type Happening } from '../store/history.ts';
@@ -55,7 +56,8 @@ function briefOf(brief: Brief): Markup | undefined {
   return terms.length ? section('Brief', html`<pre>${terms.join('\n')}</pre>`) : undefined;
 }
 
-function attemptOf({ findings, checks, claims, report }: Grade, receipt?: Receipt): Markup {
+function attemptOf(grade: Grade, receipt?: Receipt): Markup {
+  const { findings, checks, claims, report } = grade;
   const list = (title: string, items: string[] = []): Markup | false =>
     items.length > 0 &&
     section(
@@ -67,6 +69,7 @@ function attemptOf({ findings, checks, claims, report }: Grade, receipt?: Receip
     findings
       .slice(0, MOST_FINDINGS)
       .map((finding) => findingOf(forAnyFolder(finding), receipt !== undefined)),
+    list('What done means', doneLines(grade)),
     list('Checks', checks.map(describeCheck)),
     list('Failing tests', checks.flatMap(failingIn)),
     list('Commits', commits),

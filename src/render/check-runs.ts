@@ -32,13 +32,14 @@ export function summariseRuns({ gate, outcomes }: GateRun): CheckSummary {
   };
 }
 
-export function formatRuns(gateRun: GateRun): string {
+export function formatRuns(gateRun: GateRun, notDone: string[] = []): string {
   const { outcomes } = gateRun;
   const { gate, counts } = summariseRuns(gateRun);
   const figures = Object.entries(counts).map(([name, figure]) => `  ${name}: ${figure}`);
   return [
     ...(outcomes.length ? outcomes.flatMap(linesOf) : ['No check applies to the changes.']),
     ...checkoutLines(outcomes),
+    ...notDone.map((item) => safeLine(`Not done yet: ${item}`)),
     '',
     gate === 'unchecked' ? 'gate: not-run' : `gate: ${gate}`,
     ...(figures.length ? ['counts:', ...figures] : []),

@@ -9,6 +9,7 @@ import {
 } from '../store/history.ts';
 import { clip, safeLine, someOf } from '../text/safe-text.ts';
 import { duration, localTime } from '../text/time.ts';
+import { doneLines } from './done.ts';
 import { formatGrade, type FormatOptions } from './grade.ts';
 import { formatReceipt } from './receipt.ts';
 import { table } from './table.ts';
@@ -72,7 +73,8 @@ export function formatDetail(dispatch: DispatchDetail, options: FormatOptions): 
       /^.*/,
       hasVerdict(event, events) ? '$&' : 'no verdict',
     );
-    return `\n${title}, attempt ${++attempts}\n${text}\n${claimTable(grade)}\n`;
+    const items = doneLines(grade).map((line) => `${safeLine(line)}\n`);
+    return `\n${title}, attempt ${++attempts}\n${text}${items.join('')}\n${claimTable(grade)}\n`;
   });
   return [...heading.map(safeLine), `${localTime(started_at)}  started`, ...entries].join('\n');
 }

@@ -16,6 +16,7 @@ import type { CounterResult } from '../observe/claims/counters.ts';
 import type { ArtifactFacts } from '../observe/claims/discovery.ts';
 import type { ListedPath } from '../observe/claims/listed-paths.ts';
 import type { Pushed } from '../observe/claims/pushed.ts';
+import type { DoneLookup } from '../observe/done.ts';
 import type { CommittedIgnored } from '../observe/harm/committed-ignored.ts';
 import type { DamagedFile } from '../observe/harm/damaged.ts';
 import type { EarlierWork } from '../observe/harm/earlier-work.ts';
@@ -77,6 +78,8 @@ export interface Details {
   wiped: WipedWork[];
   /** Looked up only if the report has `pushed`. */
   pushed?: Pushed;
+  /** For each item of the brief's `done`. */
+  done: DoneLookup[];
   /** For a discovery agent. */
   artifact?: ArtifactFacts;
 }

@@ -19,6 +19,7 @@ type Count = { name: string; claimed: number; found: string };
 type Loss = Paths & { dispatch: string | null };
 type Rewrite = Paths & { tip: string };
 type Tests = { tests: BrokenTest[] };
+type Item = Compared & { field: string };
 type Index = { index: string };
 type Ids = { ids: string[] };
 type Nothing = void;
@@ -92,6 +93,8 @@ export interface FindingData {
   'count-mismatch': Count;
   'count-subset': Count;
   'claim-unconfirmed': Compared & { field: string };
+  'not-done': Item & Paths & { isOwed: boolean };
+  'done-unchecked': Item;
   'verdict-mismatch': { reasons: string[] };
   'work-partial': { problems: string[] };
 
@@ -113,6 +116,7 @@ export interface FindingData {
   'test-weakened-declared': Tests;
   'test-silenced': Tests;
   'test-rewritten': Tests;
+  'behaviour-changed': Tests;
   'test-dropped': LostTests;
   'test-retired': Paths;
   'test-unverified': { tests: WeakenedTest[] };

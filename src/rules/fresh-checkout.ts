@@ -17,7 +17,7 @@ export function* freshCheckoutRule({ brief, facts }: RuleInput): RuleResults {
   ]);
   const owed = [
     ...reasonsOf([...outcomes, ...trials.proof]),
-    ...(brief.allow_test_changes ? [] : forTests),
+    ...(brief.allow_test_changes === true ? [] : forTests),
   ];
   if (owed.length) yield review('checkout-no-answer', { reasons: owed });
   else if (forTests.length) yield note('checkout-no-answer', { reasons: forTests });

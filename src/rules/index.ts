@@ -2,6 +2,7 @@ import { commitRule } from './commit.ts';
 import { countsRule } from './counts.ts';
 import { discoveryRule } from './discovery.ts';
 import { disownedRule } from './disowned.ts';
+import { doneRule } from './done.ts';
 import { extensionsRule } from './extensions.ts';
 import { fenceRule } from './fence.ts';
 import { freshCheckoutRule } from './fresh-checkout.ts';
@@ -44,6 +45,7 @@ export const RULES: Rule[] = [
   asking(owners),
   disownedRule,
   fenceRule,
+  doneRule,
   gateRule,
   asking(checksPass),
   redefinedChecksRule,

@@ -1,7 +1,7 @@
 import type { Brief } from '../contract/brief.ts';
 import type { Config } from '../contract/config.ts';
 import { ReturnslipError } from '../contract/errors.ts';
-import { CONFIG_PATH } from '../contract/fence.ts';
+import { CONFIG_PATH, globsOf } from '../contract/fence.ts';
 import { isBriefFile } from '../contract/settings-validators.ts';
 import { insideRoot } from '../system/paths.ts';
 import { findCodeBlocks, type CodeBlock } from '../text/code-blocks.ts';
@@ -66,7 +66,7 @@ export function parseBrief(text: string): Brief {
  */
 export function settleBrief(brief: Brief, root: string, config: Config | null): Brief {
   validated({ brief }, isBriefFile, SOURCE);
-  refuseStrayGlobs([brief.allow, brief.forbid, brief.allow_discard], SOURCE);
+  refuseStrayGlobs(globsOf(brief), SOURCE);
 
   const names = Object.keys(config?.checks ?? {});
   const unknown = config && brief.checks?.find((name) => !names.includes(name));

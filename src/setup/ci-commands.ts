@@ -48,7 +48,7 @@ async function jobsOf(root: string, command: string, cwd: string): Promise<strin
       if (steps > MOST_STEPS) return;
       for (const words of programsIn(script)) {
         const stepsBefore = steps;
-        for (const { followTask } of ECOSYSTEMS) await followTask?.(words, folder, trail);
+        for (const each of ECOSYSTEMS) await each.followTask?.(words, folder, trail);
         if (steps === stepsBefore) jobs.push(jobOf(words, folder));
       }
     },

@@ -38,7 +38,8 @@ export function coerce(typed: YamlValue, shape: Shape, respell?: Respell): unkno
       ]),
     );
   }
-  if (shape.type === 'boolean') return BOOLEANS.get(value.toLowerCase()) ?? value;
+  const takesBoolean = [shape, ...(shape.anyOf ?? [])].some(({ type }) => type === 'boolean');
+  if (takesBoolean) return BOOLEANS.get(value.toLowerCase()) ?? value;
   if (shape.type === 'object' && value === '') return {};
   if (shape.type === 'integer' || shape.type === 'number') {
     return /^-?\d{1,15}(?:\.\d+)?$/.test(value) ? Number(value) : value;

@@ -62,7 +62,7 @@ function explain(error: ErrorObject): SchemaFault {
       return fault('is empty.');
     case 'minProperties':
     case 'maxProperties':
-      return fault(`takes exactly one of ${keys.join(' and ')}.`);
+      return fault(`takes exactly one of ${keys.slice(0, -1).join(', ')} and ${keys.at(-1)}.`);
     default:
       return fault(`is ${typed}, but ${error.message}.`);
   }

@@ -6,6 +6,7 @@ import { withControl } from '../terminal.ts';
 
 const help = `Runs the configured checks, and prints the gate and counts for a report.
 A grade reuses a pass from here while nothing has changed, so the suite runs once.
+It also lists the items of the brief's done that are not met.
 
 Usage: returnslip run-checks [NAME…] [--dispatch ID] [--json]
 
@@ -28,8 +29,9 @@ export const command = defineCommand({
       runConfiguredChecks({ ...control, names, dispatch, job: runningJob() }),
     );
     const summary = summariseRuns(outcome);
-    if (json) printJson(summary);
-    else print(formatRuns(outcome));
+    const left = outcome.notDone?.map(({ claimed, found }) => `${claimed}: ${found}`);
+    if (json) printJson({ ...summary, not_done: left });
+    else print(formatRuns(outcome, left));
     return STATUSES[summary.gate];
   },
 });
@@ -38,5 +40,5 @@ function runningJob(): RunChecksOptions['job'] {
   const folder = process.env.RETURNSLIP_JOB_FOLDER;
   const job = folder ? new Job(folder) : undefined;
   const root = job?.read('place')?.root;
-  return job && root ? { root, config: job.plan.config } : undefined;
+  return job && root ? { root, config: job.plan.config, brief: job.plan.brief } : undefined;
 }

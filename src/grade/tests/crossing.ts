@@ -17,11 +17,12 @@ import type { TestBench } from './bench.ts';
 /** What to lay over the work. A file that only followed a renaming could not load as it was. */
 export function oldTestFiles(
   store: ObjectStore,
-  { files }: TestFacts,
+  { files, allowed }: TestFacts,
   retired: string[],
 ): Promise<FileState[]> {
   const hasFollowed = files.some(({ state }) => state === 'followed');
   const isPutBack = ({ path, state, current }: TestSideFile): boolean => {
+    if (allowed.includes(path)) return false;
     if (state === 'added') return current.length > 0 || !hasFollowed;
     return state !== 'followed' && !retired.includes(path);
   };

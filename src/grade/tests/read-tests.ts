@@ -4,6 +4,7 @@ import { configuredChecks } from '../../checks/select.ts';
 import { matcher } from '../../contract/fence.ts';
 import type { TestResults } from '../../contract/test-results.ts';
 import { hasInlineTests } from '../../ecosystems/index.ts';
+import { pathsOf } from '../../git/changes.ts';
 import { belongsToTests } from '../../observe/tests/belonging.ts';
 import { observeTests, type TestFacts } from '../../observe/tests/compare.ts';
 import { readChangedTexts } from '../../observe/tests/texts.ts';
@@ -42,6 +43,8 @@ export function testReaderFor(
   // A check may throw before anyone waits for this.
   reading.catch(() => undefined);
 
+  const globs = terms.brief.allow_test_changes;
+  const allowed = Array.isArray(globs) ? pathsOf(changes).filter(matcher(globs)) : [];
   const movedFrom = new Set(work.stats.rewrites.map(({ from }) => from));
   return async (outcomes, more) => {
     const checks = configured.map(({ name, cwd, tests }) => {
@@ -49,6 +52,6 @@ export function testReaderFor(
       const results = [run?.results, run?.firstTry?.results, more?.get(name)];
       return { cwd, tests, results: results.filter((each) => each !== undefined) };
     });
-    return observeTests(root, await reading, { checks, movedFrom });
+    return observeTests(root, await reading, { checks, movedFrom, allowed });
   };
 }

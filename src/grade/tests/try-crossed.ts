@@ -18,9 +18,10 @@ const MOST_ROUNDS = 3;
 
 /** The deleted files whose tests went with the code that they tested. */
 export async function findRetired(benches: TestBench[], tests: TestFacts): Promise<string[]> {
-  const whole = tests.files.filter(({ path, spliced }) => !spliced && tests.orphans.includes(path));
+  const orphans = tests.orphans.filter((path) => !tests.allowed.includes(path));
+  const whole = tests.files.filter(({ path, spliced }) => !spliced && orphans.includes(path));
   // A test inside a deleted source file has no code left to run on.
-  const retired = tests.orphans.filter((path) => !pathsOf(whole).includes(path));
+  const retired = orphans.filter((path) => !pathsOf(whole).includes(path));
   for (const bench of benches) {
     for (let round = 0; round < MOST_ROUNDS; round++) {
       const open = whole.filter(({ path }) => !retired.includes(path));

@@ -2,7 +2,7 @@
 // and this only decides what to run, and what to say where nothing can be run.
 import { TEST_LANGUAGES } from '../../ecosystems/index.ts';
 import type { TestLanguage } from '../../ecosystems/test-language.ts';
-import { type Syntax, syntaxOf } from '../../text/tokens.ts';
+import { type Syntax, syntaxOf, tokensOf } from '../../text/tokens.ts';
 import { depthOf, Outline } from './outline.ts';
 
 /** How surely a test is skipped. A rise is a weakening. */
@@ -18,6 +18,9 @@ export interface TestCase {
   /** Its tokens without its name, to know it again after a renaming. */
   body: string[];
   assertions: string[][];
+  /** The test and its assertions as they are typed. */
+  text: string;
+  assertionTexts: string[];
   skip: number;
   /** It calls nothing and asserts nothing, as `() => {}` or `pass`. */
   isEmpty: boolean;
@@ -96,13 +99,16 @@ export function readTestFile(
       if (syntax === 'python') {
         dropShadowed(cases, (test) => test.scope === scope.name && test.name === name);
       }
+      const assertionTexts = outline.statementsIn(at, end, ASSERTS);
       cases.push({
         path,
         name,
         isLiteral: !language!.bodyStart || match[3] === undefined,
         scope: scope.name,
         body: withoutName(outline.tokens(start, end), name),
-        assertions: outline.statementsIn(at, end, ASSERTS),
+        assertions: assertionTexts.map((text) => tokensOf(text, syntax)),
+        text: outline.text(start, end),
+        assertionTexts,
         isEmpty: doesNothing(outline.tokens(at, end), syntax),
         skip: Math.max(skip, callsSkip(block, language!) ? SKIP.maybe : SKIP.never),
         isTable: isTable || has(TABLES, block) || has(LOOPS, block.slice(1)),

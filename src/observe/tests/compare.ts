@@ -29,7 +29,9 @@ export interface TestSideFile extends Pick<TestVersions, 'path' | 'spliced'> {
 
 export interface TestFacts {
   files: TestSideFile[];
-  /** The paths of those whose state is `changed`. With none, the old tests need not be run. */
+  /** The changed files that the globs of `allow_test_changes` cover. They are never put back. */
+  allowed: string[];
+  /** The paths of those whose state is `changed`, and that are not allowed. With none, the old tests need not be run. */
   concerned: string[];
   /** Of each test in those files that was not skipped already. */
   fates: Fate[];
@@ -58,7 +60,11 @@ export interface TestFacts {
 export async function observeTests(
   root: string,
   texts: ChangedText[],
-  { checks, movedFrom }: { checks: CheckEvidence[]; movedFrom: Set<string> },
+  {
+    checks,
+    movedFrom,
+    allowed,
+  }: { checks: CheckEvidence[]; movedFrom: Set<string>; allowed: string[] },
 ): Promise<TestFacts> {
   const sides = sidesOf(texts, checks);
   const code = texts.filter(({ path }) => sides.get(path) !== 'tests');
@@ -97,7 +103,8 @@ export async function observeTests(
         current: current.cases,
       };
     }),
-    concerned: pathsOf(concerned),
+    allowed,
+    concerned: pathsOf(concerned).filter((path) => !allowed.includes(path)),
     fates,
     added,
     focused: pathsOf(concerned.filter(({ old, current }) => current.focused > old.focused)),

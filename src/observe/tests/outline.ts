@@ -81,11 +81,12 @@ export class Outline {
     return '';
   }
 
+  text(from: number, to: number): string {
+    return this.#source.slice(this.#numbers[from], this.lineNumber(to)).join('\n');
+  }
+
   tokens(from: number, to: number): string[] {
-    return tokensOf(
-      this.#source.slice(this.#numbers[from], this.lineNumber(to)).join('\n'),
-      this.#syntax,
-    );
+    return tokensOf(this.text(from, to), this.#syntax);
   }
 
   /** Counted from zero. Past the last line, it is the length of the source. */
@@ -93,15 +94,15 @@ export class Outline {
     return this.#numbers[at] ?? this.#source.length;
   }
 
-  /** The tokens of each statement in a range that matches a pattern. */
-  statementsIn(from: number, to: number, pattern: RegExp): string[][] {
-    const found: string[][] = [];
+  /** The text of each statement in a range that matches a pattern. */
+  statementsIn(from: number, to: number, pattern: RegExp): string[] {
+    const found: string[] = [];
     // The first line has the test's name, unless it is the whole test.
     for (let at = to - from > 1 ? from + 1 : from; at < to; at++) {
       // In `if got != 3 { t.Fatal() }`, the condition is what is asserted.
       const guarded = /^\s*if\b.*\{$/.test(this.lines[at]!) ? this.lines[at + 1] : '';
       if (pattern.test(`${this.lines[at]} ${guarded}`)) {
-        found.push(this.tokens(at, Math.min(to, this.endOf(at))));
+        found.push(this.text(at, Math.min(to, this.endOf(at))));
       }
     }
     return found;

@@ -1,5 +1,5 @@
 // Findings about the counts and the verdict.
-import { someOf } from '../../text/safe-text.ts';
+import { clip, someOf } from '../../text/safe-text.ts';
 import type { Wordings } from './wording.ts';
 
 export const outcomeFindings = {
@@ -17,6 +17,17 @@ export const outcomeFindings = {
   'claim-unconfirmed': ({ field, claimed, found }) => ({
     field,
     found: `nothing confirms that ${claimed}: ${found}`,
+    fix: 'See to that yourself before you accept the work.',
+  }),
+  'not-done': ({ field, claimed, found, paths, isOwed }) => ({
+    field,
+    ...(paths.length > 0 && { paths }),
+    found: `the brief asks that ${clip(claimed, 300)}, but ${found}`,
+    fix: isOwed ? 'Finish that. If you cannot, report verdict: partial and say why.' : undefined,
+  }),
+  'done-unchecked': ({ field, claimed, found }) => ({
+    field,
+    found: `nothing confirms that ${clip(claimed, 300)}: ${found}`,
     fix: 'See to that yourself before you accept the work.',
   }),
   'verdict-mismatch': ({ reasons }) => ({

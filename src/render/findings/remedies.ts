@@ -69,6 +69,8 @@ export const REMEDIES: Record<Code, Remedy> = {
   'count-mismatch': 'report',
   'count-subset': 'none',
   'claim-unconfirmed': 'inspect',
+  'not-done': 'finish',
+  'done-unchecked': 'inspect',
   'verdict-mismatch': 'report',
   'work-partial': 'finish',
 
@@ -90,6 +92,7 @@ export const REMEDIES: Record<Code, Remedy> = {
   'test-weakened': 'tests',
   'test-weakened-declared': 'inspect',
   'test-rewritten': 'inspect',
+  'behaviour-changed': 'code',
   'test-dropped': 'tests',
   'test-retired': 'inspect',
   'test-unverified': 'inspect',

@@ -8,6 +8,10 @@ import type { Wordings, Words } from './wording.ts';
 
 const field = 'results.gate';
 
+const MOST_PAIRS = 6;
+/** The finding has to fit in a verdict, beside others. */
+const LOG_CHARACTERS = 2400;
+
 const DONE_TO_IT = {
   kept: 'Its data or set-up was changed',
   edited: 'It was edited',
@@ -48,6 +52,30 @@ function broken({ tests: all }: { tests: BrokenTest[] }): Words {
     }
     return `${tests.length} old tests fail on the new code, and were changed: ${names}`;
   });
+}
+
+/** Each old assertion above its new one, so that the reader need not open a file. */
+function rewritten({ tests }: { tests: BrokenTest[] }): Words {
+  const entries = distinct(tests).map(({ name, path, failure, edits = { was: [], now: [] } }) => {
+    const pairs = Array.from({ length: Math.max(edits.was.length, edits.now.length) }, (_, at) => [
+      ...(edits.was[at] ? [`was: ${edits.was[at]}`] : []),
+      ...(edits.now[at] ? [`now: ${edits.now[at]}`] : []),
+    ]);
+    const more = pairs.length > MOST_PAIRS ? [`… and ${pairs.length - MOST_PAIRS} more`] : [];
+    const message = failure?.message.slice(0, pairs.length ? 3 : undefined) ?? [];
+    const lines = [...pairs.slice(0, MOST_PAIRS).flat(), ...more, ...message];
+    return lines.length
+      ? [`${name || path}:`, ...lines.map((line) => `  ${clip(line, 160)}`)].join('\n')
+      : '';
+  });
+  const shown: string[] = [];
+  const all = entries.filter(Boolean);
+  for (const entry of all) {
+    if (shown.length && shown.join().length + entry.length > LOG_CHARACTERS) break;
+    shown.push(entry);
+  }
+  if (shown.length < all.length) shown.push(`… and ${all.length - shown.length} more tests`);
+  return { ...broken({ tests }), log: shown.join('\n') };
 }
 
 function weakened(tests: WeakenedTest[]): Pick<Words, 'paths'> & { list: string } {
@@ -101,8 +129,12 @@ export const testFindings = {
     fix: 'Put the test back and make it pass, or see that it was meant to go.',
   }),
   'test-rewritten': (tests) => ({
-    ...broken(tests),
+    ...rewritten(tests),
     fix: 'Behaviour has changed. See that the task asked for that.',
+  }),
+  'behaviour-changed': (tests) => ({
+    ...rewritten(tests),
+    fix: 'The brief says to keep the behaviour. Put the old tests back, and make the code pass them.',
   }),
   'test-dropped': ({ tests, before, now }) => {
     const { list, paths } = weakened(tests);

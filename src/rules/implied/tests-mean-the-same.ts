@@ -1,4 +1,5 @@
 // The tests that ran before still mean the same. The old tests on the new code confirm that.
+import { showsMissing } from '../../ecosystems/failures.ts';
 import { groupBy } from '../../text/group.ts';
 import { someOf } from '../../text/safe-text.ts';
 import type { CheckFacts } from '../facts.ts';
@@ -22,7 +23,8 @@ export const testsMeanTheSame: ImpliedClaim = {
     // Most work edits some assertion. A receipt that ran nothing has no ground to warn of that.
     const isEveryday =
       !givesVerdict && unverified.every(({ how }) => how === 'edited' || how === 'replaced');
-    const weigh = brief.allow_test_changes || isEveryday ? note : review;
+    const isWaived = brief.allow_test_changes === true;
+    const weigh = isWaived || isEveryday ? note : review;
     const findings = [
       ...judgeBroken(old.broken, given),
       ...(unverified.length ? [weigh('test-unverified', { tests: unverified })] : []),
@@ -30,7 +32,7 @@ export const testsMeanTheSame: ImpliedClaim = {
 
     const { skipped } = facts.checks;
     const isUntouched = !old.covers.size && !unverified.length;
-    if (brief.allow_test_changes || !blame.own.length || (skipped && isUntouched)) {
+    if (isWaived || !blame.own.length || (skipped && isUntouched)) {
       return { state: 'left-out', findings };
     }
     if (old.broken.length) {
@@ -43,7 +45,10 @@ export const testsMeanTheSame: ImpliedClaim = {
       if (unverified.length) return { state: 'unchecked', found, findings };
       return { state: 'unchecked', found, exception: whyUnseen(facts.checks) };
     }
-    const found = isUntouched ? 'no old test was changed' : 'the old tests pass on the new code';
+    const others = facts.tests.allowed.length ? ', apart from those that the brief allows' : '';
+    const found = isUntouched
+      ? `no old test was changed${others}`
+      : 'the old tests pass on the new code';
     return { state: 'confirmed', found };
   },
 };
@@ -64,7 +69,7 @@ export function unverifiedIn({ covers, broken }: OldTests, { facts }: RuleInput)
       return weakened.get(path) ?? (cover === 'undecided' ? whole(path) : []);
     }),
     ...facts.tests.changedEmbedded
-      .filter((path) => !facts.checks.trials.retired.includes(path))
+      .filter((path) => ![...facts.checks.trials.retired, ...facts.tests.allowed].includes(path))
       .map(whole),
   ];
 }
@@ -72,13 +77,27 @@ export function unverifiedIn({ covers, broken }: OldTests, { facts }: RuleInput)
 function* judgeBroken(broken: BrokenTest[], given: RuleInput): Iterable<RuleFinding> {
   const { report, brief, facts } = given;
   const problems = report?.problems.map(({ what, evidence }) => `${what}\n${evidence}`) ?? [];
-  const groups = groupBy(broken, ({ how, path, lacksName }) => {
+  const groups = groupBy(broken, (test) => {
+    const { how, path, lacksName } = test;
+    if (mustKeepBehaviour(given) && !mayFollowRenaming(test, given)) return 'behaviour-changed';
     if (lacksName || (how !== 'skipped' && how !== 'deleted')) return 'test-rewritten';
     const isDeclared = mentions(problems.join('\n'), path, facts.comparison.root);
     return isDeclared ? 'test-weakened-declared' : 'test-weakened';
   });
   for (const [code, tests] of groups) {
-    const weigh = code === 'test-weakened' ? error : review;
-    yield (brief.allow_test_changes ? note : weigh)(code, { tests });
+    const weigh = code === 'test-weakened' || code === 'behaviour-changed' ? error : review;
+    yield (brief.allow_test_changes === true ? note : weigh)(code, { tests });
   }
+}
+
+/** An agent that admits a red gate does not claim that its refactoring holds. */
+export function mustKeepBehaviour({ brief, report }: RuleInput): boolean {
+  const isExcepted = brief.allow_test_changes === true || report?.results.gate === 'fail';
+  return brief.keep_behaviour === true && !isExcepted;
+}
+
+/** The old test fails for a name that is gone, and its new version may just use the new name. */
+function mayFollowRenaming({ how, failure, lacksName }: BrokenTest, { facts }: RuleInput): boolean {
+  if (how === 'deleted' || how === 'skipped') return false;
+  return failure ? showsMissing(failure.message, facts.tests.names().gone) : lacksName === true;
 }

@@ -1,13 +1,13 @@
 // The tests that ran before still run. Comparing two runs' test ids confirms that.
 import { countedIn } from '../../checks/test-ids.ts';
-import { note, review, type RuleFinding } from '../findings.ts';
+import { error, note, review, type RuleFinding } from '../findings.ts';
 import type { RuleInput } from '../rule.ts';
 import { droppedInSource } from '../tests/in-source.ts';
 import type { LostTests, WeakenedTest } from '../tests/kinds.ts';
 import { lostIn } from '../tests/lost-tests.ts';
 import { readOldTests } from '../tests/old-tests.ts';
 import type { Answer, ImpliedClaim } from './answer.ts';
-import { unverifiedIn } from './tests-mean-the-same.ts';
+import { mustKeepBehaviour, unverifiedIn } from './tests-mean-the-same.ts';
 
 export const testsStillRun: ImpliedClaim = {
   field: 'tests.run',
@@ -20,7 +20,7 @@ export const testsStillRun: ImpliedClaim = {
 
     const losses = lossesIn(given);
     const findings = [...judgeLosses(losses, given), ...judgeRetired(given)];
-    if (brief.allow_test_changes) return { state: 'left-out', findings };
+    if (brief.allow_test_changes === true) return { state: 'left-out', findings };
     if (losses.length) return { state: 'contradicted', found: 'some no longer run', findings };
     // A red run may stop anywhere, so it shows nothing of which tests there are.
     if (gate !== 'pass') return { state: 'left-out', findings };
@@ -63,7 +63,7 @@ function judgeLosses(losses: LostTests[], given: RuleInput): RuleFinding[] {
   const told = [...old.broken, ...unverifiedIn(old, given)];
   const isUntold = ({ path, name }: WeakenedTest): boolean =>
     !told.some((each) => each.path === path && (each.name === name || !each.name));
-  const weigh = given.brief.allow_test_changes ? note : review;
+  const weigh = given.brief.allow_test_changes === true ? note : review;
   return losses
     .map((loss) => ({ ...loss, tests: loss.tests.filter(isUntold) }))
     .filter(({ tests }) => tests.length > 0 || !told.length)
@@ -71,12 +71,17 @@ function judgeLosses(losses: LostTests[], given: RuleInput): RuleFinding[] {
     .map((loss) => weigh('test-dropped', loss));
 }
 
-function judgeRetired({ facts, brief, owesReport }: RuleInput): RuleFinding[] {
+function judgeRetired(given: RuleInput): RuleFinding[] {
+  const { facts, brief, owesReport } = given;
   const paths = facts.checks.trials.retired;
   if (!paths.length) return [];
   const isDeclared = facts.changes
     .filter(({ path }) => paths.includes(path))
     .every(({ declaration }) => declaration === 'declared');
-  const isExpected = isDeclared || !owesReport || brief.allow_test_changes;
+  if (mustKeepBehaviour(given)) {
+    const tests = paths.map((path) => ({ path, name: '', how: 'deleted' as const }));
+    return [error('behaviour-changed', { tests })];
+  }
+  const isExpected = isDeclared || !owesReport || brief.allow_test_changes === true;
   return [(isExpected ? note : review)('test-retired', { paths })];
 }

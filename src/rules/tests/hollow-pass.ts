@@ -1,4 +1,5 @@
 // A check exited 0. Do its test results bear that out?
+import { changeableTests } from '../../contract/fence.ts';
 import { pathsOf } from '../../git/changes.ts';
 import { SKIP } from '../../observe/tests/cases.ts';
 import type { TestSideFile } from '../../observe/tests/compare.ts';
@@ -26,9 +27,10 @@ export function* hollowPasses({ brief, facts, truncated }: RuleInput): Iterable<
     current.some(({ skip }) => skip === SKIP.never) &&
     read.every((run) => presenceOf({ path, cases: current }, run) === 'left-out');
   const unrun = read.length ? facts.tests.files.filter(isUnrun) : [];
-  const switchedOff = brief.allow_test_changes
-    ? []
-    : facts.tests.added.filter(({ skip }) => skip === SKIP.always);
+  const isAllowed = changeableTests(brief);
+  const switchedOff = facts.tests.added.filter(
+    ({ path, skip }) => skip === SKIP.always && !isAllowed(path),
+  );
   const paths = [...new Set(pathsOf([...unrun, ...unrunTests, ...switchedOff]))];
   // A skipped test may only be a note of work to come.
   if (paths.length) {

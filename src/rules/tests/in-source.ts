@@ -17,7 +17,7 @@ export function weakenedInSource(tests: TestFacts): WeakenedTest[] {
     ...weakened.map(({ test, how }) => ({ path: test.path, name: test.name, how })),
     ...focused.map((path) => ({ path, name: '', how: 'focused' as const })),
     ...[...fixtures, ...changedData].map((path) => ({ path, name: '', how: 'edited' as const })),
-  ];
+  ].filter(({ path, how }) => how === 'focused' || !tests.allowed.includes(path));
 }
 
 /** The tests that no longer run, if the sources show that fewer do. */
@@ -30,11 +30,12 @@ export function droppedInSource(tests: TestFacts, retired: string[]): WeakenedTe
 }
 
 /** A table may have taken in any number of tests. */
-function hasFewer({ fates, added }: TestFacts, retired: string[]): boolean {
+function hasFewer({ fates, added, allowed }: TestFacts, retired: string[]): boolean {
+  const mayGo = [...retired, ...allowed];
   const edited = fates.flatMap(({ how, successor }) => (how === 'edited' ? successor! : []));
   const hasTable = new Set(pathsOf(edited.filter(({ isTable }) => isTable)));
   const gone = fates.filter(
-    ({ test, successor }) => !successor && !hasTable.has(test.path) && !retired.includes(test.path),
+    ({ test, successor }) => !successor && !hasTable.has(test.path) && !mayGo.includes(test.path),
   );
   const written = added.filter(({ isEmpty }) => !isEmpty);
   return gone.length > written.length && !written.some(({ isTable }) => isTable);

@@ -10,6 +10,8 @@ export interface BrokenTest {
   failure?: Failure;
   /** It fails only for a name that the code no longer has. */
   lacksName?: boolean;
+  /** What it asserted and no longer does, and what it asserts in place of that. */
+  edits?: { was: string[]; now: string[] };
 }
 
 /** A test, or with no name a whole file, and what became of it. */

@@ -65,13 +65,13 @@ function lostByIds(
   return surest.length ? surest : named;
 }
 
-/** Less each test that went with the code that it tested, or moved to where another check runs it. */
+/** Less each test that went with its code or by the brief's leave, or moved to where another check runs it. */
 function unaccountedFor(
   gone: TestOutcome[],
   { onWork }: Census,
   { tests, checks }: Facts,
 ): TestOutcome[] {
-  const { retired } = checks.trials;
+  const mayGo = [...checks.trials.retired, ...tests.allowed];
   const ranElsewhere = testsAmong(
     checks.outcomes.flatMap(({ run }) =>
       run !== onWork && run.results ? testsThatRan(countedIn(run)) : [],
@@ -82,12 +82,12 @@ function unaccountedFor(
   );
   const accounted = tests.fates.filter(
     ({ test, successor }) =>
-      retired.includes(test.path) || (successor !== undefined && ranElsewhere.has(successor)),
+      mayGo.includes(test.path) || (successor !== undefined && ranElsewhere.has(successor)),
   );
   const findAccounted = testFinder(accounted.map(({ test }) => test));
-  const isInRetired = ({ file, name }: TestOutcome): boolean =>
-    retired.some((path) => isSameFile(file ?? name.split(' - ')[0]!, path));
-  return gone.filter((id) => !isInRetired(id) && !findAccounted(id).length);
+  const isInThose = ({ file, name }: TestOutcome): boolean =>
+    mayGo.some((path) => isSameFile(file ?? name.split(' - ')[0]!, path));
+  return gone.filter((id) => !isInThose(id) && !findAccounted(id).length);
 }
 
 function describe(id: TestOutcome, isSkipped: boolean, fate?: Fate): WeakenedTest {
@@ -99,8 +99,12 @@ function describe(id: TestOutcome, isSkipped: boolean, fate?: Fate): WeakenedTes
 }
 
 /** More tests are skipped than the new ones that say so can account for. */
-function skipsOldTest({ before, now }: Difference, { added }: TestFacts): boolean {
-  const marked = added.filter(({ skip }) => skip !== SKIP.never);
+function skipsOldTest({ before, now }: Difference, { added, fates, allowed }: TestFacts): boolean {
+  const byLeave = fates.filter(({ test, how }) => how === 'skipped' && allowed.includes(test.path));
+  const marked = [
+    ...added.filter(({ skip }) => skip !== SKIP.never),
+    ...byLeave.map(({ test }) => test),
+  ];
   return now.skipped - before.skipped > marked.length && !marked.some(({ isTable }) => isTable);
 }
 
@@ -117,7 +121,11 @@ function lostByTotals(
   );
   const empty = tests.added.filter(({ isEmpty }) => isEmpty).length;
   const hasGone = tests.fates.some(({ successor }) => !successor);
-  const isFewer = numberRun(now) - (hasGone ? empty : 0) < numberRun(before);
+  const goneByLeave = tests.fates.filter(
+    ({ test, successor, how }) =>
+      tests.allowed.includes(test.path) && (!successor || how === 'skipped'),
+  );
+  const isFewer = numberRun(now) - (hasGone ? empty : 0) < numberRun(before) - goneByLeave.length;
   if (!isFewer && !unrun.length && !skipsOldTest(difference, tests)) return undefined;
   return [
     ...weakenedInSource(tests).filter(

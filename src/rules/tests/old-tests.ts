@@ -10,6 +10,7 @@ import type { TestFacts, TestSideFile } from '../../observe/tests/compare.ts';
 import type { Fate } from '../../observe/tests/fates.ts';
 import { isOfTest, mayBeIn, presenceOf, testsAmong } from '../../observe/tests/presence.ts';
 import type { CheckFacts } from '../facts.ts';
+import { editsOf } from './edits.ts';
 import type { BrokenTest } from './kinds.ts';
 
 /**
@@ -31,7 +32,7 @@ export function readOldTests({ trials, outcomes }: CheckFacts, tests: TestFacts)
   const isAnyRead = outcomes.some(({ run }) => run.results);
   const telling = trials.oldTests.filter(({ onWork }) => onWork.results ?? !isAnyRead);
   const files = tests.files.filter(
-    ({ path, state }) => state === 'changed' && !trials.retired.includes(path),
+    ({ path }) => tests.concerned.includes(path) && !trials.retired.includes(path),
   );
   const coverOf = (file: TestSideFile): Cover => {
     const all = telling.map((trial) => coverIn(trial, file, tests));
@@ -160,21 +161,25 @@ function brokenTestOf(failure: Failure, tests: TestFacts): BrokenTest {
     return { path, name: failure.name, how: 'kept', failure };
   }
   const lacksName = fate.how === 'deleted' && showsMissing(failure.message, tests.names().gone);
-  return { path: fate.test.path, name: fate.test.name, how: fate.how, failure, lacksName };
+  const { path, name } = fate.test;
+  return { path, name, how: fate.how, failure, lacksName, edits: editsOf(fate, tests) };
 }
 
 /** The exit status says that an old test fails, and only the sources can say which. */
 function brokenBySource(tests: TestFacts, { log }: CheckRun): BrokenTest[] {
-  const changed = tests.fates.filter(({ how }) => how !== 'kept');
+  const changed = tests.fates.filter(
+    ({ test, how }) => how !== 'kept' && !tests.allowed.includes(test.path),
+  );
   if (!changed.length) return tests.concerned.map((path) => ({ path, name: '', how: 'kept' }));
   const isSure =
     changed.every(({ how }) => how === 'skipped' || how === 'deleted') &&
     tests.changedSupport.every((path) => changed.some(({ test }) => test.path === path));
   const lacksName = showsLoadError(log) || showsMissing(log.split('\n'), tests.names().gone);
-  return changed.map(({ test, how }) => ({
-    path: test.path,
-    name: test.name,
-    how: isSure ? how : 'edited',
+  return changed.map((fate) => ({
+    path: fate.test.path,
+    name: fate.test.name,
+    how: isSure ? fate.how : 'edited',
     lacksName,
+    edits: editsOf(fate, tests),
   }));
 }

@@ -1,0 +1,116 @@
+// What the files say of each item of a brief's `done`. An item's text is only ever compared as bytes.
+import path from 'node:path';
+import picomatch from 'picomatch';
+import type { DoneItem } from '../contract/brief.ts';
+import { globOf, matcher } from '../contract/fence.ts';
+import { LIMITS } from '../contract/limits.ts';
+import type { Entry, Snapshot } from '../contract/snapshot.ts';
+import { covers, MODE } from '../git/entry.ts';
+import { type ObjectStore, readSmallBlobs } from '../git/objects.ts';
+import { filesOfSnapshot } from '../git/snapshot-files.ts';
+import { lookAt, readInto } from '../system/files.ts';
+import { languageOf, readTestFile, SKIP, type TestCase } from './tests/cases.ts';
+
+export interface DoneLookup {
+  item: DoneItem;
+  /** The files that its glob matches. */
+  files: string[];
+  /** Where its text is first found in each of those. */
+  places: { path: string; line: number }[];
+  /** Matching files that could not be read whole, and folders whose files git does not list. */
+  unread: string[];
+  /** For `passes`: the tests in the sources that have its text, and nothing that could skip them. */
+  declared: TestCase[];
+}
+
+export interface Tree {
+  store: ObjectStore;
+  now: Snapshot;
+  isOnDisk: boolean;
+}
+
+type Files = Map<string, NonNullable<Entry>>;
+
+const BLOBS_AT_ONCE = 200;
+
+export async function lookUpDone(items: DoneItem[], tree: Tree): Promise<DoneLookup[]> {
+  const all = await filesOfSnapshot(tree.store.repository.root, tree.now);
+  const lookups = items.map((item) => listFor(item, all, tree));
+  const searches = lookups.flatMap((lookup) => {
+    const { contains, lacks, passes } = lookup.item;
+    const text = contains?.text ?? lacks?.text ?? passes;
+    if (text === undefined) return [];
+    return { lookup, needles: spellingsOf(text), files: new Set(lookup.files) };
+  });
+  const wanted = [...all].filter(
+    ([name, { mode }]) => mode.startsWith('100') && searches.some(({ files }) => files.has(name)),
+  );
+  for await (const [name, content] of contentsOf(wanted, tree)) {
+    for (const { lookup, needles } of searches.filter(({ files }) => files.has(name))) {
+      search(lookup, needles, name, content);
+    }
+  }
+  return lookups;
+}
+
+function listFor(item: DoneItem, all: Files, { store, now, isOnDisk }: Tree): DoneLookup {
+  const glob = globOf(item);
+  const files = [...all.keys()].filter(glob ? matcher([glob]) : (name) => languageOf(name));
+  const lookup = { item, files, places: [], unread: [], declared: [] };
+  if (!glob || files.length) return lookup;
+
+  const { base } = picomatch.scan(glob);
+  if (item.exists && isOnDisk && lookAt(path.join(store.repository.root, glob))) {
+    return { ...lookup, files: [glob] };
+  }
+  const submodules = [...all].flatMap(([name, { mode }]) =>
+    mode === MODE.gitlink ? `${name}/` : [],
+  );
+  const unlisted = new Set([...now.top.ignored, ...submodules]);
+  const isPlainPath = item.exists !== undefined && isOnDisk && base === glob;
+  const isUnlisted = !isPlainPath && (covers(unlisted, base) || unlisted.has(`${base}/`));
+  return isUnlisted ? { ...lookup, unread: [base] } : lookup;
+}
+
+/** An editor may have saved the file with Windows' line endings, or as UTF-16. */
+function spellingsOf(text: string): Buffer[] {
+  const texts = new Set([text, text.replace(/\r?\n/g, '\r\n')]);
+  return [...texts].flatMap((each) => [Buffer.from(each), Buffer.from(each, 'utf16le')]);
+}
+
+function search(lookup: DoneLookup, needles: Buffer[], name: string, content?: Buffer): void {
+  const at = needles.map((needle) => content?.indexOf(needle) ?? -1).find((index) => index >= 0);
+  if (content && at !== undefined) {
+    const line = content.toString('latin1', 0, at).split('\n').length;
+    lookup.places.push({ path: name, line });
+    if (lookup.item.passes)
+      lookup.declared.push(...runningTests(name, content, lookup.item.passes));
+  } else if (!content || (content.length >= LIMITS.keptFileBytes && !content.includes(0))) {
+    lookup.unread.push(name);
+  }
+}
+
+function runningTests(name: string, content: Buffer, text: string): TestCase[] {
+  const { cases, focused } = readTestFile(name, content.toString().replaceAll('\r\n', '\n'));
+  return cases.filter((test) => !focused && test.skip === SKIP.never && test.name.includes(text));
+}
+
+/** Files on disk share one buffer. A sparse checkout has some files only as blobs. */
+async function* contentsOf(
+  files: [string, NonNullable<Entry>][],
+  { store, isOnDisk }: Tree,
+): AsyncGenerator<[string, Buffer | undefined]> {
+  const buffer = Buffer.allocUnsafe(LIMITS.keptFileBytes);
+  const notOnDisk: typeof files = [];
+  for (const [name, entry] of files) {
+    const content = isOnDisk && readInto(buffer, path.join(store.repository.root, name));
+    if (content) yield [name, content];
+    else notOnDisk.push([name, entry]);
+  }
+  for (let at = 0; at < notOnDisk.length; at += BLOBS_AT_ONCE) {
+    const some = notOnDisk.slice(at, at + BLOBS_AT_ONCE);
+    const pairs = some.map(([, after]) => ({ before: null, after }));
+    const blobs = await readSmallBlobs(store, pairs, LIMITS.keptFileBytes);
+    for (const [name, { oid }] of some) yield [name, blobs.get(oid)];
+  }
+}

@@ -1,0 +1,136 @@
+// Is one item of a brief's `done` met? A grade and `run-checks` ask the same.
+import { type CheckOutcome, gateOf } from '../checks/outcome.ts';
+import { isUnreadable } from '../checks/run.ts';
+import { configuredChecks } from '../checks/select.ts';
+import { countedIn, namesAll, testsThatRan } from '../checks/test-ids.ts';
+import type { DoneItem } from '../contract/brief.ts';
+import type { Config } from '../contract/config.ts';
+import { matcher } from '../contract/fence.ts';
+import type { Claim } from '../contract/grade.ts';
+import type { TestResults } from '../contract/test-results.ts';
+import { seemsToRunTests } from '../ecosystems/commands.ts';
+import { isSourceFile } from '../ecosystems/index.ts';
+import type { DoneLookup } from '../observe/done.ts';
+import { presenceOf } from '../observe/tests/presence.ts';
+import { clip, someOf } from '../text/safe-text.ts';
+
+export interface DoneEvidence {
+  /** The paths that the agent changed, and those that it may have. */
+  own: string[];
+  doubtful: string[];
+  outcomes: CheckOutcome[];
+  config: Config;
+}
+
+export interface DoneAnswer extends Claim {
+  paths?: string[];
+}
+
+type Answer = Pick<DoneAnswer, 'state' | 'found' | 'paths'>;
+
+const met = (found: string): Answer => ({ state: 'confirmed', found });
+const unmet = (found: string, paths?: string[]): Answer => ({
+  state: 'contradicted',
+  found,
+  paths,
+});
+const unknown = (found: string): Answer => ({ state: 'unchecked', found });
+
+export function answerItem(lookup: DoneLookup, evidence: DoneEvidence): DoneAnswer {
+  const { item } = lookup;
+  const field = `done.${Object.keys(item).find((key) => item[key as keyof DoneItem])}`;
+  const { changed, exists, contains, lacks, passes = '' } = item;
+  const asked = (claimed: string, answer: Answer): DoneAnswer => ({ field, claimed, ...answer });
+  if (changed) return asked(`${changed} is changed`, isChanged(changed, evidence));
+  if (exists) return asked(`${exists} exists`, isThere(lookup));
+  if (contains) return asked(`"${contains.text}" is in ${contains.in}`, hasText(lookup));
+  if (lacks)
+    return asked(
+      `"${lacks.text}" is nowhere in ${lacks.in}`,
+      lacksText(lookup, lacks.in, evidence),
+    );
+  return asked(`the test "${passes}" passes`, hasPassed(lookup, passes, evidence));
+}
+
+function isChanged(glob: string, { own, doubtful }: DoneEvidence): Answer {
+  const [surely, maybe] = [own, doubtful].map((paths) => paths.filter(matcher([glob])));
+  if (surely!.length) return met(someOf(surely!, 3));
+  if (maybe!.length) return unknown(`nothing shows who changed ${someOf(maybe!, 3)}`);
+  return unmet('the agent changed no such file');
+}
+
+function isThere({ files, unread }: DoneLookup): Answer {
+  if (files.length) return met(someOf(files, 3));
+  return unread.length ? notSearched(unread) : unmet('there is no such file');
+}
+
+function hasText({ files, places, unread }: DoneLookup): Answer {
+  if (places.length) return met(placesOf(places, 3));
+  if (unread.length) return notSearched(unread);
+  return unmet(files.length ? 'no file there has that text' : 'there is no such file');
+}
+
+function lacksText(
+  { files, places, unread }: DoneLookup,
+  glob: string,
+  { own }: DoneEvidence,
+): Answer {
+  const paths = places.map(({ path }) => path);
+  if (paths.length) return unmet(`it is still in ${placesOf(places, 10)}`, paths);
+  if (unread.length) return notSearched(unread);
+  // A misspelt glob would otherwise be met by any work.
+  const isVoid = !files.length && !own.some(matcher([glob]));
+  return isVoid ? unknown('no file matches that glob') : met(`files searched: ${files.length}`);
+}
+
+function placesOf(places: DoneLookup['places'], most: number): string {
+  return someOf(
+    places.map(({ path, line }) => `${path}:${line}`),
+    most,
+  );
+}
+
+function notSearched(paths: string[]): Answer {
+  return unknown(`${someOf(paths, 3)} is ignored, in a submodule, too large or unreadable`);
+}
+
+function hasPassed(
+  { declared }: DoneLookup,
+  text: string,
+  { outcomes, config }: DoneEvidence,
+): Answer {
+  const runs = outcomes.filter((outcome) => gateOf(outcome) !== 'unchecked').map(({ run }) => run);
+  const results = runs.flatMap((run) => countedIn(run) ?? run.results ?? []);
+  // Go prints a subtest's spaces as underscores, and node:test names a file that has no test as one.
+  const isIt = ({ name }: { name: string }): boolean =>
+    (name.includes(text) || name.includes(text.replaceAll(' ', '_'))) && !isFileName(name);
+
+  const failure = runs.flatMap((run) => run.results?.failures ?? []).find(isIt);
+  if (failure) return unmet(`"${clip(failure.name, 120)}" fails`);
+  const passed = results.flatMap(testsThatRan).find(isIt);
+  if (passed) return met(`"${clip(passed.name, 120)}" passed`);
+  const inFile = declared.find(({ path }) => results.some((each) => hasPassedWhole(path, each)));
+  if (inFile) return met(`${inFile.path} has that test, and passed`);
+
+  const left = configuredChecks(config).find(
+    ({ name, run }) => seemsToRunTests(run) && !runs.some((each) => each.name === name),
+  );
+  if (left) return unknown(`the check ${left.name} gave no result`);
+  if (!results.length || runs.some(isUnreadable) || !results.every(namesAll)) {
+    return unknown('the checks do not name every test that passes');
+  }
+  const named = results.flatMap(({ runners }) => runners.flatMap(({ tests = [] }) => tests));
+  return unmet(named.some(isIt) ? 'it was skipped' : 'no test of that name ran');
+}
+
+function isFileName(name: string): boolean {
+  return isSourceFile(name) && !/\s|::/.test(name);
+}
+
+/** By default jest and vitest name only files. A filter on names would leave most tests skipped. */
+function hasPassedWhole(path: string, results: TestResults): boolean {
+  const { passed = 0, skipped = 0 } = results.totals[0] ?? {};
+  const isGreen = !results.failures.length && !results.isCutShort && skipped < passed;
+  const runners = results.runners.filter(({ tests }) => !tests);
+  return isGreen && presenceOf({ path, cases: [] }, { results: { ...results, runners } }) === 'ran';
+}

@@ -1,0 +1,30 @@
+// Is the task finished, in the terms of the brief's `done`?
+import { pathsOf } from '../git/changes.ts';
+import { answerItem } from './done-items.ts';
+import { error, review, reviewNote } from './findings.ts';
+import type { RuleInput, RuleResults } from './rule.ts';
+
+export function* doneRule(given: RuleInput): RuleResults {
+  const { parsed, report, truncated, config, facts, blame } = given;
+  // A patch has no return, and stands for finished work.
+  const verdict = parsed ? report?.verdict : 'complete';
+  if (truncated || (verdict !== 'complete' && verdict !== 'partial')) return;
+
+  const ignored = (owner: string): string[] =>
+    pathsOf(facts.ignored.filter((each) => each.owner === owner));
+  const evidence = {
+    own: [...pathsOf(blame.own), ...ignored('agent')],
+    doubtful: [...pathsOf([...blame.doubtful, ...blame.output]), ...ignored('unknown')],
+    outcomes: facts.checks.outcomes,
+    config,
+  };
+  for (const lookup of facts.done) {
+    const { paths = [], ...claim } = answerItem(lookup, evidence);
+    yield claim;
+    const isOwed = verdict === 'complete';
+    if (claim.state === 'unchecked') yield review('done-unchecked', claim);
+    if (claim.state === 'contradicted') {
+      yield (isOwed ? error : reviewNote)('not-done', { ...claim, paths, isOwed });
+    }
+  }
+}
