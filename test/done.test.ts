@@ -124,7 +124,7 @@ test('a patch is searched as it would be applied, and not as the disk is', async
     const constraints = { done: [{ contains: { text, in: 'src/app.js' } }] };
     return (await validate('../a.patch', { cwd: project.root, constraints })).status;
   };
-  assert.equal(await statusWith('four'), 'completed');
+  assert.equal(await statusWith('four'), 'changed');
   assert.equal(await statusWith('five'), 'blocked');
 });
 
