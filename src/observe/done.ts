@@ -83,8 +83,9 @@ function search(lookup: DoneLookup, needles: Buffer[], name: string, content?: B
   if (content && at !== undefined) {
     const line = content.toString('latin1', 0, at).split('\n').length;
     lookup.places.push({ path: name, line });
-    if (lookup.item.passes)
+    if (lookup.item.passes) {
       lookup.declared.push(...runningTests(name, content, lookup.item.passes));
+    }
   } else if (!content || (content.length >= LIMITS.keptFileBytes && !content.includes(0))) {
     lookup.unread.push(name);
   }

@@ -44,11 +44,12 @@ export function answerItem(lookup: DoneLookup, evidence: DoneEvidence): DoneAnsw
   if (changed) return asked(`${changed} is changed`, isChanged(changed, evidence));
   if (exists) return asked(`${exists} exists`, isThere(lookup));
   if (contains) return asked(`"${contains.text}" is in ${contains.in}`, hasText(lookup));
-  if (lacks)
+  if (lacks) {
     return asked(
       `"${lacks.text}" is nowhere in ${lacks.in}`,
       lacksText(lookup, lacks.in, evidence),
     );
+  }
   return asked(`the test "${passes}" passes`, hasPassed(lookup, passes, evidence));
 }
 
