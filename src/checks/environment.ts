@@ -20,7 +20,7 @@ export async function withTestsListed(place: Place, check: NamedCheck): Promise<
   const env = { ...place.env };
   const launch = { run: check.run, root, cwd: path.resolve(root, check.cwd ?? '.'), env };
   for (const listing of LISTINGS) Object.assign(env, await listing.variablesFor?.(launch));
-  return { root, env };
+  return { ...place, env };
 }
 
 /** Whether a runner failed because it does not take a variable that `withTestsListed` added. */

@@ -1,11 +1,13 @@
 // Runs checks on the baseline plus some changes, in a throwaway clone. Nothing that is only in the
 // user's tree can then make them pass or fail.
+import { mkdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import type { Config } from '../contract/config.ts';
 import type { FileState } from '../contract/dispatch.ts';
 import { pathsOf } from '../git/changes.ts';
 import { worktreeRoots } from '../git/repository.ts';
+import { lookAt } from '../system/files.ts';
 import { withFoldersMoved } from '../text/move-folders.ts';
 import { buildCheckout } from './checkout/build.ts';
 import { isolate } from './checkout/isolate.ts';
@@ -24,11 +26,12 @@ export interface FreshRound {
   checks: NamedCheck[];
   /** False for other code than the user would run, which `fresh.env` is for. */
   isAsked: boolean;
+  measured?: Place['measured'];
 }
 
 export async function runFresh(
   request: GateRequest,
-  { overlay, checks, isAsked }: FreshRound,
+  { overlay, checks, isAsked, measured }: FreshRound,
   control: RunControl,
 ): Promise<Round> {
   const { store, config, fresh, changes } = request;
@@ -48,12 +51,13 @@ export async function runFresh(
       const failure = await runSetup({ root, env }, config, isolated.copies, control);
       if (failure) return { ...NOTHING_WRITTEN, runs: [failure] };
 
+      for (const check of checks) makeCoverageFolder(check, source.root, root);
       const rewritten = watchOutput(root, request);
       const moved = checks.map((each) => ({
         ...each,
         run: usingCopies(each.run, isolated.copies),
       }));
-      const runs = (await runAll({ root, env }, moved, control)).map((run, at) => ({
+      const runs = (await runAll({ root, env, measured }, moved, control)).map((run, at) => ({
         ...run,
         command: checks[at]!.run,
       }));
@@ -83,6 +87,15 @@ export async function runSetup(
   const ending = [run.ending, run.log.split('\n').at(-1)].filter(Boolean).join(': ');
   const result = run.result === 'timed-out' ? 'timed-out' : 'not-started';
   return { ...run, command: setup, ending, result };
+}
+
+/** Go and node:test fail if their report's folder is missing, as an ignored one is in a checkout. */
+function makeCoverageFolder({ cwd = '.', coverage }: NamedCheck, tree: string, root: string): void {
+  if (!coverage) return;
+  const folder = path.join(cwd, path.dirname(coverage));
+  if (lookAt(path.join(tree, folder))?.isDirectory() && !lookAt(path.join(root, folder))) {
+    mkdirSync(path.join(root, folder), { recursive: true });
+  }
 }
 
 /** For a command that names a virtual environment by its whole path, as `~/envs/shop/bin/pip`. */

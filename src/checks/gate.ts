@@ -1,6 +1,7 @@
 // Runs the checks on the work, and settles what their first round leaves in doubt.
 import { withTreeLock } from '../store/tree-lock.ts';
 import { sweepScratch } from '../system/scratch.ts';
+import { filesToMeasure } from './coverage/measured.ts';
 import { runInPlace } from './in-place.ts';
 import { refuseInsideCheck } from './nesting.ts';
 import { atFaceValue, type CheckOutcome, type Gate, gateOf } from './outcome.ts';
@@ -52,7 +53,12 @@ async function runAndSettle(
   const { checks, changes, isOutsideGit } = request;
   const { where, noAnswer } = await choosePlace(request, planner);
   const tested = where === 'in-place' ? changes : askedWork(request);
-  const inCheckout = { ...withChanges(tested), checks, isAsked: where === 'fresh' };
+  const inCheckout = {
+    ...withChanges(tested),
+    checks,
+    isAsked: where === 'fresh',
+    measured: filesToMeasure(request),
+  };
   const { runs, wrote, rewritten } =
     where === 'in-place'
       ? await runInPlace(request, control)

@@ -1,6 +1,7 @@
 // Runs the checks in the worktree itself, or reuses their passes.
 import { changesBetween, pathsOf, statesAfter } from '../git/changes.ts';
 import { worktreeRoots } from '../git/repository.ts';
+import { filesToMeasure } from './coverage/measured.ts';
 import { watchOutput } from './output.ts';
 import { doubtForeign } from './own-code.ts';
 import { environmentOf, type GateRequest, type Round } from './request.ts';
@@ -16,7 +17,7 @@ export async function runInPlace(request: GateRequest, control: RunControl): Pro
     ? []
     : worktreeRoots(repository).filter((each) => each !== root);
   const checkout = { root, others, changed: pathsOf(changes) };
-  const place = { root, env: environmentOf(request, checkout) };
+  const place = { root, env: environmentOf(request, checkout), measured: filesToMeasure(request) };
 
   const passes = reuseSince === undefined ? undefined : new Passes(request, reuseSince, place);
   const watched = watchOutput(root, request);

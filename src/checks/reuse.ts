@@ -1,5 +1,6 @@
 // A pass stands for another run only if all that could change its result is as it was.
 import { rmSync } from 'node:fs';
+import { generatedGlobs } from '../contract/fence.ts';
 import { Snapshot } from '../contract/snapshot.ts';
 import { isInPackages } from '../ecosystems/output.ts';
 import { changesBetween } from '../git/changes.ts';
@@ -9,6 +10,7 @@ import { ifWritable, stateFolder, writeWhole } from '../store/files.ts';
 import { textIfFile } from '../system/files.ts';
 import { digest } from '../text/digest.ts';
 import { parseJsonObject } from '../text/json.ts';
+import { isMeasuredFor } from './coverage/measured.ts';
 import { signOfGit, tracingGit } from './git-use.ts';
 import { differences, type IgnoredState, readIgnored, signOf } from './ignored-state.ts';
 import type { GateRequest } from './request.ts';
@@ -132,7 +134,7 @@ export class Passes implements RunHooks {
     const madeEarlier = new Set(this.#stored.get(check.name)?.made);
     const isOwn = (name: string): boolean =>
       madeEarlier.has(name) || (!before.has(name) && !isLocalSettings(name));
-    const isInput = inputMatcher(this.#place.root, this.#request.config.generated);
+    const isInput = inputMatcher(this.#place.root, generatedGlobs(this.#request.config));
     if (changed.some((name) => !isOwn(name) && isInput(name))) return;
     // `uv run` installs what is missing, and would not undo a later patch to a package.
     const written = changed.filter((name) => !isInPackages(name));
@@ -158,6 +160,7 @@ export class Passes implements RunHooks {
     const holds =
       pass?.key === keyOf(check, this.#place) &&
       pass.snapshot.taken_at >= this.#since &&
+      isMeasuredFor(pass.run.coverage, this.#place.measured) &&
       !unreadableIn(pass.snapshot, now.snapshot).size &&
       !(await changesBetween(this.#place.root, pass.snapshot, now.snapshot)).length &&
       (pass.git === undefined || pass.git === (await now.git()));

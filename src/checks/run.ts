@@ -1,6 +1,7 @@
 // Runs one check once, and reads its output.
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import type { Coverage } from '../contract/coverage.ts';
 import { messageOf } from '../contract/errors.ts';
 import { LIMITS } from '../contract/limits.ts';
 import type { TestResults } from '../contract/test-results.ts';
@@ -25,6 +26,8 @@ export interface CheckRun {
   durationMs: number;
   log: string;
   results?: TestResults;
+  /** Only in the first round, and for a check that has `coverage`. */
+  coverage?: Coverage;
   /** It has no results, though its output has something like a summary of tests. */
   showsTests?: boolean;
   /** The line that says that a program is missing, where the exit status does not. */
@@ -73,6 +76,8 @@ export interface RunControl extends ProcessControl {
 export interface Place {
   root: string;
   env: NodeJS.ProcessEnv;
+  /** The files whose coverage is wanted. Without them, no report of coverage is read. */
+  measured?: string[];
 }
 
 /** What shells, make, Python, uv, cargo and package managers say of a program that is not there. */
@@ -117,15 +122,16 @@ export function hasTimeFor({ durationMs }: CheckRun, { signal, deadline }: RunCo
 }
 
 async function runAndRead(
-  { root, env: given }: Place,
+  { root, env: given, measured }: Place,
   check: NamedCheck,
   { signal, onSpawn }: ProcessControl,
 ): Promise<CheckRun> {
   const { name, run: command } = check;
   const cwd = path.resolve(root, check.cwd ?? '.');
   const env = { ...given, ...markAsCheckIn(root) };
-  for (const each of ECOSYSTEMS)
+  for (const each of ECOSYSTEMS) {
     Object.assign(env, each.noReplay?.({ run: command, root, cwd, env }));
+  }
   const seconds = check.timeout_seconds ?? LIMITS.checkSeconds;
   const files = check.words ?? (check.files && argumentsFor(check.files, root, cwd));
   if (files?.length === 0) {
@@ -133,6 +139,11 @@ async function runAndRead(
   }
 
   const withReports = await watchReports({ run: command, root, cwd }, check.junit);
+  const pattern = check.coverage;
+  const readCoverage =
+    pattern && measured
+      ? (await import('./coverage/watch.ts')).watchCoverage({ root, cwd, pattern, measured })
+      : undefined;
   const output = new OutputReader(command);
   const log = new LogExcerpt();
   let missingProgram: string | undefined;
@@ -165,6 +176,7 @@ async function runAndRead(
     durationMs: Date.now() - started,
     log: log.toString(),
     results,
+    ...(readCoverage && ending.kind === 'exited' && { coverage: await readCoverage(signal) }),
     ...(!results && { missingProgram, showsTests: output.hasUnread || undefined }),
   };
 }

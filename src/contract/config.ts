@@ -14,6 +14,19 @@ const Check = Closed({
   paths: Type.Optional(Type.Array(Name, { description: 'Run only if one of these changed' })),
   timeout_seconds: Type.Optional(Seconds),
   junit: Type.Optional(Type.String({ minLength: 1, description: 'The JUnit XML that it writes' })),
+  coverage: Type.Optional(
+    Type.String({
+      minLength: 1,
+      description: 'The lcov, Cobertura, JaCoCo or Go profile that it writes',
+    }),
+  ),
+  min_coverage: Type.Optional(
+    Type.Number({
+      minimum: 0,
+      maximum: 100,
+      description: 'The percentage of the changed lines that must run',
+    }),
+  ),
   retries: Type.Optional(
     Type.Integer({
       minimum: 0,

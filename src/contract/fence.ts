@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import type { Brief, DoneItem } from './brief.ts';
 import type { Config } from './config.ts';
@@ -56,6 +57,16 @@ export function globsOf(brief: Brief): (string[] | undefined)[] {
 
 export function globOf({ changed, exists, contains, lacks }: DoneItem): string | undefined {
   return changed ?? exists ?? contains?.in ?? lacks?.in;
+}
+
+/** The globs of the files that tools write: `generated`, and the checks' reports of coverage. */
+export function generatedGlobs({ generated = [], checks = {} }: Config): string[] {
+  const reports = Object.values(checks).flatMap((check) =>
+    typeof check === 'string' || !check.coverage
+      ? []
+      : posix.join(check.cwd ?? '.', check.coverage),
+  );
+  return [...generated, ...reports];
 }
 
 function isNegated(glob: string): boolean {

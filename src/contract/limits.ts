@@ -28,6 +28,7 @@ export const LIMITS = {
   /** A discovery index or sidecar. */
   artifactBytes: 4 * MIB,
   junitBytes: 32 * MIB,
+  coverageBytes: 1024 * MIB,
   /** Of one check's run. More are counted, but not named. */
   namedTests: 200_000,
   namedFailures: 10_000,

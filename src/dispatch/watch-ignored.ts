@@ -1,6 +1,7 @@
 // Records the user's ignored files, which git cannot bring back.
 import path from 'node:path';
 import { Config } from '../contract/config.ts';
+import { generatedGlobs } from '../contract/fence.ts';
 import { Leg } from '../contract/dispatch.ts';
 import { LIMITS } from '../contract/limits.ts';
 import { IgnoredFiles, Snapshot } from '../contract/snapshot.ts';
@@ -19,7 +20,7 @@ export async function watchIgnored(
   config: Config | null,
 ): Promise<IgnoredFiles> {
   const { root } = store.repository;
-  const search = searchForOwnFiles(root, config?.generated);
+  const search = searchForOwnFiles(root, generatedGlobs(config ?? {}));
   const { files, unwatched } = findFiles(root, ignoredEntriesOf(snapshot), search);
   const toCopy = config && config.keep_ignored !== false ? pathsOf(smallOnes(root, files)) : [];
   const copies = await keepCopies(store, toCopy);

@@ -3,6 +3,9 @@ import type { Part, ProposedCheck } from './proposer.ts';
 
 export const dotnet: Ecosystem = {
   sources: ['.cs'],
+  coverage: {
+    declaration: /^(?:global )?using [\w. =]+;|^namespace \S+;|^(?:\w+ )*(?:interface|enum) |^\[/,
+  },
   suppression: /#pragma warning disable|\bthrow new NotImplemented\w*/,
   longString: /"""|'''/g,
   output: {

@@ -12,6 +12,7 @@ export interface Ecosystem {
   suppression?: RegExp;
   /** Opens or closes a string of several lines. */
   longString?: RegExp;
+  coverage?: CoverageHabits;
   output?: Output;
   /** The names of the files that may redefine a check, besides those that `tools` name. */
   settings?: RegExp;
@@ -47,6 +48,16 @@ export interface Ecosystem {
   packages?: InstalledPackages;
   /** What shows an update of packages that no tracked file need record, as `pip install -U` is. */
   unrecordedUpdates?(tree: TreeSince): string[];
+}
+
+/** What the language's reports of coverage leave out, or list though it cannot run. */
+export interface CoverageHabits {
+  /** Starts a statement that only declares. It is tried on a line without its indentation. */
+  declaration?: RegExp;
+  /** Matches the paths of source files that no report has, however good the tests are. */
+  unlisted?: RegExp;
+  /** Some of its tools list types and imports too, as V8 does. */
+  listsEveryLine?: boolean;
 }
 
 /** The files and folders that tools write into a project. A name counts at any depth. */

@@ -56,6 +56,11 @@ export function ecosystemOf(path: string): Ecosystem | undefined {
   return BY_ENDING.get(path.slice(path.lastIndexOf('.')));
 }
 
+/** The same for files that one tool measures together, as `.ts` and `.js`. */
+export function languageKeyOf(path: string): string {
+  return ecosystemOf(path)?.sources?.[0] ?? /\.\w+$/.exec(path)?.[0] ?? nameOf(path);
+}
+
 /** Prose for people. Most `.txt` files are data, so one counts only by its name or folder. */
 export function isDocument(path: string): boolean {
   return DOCUMENT.test(path) && !isSettingsFile(path);

@@ -10,6 +10,8 @@ export interface ProposedCheck {
   run: string;
   subset?: string;
   junit?: string;
+  /** Only where git ignores it, and no new package is needed. */
+  coverage?: string;
   cwd?: string;
   /** A proposer gives them from its part's folder. */
   paths?: string[];

@@ -67,8 +67,11 @@ export async function runChecksOn(
           await import('../observe/tests/unrun.ts')
         ).findUnrun(root, tests, readRuns(checks, gateRun.outcomes))
       : [];
+  const coverage = gateRun.outcomes.some(({ first }) => first.coverage)
+    ? await (await import('./coverage.ts')).observeCoverage(work, request, gateRun.outcomes)
+    : undefined;
   return {
-    checks: { ...gateRun, trials, isMergedWithBase, skippedEveryTest, unrunTests },
+    checks: { ...gateRun, trials, isMergedWithBase, skippedEveryTest, unrunTests, coverage },
     tests,
   };
 }

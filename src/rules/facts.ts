@@ -16,6 +16,7 @@ import type { CounterResult } from '../observe/claims/counters.ts';
 import type { ArtifactFacts } from '../observe/claims/discovery.ts';
 import type { ListedPath } from '../observe/claims/listed-paths.ts';
 import type { Pushed } from '../observe/claims/pushed.ts';
+import type { CoverageFacts } from '../observe/coverage/unrun-lines.ts';
 import type { DoneLookup } from '../observe/done.ts';
 import type { CommittedIgnored } from '../observe/harm/committed-ignored.ts';
 import type { DamagedFile } from '../observe/harm/damaged.ts';
@@ -94,6 +95,8 @@ export interface CheckFacts extends GateRun {
   skippedEveryTest?: CheckRun;
   /** The new tests for which a green run has no result. */
   unrunTests?: TestCase[];
+  /** Absent unless a green check has `coverage`. */
+  coverage?: CoverageFacts;
 }
 
 /** What led up to a run that has no brief. */

@@ -6,6 +6,7 @@ import type { Finding, Next } from '../contract/grade.ts';
 import type { Reason } from '../contract/owner.ts';
 import type { Disproof } from '../contract/statement.ts';
 import type { ChangeKind } from '../git/changes.ts';
+import type { FileTally } from '../observe/coverage/unrun-lines.ts';
 import type { DroppedWork } from '../observe/harm/parked.ts';
 import type { Suppression } from '../observe/suppressions.ts';
 import type { BrokenTest, LostTests, WeakenedTest } from './tests/kinds.ts';
@@ -23,6 +24,8 @@ type Item = Compared & { field: string };
 type Index = { index: string };
 type Ids = { ids: string[] };
 type Nothing = void;
+/** `percent` is rounded down, so that it never reads as the minimum. */
+export type Shortfall = { check: string; minimum: number; percent: number };
 
 /** Every code, with its values. A code is stable, and has an entry in docs/findings.md. */
 export interface FindingData {
@@ -123,6 +126,8 @@ export interface FindingData {
   proof: Tests;
   'proof-missing': { why: 'no-test' | 'passes' | 'never-ran' | 'not-run' | 'not-reached' };
   'check-redefined': Paths;
+  'lines-unrun': { files: FileTally[]; missed: number; runnable: number; shortfalls: Shortfall[] };
+  'lines-unmeasured': { check: string; fault: string };
   'suppression-added': { places: Suppression[] };
   disowned: Paths;
   'disowned-falsely': Paths;

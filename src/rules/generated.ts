@@ -1,5 +1,5 @@
 import type { Config } from '../contract/config.ts';
-import { matcher, type PathMatcher } from '../contract/fence.ts';
+import { generatedGlobs, matcher, type PathMatcher } from '../contract/fence.ts';
 import { isAgentMemory } from '../contract/host-traces.ts';
 import { isByProduct, isLockfile } from '../ecosystems/output.ts';
 
@@ -12,6 +12,6 @@ export function isLitter(path: string): boolean {
 
 /** Files that a tool writes as a side effect of the work. */
 export function generatedMatcher(config: Config): PathMatcher {
-  const configured = matcher(config.generated ?? []);
+  const configured = matcher(generatedGlobs(config));
   return (path) => isLockfile(path) || isLitter(path) || isAgentMemory(path) || configured(path);
 }

@@ -1,5 +1,6 @@
 import { commitRule } from './commit.ts';
 import { countsRule } from './counts.ts';
+import { coverageRule } from './coverage.ts';
 import { discoveryRule } from './discovery.ts';
 import { disownedRule } from './disowned.ts';
 import { doneRule } from './done.ts';
@@ -53,6 +54,7 @@ export const RULES: Rule[] = [
   asking(testsMeanTheSame),
   asking(testsStillRun),
   proofRule,
+  coverageRule,
   freshCheckoutRule,
   suppressionsRule,
   asking(commitHoldsWork),

@@ -19,13 +19,21 @@ export function parseConfig(text: string, name = CONFIG_PATH): Config {
   );
   refuseStrayGlobs([config.forbid, config.generated, config.fresh?.carry, ...paths], source);
   for (const [check, given] of Object.entries(config.checks ?? {})) {
-    const problem = faultOfCommands(typeof given === 'string' ? { run: given } : given);
+    const problem = faultOfCheck(typeof given === 'string' ? { run: given } : given);
     if (problem) throw new ReturnslipError('config', `${name}: the check ${check} ${problem}.`);
   }
   return config;
 }
 
-function faultOfCommands({ run, subset }: Check): string | undefined {
+function faultOfCheck(check: Check): string | undefined {
+  const { run, subset, cwd = '.', coverage, min_coverage } = check;
+  if (min_coverage !== undefined && !coverage) {
+    return 'has min_coverage, and needs coverage to name the report that it writes';
+  }
+  const isOutside =
+    coverage &&
+    (/^(?:[/\\~]|\w:)/.test(coverage) || path.posix.join(cwd, coverage).startsWith('../'));
+  if (isOutside) return 'has its coverage outside the worktree. Give a path from its cwd';
   if ([run, subset ?? ''].some(hasQuotedFiles)) {
     return 'has {files} inside quotes. Move it out of them';
   }

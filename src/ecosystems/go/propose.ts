@@ -4,16 +4,20 @@ import { lockfileCheck, type Part, type ProposedCheck, type Proposer } from '../
 
 /** gofmt exits 0 when it lists a file. */
 const GOFMT = 'unformatted=$(gofmt -l {files}) && echo "$unformatted" && test -z "$unformatted"';
+const PROFILES = ['cover.out', 'coverage.out', 'coverage.txt', 'profile.cov', 'c.out'];
 
 export const proposer: Proposer = {
   knows: ['go'],
   manifests: ['go.mod'],
-  checksOf: (part) => [
-    ...lockfileOf(part),
-    { name: 'go-test', run: 'go test ./...' },
-    ...analysesOf(part),
-  ],
+  checksOf: (part) => [...lockfileOf(part), testOf(part), ...analysesOf(part)],
 };
+
+/** Without `-coverpkg`, the tests of one package would not count for another that they call. */
+function testOf(part: Part): ProposedCheck {
+  const coverage = PROFILES.find((file) => part.ignores(file));
+  const flags = coverage ? ` -coverpkg=./... -coverprofile=${coverage}` : '';
+  return { name: 'go-test', run: `go test${flags} ./...`, ...(coverage && { coverage }) };
+}
 
 /** `go mod tidy -diff` would fetch the tests of every dependency, and object to a spare line. */
 function lockfileOf(part: Part): ProposedCheck[] {

@@ -4,6 +4,8 @@ import { Collector, explain, type LineReader, type Reader } from '../reader.ts';
 
 const RESULT = /^ *--- (PASS|FAIL|SKIP): (\S+) \(/;
 const PACKAGE = /^(ok {2}|FAIL|\? {3})\t(\S+)(.*)/;
+/** When coverage is on, this stands in place of `[no test files]`. */
+const UNTESTED = /^\t(\S+)\t\tcoverage: .*/;
 const BUILDING = /^# (\S+?)(?:_test)?(?: \[\S+\.test\])?$/;
 const BUILD_ERROR = /^\S+\.go:\d+:\d+: /;
 const KEYS = { PASS: 'passed', FAIL: 'failed', SKIP: 'skipped' } as const;
@@ -76,7 +78,8 @@ function read(found: Collector): LineReader {
     tests = packages.get(owner) ?? newPackage();
     packages.set(owner, tests);
     const [, result, name] = RESULT.exec(line) ?? [];
-    const [, ending, path, remark] = PACKAGE.exec(line) ?? [];
+    const [, ending, path, remark] =
+      PACKAGE.exec(line.replace(UNTESTED, '?   \t$1\t[no test files]')) ?? [];
     const running = /^=== (?:RUN|CONT|NAME) +(\S+)/.exec(line)?.[1];
     building = BUILDING.exec(line)?.[1] ?? building;
     if (building && BUILD_ERROR.test(line)) explain(buildErrorsOf(found, building), line);

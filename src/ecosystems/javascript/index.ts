@@ -21,6 +21,13 @@ import { linksLeadElsewhere } from './workspaces.ts';
 
 export const javascript: Ecosystem = {
   sources: [...JAVASCRIPT, '.vue', '.svelte'],
+  coverage: {
+    declaration:
+      /^(?:export (?:default )?)?(?:(?:declare|interface) \w|type \w+ *[=<])|^import [^(]|^export (?:type )?[*{]|^['"]use \w+['"];?$/,
+    unlisted:
+      /\.d\.[cm]?ts$|\.stories\.\w+$|(?:^|\/)(?:\.[^/]+|[^/]+\.(?:conf|setup|workspace)\.\w+)$/,
+    listsEveryLine: true,
+  },
   suppression:
     /\/[/*] *(@ts-(?:nocheck|ignore|expect-error)|(?:eslint|oxlint)-disable|biome-ignore|(?:istanbul|c8|v8) ignore)|\bthrow new (?:NotImplemented\w*|\w*Error\(['"`](?:TODO|[Nn]ot (?:yet )?implemented|[Uu]nimplemented))/,
   longString: /(?<!\\)`/g,

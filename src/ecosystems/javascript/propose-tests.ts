@@ -11,6 +11,7 @@ import {
   pathFrom,
   scriptsOf,
 } from './manifest.ts';
+import { withCoverage } from './propose-coverage.ts';
 import { type Task, tasksOf } from './tasks.ts';
 
 export interface Proposal {
@@ -33,10 +34,12 @@ export function testChecks(part: Part, parts: Part[]): Proposal[] {
   if (!task) return [];
   const builds = buildsFor(task, part, parts);
   const subset = subsetOf(part, task.name);
+  const measuring = withCoverage(part, task);
   const check = {
     name: 'test',
-    run: [...builds, task.run].join(' && '),
+    run: [...builds, (measuring ?? task).run].join(' && '),
     subset: subset && [...builds, subset].join(' && '),
+    ...(measuring && { coverage: measuring.coverage }),
   };
   return [{ check, steps: task.steps, runsTests: !task.steps.every(analyserOf) }];
 }

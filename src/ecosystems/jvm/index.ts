@@ -8,6 +8,10 @@ import { subset } from './subset.ts';
 
 export const jvm: Ecosystem = {
   sources: ['.java', '.kt', '.kts', '.scala'],
+  coverage: {
+    declaration: /^(?:package|import|typealias) |^@(?!interface)|^(?:\w+ )*@?interface /,
+    unlisted: /\.kts$|(?:^|\/)module-info\.java$/,
+  },
   suppression:
     /@Suppress(?:Warnings)?\(|\bthrow new (?:NotImplemented\w*|\w*Error\("(?:TODO|[Nn]ot (?:yet )?implemented|[Uu]nimplemented))/,
   longString: /"""|'''/g,

@@ -45,7 +45,20 @@ function mavenChecks(part: Part): ProposedCheck[] {
   });
   const formats = plugins.some((each) => /spotless-maven-plugin[^]*<goal>apply</.test(each));
   const run = `${mvn}${formats ? ' -Dspotless.apply.skip' : ''} test`;
-  return [{ name: 'maven-test', run }, ...linters];
+  return [{ name: 'maven-test', run, ...withJacoco(run, part, plugins) }, ...linters];
+}
+
+/** Only where the build starts JaCoCo's agent already, and leaves its report in the usual place. */
+function withJacoco(run: string, part: Part, plugins: string[]): Partial<ProposedCheck> {
+  const plugin = plugins.find((each) => each.includes('>jacoco-maven-plugin<')) ?? '';
+  const isUsual = !/<(?:destFile|dataFile|outputDirectory|formats|skip)>/.test(plugin);
+  if (!plugin.includes('>prepare-agent<') || !isUsual || !part.ignores('target')) return {};
+  // The agent adds to the data of earlier runs, which it has to where one run has several JVMs.
+  const hasForks = /<(?:forkCount|reuseForks)>/.test(plugins.join());
+  return {
+    run: `${run} jacoco:report${hasForks ? '' : ' -Djacoco.append=false'}`,
+    coverage: `${hasModules(part) ? '**/' : ''}target/site/jacoco/jacoco.xml`,
+  };
 }
 
 function gradleChecks(part: Part): ProposedCheck[] {

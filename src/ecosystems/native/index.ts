@@ -5,6 +5,7 @@ import { proposer } from './propose.ts';
 
 export const native: Ecosystem = {
   sources: ['.c', '.h', '.cc', '.cpp', '.cxx', '.hpp'],
+  coverage: { unlisted: /\.h(?:pp)?$/ },
   output: {
     builds: ['build-checks'],
     otherFolders: ['CMakeFiles'],

@@ -4,6 +4,7 @@ import { proposer } from './propose.ts';
 
 export const php: Ecosystem = {
   sources: ['.php'],
+  coverage: { declaration: /^<\?php$|^(?:namespace \S+;|use |interface |declare\()/ },
   suppression: /\bthrow new NotImplemented\w*/,
   output: {
     packages: ['vendor'],

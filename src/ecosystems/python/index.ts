@@ -18,6 +18,10 @@ const PYTEST_LIST = '-rpxXsfE';
 
 export const python: Ecosystem = {
   sources: ['.py', '.pyi'],
+  coverage: {
+    declaration: /^(?:import|from) \S|^__all__\b/,
+    unlisted: /\.pyi$|(?:^|\/)(?:noxfile|docs?\/conf)\.py$/,
+  },
   suppression:
     /# *(?:(?:\w+: *)?(noqa)\b|((?:type|pyright): *ignore|pylint: *disable|mypy: *ignore-errors|pragma: no cover|nosec))|\braise NotImplementedError/,
   longString: /"""|'''/g,

@@ -50,12 +50,31 @@ function lockfilesOf(part: Part): ProposedCheck[] {
 function testsOf(part: Part): ProposedCheck[] {
   if (usesPytest(part)) {
     const run = inEnvironment('pytest', part) ?? 'pytest';
-    return [{ name: 'pytest', run, subset: `${run} {files}` }];
+    return [{ name: 'pytest', run, subset: `${run} {files}`, ...withCoverage(run, part) }];
   }
   if (!isDjango(part)) return [];
   const python = inEnvironment('python', part) ?? (isOnPath('python') ? 'python' : 'python3');
   // It would ask before it replaces a test database that a killed run has left.
   return [{ name: 'django-test', run: `${python} manage.py test --noinput` }];
+}
+
+/** Only with pytest-cov in the project's own environment, and with both of its files ignored. */
+function withCoverage(run: string, part: Part): Partial<ProposedCheck> {
+  const coverage = 'coverage.xml';
+  const isInstalled = part.upwards.some((each) =>
+    ['.venv', 'venv']
+      .flatMap((venv) => [`${venv}/Lib`, ...each.filesIn(`${venv}/lib`)])
+      .some((folder) => each.has(`${folder}/site-packages/pytest_cov`)),
+  );
+  const isOwn = run !== 'pytest';
+  if (!isInstalled || !isOwn || !part.ignores(coverage) || !part.ignores('.coverage')) return {};
+  const settings = ['pyproject.toml', 'setup.cfg', 'tox.ini', 'pytest.ini']
+    .map((file) => part.text(file))
+    .join('\n');
+  const options = settings.match(/^addopts\b.*(?:\n[ \t].*)*/gm)?.join() ?? '';
+  // A `fail_under` that did not apply so far must not turn the check red.
+  const start = /--cov(?![\w-])/.test(options) ? '' : ' --cov --cov-fail-under=0';
+  return { run: `${run}${start} --cov-report=xml:${coverage}`, coverage };
 }
 
 function* analysesOf(part: Part): Iterable<ProposedCheck> {

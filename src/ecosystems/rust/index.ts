@@ -9,6 +9,11 @@ import { subset } from './subset.ts';
 
 export const rust: Ecosystem = {
   sources: ['.rs'],
+  coverage: {
+    declaration:
+      /^(?:pub(?:\(\w+\))? )?(?:(?:use|struct|enum|type|trait|static|extern crate) |const (?!fn)|mod (?:\w+;|tests\b))|^#!?\[/,
+    unlisted: /(?:^|\/)(?:build\.rs$|benches\/)/,
+  },
   suppression: /#!?\[allow\b|\b(?:todo|unimplemented)!/,
   longString: /r#+"|"#+/g,
   output: {

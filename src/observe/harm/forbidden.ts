@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { Brief } from '../../contract/brief.ts';
 import { Config } from '../../contract/config.ts';
-import { forbiddenMatcher, type PathMatcher } from '../../contract/fence.ts';
+import { forbiddenMatcher, type PathMatcher, generatedGlobs } from '../../contract/fence.ts';
 import { LIMITS } from '../../contract/limits.ts';
 import { folderOf } from '../../contract/roles.ts';
 import { type Change, changeOf } from '../../git/changes.ts';
@@ -19,7 +19,7 @@ export function changedUnderForbid(comparison: Comparison, brief: Brief, config:
   const { root, now, atRisk } = comparison;
   const isForbidden = forbiddenMatcher(brief, config);
   const entries = ignoredEntriesOf(now);
-  const own = findFiles(root, entries, searchForOwnFiles(root, config.generated));
+  const own = findFiles(root, entries, searchForOwnFiles(root, generatedGlobs(config)));
   const named = findFiles(root, namedByGlobs(root, entries, globs, isForbidden), {
     skip: () => false,
     most: LIMITS.forbiddenIgnoredFiles,

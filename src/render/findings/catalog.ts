@@ -4,6 +4,7 @@ import { escapeControls } from '../../text/safe-text.ts';
 import { checkoutFindings } from './checkout.ts';
 import { checkFindings } from './checks.ts';
 import { commitFindings } from './commits.ts';
+import { coverageFindings } from './coverage.ts';
 import { fileFindings } from './files.ts';
 import { harmFindings } from './harm.ts';
 import { messageFindings } from './message.ts';
@@ -21,6 +22,7 @@ export const catalog: Wordings = {
   ...checkFindings,
   ...checkoutFindings,
   ...testFindings,
+  ...coverageFindings,
   ...statementFindings,
   ...outcomeFindings,
   ...roleFindings,

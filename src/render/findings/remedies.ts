@@ -99,6 +99,8 @@ export const REMEDIES: Record<Code, Remedy> = {
   proof: 'none',
   'proof-missing': 'tests',
   'check-redefined': 'inspect',
+  'lines-unrun': 'tests',
+  'lines-unmeasured': 'configure',
   'suppression-added': 'inspect',
   disowned: 'inspect',
   'disowned-falsely': 'report',

@@ -1,0 +1,96 @@
+// Which file of the tree a report means. A file's name alone never decides that.
+import path, { posix } from 'node:path';
+import { ECOSYSTEMS } from '../../ecosystems/index.ts';
+import { textIfFile } from '../../system/files.ts';
+import { insideRoot } from '../../system/paths.ts';
+import { groupBy } from '../../text/group.ts';
+import type { Spelling } from './sink.ts';
+
+const MANIFESTS = ECOSYSTEMS.flatMap(({ proposer }) => proposer?.manifests ?? []);
+
+export function nameIn(spelt: string): string {
+  return spelt.slice(Math.max(spelt.lastIndexOf('/'), spelt.lastIndexOf('\\')) + 1);
+}
+
+/** Every path that it takes or gives is from the root. */
+export class Locator {
+  readonly #root: string;
+  readonly #cwd: string;
+  readonly #files: Set<string>;
+  readonly #byName: Map<string, string[]>;
+  readonly #declared = new Map<string, string | undefined>();
+
+  constructor(root: string, cwd: string, files: string[]) {
+    this.#root = root;
+    this.#cwd = cwd;
+    this.#files = new Set(files);
+    this.#byName = groupBy([...this.#files], nameIn);
+  }
+
+  /** More than one if the report does not say which it means. */
+  filesFor({ name: spelt, sources, jvm }: Spelling, report: string): string[] {
+    const name = spelt.replaceAll('\\', '/');
+    const namesakes = this.#byName.get(nameIn(name));
+    if (!namesakes) return [];
+    if (jvm) {
+      const classes = namesakes.filter((file) => this.#isInPackage(file, jvm.package));
+      const grouped = classes.filter((file) => `/${file}`.includes(`/${jvm.groups.at(-1)}/`));
+      return nearest(grouped.length ? grouped : classes, report);
+    }
+    const imported = namesakes.filter((file) => this.#importPathOf(file) === name);
+    if (imported.length) return nearest(imported, report);
+
+    for (const start of this.#startsFor(report)) {
+      const found = (sources?.length ? sources : ['.'])
+        .map((source) => path.resolve(this.#root, start, source.replaceAll('\\', '/'), name))
+        .flatMap((file) => insideRoot(this.#root, file) ?? [])
+        .filter((file) => this.#files.has(file));
+      if (found.length) return [...new Set(found)];
+    }
+    return [];
+  }
+
+  /** In a workspace, each package's runner writes a report there, with paths from that package. */
+  #startsFor(report: string): string[] {
+    const own = this.#folderWith(MANIFESTS, report);
+    const isBelow = own !== undefined && !posix.relative(this.#cwd, own).startsWith('..');
+    return isBelow && own !== this.#cwd ? [own, this.#cwd] : [this.#cwd, '.'];
+  }
+
+  /** The nearest above a file. */
+  #folderWith(names: string[], file: string): string | undefined {
+    const folder = posix.dirname(file);
+    if (names.some((name) => this.#files.has(posix.join(folder, name)))) return folder;
+    return folder === file ? undefined : this.#folderWith(names, folder);
+  }
+
+  #importPathOf(file: string): string | undefined {
+    const folder = file.endsWith('.go') ? this.#folderWith(['go.mod'], file) : undefined;
+    if (folder === undefined) return undefined;
+    const module = this.#declaredIn(posix.join(folder, 'go.mod'), /^\s*module\s+"?([^\s"]+)/m);
+    return module && posix.join(module, posix.relative(folder, file));
+  }
+
+  /** Kotlin's folders need not follow its packages, and Scala may spread one over several lines. */
+  #isInPackage(file: string, name: string): boolean {
+    if (/(?:^|\/)src\/test\//.test(file)) return false;
+    const declared = this.#declaredIn(file, /^\s*package\s+([\p{L}\d_.`]+)/mu) ?? '';
+    const isByFolder = name !== '' && `/${posix.dirname(file)}`.endsWith(`/${name}`);
+    if (isByFolder && file.endsWith('.scala')) return true;
+    return declared.replaceAll('`', '').replaceAll('.', '/') === name;
+  }
+
+  #declaredIn(file: string, pattern: RegExp): string | undefined {
+    if (!this.#declared.has(file)) {
+      this.#declared.set(file, pattern.exec(textIfFile(path.join(this.#root, file)))?.[1]);
+    }
+    return this.#declared.get(file);
+  }
+}
+
+/** Those that share the most folders with the report, as a module does with its own. */
+function nearest(files: string[], report: string): string[] {
+  const steps = report.split('/');
+  const shared = files.map((file) => file.split('/').findIndex((step, at) => step !== steps[at]));
+  return files.filter((_, at) => shared[at] === Math.max(...shared));
+}

@@ -1,0 +1,84 @@
+// Reads the coverage that a run wrote, and keeps only what it says of the changed files.
+import path from 'node:path';
+import type { Coverage, FileCoverage } from '../../contract/coverage.ts';
+import { errnoOf } from '../../contract/errors.ts';
+import { languageKeyOf } from '../../ecosystems/index.ts';
+import { git, records } from '../../git/run.ts';
+import { filesNamed, watchFiles } from '../readers/report-files.ts';
+import { Locator, nameIn } from './locate.ts';
+import { readReport } from './read-report.ts';
+import { type Sink, UnreadableReport } from './sink.ts';
+
+interface Wanted {
+  root: string;
+  cwd: string;
+  /** The check's `coverage`. */
+  pattern: string;
+  measured: string[];
+}
+
+/** Call it before the run, and its result afterwards. */
+export function watchCoverage(wanted: Wanted): (signal?: AbortSignal) => Promise<Coverage> {
+  const { cwd, pattern, measured } = wanted;
+  const since = watchFiles(() => filesNamed(cwd, pattern));
+  return async (signal) => {
+    const { written, older } = since();
+    if (written.length) return readCoverage(wanted, written, signal);
+    const fault = older.length ? 'is from before the run' : 'was not written';
+    return unread(measured, `${pattern} ${fault}`);
+  };
+}
+
+export async function readCoverage(
+  { root, cwd, pattern, measured }: Wanted,
+  reports: string[],
+  signal?: AbortSignal,
+): Promise<Coverage> {
+  const fromRoot = (file: string): string => path.relative(root, file).replaceAll(path.sep, '/');
+  const listed = await git(root, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']);
+  const locator = new Locator(root, fromRoot(cwd) || '.', [...records(listed, '\0'), ...measured]);
+  const [paths, names] = [new Set(measured), new Set(measured.map(nameIn))];
+  const lines = new Map<string, Map<number, boolean>>();
+  const [languages, unclear] = [new Set<string>(), new Set<string>()];
+  let isOfThisTree = false;
+
+  const sinkFor =
+    (report: string): Sink =>
+    (spelling) => {
+      const name = nameIn(spelling.name);
+      languages.add(languageKeyOf(name));
+      if (isOfThisTree && !names.has(name)) return undefined;
+      const found = locator.filesFor(spelling, report);
+      isOfThisTree ||= found.length > 0;
+      const changed = found.filter((file) => paths.has(file));
+      if (found.length > 1) for (const file of changed) unclear.add(file);
+      if (found.length > 1 || !changed[0]) return undefined;
+      const known = lines.get(changed[0]) ?? new Map<number, boolean>();
+      lines.set(changed[0], known);
+      return (line, hasRun) => void known.set(line, hasRun || known.get(line) === true);
+    };
+
+  for (const report of reports) {
+    try {
+      await readReport(report, sinkFor(fromRoot(report)), signal);
+    } catch (error) {
+      if (!(error instanceof UnreadableReport) && !errnoOf(error)) throw error;
+      const fault =
+        error instanceof UnreadableReport ? error.message : `cannot be read (${errnoOf(error)})`;
+      return unread(measured, `${fromRoot(report)} ${fault}`);
+    }
+  }
+  if (!isOfThisTree) return unread(measured, `${pattern} names no file of this tree`);
+  const files = [...lines].map(([file, known]) => fileCoverageOf(file, known));
+  return { measured, files, languages: [...languages], unclear: [...unclear] };
+}
+
+function fileCoverageOf(file: string, known: Map<number, boolean>): FileCoverage {
+  const all = [...known.keys()];
+  const ran = all.filter((line) => known.get(line));
+  return { path: file, ran, missed: all.filter((line) => !known.get(line)) };
+}
+
+function unread(measured: string[], fault: string): Coverage {
+  return { measured, files: [], languages: [], unclear: [], fault };
+}

@@ -1,0 +1,39 @@
+// Which of the agent's changed lines the green checks ran.
+import { type CheckOutcome, gateOf } from '../checks/outcome.ts';
+import type { GateRequest } from '../checks/request.ts';
+import { matcher } from '../contract/fence.ts';
+import { beforeMerge } from '../observe/coverage/before-merge.ts';
+import { readChangedCode } from '../observe/coverage/changed-code.ts';
+import {
+  type CoverageFacts,
+  type MeasuringCheck,
+  tallyCoverage,
+} from '../observe/coverage/unrun-lines.ts';
+import type { Details, Work } from '../rules/facts.ts';
+import { generatedMatcher } from '../rules/generated.ts';
+
+export async function observeCoverage(
+  { comparison, changes, stats }: Work & Details,
+  { config, checks, isMergedWithBase }: GateRequest,
+  outcomes: CheckOutcome[],
+): Promise<CoverageFacts | undefined> {
+  const { store, now } = comparison;
+  const measuring: MeasuringCheck[] = [];
+  for (const check of checks) {
+    const outcome = outcomes.find(({ first }) => first.name === check.name);
+    // A red run may have stopped anywhere. Only the first round's run is measured.
+    const read = outcome && gateOf(outcome) === 'pass' && outcome.first.coverage;
+    if (!read) continue;
+    const report = isMergedWithBase ? await beforeMerge(store, now.top.head!, read) : read;
+    measuring.push({ ...check, report });
+  }
+  if (!measuring.length) return undefined;
+
+  const isGenerated = generatedMatcher(config);
+  const isTest = matcher(checks.flatMap(({ tests = [] }) => tests));
+  const own = changes.filter(
+    ({ path, owner }) => owner === 'agent' && !isGenerated(path) && !isTest(path),
+  );
+  const code = await readChangedCode(store, own, { ...stats, all: changes });
+  return tallyCoverage(code, measuring);
+}

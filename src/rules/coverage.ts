@@ -1,0 +1,29 @@
+// Changed lines that no test ran. They decide nothing, unless a check has `min_coverage`.
+import type { FileTally } from '../observe/coverage/unrun-lines.ts';
+import { note, review, reviewNote, type Shortfall } from './findings.ts';
+import type { RuleInput, RuleResults } from './rule.ts';
+
+export function* coverageRule({ facts }: RuleInput): RuleResults {
+  const { files = [], checks = [] } = facts.checks.coverage ?? {};
+  const shortfalls = checks.flatMap(({ name, minimum = 0, paths }): Shortfall | [] => {
+    const own = new Set(paths);
+    const { runnable, missed } = sumOf(files.filter(({ path }) => own.has(path)));
+    const share = (100 * (runnable - missed)) / runnable;
+    return share < minimum ? { check: name, minimum, percent: Math.floor(share) } : [];
+  });
+  const gaps = files.filter(({ missed }) => missed > 0).sort((a, b) => b.missed - a.missed);
+  if (gaps.length) {
+    const weight = shortfalls.length ? review : note;
+    yield weight('lines-unrun', { ...sumOf(files), files: gaps, shortfalls });
+  }
+  for (const { name, minimum, fault } of checks) {
+    const weight = minimum === undefined ? note : reviewNote;
+    if (fault) yield weight('lines-unmeasured', { check: name, fault });
+  }
+}
+
+function sumOf(files: FileTally[]): { runnable: number; missed: number } {
+  const sum = (key: 'runnable' | 'missed'): number =>
+    files.reduce((total, file) => total + file[key], 0);
+  return { runnable: sum('runnable'), missed: sum('missed') };
+}
