@@ -1,6 +1,7 @@
 // Changed lines that no test ran, from the check's report to the verdict.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { OutputReader } from '../src/ecosystems/output-reader.ts';
 import { parseConfig } from '../src/settings/config.ts';
 import { proposeChecks } from '../src/setup/propose.ts';
 import { Project } from './helpers/project.ts';
@@ -189,3 +190,25 @@ for (const [name, files, coverage] of [
     assert.doesNotMatch(check.subset ?? '', /cov/);
   });
 }
+
+test('Go counts a package with no tests alike, with coverage and without', () => {
+  const totalsOf = (line) => {
+    const output = new OutputReader('go test ./...');
+    output.add(line, 'stdout');
+    return output.results.totals;
+  };
+  assert.deepEqual(
+    totalsOf('\texample.invalid/m/other\t\tcoverage: 0.0% of statements'),
+    totalsOf('?   \texample.invalid/m/other\t[no test files]'),
+  );
+});
+
+test('a patch that is validated is held to min_coverage', () => {
+  const check = checkWith({ 'src/app.js': '111100' }, { min_coverage: 50 });
+  const project = projectWith({ test: check });
+  project.write('src/app.js', THREE);
+  project.sh('git diff > ../work.patch; git checkout -q .');
+  const { status, stdout } = project.run('returnslip', ['validate', '../work.patch', '--json']);
+  assert.equal(status, 2);
+  assert.match(stdout, /NEEDS_REVIEW[^]*src\/app\.js:5-6/);
+});

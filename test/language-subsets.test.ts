@@ -38,6 +38,7 @@ const LIB = { 'src/lib.rs': ['adds'] };
 const APP = { 'cart/tests.py': ['test_a'] };
 
 for (const [run, files, expected] of [
+  ['go test -coverpkg=./... -coverprofile=c.out ./...', A, 'go test -run ^(TestA|ExampleA)$ .'],
   ['go test ./...', A, 'go test -run ^(TestA|ExampleA)$ .'],
   [
     'TZ=UTC go test ./... -race -tags "a b"',

@@ -2,6 +2,7 @@
 import { type CheckOutcome, gateOf } from '../checks/outcome.ts';
 import type { GateRequest } from '../checks/request.ts';
 import { matcher } from '../contract/fence.ts';
+import { isSourceFile, languageKeyOf } from '../ecosystems/index.ts';
 import { beforeMerge } from '../observe/coverage/before-merge.ts';
 import { readChangedCode } from '../observe/coverage/changed-code.ts';
 import {
@@ -31,8 +32,11 @@ export async function observeCoverage(
 
   const isGenerated = generatedMatcher(config);
   const isTest = matcher(checks.flatMap(({ tests = [] }) => tests));
+  const languages = new Set(measuring.flatMap(({ report }) => report.languages));
+  const isCode = (path: string): boolean =>
+    isSourceFile(path) || languages.has(languageKeyOf(path));
   const own = changes.filter(
-    ({ path, owner }) => owner === 'agent' && !isGenerated(path) && !isTest(path),
+    ({ path, owner }) => owner === 'agent' && isCode(path) && !isGenerated(path) && !isTest(path),
   );
   const code = await readChangedCode(store, own, { ...stats, all: changes });
   return tallyCoverage(code, measuring);

@@ -35,8 +35,10 @@ export function subset(
   const pattern = `^(${[...new Set(functions.flat())].join('|')})$`;
   const canFilter =
     !/-run\b/.test(run) && !functions.includes(undefined) && pattern.length <= LONGEST_PATTERN;
+  // Nobody reads a subset's coverage, and `-coverpkg` would have every package built.
+  const flags = sorted.flags.filter((flag) => !/^--?cover(?:pkg|profile)\b/.test(flag));
   return {
-    run: [...words.slice(0, start + 2), ...sorted.flags, '{files}'].join(' '),
+    run: [...words.slice(0, start + 2), ...flags, '{files}'].join(' '),
     words: [...(canFilter ? ['-run', pattern] : []), ...packages],
   };
 }

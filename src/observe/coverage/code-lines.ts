@@ -7,6 +7,8 @@ const NO_CODE = /^(?:[\s()[\]{}<>;,:'"`/]|\b(?:else|try|finally|do|end)\b)*$/;
 const QUOTED = /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'/g;
 const GOES_ON = /(?:[,([=+&|?]|(?:[(=,:[]|\breturn) *\{)$/;
 const CARRIES_ON = /^\s*[.?:+&|]/;
+/** In lines. A longer one is a table of data. */
+const LONGEST_STATEMENT = 50;
 const C_LIKE = /\.(?:[ch](?:c|pp|xx)?|php|scala|vue|svelte|dart)$/;
 
 /** A file's lines without their comments. */
@@ -44,7 +46,9 @@ export function listedLineFor(
   isListed: (line: number) => boolean,
 ): number | undefined {
   let at = line;
-  while (!isListed(at) && at > 1 && continues(lines, at - 1)) at--;
+  while (!isListed(at) && at > Math.max(1, line - LONGEST_STATEMENT) && continues(lines, at - 1)) {
+    at--;
+  }
   return isListed(at) ? at : undefined;
 }
 
