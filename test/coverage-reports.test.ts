@@ -1,6 +1,7 @@
 // Reports of coverage as real tools write them, and as accidents leave them.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { coverageRule } from '../src/rules/coverage.ts';
 import { readCoverage } from '../src/checks/coverage/watch.ts';
 import { fixture, Project } from './helpers/project.ts';
 
@@ -74,3 +75,17 @@ for (const [text, fault] of [
     assert.match((await read(carts('js'), text)).fault, fault);
   });
 }
+
+test('a minimum is not met by a green run whose report nobody read, as outside git', () => {
+  const codesFor = (limits, changed) => {
+    const given = {
+      config: { checks: { test: { run: 'true', coverage: 'lcov.info', ...limits } } },
+      facts: { checks: { outcomes: [{ standing: 'passes', first: { name: 'test' } }] } },
+      blame: { own: [{ path: changed, after: {} }] },
+    };
+    return [...coverageRule(given)].map(({ code }) => code);
+  };
+  assert.deepEqual(codesFor({ min_coverage: 80 }, 'src/a.js'), ['lines-unmeasured']);
+  assert.deepEqual(codesFor({ min_coverage: 80 }, 'README.md'), []);
+  assert.deepEqual(codesFor({}, 'src/a.js'), []);
+});

@@ -2,8 +2,9 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { formatMarkdown } from '../src/ci/markdown.ts';
-import { validate } from '../src/index.ts';
+import { receipt, validate } from '../src/index.ts';
 import { parseBrief, settleBrief } from '../src/settings/brief.ts';
+import { report } from './helpers/report.ts';
 import { dispatched, dispatchedAfter, Project } from './helpers/project.ts';
 
 const NEW = { created: ['src/new.js'] };
@@ -80,6 +81,68 @@ test('what cannot be searched is unchecked, and an ignored file exists', async (
     'confirmed',
     'contradicted',
   ]);
+});
+
+test('a return in the tree neither has nor lacks a text', async () => {
+  const project = await dispatched({
+    done: [{ lacks: { text: 'oldName', in: '**' } }, { contains: { text: 'newName', in: '**' } }],
+  });
+  project.write('src/new.js');
+  const text = `${report(NEW)}\nI renamed oldName to newName.\n`;
+  const returnFile = project.write('return.md', text);
+  for (const options of [{ returnFile }, {}]) {
+    assert.deepEqual(itemsOf(await project.grade(text, options)), ['confirmed', 'contradicted']);
+  }
+});
+
+test('nor does a saved brief, prompt or job request, though a list of other items does', async () => {
+  const done = ['lacks', 'contains'].map((key) => ({ [key]: { text: 'oldName', in: '**' } }));
+  const project = new Project();
+  project.write('brief.yaml', `done: ${JSON.stringify(done)}\n`);
+  project.write('task.md', `Rename oldName.\n\n~~~yaml\nbrief: ${JSON.stringify({ done })}\n~~~\n`);
+  project.write('job.json', JSON.stringify({ objective: 'Rename', constraints: { done } }));
+  await project.begin({ done });
+  project.write('src/new.js');
+  assert.deepEqual(itemsOf(await project.grade(NEW)), ['confirmed', 'contradicted']);
+  project.write('board.yaml', 'done: [oldName]\n');
+  assert.deepEqual(itemsOf(await project.grade(NEW)), ['contradicted', 'confirmed']);
+});
+
+test('a glob finds a folder, and one that fits only ignored files is unchecked', async () => {
+  const script = `mkdir db/01_coupons; echo a > db/01_coupons/up.sql
+    echo '*.pdf' >> .gitignore; echo a > db/plan.pdf`;
+  const done = [
+    { exists: 'db/*_coupons' },
+    { exists: 'db/*.pdf' },
+    { exists: 'db/*_taxes' },
+    { contains: { text: 'a', in: 'db/*.pdf' } },
+  ];
+  const states = ['confirmed', 'unchecked', 'contradicted', 'unchecked'];
+  assert.deepEqual(await statesOf(script, done), states);
+});
+
+test('build output that is not watched is not said to be unchanged', async () => {
+  const project = await dispatchedAfter('mkdir build; echo old > build/out.js', {
+    done: [{ changed: 'build/out.js' }],
+  });
+  project.write('src/new.js');
+  project.write('build/out.js', 'rebuilt\n');
+  await project.expect(NEW, 'review', ['done-unchecked']);
+});
+
+test('a receipt of work under way faults no item', async () => {
+  const project = await dispatched({ done: [{ exists: 'docs/new.md' }] });
+  project.write('src/new.js');
+  assert.deepEqual((await receipt({ cwd: project.root, dispatch: project.id })).findings, []);
+});
+
+test("a resumed agent's earlier leg still meets an item", async () => {
+  const project = await dispatched({ done: [{ changed: 'src/new.js' }] });
+  project.write('src/new.js');
+  await project.expect(NEW, 'accept');
+  await project.begin({}, { resume: project.id });
+  project.write('src/more.js');
+  await project.expect({ created: ['src/more.js'] }, 'accept');
 });
 
 test('lacks is met by deleting the file', async () => {

@@ -63,6 +63,20 @@ test('a test under the globs may be skipped, and one outside them may not', asyn
   assert.deepEqual(dropped.paths, ['test/label.test.js']);
 });
 
+test('a title under the globs does not excuse its namesake outside them', async () => {
+  const project = new Project({
+    [CONFIG]: 'checks: {test: node --test}\n',
+    'test/free.test.js': testOf('works', 'assert.equal(1, 1);'),
+    'test/held.test.js': `${testOf('stays', 'assert.ok(2);')}test('works', () => {\n  assert.match('a', /a/);\n});\n`,
+  });
+  await project.begin({ allow_test_changes: ['test/free.test.js'] });
+  project.write('test/free.test.js', testOf('works', 'assert.equal(3, 3);'));
+  project.write('test/held.test.js', testOf('stays', 'assert.ok(2);'));
+  const edited = ['test/free.test.js', 'test/held.test.js'];
+  const grade = await project.expect({ edited }, 'review', ['test-dropped']);
+  assert.deepEqual(grade.findings[0].paths, ['test/held.test.js']);
+});
+
 test('keep_behaviour makes a changed assertion or snapshot an error, unless the globs cover it', async () => {
   const project = await shop({ keep_behaviour: true, allow_test_changes: ['test/golden'] });
   relabel(project);

@@ -22,7 +22,7 @@ export async function observeCoverage(
   const measuring: MeasuringCheck[] = [];
   for (const check of checks) {
     const outcome = outcomes.find(({ first }) => first.name === check.name);
-    // A red run may have stopped anywhere. Only the first round's run is measured.
+    // A check that fails may have stopped anywhere. Only the first round's run is measured.
     const read = outcome && gateOf(outcome) === 'pass' && outcome.first.coverage;
     if (!read) continue;
     const report = isMergedWithBase ? await beforeMerge(store, now.top.head!, read) : read;

@@ -61,7 +61,7 @@ export async function inspect(
     done: brief.done?.length
       ? await (
           await import('../observe/done.ts')
-        ).lookUpDone(brief.done, { store, now, isOnDisk: subject.isOnDisk })
+        ).lookUpDone(brief.done, { store, now, isOnDisk: subject.isOnDisk, inputs: work.inputs })
       : [],
     artifact: await discovery?.lookUpArtifact(root, index!, report?.artifact),
   };

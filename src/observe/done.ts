@@ -5,15 +5,18 @@ import type { DoneItem } from '../contract/brief.ts';
 import { globOf, matcher } from '../contract/fence.ts';
 import { LIMITS } from '../contract/limits.ts';
 import type { Entry, Snapshot } from '../contract/snapshot.ts';
+import { isSourceFile } from '../ecosystems/index.ts';
 import { covers, MODE } from '../git/entry.ts';
 import { type ObjectStore, readSmallBlobs } from '../git/objects.ts';
 import { filesOfSnapshot } from '../git/snapshot-files.ts';
+import { statesItem } from '../settings/stated-items.ts';
 import { lookAt, readInto } from '../system/files.ts';
+import { foldersAbove } from '../text/folders.ts';
 import { languageOf, readTestFile, SKIP, type TestCase } from './tests/cases.ts';
 
 export interface DoneLookup {
   item: DoneItem;
-  /** The files that its glob matches. */
+  /** The files that its glob matches. For `exists`, folders count too. */
   files: string[];
   /** Where its text is first found in each of those. */
   places: { path: string; line: number }[];
@@ -27,6 +30,8 @@ export interface Tree {
   store: ObjectStore;
   now: Snapshot;
   isOnDisk: boolean;
+  /** The return's own file, which tells of the work and is no part of it. */
+  inputs?: string[];
 }
 
 type Files = Map<string, NonNullable<Entry>>;
@@ -35,6 +40,7 @@ const BLOBS_AT_ONCE = 200;
 
 export async function lookUpDone(items: DoneItem[], tree: Tree): Promise<DoneLookup[]> {
   const all = await filesOfSnapshot(tree.store.repository.root, tree.now);
+  for (const name of tree.inputs ?? []) all.delete(name);
   const lookups = items.map((item) => listFor(item, all, tree));
   const searches = lookups.flatMap((lookup) => {
     const { contains, lacks, passes } = lookup.item;
@@ -53,23 +59,31 @@ export async function lookUpDone(items: DoneItem[], tree: Tree): Promise<DoneLoo
   return lookups;
 }
 
-function listFor(item: DoneItem, all: Files, { store, now, isOnDisk }: Tree): DoneLookup {
+function listFor(item: DoneItem, all: Files, tree: Tree): DoneLookup {
   const glob = globOf(item);
-  const files = [...all.keys()].filter(glob ? matcher([glob]) : (name) => languageOf(name));
-  const lookup = { item, files, places: [], unread: [], declared: [] };
-  if (!glob || files.length) return lookup;
+  const names = [...all.keys()];
+  const lookup = { item, files: [], places: [], unread: [], declared: [] };
+  if (!glob) return { ...lookup, files: names.filter((name) => languageOf(name)) };
 
+  const matches = matcher([glob]);
+  const files = names.filter(matches);
+  if (files.length) return { ...lookup, files };
+
+  const submodules = names.filter((name) => all.get(name)!.mode === MODE.gitlink);
+  const unlisted = [...tree.now.top.ignored, ...submodules.map((name) => `${name}/`)];
   const { base } = picomatch.scan(glob);
-  if (item.exists && isOnDisk && lookAt(path.join(store.repository.root, glob))) {
-    return { ...lookup, files: [glob] };
+  if (item.exists) {
+    const isThere = tree.isOnDisk && lookAt(path.join(tree.store.repository.root, glob));
+    const folders = [...new Set(names.flatMap(foldersAbove))].map(withoutSlash);
+    const found = isThere ? [glob] : folders.filter(matches);
+    if (found.length || (tree.isOnDisk && base === glob)) return { ...lookup, files: found };
   }
-  const submodules = [...all].flatMap(([name, { mode }]) =>
-    mode === MODE.gitlink ? `${name}/` : [],
-  );
-  const unlisted = new Set([...now.top.ignored, ...submodules]);
-  const isPlainPath = item.exists !== undefined && isOnDisk && base === glob;
-  const isUnlisted = !isPlainPath && (covers(unlisted, base) || unlisted.has(`${base}/`));
-  return isUnlisted ? { ...lookup, unread: [base] } : lookup;
+  const isInUnlisted = covers(new Set(unlisted), base) || unlisted.includes(`${base}/`);
+  return { ...lookup, unread: isInUnlisted ? [base] : unlisted.map(withoutSlash).filter(matches) };
+}
+
+function withoutSlash(name: string): string {
+  return name.replace(/\/$/, '');
 }
 
 /** An editor may have saved the file with Windows' line endings, or as UTF-16. */
@@ -81,6 +95,8 @@ function spellingsOf(text: string): Buffer[] {
 function search(lookup: DoneLookup, needles: Buffer[], name: string, content?: Buffer): void {
   const at = needles.map((needle) => content?.indexOf(needle) ?? -1).find((index) => index >= 0);
   if (content && at !== undefined) {
+    // A brief that was saved in the tree has the text of each of its items.
+    if (!isSourceFile(name) && statesItem(content, lookup.item)) return;
     const line = content.toString('latin1', 0, at).split('\n').length;
     lookup.places.push({ path: name, line });
     if (lookup.item.passes) {

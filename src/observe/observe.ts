@@ -17,6 +17,8 @@ import { observeBroughtIn } from './merged.ts';
 export interface Observed {
   comparison: Comparison;
   changes: Change[];
+  /** Files that were given to the grading, such as the return. */
+  inputs: string[];
   history: History;
   /** The paths whose content may have come unaltered with a merge, pull or checkout. */
   broughtIn: Set<string>;
@@ -30,7 +32,7 @@ export interface Observed {
   gitState: GitState;
 }
 
-/** `inputs` are files that were given to the grading, such as the return. They are no changes. */
+/** The `inputs` are no changes. */
 export async function observe(
   comparison: Comparison,
   inputs: string[],
@@ -56,6 +58,7 @@ export async function observe(
   return {
     comparison,
     changes,
+    inputs,
     history,
     broughtIn,
     keptEdits,

@@ -1,10 +1,13 @@
 // Changed lines that no test ran. They decide nothing, unless a check has `min_coverage`.
+import { gateOf } from '../checks/outcome.ts';
+import { configuredChecks } from '../checks/select.ts';
+import { isSourceFile } from '../ecosystems/index.ts';
 import type { FileTally } from '../observe/coverage/unrun-lines.ts';
 import { note, review, reviewNote, type Shortfall } from './findings.ts';
 import type { RuleInput, RuleResults } from './rule.ts';
 
-export function* coverageRule({ facts }: RuleInput): RuleResults {
-  const { files = [], checks = [] } = facts.checks.coverage ?? {};
+export function* coverageRule(given: RuleInput): RuleResults {
+  const { files = [], checks = [] } = given.facts.checks.coverage ?? {};
   const shortfalls = checks.flatMap(({ name, minimum = 0, paths }): Shortfall | [] => {
     const own = new Set(paths);
     const { runnable, missed } = sumOf(files.filter(({ path }) => own.has(path)));
@@ -20,6 +23,23 @@ export function* coverageRule({ facts }: RuleInput): RuleResults {
     const weight = minimum === undefined ? note : reviewNote;
     if (fault) yield weight('lines-unmeasured', { check: name, fault });
   }
+  for (const check of neverMeasured(given)) {
+    yield reviewNote('lines-unmeasured', {
+      check,
+      fault: 'no report is read outside git, or after a run that was killed',
+    });
+  }
+}
+
+/** The green checks with a minimum, for which no report was even looked for. */
+function neverMeasured({ config, facts, blame }: RuleInput): string[] {
+  if (!blame.own.some(({ path, after }) => after && isSourceFile(path))) return [];
+  const unread = facts.checks.outcomes
+    .filter((outcome) => gateOf(outcome) === 'pass' && !outcome.first.coverage)
+    .map(({ first }) => first.name);
+  return configuredChecks(config)
+    .filter(({ name, min_coverage }) => min_coverage !== undefined && unread.includes(name))
+    .map(({ name }) => name);
 }
 
 function sumOf(files: FileTally[]): { runnable: number; missed: number } {

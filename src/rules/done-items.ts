@@ -41,7 +41,7 @@ export function answerItem(lookup: DoneLookup, evidence: DoneEvidence): DoneAnsw
   const field = `done.${Object.keys(item).find((key) => item[key as keyof DoneItem])}`;
   const { changed, exists, contains, lacks, passes = '' } = item;
   const asked = (claimed: string, answer: Answer): DoneAnswer => ({ field, claimed, ...answer });
-  if (changed) return asked(`${changed} is changed`, isChanged(changed, evidence));
+  if (changed) return asked(`${changed} is changed`, isChanged(lookup, changed, evidence));
   if (exists) return asked(`${exists} exists`, isThere(lookup));
   if (contains) return asked(`"${contains.text}" is in ${contains.in}`, hasText(lookup));
   if (lacks) {
@@ -53,11 +53,12 @@ export function answerItem(lookup: DoneLookup, evidence: DoneEvidence): DoneAnsw
   return asked(`the test "${passes}" passes`, hasPassed(lookup, passes, evidence));
 }
 
-function isChanged(glob: string, { own, doubtful }: DoneEvidence): Answer {
+function isChanged({ unread }: DoneLookup, glob: string, { own, doubtful }: DoneEvidence): Answer {
   const [surely, maybe] = [own, doubtful].map((paths) => paths.filter(matcher([glob])));
   if (surely!.length) return met(someOf(surely!, 3));
   if (maybe!.length) return unknown(`nothing shows who changed ${someOf(maybe!, 3)}`);
-  return unmet('the agent changed no such file');
+  // Build output is not watched, and a commit in a submodule is one change.
+  return unread.length ? notSearched(unread) : unmet('the agent changed no such file');
 }
 
 function isThere({ files, unread }: DoneLookup): Answer {

@@ -5,10 +5,10 @@ import { error, review, reviewNote } from './findings.ts';
 import type { RuleInput, RuleResults } from './rule.ts';
 
 export function* doneRule(given: RuleInput): RuleResults {
-  const { parsed, report, truncated, config, facts, blame } = given;
-  // A patch has no return, and stands for finished work.
+  const { parsed, report, truncated, givesVerdict, config, facts, blame } = given;
+  // A patch has no return, and stands for finished work. A receipt may be of work under way.
   const verdict = parsed ? report?.verdict : 'complete';
-  if (truncated || (verdict !== 'complete' && verdict !== 'partial')) return;
+  if (!givesVerdict || truncated || (verdict !== 'complete' && verdict !== 'partial')) return;
 
   const ignored = (owner: string): string[] =>
     pathsOf(facts.ignored.filter((each) => each.owner === owner));
@@ -18,10 +18,10 @@ export function* doneRule(given: RuleInput): RuleResults {
     outcomes: facts.checks.outcomes,
     config,
   };
+  const isOwed = verdict === 'complete';
   for (const lookup of facts.done) {
     const { paths = [], ...claim } = answerItem(lookup, evidence);
     yield claim;
-    const isOwed = verdict === 'complete';
     if (claim.state === 'unchecked') yield review('done-unchecked', claim);
     if (claim.state === 'contradicted') {
       yield (isOwed ? error : reviewNote)('not-done', { ...claim, paths, isOwed });

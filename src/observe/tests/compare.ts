@@ -31,7 +31,7 @@ export interface TestFacts {
   files: TestSideFile[];
   /** The changed files that the globs of `allow_test_changes` cover. They are never put back. */
   allowed: string[];
-  /** The paths of those whose state is `changed`, and that are not allowed. With none, the old tests need not be run. */
+  /** The `changed` files that are not allowed. With none, the old tests need not be run. */
   concerned: string[];
   /** Of each test in those files that was not skipped already. */
   fates: Fate[];

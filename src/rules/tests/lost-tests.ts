@@ -58,14 +58,15 @@ function lostByIds(
   const fates = new Map(tests.fates.map((fate) => [fate.test, fate]));
   const findOld = testFinder([...fates.keys()]);
   const named = gone.map((id) => {
-    const [old] = findOld(id);
+    const olds = findOld(id);
+    const old = olds.find(({ path }) => !tests.allowed.includes(path)) ?? olds[0];
     return describe(id, !notSkipped.has(id), old && fates.get(old));
   });
   const surest = named.filter(({ how }) => how !== 'edited');
   return surest.length ? surest : named;
 }
 
-/** Less each test that went with its code or by the brief's leave, or moved to where another check runs it. */
+/** Less each test that went with its code, that the brief lets go, or that another check now runs. */
 function unaccountedFor(
   gone: TestOutcome[],
   { onWork }: Census,
@@ -87,7 +88,17 @@ function unaccountedFor(
   const findAccounted = testFinder(accounted.map(({ test }) => test));
   const isInThose = ({ file, name }: TestOutcome): boolean =>
     mayGo.some((path) => isSameFile(file ?? name.split(' - ')[0]!, path));
-  return gone.filter((id) => !isInThose(id) && !findAccounted(id).length);
+  // A runner may name no file, and then a title under the globs would excuse its namesake outside them.
+  const findRemoved = testFinder(
+    tests.fates
+      .filter(
+        (fate) => (fate.how === 'deleted' || fate.how === 'skipped') && !accounted.includes(fate),
+      )
+      .map(({ test }) => test),
+  );
+  return gone.filter(
+    (id) => !isInThose(id) && (!findAccounted(id).length || findRemoved(id).length > 0),
+  );
 }
 
 function describe(id: TestOutcome, isSkipped: boolean, fate?: Fate): WeakenedTest {
