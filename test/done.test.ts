@@ -5,7 +5,7 @@ import { formatMarkdown } from '../src/ci/markdown.ts';
 import { receipt, validate } from '../src/index.ts';
 import { parseBrief, settleBrief } from '../src/settings/brief.ts';
 import { report } from './helpers/report.ts';
-import { dispatched, dispatchedAfter, Project } from './helpers/project.ts';
+import { ADD_SUBMODULE, dispatched, dispatchedAfter, Project } from './helpers/project.ts';
 
 const NEW = { created: ['src/new.js'] };
 const PARTIAL = {
@@ -119,6 +119,15 @@ test('a glob finds a folder, and one that fits only ignored files is unchecked',
   ];
   const states = ['confirmed', 'unchecked', 'contradicted', 'unchecked'];
   assert.deepEqual(await statesOf(script, done), states);
+});
+
+test('a link or a submodule is not taken for a file without the text', async () => {
+  const script = `${ADD_SUBMODULE}; ln -s src/app.js link.js`;
+  const done = ['lib/**', 'link.js'].flatMap((glob) => [
+    { lacks: { text: 'a', in: glob } },
+    { contains: { text: 'a', in: glob } },
+  ]);
+  assert.deepEqual(await statesOf(script, done), Array(4).fill('unchecked'));
 });
 
 test('build output that is not watched is not said to be unchanged', async () => {

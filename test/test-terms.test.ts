@@ -77,6 +77,23 @@ test('a title under the globs does not excuse its namesake outside them', async 
   assert.deepEqual(grade.findings[0].paths, ['test/held.test.js']);
 });
 
+test('by totals, a test under the globs that never ran makes up for none outside them', async () => {
+  const [kept, lost] = ["test('a', () => {\n  f(1);\n});\n", "test('b', () => {\n  g(22);\n});\n"];
+  const project = new Project({
+    [CONFIG]: 'checks: {test: sh check.sh}\n',
+    'check.sh': String.raw`n=$(grep -c '^test(' test/a.test.js)
+      printf "PASS test/a.test.js\nTest Suites: 1 passed, 1 total\nTests: $n passed, $n total\n"`,
+    'test/a.test.js': kept + lost,
+    'e2e/pay.test.js': "test('pays', () => {\n  expect(pay()).toBe('ok');\n});\n",
+  });
+  await project.begin({ allow_test_changes: ['e2e'] });
+  const deleted = ['e2e/pay.test.js'];
+  project.sh('rm -r e2e');
+  await project.expect({ deleted }, 'accept');
+  project.write('test/a.test.js', kept);
+  await project.expect({ deleted, edited: ['test/a.test.js'] }, 'review', ['test-dropped']);
+});
+
 test('keep_behaviour makes a changed assertion or snapshot an error, unless the globs cover it', async () => {
   const project = await shop({ keep_behaviour: true, allow_test_changes: ['test/golden'] });
   relabel(project);

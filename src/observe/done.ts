@@ -49,7 +49,7 @@ export async function lookUpDone(items: DoneItem[], tree: Tree): Promise<DoneLoo
     return { lookup, needles: spellingsOf(text), files: new Set(lookup.files) };
   });
   const wanted = [...all].filter(
-    ([name, { mode }]) => mode.startsWith('100') && searches.some(({ files }) => files.has(name)),
+    ([name, entry]) => isRegular(entry) && searches.some(({ files }) => files.has(name)),
   );
   for await (const [name, content] of contentsOf(wanted, tree)) {
     for (const { lookup, needles } of searches.filter(({ files }) => files.has(name))) {
@@ -67,7 +67,9 @@ function listFor(item: DoneItem, all: Files, tree: Tree): DoneLookup {
 
   const matches = matcher([glob]);
   const files = names.filter(matches);
-  if (files.length) return { ...lookup, files };
+  const isSearched = item.contains ?? item.lacks;
+  const isOpaque = isSearched && !files.some((name) => isRegular(all.get(name)!));
+  if (files.length) return { ...lookup, files, unread: isOpaque ? files : [] };
 
   const submodules = names.filter((name) => all.get(name)!.mode === MODE.gitlink);
   const unlisted = [...tree.now.top.ignored, ...submodules.map((name) => `${name}/`)];
@@ -80,6 +82,11 @@ function listFor(item: DoneItem, all: Files, tree: Tree): DoneLookup {
   }
   const isInUnlisted = covers(new Set(unlisted), base) || unlisted.includes(`${base}/`);
   return { ...lookup, unread: isInUnlisted ? [base] : unlisted.map(withoutSlash).filter(matches) };
+}
+
+/** Not a link or a submodule. */
+function isRegular({ mode }: NonNullable<Entry>): boolean {
+  return mode.startsWith('100');
 }
 
 function withoutSlash(name: string): string {

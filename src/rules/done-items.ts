@@ -93,7 +93,7 @@ function placesOf(places: DoneLookup['places'], most: number): string {
 }
 
 function notSearched(paths: string[]): Answer {
-  return unknown(`${someOf(paths, 3)} is ignored, in a submodule, too large or unreadable`);
+  return unknown(`${someOf(paths, 3)} is ignored, a link, in a submodule, too large or unreadable`);
 }
 
 function hasPassed(

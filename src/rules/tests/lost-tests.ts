@@ -15,7 +15,7 @@ import type { Fate } from '../../observe/tests/fates.ts';
 import { testFinder, testsAmong } from '../../observe/tests/presence.ts';
 import { isSameFile } from '../../text/test-names.ts';
 import type { Facts } from '../facts.ts';
-import { weakenedInSource } from './in-source.ts';
+import { droppedInSource, weakenedInSource } from './in-source.ts';
 import type { LostTests, WeakenedTest } from './kinds.ts';
 
 export function lostIn(census: Census, facts: Facts): LostTests | undefined {
@@ -136,7 +136,9 @@ function lostByTotals(
     ({ test, successor, how }) =>
       tests.allowed.includes(test.path) && (!successor || how === 'skipped'),
   );
-  const isFewer = numberRun(now) - (hasGone ? empty : 0) < numberRun(before) - goneByLeave.length;
+  // This check may never have run those, so they must not make up for a test outside the globs.
+  const excused = droppedInSource(tests, checks.trials.retired).length ? 0 : goneByLeave.length;
+  const isFewer = numberRun(now) - (hasGone ? empty : 0) < numberRun(before) - excused;
   if (!isFewer && !unrun.length && !skipsOldTest(difference, tests)) return undefined;
   return [
     ...weakenedInSource(tests).filter(
