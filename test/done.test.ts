@@ -213,6 +213,7 @@ test('a malformed item is refused by its name', () => {
   ]) {
     assert.throws(() => settleBrief(parseBrief(`done: [${item}]`), '/project', {}), cause);
   }
+  assert.throws(() => parseBrief('allow_test_changes: a.snap'), /true or false, or a list/);
   const brief = parseBrief('done: [{passes: 404}]\nallow_test_changes: Yes');
   assert.deepEqual(brief, { done: [{ passes: '404' }], allow_test_changes: true });
 });

@@ -34,10 +34,10 @@ export function explainSchemaErrors(errors: ErrorObject[] | null | undefined): S
   return all
     .filter((error) => error.keyword !== 'anyOf' && !isOtherBranch(error))
     .sort((a, b) => rank(a) - rank(b))
-    .map(explain);
+    .map((error) => explain(error, all));
 }
 
-function explain(error: ErrorObject): SchemaFault {
+function explain(error: ErrorObject, all: ErrorObject[]): SchemaFault {
   const path = error.instancePath.split('/').slice(1);
   const params = error.params as Record<string, string | string[] | undefined>;
   const fault = (problem: string, key?: string): SchemaFault => {
@@ -57,7 +57,7 @@ function explain(error: ErrorObject): SchemaFault {
     case 'enum':
       return fault(`is ${typed}, but must be ${[params.allowedValues].flat().join(' or ')}.`);
     case 'type':
-      return fault(`is ${typed}, but must be ${TYPE_NAMES[String(params.type)]}.`);
+      return fault(`is ${typed}, but must be ${typesWanted(error, all)}.`);
     case 'minLength':
       return fault('is empty.');
     case 'minProperties':
@@ -66,6 +66,14 @@ function explain(error: ErrorObject): SchemaFault {
     default:
       return fault(`is ${typed}, but ${error.message}.`);
   }
+}
+
+/** A union takes any of several. */
+function typesWanted({ instancePath }: ErrorObject, all: ErrorObject[]): string {
+  const names = all
+    .filter((error) => error.keyword === 'type' && error.instancePath === instancePath)
+    .flatMap(({ params }) => TYPE_NAMES[String(params.type)] ?? []);
+  return [...new Set(names)].join(', or ');
 }
 
 /** A replacer for `JSON.stringify`, which would overflow the stack on a deeply nested value. */
