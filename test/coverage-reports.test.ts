@@ -24,8 +24,8 @@ async function read(files, text, { report = 'build/report', cwd = '' } = {}) {
 const missedBy = ({ files }) => Object.fromEntries(files.map(({ path, missed }) => [path, missed]));
 
 for (const [name, files, shop, other] of [
-  ['node.lcov', carts('js'), [3, 4], [2, 3, 4, 5]],
-  ['jest.lcov', carts('js'), [3, 4], [2, 3, 4, 5, 6]],
+  ['node.lcov', carts('js'), [3, 4], [1, 2, 3, 4, 5]],
+  ['jest.lcov', carts('js'), [3, 4], [1, 2, 3, 4, 5, 6]],
   ['vitest.lcov', carts('js'), [3], [2, 3, 5]],
   ['istanbul.xml', carts('js'), [3], [2, 3, 5]],
   ['pytest.xml', carts('py'), [3], [2, 3, 5]],
@@ -88,4 +88,17 @@ test('a minimum is not met by a green run whose report nobody read, as outside g
   assert.deepEqual(codesFor({ min_coverage: 80 }, 'src/a.js'), ['lines-unmeasured']);
   assert.deepEqual(codesFor({ min_coverage: 80 }, 'README.md'), []);
   assert.deepEqual(codesFor({}, 'src/a.js'), []);
+});
+
+test('a function of one line that nothing calls never ran, though its line was defined', async () => {
+  const rows = [
+    'FN:1,used',
+    'FN:2,stub',
+    'FN:3,(anonymous_2)',
+    'FNDA:1,used',
+    'FNDA:0,stub',
+    'FNDA:0,(anonymous_2)',
+  ];
+  const text = ['SF:a.js', ...rows, 'DA:1,1', 'DA:2,1', 'DA:3,1', 'end_of_record\n'].join('\n');
+  assert.deepEqual(missedBy(await read({ 'a.js': '' }, text)), { 'a.js': [2] });
 });

@@ -212,3 +212,19 @@ test('a patch that is validated is held to min_coverage', () => {
   assert.equal(status, 2);
   assert.match(stdout, /NEEDS_REVIEW[^]*src\/app\.js:5-6/);
 });
+
+test('lines that only moved to another file are no gap, and a new line beside them is', async () => {
+  const project = await projectWith({
+    test: checkWith({ 'src/util.js': '11111', 'src/end.js': '0000' }),
+  }).begin();
+  project.write('src/util.js', 'a\nb\nc\nd\ne\n');
+  project.write('src/end.js', 'f\ng\nh\nmore()\n');
+  const claims = { edited: ['src/util.js'], created: ['src/end.js'] };
+  const { findings } = await project.expect(claims, 'accept', ['lines-unrun']);
+  assert.match(findings[0].found, /1 of 1 .* src\/end\.js:4$/);
+});
+
+test('a min_coverage that is a fraction is refused', () => {
+  const text = 'checks: {test: {run: a, coverage: b, min_coverage: 0.8}}';
+  assert.throws(() => parseConfig(text, 'the config'), /percentage/);
+});

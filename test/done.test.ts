@@ -36,8 +36,8 @@ test('half of a task is sent back, is listed under partial, and is accepted once
   assert.match(project.read('../page.html'), left);
   const run = project.run('returnslip', ['run-checks', '--dispatch', project.id]);
   assert.deepEqual(
-    [run.status, run.stdout.match(/Not done yet: \S+/g)],
-    [0, ['Not done yet: docs/*.md']],
+    [run.status, run.stdout.match(/(?<=Not done yet: the brief asks that )\S+/g)],
+    [0, ['docs/*.md']],
   );
 
   project.write('docs/new.md');
@@ -216,4 +216,47 @@ test('a malformed item is refused by its name', () => {
   assert.throws(() => parseBrief('allow_test_changes: a.snap'), /true or false, or a list/);
   const brief = parseBrief('done: [{passes: 404}]\nallow_test_changes: Yes');
   assert.deepEqual(brief, { done: [{ passes: '404' }], allow_test_changes: true });
+});
+
+test('a # that would cut an item short is refused, and a comment is not', () => {
+  assert.throws(() => parseBrief('done:\n  - passes: fixes issue #12'), /in quotes/);
+  const brief = parseBrief('done:\n  - passes: "fixes #12"\n  - passes: adds # the new one');
+  assert.deepEqual(brief.done, [{ passes: 'fixes #12' }, { passes: 'adds' }]);
+});
+
+test('a test that the source may never reach is not taken to have passed', async () => {
+  const project = new Project();
+  const totals = 'Test Suites: 1 passed, 1 total\\nTests: 1 passed, 1 total';
+  project.write('check.sh', `printf 'PASS test/a.test.js\\n${totals}\\n'`);
+  const blocks = {
+    adds: "describe('cart', () => {",
+    rounds: 'if (process.env.SLOW) {',
+    splits: 'for (const row of []) {',
+    divides: 'function unused() {',
+    doubles: "describe.each([])('rows', () => {",
+  };
+  const source = Object.entries(blocks).map(
+    ([title, block]) => `${block}\n  it('${title}', () => {});\n}\n`,
+  );
+  project.write('test/a.test.js', `${source.join('')}if (slow) it('halves', () => {});\n`);
+  project.commit();
+  await project.begin({ done: [...Object.keys(blocks), 'halves'].map((passes) => ({ passes })) });
+  project.write('src/new.js');
+  assert.deepEqual(itemsOf(await project.grade(NEW)), ['confirmed', ...Array(5).fill('unchecked')]);
+});
+
+test('a test whose subtests were all skipped has not passed, and a longer name does not stand in', async () => {
+  const results = ['PASS: TestA', 'SKIP: TestA/later', 'SKIP: TestB', 'PASS: TestBEmpty'];
+  const output = `=== RUN   TestA\\n${results.map((each) => `--- ${each} (0.00s)\\n`).join('')}ok  \\tshop\\t0.1s\\n`;
+  const script = `cat > check.sh <<'END'\nprintf '${output}'\nEND`;
+  const done = ['TestA', 'TestB', 'Empty'].map((passes) => ({ passes }));
+  assert.deepEqual(await statesOf(script, done), ['contradicted', 'unchecked', 'confirmed']);
+});
+
+test("a change that an open sibling's fence also covers is no ground to send the agent back", async () => {
+  const project = await dispatched({ allow: ['src/app.js'] });
+  await project.begin({ done: [{ changed: 'src/app.js' }] });
+  project.write('src/app.js');
+  const grade = await project.grade({ edited: ['src/app.js'] });
+  assert.deepEqual([grade.next, itemsOf(grade)], ['review', ['unchecked']]);
 });

@@ -116,7 +116,23 @@ function search(lookup: DoneLookup, needles: Buffer[], name: string, content?: B
 
 function runningTests(name: string, content: Buffer, text: string): TestCase[] {
   const { cases, focused } = readTestFile(name, content.toString().replaceAll('\r\n', '\n'));
-  return cases.filter((test) => !focused && test.skip === SKIP.never && test.name.includes(text));
+  return cases.filter((test) => !focused && test.name.includes(text) && isSureToRun(test));
+}
+
+/** Not a test in a loop, in a function or under a condition, nor one that may skip itself. */
+function isSureToRun({ path: file, scope, text, skip }: TestCase): boolean {
+  const { suite, test } = languageOf(file) ?? {};
+  const startsWith = (line: string, pattern?: RegExp): boolean =>
+    pattern?.exec(line.trim())?.index === 0;
+  const isPlainSuite = (line: string): boolean =>
+    startsWith(line, suite) && !line.includes('.each');
+  const isOnlyInSuites = scope.split('\n').filter(Boolean).every(isPlainSuite);
+  return (
+    skip === SKIP.never &&
+    isOnlyInSuites &&
+    startsWith(text.split('\n')[0]!, test) &&
+    !/^.*\.(?:each|for)\b/.test(text)
+  );
 }
 
 /** Files on disk share one buffer. A sparse checkout has some files only as blobs. */

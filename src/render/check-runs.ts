@@ -40,6 +40,7 @@ export function formatRuns(gateRun: GateRun, notDone: string[] = []): string {
     ...(outcomes.length ? outcomes.flatMap(linesOf) : ['No check applies to the changes.']),
     ...checkoutLines(outcomes),
     ...notDone.map((item) => safeLine(`Not done yet: ${item}`)),
+    ...(notDone.length ? ['Finish those, or report verdict: partial.'] : []),
     '',
     gate === 'unchecked' ? 'gate: not-run' : `gate: ${gate}`,
     ...(figures.length ? ['counts:', ...figures] : []),

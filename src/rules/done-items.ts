@@ -2,7 +2,7 @@
 import { type CheckOutcome, gateOf } from '../checks/outcome.ts';
 import { isUnreadable } from '../checks/run.ts';
 import { configuredChecks } from '../checks/select.ts';
-import { countedIn, namesAll, testsThatRan } from '../checks/test-ids.ts';
+import { countedIn, namesAll } from '../checks/test-ids.ts';
 import type { DoneItem } from '../contract/brief.ts';
 import type { Config } from '../contract/config.ts';
 import { matcher } from '../contract/fence.ts';
@@ -13,6 +13,7 @@ import { isSourceFile } from '../ecosystems/index.ts';
 import type { DoneLookup } from '../observe/done.ts';
 import { presenceOf } from '../observe/tests/presence.ts';
 import { clip, someOf } from '../text/safe-text.ts';
+import { hasTitle } from '../text/test-names.ts';
 
 export interface DoneEvidence {
   /** The paths that the agent changed, and those that it may have. */
@@ -58,7 +59,7 @@ function isChanged({ unread }: DoneLookup, glob: string, { own, doubtful }: Done
   if (surely!.length) return met(someOf(surely!, 3));
   if (maybe!.length) return unknown(`nothing shows who changed ${someOf(maybe!, 3)}`);
   // Build output is not watched, and a commit in a submodule is one change.
-  return unread.length ? notSearched(unread) : unmet('the agent changed no such file');
+  return unread.length ? notSearched(unread) : unmet('the agent changed nothing there');
 }
 
 function isThere({ files, unread }: DoneLookup): Answer {
@@ -69,7 +70,7 @@ function isThere({ files, unread }: DoneLookup): Answer {
 function hasText({ files, places, unread }: DoneLookup): Answer {
   if (places.length) return met(placesOf(places, 3));
   if (unread.length) return notSearched(unread);
-  return unmet(files.length ? 'no file there has that text' : 'there is no such file');
+  return unmet(files.length ? 'it is not there' : 'there is no such file');
 }
 
 function lacksText(
@@ -109,8 +110,17 @@ function hasPassed(
 
   const failure = runs.flatMap((run) => run.results?.failures ?? []).find(isIt);
   if (failure) return unmet(`"${clip(failure.name, 120)}" fails`);
-  const passed = results.flatMap(testsThatRan).find(isIt);
+  const named = results.flatMap(({ runners }) => runners.flatMap(({ tests = [] }) => tests));
+  // A Go test passes when each of its subtests is skipped.
+  const leaves = named
+    .filter(isIt)
+    .filter(({ name }, _, all) => !all.some((other) => other.name.startsWith(`${name}/`)));
+  const exact = leaves.filter(({ name }) => hasTitle(name, text));
+  const passed = (exact.length ? exact : leaves).find(({ result }) => result === 'passed');
   if (passed) return met(`"${clip(passed.name, 120)}" passed`);
+  if (leaves.some(({ result }) => result === 'passed')) {
+    return unknown('the test of just that name was skipped, and one with a longer name passed');
+  }
   const inFile = declared.find(({ path }) => results.some((each) => hasPassedWhole(path, each)));
   if (inFile) return met(`${inFile.path} has that test, and passed`);
 
@@ -119,10 +129,11 @@ function hasPassed(
   );
   if (left) return unknown(`the check ${left.name} gave no result`);
   if (!results.length || runs.some(isUnreadable) || !results.every(namesAll)) {
-    return unknown('the checks do not name every test that passes');
+    return unknown(
+      'no result names it, and the checks do not name every test. A verbose reporter would',
+    );
   }
-  const named = results.flatMap(({ runners }) => runners.flatMap(({ tests = [] }) => tests));
-  return unmet(named.some(isIt) ? 'it was skipped' : 'no test of that name ran');
+  return unmet(leaves.length ? 'it was skipped' : 'no test of that name ran');
 }
 
 function isFileName(name: string): boolean {

@@ -12,9 +12,14 @@ export function* doneRule(given: RuleInput): RuleResults {
 
   const ignored = (owner: string): string[] =>
     pathsOf(facts.ignored.filter((each) => each.owner === owner));
+  // A sibling's fence gives a change to the sibling, and that is no proof against this agent.
+  const disputed = facts.changes.filter(({ reason }) => reason === 'sibling-fence');
   const evidence = {
     own: [...pathsOf(blame.own), ...ignored('agent')],
-    doubtful: [...pathsOf([...blame.doubtful, ...blame.output]), ...ignored('unknown')],
+    doubtful: [
+      ...pathsOf([...blame.doubtful, ...blame.output, ...disputed]),
+      ...ignored('unknown'),
+    ],
     outcomes: facts.checks.outcomes,
     config,
   };

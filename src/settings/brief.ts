@@ -6,6 +6,7 @@ import { isBriefFile } from '../contract/settings-validators.ts';
 import { insideRoot } from '../system/paths.ts';
 import { findCodeBlocks, type CodeBlock } from '../text/code-blocks.ts';
 import { normaliseText } from '../text/read-text.ts';
+import { clip } from '../text/safe-text.ts';
 import { explainSchemaErrors } from '../text/schema-errors.ts';
 import { suggest } from '../text/suggest.ts';
 import { isYamlMap, type YamlValue } from '../text/yaml.ts';
@@ -15,6 +16,9 @@ const SOURCE = { code: 'brief', name: 'the brief' } as const;
 
 /** Not any YAML that has such a key: a prompt may quote a file with `brief: A short summary`. */
 const IS_BRIEF = /^(?:(?:#.*|---| *)\n)*brief:[ \t]*(?:[{[#\n]|$)/;
+
+/** `passes: fixes issue #12` would ask only for a test with "fixes issue" in its name. */
+const CUT_BY_COMMENT = /^[ \t-]*((?:passes|text): +[^\s"'#][^#\n]* #\S.*)/m;
 
 /** The brief in a dispatch prompt: a fenced block that starts with `brief:`. */
 export function findBrief(prompt: string): Brief | undefined {
@@ -108,6 +112,12 @@ function fault(problem: string): ReturnslipError {
 }
 
 function fromYaml(text: string): Brief {
+  const cut = CUT_BY_COMMENT.exec(text)?.[1];
+  if (cut) {
+    throw fault(
+      `has ${clip(cut, 80)}, where YAML takes all from the # for a comment. Put it in quotes.`,
+    );
+  }
   const typed = parseDocument(text, SOURCE);
   const keys = isYamlMap(typed) ? Object.keys(typed) : [];
   // The `brief:` line may be left out of a file that holds nothing else.

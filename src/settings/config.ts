@@ -30,6 +30,9 @@ function faultOfCheck(check: Check): string | undefined {
   if (min_coverage !== undefined && !coverage) {
     return 'has min_coverage, and needs coverage to name the report that it writes';
   }
+  if (min_coverage && min_coverage < 1) {
+    return 'has a min_coverage below 1. Give a percentage, such as 80';
+  }
   const isOutside =
     coverage &&
     (/^(?:[/\\~]|\w:)/.test(coverage) || path.posix.join(cwd, coverage).startsWith('../'));

@@ -29,7 +29,9 @@ export const command = defineCommand({
       runConfiguredChecks({ ...control, names, dispatch, job: runningJob() }),
     );
     const summary = summariseRuns(outcome);
-    const left = outcome.notDone?.map(({ claimed, found }) => `${claimed}: ${found}`);
+    const left = outcome.notDone?.map(
+      ({ claimed, found }) => `the brief asks that ${claimed}, but ${found}`,
+    );
     if (json) printJson({ ...summary, not_done: left });
     else print(formatRuns(outcome, left));
     return STATUSES[summary.gate];
