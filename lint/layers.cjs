@@ -4,6 +4,7 @@
 const LAYERS = [
   ['cli'],
   ['mcp', 'http', 'setup', 'ci', 'page'],
+  ['attention'],
   ['hooks', 'jobs', 'pre-commit'],
   ['api'],
   ['hosts', 'grade', 'dispatch', 'render'],

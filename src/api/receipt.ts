@@ -1,9 +1,13 @@
 import { existsSync } from 'node:fs';
 import type { RunControl } from '../checks/run.ts';
+import type { Attempt } from '../contract/dispatch.ts';
 import type { Receipt } from '../contract/receipt.ts';
 import type { GradeRequest } from '../grade/request.ts';
 import { hostAgents } from '../hosts/agents.ts';
 import { readSubject } from '../observe/subject.ts';
+import type { Dispatch } from '../store/dispatch.ts';
+import { ifWritable } from '../store/files.ts';
+import { jobOf } from '../store/history.ts';
 import { normaliseText, refuseOversize } from '../text/read-text.ts';
 import type { MadeReceipt } from './grade.ts';
 import {
@@ -27,7 +31,7 @@ export interface ReceiptOptions extends SubjectOptions, RunControl {
 
 /**
  * Says what changed since a dispatch began, or since `base` (default: HEAD), and what is wrong with
- * that. It needs no report, and leaves the dispatch's record as it is.
+ * that. It needs no report. For a dispatch of `begin` that has no verdict, it is recorded and ends the run.
  */
 export async function receipt(options: ReceiptOptions = {}): Promise<Receipt> {
   const { checks, message, messageFile, transcript: named, signal, onCheck, onStep } = options;
@@ -52,6 +56,24 @@ export async function receipt(options: ReceiptOptions = {}): Promise<Receipt> {
     }),
   );
   signal?.throwIfAborted();
+  return dispatch && awaitsEnding(dispatch) ? record(made, dispatch) : made.receipt;
+}
+
+/** Hooks and jobs end their own dispatches. */
+function awaitsEnding({ id, host, log }: Dispatch): boolean {
+  const isClosed = log.isDismissed || log.all('restored').length > 0;
+  return !host && jobOf(id) === null && !isClosed && !log.lastVerdict();
+}
+
+/** A caller that polls adds to the record only when something has changed. */
+function record(made: MadeReceipt, { log }: Dispatch): Receipt {
+  const gistOf = ({ receipt: each, changes, doubtful }: MadeReceipt | Attempt): string => {
+    const checks = each?.checks.map(({ name, result, tests }) => [name, result, tests]);
+    return JSON.stringify([{ ...each, checks }, changes, doubtful]);
+  };
+  const earlier = log.standingAttempt();
+  if (earlier?.receipt && gistOf(earlier) === gistOf(made)) return earlier.receipt;
+  ifWritable(() => log.append('attempt', made));
   return made.receipt;
 }
 

@@ -12,7 +12,6 @@ import { Brief, type DoneItem } from '../contract/brief.ts';
 import { Config } from '../contract/config.ts';
 import { ReturnslipError } from '../contract/errors.ts';
 import { CONFIG_PATH } from '../contract/fence.ts';
-import { LIMITS } from '../contract/limits.ts';
 import { type Change, changesBetween, pathsOf } from '../git/changes.ts';
 import { type ObjectStore, withScratchStore } from '../git/objects.ts';
 import { mainCheckout, openRepository, type Repository } from '../git/repository.ts';
@@ -132,22 +131,24 @@ async function unmet(
 
 /** Newest first. Outside the hooks, an agent that mends a rejected return is not known to run. */
 function openDispatches(repository: Repository, { isJob }: { isJob: boolean }): Log[] {
-  const recently = Date.now() - LIMITS.abandonedAfterHours * 3_600_000;
   const { values } = readEachLog(
     repository,
     (log) => {
-      const isOpen =
-        log.isRunning ||
-        (log.entries.at(-1)!.at > recently &&
-          !log.isDismissed &&
-          !log.latest('start')?.host &&
-          log.standingAttempt()?.grade.next === 'resume');
+      const isLive =
+        log.isRunning || (log.isRecent && !log.isDismissed && !log.latest('start')?.host);
+      const standing = isLive && !log.isRunning ? log.standingAttempt() : undefined;
+      const isPolled = standing?.receipt !== undefined;
+      const isOpen = log.isRunning || isPolled || standing?.grade.next === 'resume';
       const start = isOpen ? log.latest('start') : undefined;
-      return start ? [{ log, isHere: start.root === repository.root }] : [];
+      return start ? [{ log, isPolled, isHere: start.root === repository.root }] : [];
     },
     { turns: false },
   );
-  const open = values.flat().sort((a, b) => b.log.entries[0]!.at - a.log.entries[0]!.at);
+  // A receipt ended its run, unless the caller was only polling. So it counts only as the newest.
+  const open = values
+    .flat()
+    .sort((a, b) => b.log.entries[0]!.at - a.log.entries[0]!.at)
+    .filter(({ isPolled }, at) => !isPolled || at === 0);
   const here = open.filter(({ isHere }) => isHere);
   const found =
     here.length || isJob

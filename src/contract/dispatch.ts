@@ -127,6 +127,11 @@ export const Mark = Type.Object({
   usage: Type.Optional(Usage),
   snapshot: Type.Optional(Snapshot),
   paths: Type.Optional(Strings),
+  /** Of an undo point: the record that `restore` read, and whether it took the agent's versions. */
+  source: Type.Optional(Type.String()),
+  graded: Type.Optional(Type.Boolean()),
+  /** Of a job's dispatch: the model that the engine was asked for. */
+  model: Type.Optional(Type.String()),
 });
 export type Mark = Static<typeof Mark>;
 

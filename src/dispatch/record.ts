@@ -64,7 +64,10 @@ export async function recordLeg(store: ObjectStore, dispatch: Dispatch): Promise
   ]);
   const own = new Set(attempt?.changes.map(({ path }) => path));
   const standing = log.standingAttempt();
-  const settled = standing?.grade.status === 'usable' || standing?.receipt !== undefined;
+  // A receipt from a shell does not stand for the report that a dispatch of `begin` may still owe.
+  const settled = standing?.receipt
+    ? dispatch.host !== undefined
+    : standing?.grade.status === 'usable';
   log.append('leg', {
     snapshot,
     settled,

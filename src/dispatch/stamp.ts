@@ -23,7 +23,8 @@ export async function stamp(
   if (role !== 'verifier' || !artifact) {
     throw refusal("it is no verifier's dispatch with an artifact. Give the verifier's id");
   }
-  const grade = log.standingAttempt()?.grade;
+  const standing = log.standingAttempt();
+  const grade = standing?.receipt ? undefined : standing?.grade;
   if (!grade) throw refusal('its return is not graded. Grade it first');
   if (grade.status !== 'usable') throw refusal('its return is unusable. Act on that verdict first');
   const file = path.join(root, artifact);

@@ -55,7 +55,7 @@ export class AgentRunner {
         job.emit({ ...event, type: 'model.fallback', data });
       }
       job.emit({ ...event, type: 'model.selected', data: { model } });
-      const grader = await this.#prepare(role, canReset);
+      const grader = await this.#prepare(role, canReset, model ?? 'default');
 
       this.trace.push({ role, model, result: 'failed' });
       const request: EngineRequest = {
@@ -86,7 +86,7 @@ export class AgentRunner {
     return this.#ungraded?.salvage().catch(() => undefined);
   }
 
-  async #prepare(role: Role, canReset: boolean): Promise<WorkspaceGrader> {
+  async #prepare(role: Role, canReset: boolean, model: string): Promise<WorkspaceGrader> {
     const [job, workspace] = [this.#job, this.#workspace];
     if (canReset) {
       this.#env = await timed(job.artifacts, 'workspace', () =>
@@ -94,7 +94,7 @@ export class AgentRunner {
       );
     }
     const grader = await timed(job.artifacts, 'baseline', () =>
-      WorkspaceGrader.begin(job, workspace, role),
+      WorkspaceGrader.begin(job, workspace, role, model),
     );
     if (role === 'worker') this.#ungraded = grader;
     return grader;

@@ -56,7 +56,12 @@ export class WorkspaceGrader {
   }
 
   /** Records the dispatch. */
-  static async begin(job: Job, workspace: Workspace, role: Role): Promise<WorkspaceGrader> {
+  static async begin(
+    job: Job,
+    workspace: Workspace,
+    role: Role,
+    model: string,
+  ): Promise<WorkspaceGrader> {
     const { root, kind } = workspace;
     const { plan } = job;
     const isPlain = kind === 'plain';
@@ -79,7 +84,7 @@ export class WorkspaceGrader {
       agent: { name: `job ${role}`, tokens: [], extensions: [] },
     });
     grader.#log.append('start', { ...baseline, config });
-    grader.#log.describe(plan.request.objective);
+    grader.#log.describe(plan.request.objective, model);
     return grader;
   }
 

@@ -83,7 +83,7 @@ export function needsAttention({ tone }: PageEntry): boolean {
 }
 
 function entryOf(log: Log, changed: number, redactor: Redactor): PageEntry {
-  const counted = countedOf(log);
+  const counted = countedOf(log, false);
   const { started_at, elapsed_ms, state } = counted.summary;
   const from = Date.parse(started_at);
   const grade = log.latest('attempt', ['start'])?.grade;

@@ -7,6 +7,8 @@ import {
   type DispatchSummary,
   type Happening,
 } from '../store/history.ts';
+import { isTurnId } from '../store/log.ts';
+import { plural } from '../text/plural.ts';
 import { clip, safeLine, someOf } from '../text/safe-text.ts';
 import { duration, localTime } from '../text/time.ts';
 import { doneLines } from './done.ts';
@@ -15,8 +17,43 @@ import { formatReceipt } from './receipt.ts';
 import { table } from './table.ts';
 
 const MOST_CLAIMS = 60;
+const MOST_QUIET_TURNS = 10;
 
-export function formatList(dispatches: DispatchSummary[]): string {
+/** `problem` says in one sentence why it is open. */
+export interface Row extends DispatchSummary {
+  open: boolean;
+  problem: { kind: string; reason: string; undo?: string } | null;
+}
+
+export function formatList(all: Row[], { showsAll }: { showsAll: boolean }): string {
+  const quiet = all.filter(({ id, open }) => isTurnId(id) && !open);
+  const folded = new Set(showsAll ? [] : quiet.slice(0, -MOST_QUIET_TURNS));
+  const open = all.filter((row) => row.open).length;
+  const notes = [
+    folded.size &&
+      `Not shown: ${plural(folded.size, 'earlier turn')} with nothing open. --all shows them.`,
+    open && `Still open: ${open}. --open says why.`,
+  ];
+  return [tableOf(all.filter((row) => !folded.has(row))), ...notes.filter(Boolean)].join('\n');
+}
+
+export function formatOpen(rows: Row[]): string {
+  const entries = rows.map(({ id, started_at, task, problem }) =>
+    [
+      `${id}  ${localTime(started_at)}  ${problem!.kind}${task ? `  ${clip(task, 60)}` : ''}`,
+      `  ${problem!.reason}.`,
+      ...(problem!.undo ? [`  To undo: ${problem!.undo}`] : []),
+    ]
+      .map(safeLine)
+      .join('\n'),
+  );
+  return [
+    ...entries,
+    '`returnslip show ID` tells more, and `returnslip dismiss ID` closes one.',
+  ].join('\n\n');
+}
+
+function tableOf(dispatches: Row[]): string {
   const rows = dispatches.map((dispatch) => {
     const { id, started_at, agent, next, attempts, files, codes, task } = dispatch;
     const state = stateName(dispatch);
@@ -25,6 +62,7 @@ export function formatList(dispatches: DispatchSummary[]): string {
       localTime(started_at),
       agent,
       state === 'usable' || state === 'unusable' ? `${state}, ${next}` : state,
+      dispatch.open ? 'open' : null,
       attempts || null,
       files,
       tokensSpent(dispatch),
@@ -38,6 +76,7 @@ export function formatList(dispatches: DispatchSummary[]): string {
     'STARTED',
     'AGENT',
     'VERDICT',
+    'OPEN',
     'ATTEMPTS',
     'FILES',
     'TOKENS',
@@ -53,11 +92,27 @@ function stateName({ state }: DispatchSummary): string {
   return state === 'bystander' ? 'receipt' : state;
 }
 
-export function formatDetail(dispatch: DispatchDetail, options: FormatOptions): string {
-  const { id, agent, root, task, started_at, events, open_questions, moved } = dispatch;
+/** What has happened in the tree since the last grade. */
+interface Aftermath {
+  moved: string[] | null;
+  back: string[];
+  newer: string[];
+}
+
+export function formatDetail(
+  dispatch: DispatchDetail & Row & Aftermath,
+  options: FormatOptions,
+): string {
+  const { id, agent, root, task, started_at, events, open_questions, moved, problem, back, newer } =
+    dispatch;
   const heading = [
     `dispatch ${id}${agent ? ` (${agent})` : ''} in ${root}: ${stateName(dispatch)}`,
     ...(task ? [`task: ${task}`] : []),
+    ...(problem
+      ? [`open: ${problem.reason}.${problem.undo ? ` To undo: ${problem.undo}` : ''}`]
+      : []),
+    ...(newer.length ? [`Restoring would replace newer work in ${someOf(newer)}.`] : []),
+    ...(back.length ? [`The lost work is back in ${someOf(back)}.`] : []),
     ...(moved?.length
       ? [`The verdict is stale. Changed since it was given: ${someOf(moved)}`]
       : []),

@@ -61,7 +61,7 @@ export function vanishedForPerson(root: string): string {
   );
 }
 
-function concernsPerson({ severity, code, quiet }: Finding): boolean {
+export function concernsPerson({ severity, code, quiet }: Finding): boolean {
   return !quiet && (severity === 'error' || (severity === 'warning' && TOLD_WARNINGS.has(code)));
 }
 

@@ -26,7 +26,9 @@ export function figureCells(figures: Figures): string[] {
 
 export function formatStats(stats: Stats): string {
   const { dispatches, turns } = stats;
-  return [dispatches && formatDispatches(stats), turns.dispatches && formatTurns(turns)]
+  const open = stats.open + turns.open;
+  const attention = open && `Still open: ${open}. \`returnslip list --open\` shows them.`;
+  return [dispatches && formatDispatches(stats), turns.dispatches && formatTurns(turns), attention]
     .filter(Boolean)
     .join('\n\n');
 }

@@ -30,7 +30,7 @@ export interface Judgement extends Pick<
 }
 
 /** From the mildest. */
-const STEPS: Next[] = ['accept', 'review', 'resume', 'redispatch', 'escalate'];
+export const NEXT_STEPS: Next[] = ['accept', 'review', 'resume', 'redispatch', 'escalate'];
 const SEVERITIES: RuleFinding['severity'][] = ['error', 'warning', 'note'];
 
 export function judge(input: JudgeInput): Judgement {
@@ -48,7 +48,7 @@ export function judge(input: JudgeInput): Judgement {
     status: findings.some(({ severity }) => severity === 'error') ? 'unusable' : 'usable',
     outcome: outcomeOf(given),
     gate: facts.checks.gate,
-    next: STEPS.findLast((step) => findings.some(({ next }) => next === step)) ?? 'accept',
+    next: NEXT_STEPS.findLast((step) => findings.some(({ next }) => next === step)) ?? 'accept',
     findings,
     claims: results.filter((result) => 'state' in result),
     changes: facts.changes,
@@ -77,7 +77,7 @@ function isNews({ reportedEarlier }: GradedChange): boolean {
 
 function gravestFirst(a: RuleFinding, b: RuleFinding): number {
   const bySeverity = SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity);
-  return bySeverity || STEPS.indexOf(b.next) - STEPS.indexOf(a.next);
+  return bySeverity || NEXT_STEPS.indexOf(b.next) - NEXT_STEPS.indexOf(a.next);
 }
 
 function outcomeOf({ parsed, report, truncated }: RuleInput): Grade['outcome'] {

@@ -1,5 +1,6 @@
 // Keeps what the hooks store within its limits. Measuring it all is slow, so each hook only adds
 // up what it wrote, and the store is cut back far enough to have room until the next time.
+import type { Finding } from '../contract/grade.ts';
 import { LIMITS } from '../contract/limits.ts';
 import type { Repository } from '../git/repository.ts';
 import { readJsonFile } from '../text/json.ts';
@@ -14,6 +15,8 @@ interface Growth {
 
 /** The share of each limit that a pruning leaves in use. */
 const FILLED = 3 / 4;
+/** So many older turns stay for the lost work that only their records can bring back. */
+const SPARED_LOSSES = 25;
 /** The kernel's clock for file times lags behind ours. */
 const CLOCK_LAG_MS = 20;
 
@@ -38,12 +41,16 @@ export function noteGrowth(repository: Repository, bytes: number): void {
 /** Of the logs that hooks made, the oldest, for which there is no room. */
 export function beyondBound(repository: Repository, logs: Log[]): Log[] {
   const counted = new Set<string>();
-  let [bytes, turns] = [0, 0];
+  let [bytes, turns, spared] = [0, 0, 0];
   return logs
     .toSorted((a, b) => b.activeAt - a.activeAt)
     .filter((log) => {
       const isTurn = isTurnId(log.id);
-      if (isTurn && ++turns > LIMITS.keptTurns * FILLED && !log.isRunning) return true;
+      if (isTurn) turns++;
+      if (isTurn && turns > LIMITS.keptTurns * FILLED && !log.isRunning) {
+        if (spared === SPARED_LOSSES || !holdsLostWork(log)) return true;
+        spared++;
+      }
       const records = log.entries.map(({ file }) => file);
       const objects = objectsNamedIn(repository, records).filter((file) => !counted.has(file));
       for (const file of objects) counted.add(file);
@@ -52,4 +59,16 @@ export function beyondBound(repository: Repository, logs: Log[]): Log[] {
       const isInUse = log.isRunning || (isTurn ? turns <= 2 : log.isRecent);
       return bytes > LIMITS.storeBytes * FILLED && !isInUse;
     });
+}
+
+function holdsLostWork(log: Log): boolean {
+  try {
+    const findings = log.latest('attempt')?.grade.findings ?? [];
+    const isLoss = ({ undo, severity, quiet }: Finding): boolean =>
+      undo !== undefined && severity !== 'note' && quiet !== 'named-in-prompt';
+    return !log.isDismissed && findings.some(isLoss);
+  } catch {
+    // A damaged record brings nothing back.
+    return false;
+  }
 }

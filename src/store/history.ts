@@ -1,14 +1,10 @@
 // A dispatch's log, as `list` and `show` tell it.
-import path from 'node:path';
 import type { Brief } from '../contract/brief.ts';
 import { Attempt } from '../contract/dispatch.ts';
 import type { Grade, Usage } from '../contract/grade.ts';
 import type { Receipt } from '../contract/receipt.ts';
-import { pathsOf } from '../git/changes.ts';
 import type { Repository } from '../git/repository.ts';
-import { lookAt } from '../system/files.ts';
 import { isTurnId, readEachLog, type Log } from './log.ts';
-import { changedSince } from './moved.ts';
 
 export interface DispatchSummary {
   id: string;
@@ -51,8 +47,6 @@ export interface DispatchDetail extends DispatchSummary {
   events: Happening[];
   /** From the dispatch's last report. */
   open_questions: string[];
-  /** The agent's files that have changed since its last grade. Null if that cannot be told. */
-  moved: string[] | null;
 }
 
 export function summarise(log: Log): DispatchSummary {
@@ -64,10 +58,10 @@ export function summarise(log: Log): DispatchSummary {
     id: log.id,
     started_at: new Date(startedAt).toISOString(),
     agent: log.latest('start')?.host?.agent_type ?? log.latest('terms')?.agent?.name ?? null,
-    model: attempt?.model ?? null,
+    model: attempt?.model ?? log.latest('described')?.model ?? null,
     task: log.latest('described')?.task ?? null,
-    job: /^job-(\w+)-/.exec(log.id)?.[1] ?? null,
-    attempts: attempt?.receipt ? 0 : log.all('attempt').length,
+    job: jobOf(log.id),
+    attempts: log.all('attempt').filter((entry) => !log.read(entry).receipt).length,
     state: stateOf(log, attempt),
     next: attempt && !attempt.receipt ? attempt.grade.next : null,
     codes: [
@@ -77,6 +71,10 @@ export function summarise(log: Log): DispatchSummary {
     usage: { ...attempt?.grade.usage, ...log.latest('stopped')?.usage },
     elapsed_ms: endedAt === undefined ? null : endedAt - startedAt,
   };
+}
+
+export function jobOf(id: string): string | null {
+  return /^job-(\w+)-/.exec(id)?.[1] ?? null;
 }
 
 /** Visits the dispatches that were active since a time. Gives them oldest first. */
@@ -100,16 +98,13 @@ export function readHistorySince<Value>(
   };
 }
 
-export async function detail(log: Log): Promise<DispatchDetail> {
+export function detail(log: Log): DispatchDetail {
   const attempt = log.latest('attempt', ['start']);
-  const summary = summarise(log);
   return {
-    ...summary,
+    ...summarise(log),
     root: log.latest('start')!.root,
     events: eventsOf(log),
     open_questions: attempt?.grade.report?.open_questions ?? [],
-    // The next job resets the workspace.
-    moved: summary.job ? null : await movedFiles(attempt),
   };
 }
 
@@ -137,14 +132,6 @@ export function eventsOf(log: Log): Happening[] {
         return [];
     }
   });
-}
-
-async function movedFiles(attempt?: Attempt): Promise<string[] | null> {
-  if (!attempt || !lookAt(path.join(attempt.root, '.git'))) return null;
-  const own = new Set(pathsOf(attempt.changes));
-  // The commit that it was graded at may have been pruned.
-  const changed = await changedSince(attempt).catch(() => null);
-  return changed?.filter((name) => own.has(name)) ?? null;
 }
 
 function stateOf(log: Log, attempt?: Attempt): DispatchSummary['state'] {

@@ -61,9 +61,10 @@ export class Log {
   }
 
   /** Keeps the first description of the task that it is given. */
-  describe(task = ''): void {
+  describe(task = '', model?: string): void {
     const [line] = task.trim().split('\n');
-    if (line && !this.all('described').length) this.append('described', { task: clip(line, 200) });
+    if (line && !this.all('described').length)
+      this.append('described', { task: clip(line, 200), model });
   }
 
   /** The entries of some kinds, of all time or since the last entry of other kinds. */
@@ -95,10 +96,11 @@ export class Log {
     return this.latest('attempt', ['start', 'leg', 'sent-back', 'ungraded']);
   }
 
-  /** The last grade that came to a verdict. One that did not is followed by an `ungraded` event. */
+  /** The last grade that came to a verdict. One that did not is a receipt, or is followed by an `ungraded` event. */
   lastVerdict(): Events['attempt'] | undefined {
     const events = this.all(['attempt', 'ungraded'], ['start']);
     const entry = this.all('attempt', ['start']).findLast((each) => {
+      if (this.read(each).receipt) return false;
       const hasNoVerdict = events[events.indexOf(each) + 1]?.kind === 'ungraded';
       return !hasNoVerdict || this.read(each).grade.status === 'unusable';
     });

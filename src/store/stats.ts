@@ -18,6 +18,8 @@ export interface Figures {
   /** Of those that gave a report. */
   first_attempt: Tally;
   final: Tally;
+  /** The dispatches that still need attention. */
+  open: number;
   /** The dispatches that owed no report. */
   receipts: number;
   /** For each finding code, the dispatches that had it in any attempt. */
@@ -38,14 +40,16 @@ export interface Counted {
   summary: DispatchSummary;
   verdicts: Grade['status'][];
   codes: Set<string>;
+  isOpen: boolean;
 }
 
-export function countedOf(log: Log): Counted {
+export function countedOf(log: Log, isOpen: boolean): Counted {
   const events = eventsOf(log);
   const attempts = events.filter((event) => event.kind === 'attempt');
   const verdicts = attempts.filter((event) => !event.receipt && hasVerdict(event, events));
   return {
     summary: summarise(log),
+    isOpen,
     verdicts: verdicts.map(({ grade }) => grade.status),
     codes: new Set(attempts.flatMap(({ grade }) => grade.findings.map(({ code }) => code))),
   };
@@ -86,6 +90,7 @@ function figuresOf(dispatches: Counted[]): Figures {
     dispatches: dispatches.length,
     first_attempt: tally(0),
     final: tally(-1),
+    open: sum(({ isOpen }) => isOpen),
     receipts: sum(({ summary }) => summary.state === 'bystander'),
     codes: Object.fromEntries(codes),
     tokens: sum(({ summary }) => tokensSpent(summary)),

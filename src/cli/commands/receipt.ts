@@ -11,7 +11,8 @@ const help = `Says what changed, and what is wrong with that. It needs no report
 Usage: returnslip receipt [--dispatch ID | --base REV] [--checks] [--json]
                           [--message FILE] [--transcript FILE]
 
-  --dispatch ID   Since that dispatch began. A subagent's id will do.
+  --dispatch ID   Since that dispatch began. A subagent's id will do. If \`begin\` made it, and it
+                  has no verdict, the receipt is recorded and ends the run.
   --base REV      Since the merge base of REV and HEAD. Default: HEAD.
   --checks        Also run the configured checks, if files changed.
   --message FILE  The agent's last message, whose statements are checked. - is standard input.

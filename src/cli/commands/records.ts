@@ -1,11 +1,14 @@
 // The commands that read and tidy the stored dispatches.
+import { readStandingsSince } from '../../attention/history.ts';
+import { pathsBack } from '../../attention/losses.ts';
+import { gravestFirst, type Problem, withStandings } from '../../attention/standing.ts';
 import { LIMITS } from '../../contract/limits.ts';
 import { diffsOf, recordedChanges } from '../../dispatch/diff.ts';
 import { mainCheckout, openRepository } from '../../git/repository.ts';
 import { formatDiffs } from '../../render/diff.ts';
-import { formatDetail, formatList } from '../../render/dispatches.ts';
+import { formatDetail, formatList, formatOpen, type Row } from '../../render/dispatches.ts';
 import { formatStats } from '../../render/stats.ts';
-import { detail, readHistorySince, summarise } from '../../store/history.ts';
+import { detail, summarise } from '../../store/history.ts';
 import { findLog } from '../../store/log.ts';
 import { prune } from '../../store/prune.ts';
 import { trimShelf } from '../../store/shelf.ts';
@@ -17,26 +20,46 @@ import { wantsColour } from '../terminal.ts';
 export const listCommand = defineCommand({
   help: `Lists this repository's dispatches, oldest first. Those of jobs are among them.
 
-Usage: returnslip list [--since T] [--json]
+Usage: returnslip list [--open] [--all] [--since T] [--json]
 
+  --open      Only those that still need attention, gravest first, and why.
+  --all       Also the main agent's earlier turns that have nothing open. --json has them anyway.
   --since T   ${SINCE_HELP}
 
 Example:
-  returnslip list | grep unusable`,
-  flags: { since: 'string', json: 'boolean' },
+  returnslip list --open`,
+  flags: { open: 'boolean', all: 'boolean', since: 'string', json: 'boolean' },
   operands: 0,
-  async run({ since, json }) {
+  async run({ open: onlyOpen, all = false, since, json }) {
     const repository = await openRepository(process.cwd());
-    const { values: dispatches, skipped } = readHistorySince(repository, sinceOf(since), summarise);
+    const { values, skipped } = await readStandingsSince(
+      repository,
+      sinceOf(since),
+      (log, { open }) => ({
+        open,
+        row: { ...summarise(log), ...publishProblem(open) },
+      }),
+    );
+    const listed = onlyOpen
+      ? values
+          .filter(({ open }) => open)
+          .reverse()
+          .sort((a, b) => gravestFirst(a.open!, b.open!))
+      : values;
+    const dispatches = listed.map(({ row }) => row);
     warnSkipped(skipped);
     if (json) return printJson({ dispatches, skipped });
-    return print(
-      dispatches.length
-        ? formatList(dispatches)
-        : `No dispatches ${since ? 'in that time' : 'yet'}.`,
-    );
+    if (!values.length) return print(`No dispatches ${since ? 'in that time' : 'yet'}.`);
+    if (!onlyOpen) return print(formatList(dispatches, { showsAll: all }));
+    return print(dispatches.length ? formatOpen(dispatches) : 'Nothing needs attention.');
   },
 });
+
+function publishProblem(open?: Problem): Pick<Row, 'open' | 'problem'> {
+  const undo = open?.kind === 'loss' ? open.finding?.undo : undefined;
+  const problem = open ? { kind: open.kind, next: open.next, reason: open.reason, undo } : null;
+  return { open: open !== undefined, problem };
+}
 
 export const statsCommand = defineCommand({
   help: `Counts the verdicts at the first attempt and in the end, and the findings, by agent and model.
@@ -52,7 +75,11 @@ Example:
   operands: 0,
   async run({ since, json }) {
     const repository = await openRepository(process.cwd());
-    const { values, skipped } = readHistorySince(repository, sinceOf(since), countedOf);
+    const { values, skipped } = await readStandingsSince(
+      repository,
+      sinceOf(since),
+      (log, { open }) => countedOf(log, open !== undefined),
+    );
     const stats = statsOf(values);
     warnSkipped(skipped);
     if (json) return printJson({ ...stats, skipped });
@@ -83,7 +110,17 @@ Example:
   async run(flags, [id]) {
     const repository = await openRepository(process.cwd());
     const log = findLog(repository, requireId(id));
-    const dispatch = await detail(log);
+    const { open, moved, losses } = await withStandings(repository, (standingOf) =>
+      standingOf(log),
+    );
+    const newer = losses.flatMap((loss) => loss.newer);
+    const dispatch = {
+      ...detail(log),
+      ...publishProblem(open),
+      moved,
+      back: losses.flatMap(pathsBack),
+      newer,
+    };
     const [diffs] = flags.diff ? await diffsOf(repository, [recordedChanges(log)], WHOLE_DIFF) : [];
     const diff = diffs && formatDiffs(diffs);
     if (flags.json) return printJson({ ...dispatch, diff });
@@ -93,7 +130,7 @@ Example:
 });
 
 export const dismissCommand = defineCommand({
-  help: `Closes a dispatch, so that it stops no commit and no longer shares the tree.
+  help: `Closes a dispatch: it needs no attention, stops no commit, and no longer shares the tree.
 Its baseline stays, for restore.
 
 Usage: returnslip dismiss ID [--json]

@@ -50,7 +50,8 @@ export async function restore(id: string, options: RestoreOptions): Promise<Rest
         named,
       );
   const { onSaved, signal } = options;
-  const writing = await writeFiles({ here, store, versions, onSaved, signal });
+  const origin = { source: dispatch.id, graded: options.graded };
+  const writing = await writeFiles({ here, store, versions, origin, onSaved, signal });
   const { written, undo } = writing;
   const notRestored = [...obstacles, ...writing.obstacles];
   if (!undo && notRestored.length) throw refusal(notRestored);

@@ -1,4 +1,5 @@
 // Saves the files that the writer is about to replace.
+import type { Mark } from '../../contract/dispatch.ts';
 import { DirtyFile } from '../../contract/snapshot.ts';
 import { pathsOf } from '../../git/changes.ts';
 import { MODE } from '../../git/entry.ts';
@@ -12,6 +13,8 @@ import { Log } from '../../store/log.ts';
 import { permissionsOf } from '../../system/files.ts';
 import { type Current, readCurrent } from './current.ts';
 import type { Write } from './versions.ts';
+
+export type Origin = Pick<Mark, 'source' | 'graded'>;
 
 export interface Replacement extends Write {
   saved: DirtyFile;
@@ -45,12 +48,13 @@ export async function recordUndo(
   here: Repository,
   { repository }: ObjectStore,
   dirty: DirtyFile[],
+  origin?: Origin,
 ): Promise<Log> {
   const log = new Log(here, randomName());
   const top = { ...cleanTree('', null), dirty };
   const landmarks = await readRefsAtStart(repository);
   // Written first: after a kill, a start alone would pass for an agent that is still at work.
-  log.append('restored', { paths: pathsOf(dirty) });
+  log.append('restored', { paths: pathsOf(dirty), ...origin });
   log.append('start', {
     root: repository.root,
     config: null,

@@ -17,7 +17,7 @@ import {
   requireRoom,
   requireUnchanged,
 } from './place.ts';
-import { narrowUndo, recordUndo, saveCurrent } from './undo.ts';
+import { narrowUndo, type Origin, recordUndo, saveCurrent } from './undo.ts';
 import type { Version, Write } from './versions.ts';
 
 /** So many files share their git processes, and are in memory together. */
@@ -36,6 +36,8 @@ export interface WriteRequest extends WriteControl {
   /** The worktree to write in, and the content of the versions. */
   store: ObjectStore;
   versions: Write[];
+  /** The record that the versions are from. */
+  origin?: Origin;
   /** Change no file unless all are ready, as they make sense only together. */
   together?: boolean;
 }
@@ -67,6 +69,7 @@ export async function writeFiles(request: WriteRequest): Promise<Writing> {
     here,
     kept,
     saved.map((file) => file.saved),
+    request.origin,
   ).catch((error: unknown) => {
     const cause = `no undo point could be saved: ${messageOf(error)}`;
     throw new ReturnslipError('dispatch', `${cause}. Nothing was changed.`);

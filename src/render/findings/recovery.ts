@@ -11,11 +11,21 @@ export function byRestoring(
   { dispatch, paths }: FindingData['work-lost'],
   whole: '--lost' | '--graded' | '' = '--lost',
 ): { fix: string; undo: string } {
-  const quoted = paths.map((path) => `:/${shellQuote(path)}`).join(' ');
-  const namesPaths = quoted.length < 300;
-  const words = namesPaths ? [whole === '--graded' && whole, quoted] : [whole];
-  const undo = ['returnslip restore', dispatch, ...words].filter(Boolean).join(' ');
+  const named = restoreCommand(dispatch, paths, whole === '--graded');
+  const undo =
+    named.length < 340 ? named : ['returnslip restore', dispatch, whole].filter(Boolean).join(' ');
   return { fix: `${lead} \`${undo}\` brings it back.`, undo };
+}
+
+export function restoreCommand(
+  dispatch: string | null,
+  paths: string[],
+  isGraded: boolean,
+): string {
+  const quoted = paths.map((path) => `:/${shellQuote(path)}`);
+  return ['returnslip restore', dispatch, isGraded && '--graded', ...quoted]
+    .filter(Boolean)
+    .join(' ');
 }
 
 const ROOT_ONLY = /`(returnslip restore \S+ (?:--graded )?)([^`]+)`, from the worktree's root,/;

@@ -1,0 +1,113 @@
+// Work can come back without `restore`: by hand, from an editor, or by a git command.
+import { join } from 'node:path';
+import { pathsOf } from '../git/changes.ts';
+import { sameEntry } from '../git/entry.ts';
+import { describeObjects } from '../git/objects.ts';
+import { readStashes, refsContaining } from '../git/refs.ts';
+import { askGit } from '../git/run.ts';
+import { changesToIgnored } from '../observe/harm/ignored.ts';
+import { type Edit, measureSurvival } from '../observe/harm/survival.ts';
+import { carryForward } from '../observe/legs.ts';
+import { harmTo, lossOf } from '../rules/survival.ts';
+import { type Dispatch, ignoredFilesOf, readDispatch } from '../store/dispatch.ts';
+import { Log } from '../store/log.ts';
+import type { TreeNow } from './trees-now.ts';
+
+/** By the measure that found the loss, or because a later commit has that very version. */
+export async function filesBack(
+  log: Log,
+  at: number,
+  paths: string[],
+  tree: TreeNow,
+): Promise<string[]> {
+  const { snapshot, legs } = dispatchAt(log, at);
+  const edits = carryForward(snapshot, legs)
+    .uncommitted.filter(({ path }) => paths.includes(path))
+    .map(({ path, committed, disk }): Edit => ({
+      path,
+      without: committed,
+      with: disk,
+      now: tree.entryOf(path),
+    }));
+  // A file that is as it was before the edit has plainly not got it back.
+  const touched = edits.filter((edit) => !sameEntry(edit.without, edit.now));
+  const measured = await measureSurvival(tree.store, touched, { files: [] }).catch(() => []);
+  const back = pathsOf(measured.filter((file) => !lossOf(file)));
+  const since = snapshot.top.head;
+  for (const edit of edits.filter(({ path }) => !back.includes(path))) {
+    if (edit.with && since !== tree.head && (await isCommitted(edit.with.oid, since, tree))) {
+      back.push(edit.path);
+    }
+  }
+  return back;
+}
+
+async function isCommitted(
+  blob: string,
+  since: string | null,
+  { store }: TreeNow,
+): Promise<boolean> {
+  const range = since ? `${since}..HEAD` : 'HEAD';
+  const args = ['log', '-1', '--format=%H', '--no-patch', `--find-object=${blob}`, range];
+  return Boolean(await askGit(store.repository.root, args));
+}
+
+export async function ignoredFilesBack(
+  log: Log,
+  at: number,
+  paths: string[],
+  tree: TreeNow,
+): Promise<string[]> {
+  const watched = ignoredFilesOf(dispatchAt(log, at))?.files ?? [];
+  const files = watched.filter(({ path }) => paths.includes(path));
+  const harmed = pathsOf((await changesToIgnored(files, tree.store, [])).filter(harmTo));
+  return pathsOf(files).filter((path) => !harmed.includes(path));
+}
+
+/** The files that are again as a sibling's grade recorded them. */
+export function siblingsFilesBack(
+  sibling: string | undefined,
+  paths: string[],
+  tree: TreeNow,
+): string[] {
+  const graded = sibling ? new Log(tree.store.repository, sibling).latest('attempt')?.changes : [];
+  const same = graded?.filter(({ path, entry }) => sameEntry(entry, tree.entryOf(path))) ?? [];
+  return pathsOf(same).filter((path) => paths.includes(path));
+}
+
+/** `undo` is the git command of the finding, whose last id is that of a commit or of a staged blob. */
+export async function isParkedWorkBack(
+  undo: string,
+  paths: string[],
+  tree: TreeNow,
+): Promise<boolean> {
+  const { store } = tree;
+  const { root } = store.repository;
+  const [, blob] = /--cacheinfo '?\d+,(\w+),/.exec(undo) ?? [];
+  if (blob) {
+    const staged = await askGit(root, ['ls-files', '--stage', '--', ...paths]);
+    return (
+      staged?.includes(blob) === true || paths.some((path) => tree.entryOf(path)?.oid === blob)
+    );
+  }
+  const [, commit] = / ([\da-f]{7,})$/.exec(undo) ?? [];
+  if (!commit) return false;
+  const folder = /^git -C '?(.+?)'? branch /.exec(undo)?.[1] ?? '';
+  const refs = await refsContaining(join(root, folder), commit).catch(() => []);
+  if (refs.length || (await readStashes(root)).some(({ id }) => id === commit)) return true;
+  const versions = await describeObjects(
+    store,
+    paths.map((path) => `${commit}:${path}`),
+  );
+  return (
+    versions.size > 0 &&
+    paths.every((path) => versions.get(`${commit}:${path}`)?.oid === tree.entryOf(path)?.oid)
+  );
+}
+
+/** Without the legs that came later, which take the lost state for the new baseline. */
+function dispatchAt(log: Log, at: number): Dispatch {
+  const dispatch = readDispatch(log);
+  const later = log.all('leg', ['start']).filter((leg) => leg.at > at).length;
+  return { ...dispatch, legs: dispatch.legs.slice(0, dispatch.legs.length - later) };
+}

@@ -1,0 +1,129 @@
+// The losses of a dispatch, in all its legs, and how much of each is still gone.
+import type { Attempt } from '../contract/dispatch.ts';
+import type { Finding } from '../contract/grade.ts';
+import { sameEntry } from '../git/entry.ts';
+import { restoreCommand } from '../render/findings/recovery.ts';
+import type { Log } from '../store/log.ts';
+import { someOf } from '../text/safe-text.ts';
+import {
+  filesBack,
+  ignoredFilesBack,
+  isParkedWorkBack,
+  siblingsFilesBack,
+} from './brought-back.ts';
+import type { Restorations } from './restorations.ts';
+import type { TreeAt, TreeNow } from './trees-now.ts';
+
+export interface Loss {
+  /** As it was stored. */
+  finding: Finding;
+  /** The same finding for only what is still gone. Absent if all is back. */
+  left?: Finding;
+  /** Those of its files that have changed since the loss, so that restoring them replaces newer work. */
+  newer: string[];
+  isDismissed: boolean;
+}
+
+const OF_FILES = ['work-lost', 'work-lost-unattributed', 'work-deleted', 'work-replaced'];
+const OF_PARKED_WORK = ['work-dropped', 'history-lost'];
+const LOSSES = new Set([...OF_FILES, ...OF_PARKED_WORK, 'ignored-lost', 'work-wiped']);
+
+/** Not one that the person asked for, nor an agent's rework of its own lines, which is a note. */
+export function isLoss({ code, severity, quiet }: Finding): boolean {
+  return LOSSES.has(code) && severity !== 'note' && quiet !== 'named-in-prompt';
+}
+
+export function pathsBack({ finding, left }: Loss): string[] {
+  return finding.paths?.filter((path) => !left?.paths?.includes(path)) ?? [];
+}
+
+interface Now {
+  treeAt: TreeAt;
+  restorations: Restorations;
+}
+
+interface Found {
+  finding: Finding;
+  attempt: Attempt;
+  at: number;
+}
+
+export async function followLosses(log: Log, now: Now): Promise<Loss[]> {
+  const dismissedAt = log.all('dismissed').at(-1)?.at ?? 0;
+  const losses: Loss[] = [];
+  for (const found of latestOfEach(log)) {
+    const { finding, attempt, at } = found;
+    const tree = await now.treeAt(attempt.root);
+    const gone = await stillGone(log, found, tree, now.restorations);
+    const isAsLeft = matcherOf(attempt, tree);
+    losses.push({
+      finding,
+      left: gone && narrowed(finding, gone),
+      newer: OF_FILES.includes(finding.code) ? (gone ?? []).filter((file) => !isAsLeft(file)) : [],
+      isDismissed: at < dismissedAt,
+    });
+  }
+  return losses;
+}
+
+/** A later grade finds the same loss again. Each file is followed from the last one that did. */
+function latestOfEach(log: Log): Found[] {
+  const seen = new Set<string>();
+  return log
+    .all('attempt')
+    .toReversed()
+    .flatMap((entry) => {
+      const attempt = log.read(entry);
+      return attempt.grade.findings.filter(isLoss).flatMap((finding) => {
+        const { code, undo, found, paths = [] } = finding;
+        const keys = OF_PARKED_WORK.includes(code) ? [undo ?? found] : paths;
+        if (keys.length && keys.every((key) => seen.has(key))) return [];
+        for (const key of keys) seen.add(key);
+        return { finding, attempt, at: entry.at };
+      });
+    });
+}
+
+/** The paths that are still gone, or nothing if the work is back. A pruned stash has no paths. */
+async function stillGone(
+  log: Log,
+  { finding, at }: Found,
+  tree: TreeNow | undefined,
+  restorations: Restorations,
+): Promise<string[] | undefined> {
+  const { code, paths = [], undo = '' } = finding;
+  if (OF_PARKED_WORK.includes(code)) {
+    return tree && (await isParkedWorkBack(undo, paths, tree)) ? undefined : paths;
+  }
+  const source = sourceOf(finding) ?? log.id;
+  const wanted = { source, since: at, isGraded: code === 'work-wiped' };
+  const unrestored = paths.filter((file) => !restorations.cover(file, wanted));
+  let back: string[] = [];
+  if (tree && unrestored.length) {
+    if (code === 'work-wiped') back = siblingsFilesBack(sourceOf(finding), unrestored, tree);
+    else if (code === 'ignored-lost') back = await ignoredFilesBack(log, at, unrestored, tree);
+    else back = await filesBack(log, at, unrestored, tree);
+  }
+  const gone = unrestored.filter((file) => !back.includes(file));
+  return gone.length ? gone : undefined;
+}
+
+/** The record that a finding's command restores from. */
+function sourceOf({ undo, fix }: Finding): string | undefined {
+  return /returnslip restore ([\w-]+)/.exec(undo ?? fix ?? '')?.[1];
+}
+
+function matcherOf({ changes, doubtful }: Attempt, tree?: TreeNow): (file: string) => boolean {
+  const left = new Map([...changes, ...doubtful].map(({ path, entry }) => [path, entry]));
+  return (file) => !tree || !left.has(file) || sameEntry(left.get(file)!, tree.entryOf(file));
+}
+
+/** Its command names each path, as `--lost` would also overwrite the files that are back. */
+function narrowed(finding: Finding, gone: string[]): Finding {
+  const source = sourceOf(finding);
+  if (OF_PARKED_WORK.includes(finding.code) || !source) return finding;
+  const undo = restoreCommand(source, gone, finding.code === 'work-wiped');
+  const isWhole = gone.length === finding.paths?.length;
+  const found = isWhole ? finding.found : `work is still gone from ${someOf(gone)}`;
+  return { ...finding, paths: gone, found, undo };
+}

@@ -1,0 +1,123 @@
+// Whether a dispatch still needs attention. `list`, `show`, `stats` and `page` all ask here.
+import type { Attempt } from '../contract/dispatch.ts';
+import type { Finding, Next } from '../contract/grade.ts';
+import type { Repository } from '../git/repository.ts';
+import { concernsPerson, reasonIn } from '../render/person.ts';
+import { NEXT_STEPS } from '../rules/judge.ts';
+import { jobOf } from '../store/history.ts';
+import type { Log } from '../store/log.ts';
+import { hasFinishedWell, isInOwnWorkspace, isUnderWay } from './jobs.ts';
+import { followLosses, isLoss, type Loss } from './losses.ts';
+import { Restorations } from './restorations.ts';
+import { type TreeNow, withTreesNow } from './trees-now.ts';
+
+export interface Problem {
+  kind: 'loss' | 'rejected' | 'statement' | 'review' | 'ungraded';
+  next: Next;
+  /** One sentence, and the finding that it tells of. */
+  reason: string;
+  finding?: Finding;
+}
+
+export interface Standing {
+  /** The gravest problem that is still open. */
+  open?: Problem;
+  /** Of all its legs, whether or not the work is back. */
+  losses: Loss[];
+  /** The agent's files that have changed since its last grade. Null if that cannot be told. */
+  moved: string[] | null;
+}
+
+export type StandingOf = (log: Log) => Promise<Standing>;
+
+/** Each worktree is read once, however many dispatches `use` asks about. */
+export function withStandings<Result>(
+  repository: Repository,
+  use: (standingOf: StandingOf) => Promise<Result>,
+): Promise<Result> {
+  const restorations = new Restorations(repository);
+  return withTreesNow(repository, (treeAt) =>
+    use(async (log) => {
+      const job = jobOf(log.id);
+      const attempt = log.latest('attempt', ['start']);
+      // The next job resets such a workspace, and nothing in it is the user's.
+      const isScratch = job !== null && isInOwnWorkspace(repository, job);
+      const tree = attempt && job === null ? await treeAt(attempt.root) : undefined;
+      const losses = isScratch ? [] : await followLosses(log, { treeAt, restorations });
+      const moved = (attempt && (await tree?.movedSince(attempt))) ?? null;
+
+      const isSettledJob =
+        job !== null && (hasFinishedWell(repository, job) || isUnderWay(repository, job));
+      const ofReturn = isSettledJob
+        ? undefined
+        : await problemOfReturn(log, { losses, moved, tree });
+      const problems = [...losses.flatMap(problemOfLoss), ...(ofReturn ? [ofReturn] : [])];
+      return { open: log.isDismissed ? undefined : problems.sort(gravestFirst)[0], losses, moved };
+    }),
+  );
+}
+
+/** In the order of `next`, and then a loss before anything else. */
+export function gravestFirst(a: Problem, b: Problem): number {
+  const byStep = NEXT_STEPS.indexOf(b.next) - NEXT_STEPS.indexOf(a.next);
+  return byStep || Number(b.kind === 'loss') - Number(a.kind === 'loss');
+}
+
+function problemOfLoss({ left, isDismissed }: Loss): Problem | [] {
+  if (!left || isDismissed) return [];
+  return { kind: 'loss', next: left.next, reason: reasonIn(left), finding: left };
+}
+
+async function problemOfReturn(
+  log: Log,
+  { losses, moved, tree }: Omit<Standing, 'open'> & { tree?: TreeNow },
+): Promise<Problem | undefined> {
+  // An agent that is at work may yet mend its report.
+  if (log.isRunning || log.all('restored').length) return undefined;
+  const since = log.all(['attempt', 'ungraded'], ['start', 'dismissed']);
+  const attempts = since.flatMap((entry) =>
+    entry.kind === 'attempt' ? log.read({ ...entry, kind: 'attempt' }) : [],
+  );
+  const verdict = log.lastVerdict();
+  const rejection = verdict && attempts.includes(verdict) && rejectionIn(verdict, losses);
+  if (rejection) return problemOf('rejected', rejection);
+
+  const last = attempts.at(-1);
+  const isJobs = jobOf(log.id) !== null;
+  if (last && !isJobs && (await hasMovedOn(last, moved, tree))) return undefined;
+  const isUngraded = since.at(-1)?.kind === 'ungraded';
+  if (isUngraded || (isJobs && !log.gradedAt)) {
+    const reason = log.latest('ungraded')?.reason ?? 'the agent ended with no return';
+    return { kind: 'ungraded', next: 'review', reason: reason.replace(/\.$/, '') };
+  }
+  const asksForReader = last?.receipt
+    ? concernsPerson
+    : ({ next }: Finding): boolean => next === 'review';
+  const doubts = last?.grade.findings.filter((each) => asksForReader(each) && !isLoss(each)) ?? [];
+  const statement = doubts.find(({ code }) => code === 'statement-false');
+  if (statement && doubts[0]!.severity !== 'error') return problemOf('statement', statement);
+  return doubts[0] && problemOf('review', doubts[0]);
+}
+
+/** An error that is neither a loss, nor only about the files that were lost. */
+function rejectionIn({ grade }: Attempt, losses: Loss[]): Finding | undefined {
+  const lost = new Set(losses.flatMap(({ finding }) => finding.paths ?? []));
+  const isOfLoss = (finding: Finding): boolean =>
+    isLoss(finding) ||
+    (finding.code === 'file-unclaimed' && finding.paths?.every((path) => lost.has(path)) === true);
+  return grade.findings.find((finding) => finding.severity === 'error' && !isOfLoss(finding));
+}
+
+/** For an agent that changed no file, any change in the tree counts. So does a worktree that is gone. */
+async function hasMovedOn(
+  attempt: Attempt,
+  moved: string[] | null,
+  tree?: TreeNow,
+): Promise<boolean> {
+  if (!tree) return true;
+  return attempt.changes.length ? Boolean(moved?.length) : tree.hasChangedSince(attempt);
+}
+
+function problemOf(kind: Problem['kind'], finding: Finding): Problem {
+  return { kind, next: finding.next, reason: reasonIn(finding), finding };
+}

@@ -1,0 +1,84 @@
+// The worktrees as they are now, to hold stored grades against. Nothing that is read is kept.
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import type { Attempt } from '../contract/dispatch.ts';
+import type { Entry, Snapshot } from '../contract/snapshot.ts';
+import { changeOf, changesBetween, pathsOf, stateMatcher } from '../git/changes.ts';
+import { covers, MODE, sameEntry } from '../git/entry.ts';
+import { type ObjectStore, withScratchStore } from '../git/objects.ts';
+import { openRepository, type Repository } from '../git/repository.ts';
+import { filesOfSnapshot } from '../git/snapshot-files.ts';
+import { takeSnapshot } from '../git/snapshot.ts';
+import { stateFolder } from '../store/files.ts';
+import { changedSince } from '../store/moved.ts';
+
+/** Nothing for a worktree that is gone. */
+export type TreeAt = (root: string) => Promise<TreeNow | undefined>;
+
+export function withTreesNow<Result>(
+  repository: Repository,
+  use: (treeAt: TreeAt) => Promise<Result>,
+): Promise<Result> {
+  return withScratchStore(repository, (scratch) => {
+    const borrowed = [stateFolder(repository, 'objects')].filter(existsSync);
+    const trees = new Map<string, Promise<TreeNow | undefined>>();
+    const read = async (root: string): Promise<TreeNow> => {
+      const store = { ...scratch, borrowed, repository: await openRepository(root) };
+      const snapshot = await takeSnapshot(store);
+      return new TreeNow(store, snapshot, await filesOfSnapshot(root, snapshot));
+    };
+    return use((root) => {
+      if (!trees.has(root)) {
+        // A removed worktree may leave its `.git` file behind, which then leads nowhere.
+        const isThere = existsSync(path.join(root, '.git'));
+        trees.set(root, isThere ? read(root).catch(() => undefined) : Promise.resolve(undefined));
+      }
+      return trees.get(root)!;
+    });
+  });
+}
+
+export class TreeNow {
+  readonly store: ObjectStore;
+  readonly #snapshot: Snapshot;
+  readonly #files: Map<string, Entry>;
+  /** Ignored paths and unedited submodules, whose files the snapshot does not have. */
+  readonly #unlisted: Set<string>;
+
+  constructor(store: ObjectStore, snapshot: Snapshot, files: Map<string, Entry>) {
+    this.store = store;
+    this.#snapshot = snapshot;
+    this.#files = files;
+    const submodules = [...files].filter(([, entry]) => entry?.mode === MODE.gitlink);
+    this.#unlisted = new Set([...snapshot.top.ignored, ...submodules.map(([name]) => `${name}/`)]);
+  }
+
+  get head(): string | null {
+    return this.#snapshot.top.head;
+  }
+
+  entryOf(file: string): Entry {
+    return this.#files.get(file) ?? null;
+  }
+
+  /** The agent's files that are no longer as they were graded, or as the checks left them. */
+  async movedSince(attempt: Attempt): Promise<string[] | null> {
+    const { changes, check_output } = attempt;
+    const isAsChecksLeftIt = stateMatcher(check_output);
+    const moved = pathsOf(
+      changes.filter(({ path: file, entry }) => {
+        const now = this.entryOf(file);
+        return !sameEntry(entry, now) && !isAsChecksLeftIt(changeOf(file, entry, now));
+      }),
+    );
+    if (!moved.some((file) => !this.#files.has(file) && covers(this.#unlisted, file))) return moved;
+    // The commit that it was graded at may have been pruned.
+    const changed = await changedSince(attempt, this.store).catch(() => null);
+    return changed && moved.filter((file) => changed.includes(file));
+  }
+
+  async hasChangedSince({ root, snapshot, check_output }: Attempt): Promise<boolean> {
+    const changes = await changesBetween(root, snapshot, this.#snapshot).catch(() => undefined);
+    return !changes?.every(stateMatcher(check_output));
+  }
+}
