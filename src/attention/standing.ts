@@ -74,10 +74,7 @@ async function problemOfReturn(
 ): Promise<Problem | undefined> {
   // An agent that is at work may yet mend its report.
   if (log.isRunning || log.all('restored').length) return undefined;
-  const since = log.all(['attempt', 'ungraded'], ['start', 'dismissed']);
-  const attempts = since.flatMap((entry) =>
-    entry.kind === 'attempt' ? log.read({ ...entry, kind: 'attempt' }) : [],
-  );
+  const attempts = log.all('attempt', ['start', 'dismissed']).map((entry) => log.read(entry));
   const verdict = log.lastVerdict();
   const rejection = verdict && attempts.includes(verdict) && rejectionIn(verdict, losses);
   if (rejection) return problemOf('rejected', rejection);
@@ -85,7 +82,7 @@ async function problemOfReturn(
   const last = attempts.at(-1);
   const isJobs = jobOf(log.id) !== null;
   if (last && !isJobs && (await hasMovedOn(last, moved, tree))) return undefined;
-  const isUngraded = since.at(-1)?.kind === 'ungraded';
+  const isUngraded = log.all('ungraded', ['start', 'dismissed', 'attempt']).length > 0;
   if (isUngraded || (isJobs && !log.gradedAt)) {
     const reason = log.latest('ungraded')?.reason ?? 'the agent ended with no return';
     return { kind: 'ungraded', next: 'review', reason: reason.replace(/\.$/, '') };
