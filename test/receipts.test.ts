@@ -81,11 +81,12 @@ test('a skipped test is a warning, and an edited assertion only a note', async (
   assert.deepEqual(weights(await receiptOf(project)), ['warning test-unverified']);
 });
 
-test('a receipt leaves the dispatch open for its report', async () => {
+test('a receipt is recorded, and the report can still be graded', async () => {
   const project = await dispatched({ allow: ['src'] });
   project.write('db/new.sql');
   assert.deepEqual(codesOf(await receiptOf(project)), ['fence-crossed']);
-  assert.match(project.run('returnslip', ['list']).stdout, /running/);
+  assert.match(project.run('returnslip', ['list']).stdout, /receipt +open/);
+  await project.expect({ created: ['db/new.sql'] }, 'resume', ['fence-crossed']);
 });
 
 test('with no dispatch, it covers what is uncommitted, or all since --base', async () => {

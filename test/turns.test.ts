@@ -193,6 +193,27 @@ test('past the bound on turns the oldest go, with the content that only they kep
   assert.equal(project.read('a.js'), 'a\nmore\nmore\n');
 });
 
+test('a full store keeps an old turn that lost work, and list leaves most harmless ones out', () => {
+  const turns = new Turns();
+  turns.project.write('a.js', 'a\nAn hour of thought.\n');
+  turns.turn('git checkout -q -- a.js');
+  turns.turn('echo more >> b.js');
+  const [losing, model] = turns.ids;
+  const dispatches = path.join(turns.state, 'dispatches');
+  for (let n = 0; n < LIMITS.keptTurns; n++) {
+    fs.cpSync(`${dispatches}/${model}`, `${dispatches}/turn-other-${n}`, { recursive: true });
+  }
+  turns.turn('echo more >> b.js');
+  assert.ok(turns.ids.length <= LIMITS.keptTurns);
+  const rows = (...flags) => turns.cli('list', ...flags).stdout.match(/^turn-\S+/gm);
+  assert.deepEqual(
+    [rows('--open'), rows().length, rows('--all').length],
+    [[losing], 11, turns.ids.length],
+  );
+  assert.equal(turns.cli('restore', losing, 'a.js').status, 0);
+  assert.match(turns.project.read('a.js'), /thought/);
+});
+
 test('a full store keeps the content of a grade that is still under way', () => {
   const turns = new Turns();
   turns.start('a1', { brief: null });
