@@ -85,7 +85,7 @@ test('a receipt is recorded, and the report can still be graded', async () => {
   const project = await dispatched({ allow: ['src'] });
   project.write('db/new.sql');
   assert.deepEqual(codesOf(await receiptOf(project)), ['fence-crossed']);
-  assert.match(project.run('returnslip', ['list']).stdout, /receipt +open/);
+  assert.match(project.run('returnslip', ['list']).stdout, /receipt \(open\)/);
   await project.expect({ created: ['db/new.sql'] }, 'resume', ['fence-crossed']);
 });
 

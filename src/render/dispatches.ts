@@ -57,12 +57,12 @@ function tableOf(dispatches: Row[]): string {
   const rows = dispatches.map((dispatch) => {
     const { id, started_at, agent, next, attempts, files, codes, task } = dispatch;
     const state = stateName(dispatch);
+    const verdict = state === 'usable' || state === 'unusable' ? `${state}, ${next}` : state;
     return [
       id,
       localTime(started_at),
       agent,
-      state === 'usable' || state === 'unusable' ? `${state}, ${next}` : state,
-      dispatch.open ? 'open' : null,
+      dispatch.open ? `${verdict} (open)` : verdict,
       attempts || null,
       files,
       tokensSpent(dispatch),
@@ -76,7 +76,6 @@ function tableOf(dispatches: Row[]): string {
     'STARTED',
     'AGENT',
     'VERDICT',
-    'OPEN',
     'ATTEMPTS',
     'FILES',
     'TOKENS',
