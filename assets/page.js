@@ -1,9 +1,10 @@
 // The history page's filters, links and keys. The page can be read without this.
-/* global document, location, navigator, addEventListener, Element, HTMLDetailsElement */
+/* global document, location, navigator, addEventListener, setTimeout, Element, HTMLDetailsElement */
 
 const filters = document.forms.namedItem('filters');
 const search = document.querySelector('input');
 const entries = [...document.querySelectorAll('details')].filter((each) => each.id);
+const lists = [...document.querySelectorAll('details')].filter((each) => each.matches('.list'));
 const bars = new Map(
   [...document.querySelectorAll('a')]
     .filter((a) => a.matches('.bar'))
@@ -35,26 +36,32 @@ function applyFilters() {
     bars.get(entry.id)?.classList.toggle('faded', entry.hidden);
   }
   const shown = entries.filter(({ hidden }) => !hidden).length;
+  const isFiltered = words.length > 0 || choices.length > 0;
   const output = document.querySelector('output');
-  if (output) output.value = words.length || choices.length ? `${shown} of ${entries.length}` : '';
+  if (output) output.value = isFiltered ? `${shown} of ${entries.length}` : '';
+  if (isFiltered) for (const list of lists) list.open = true;
 }
 
-/** @param {string} hash */
+/**
+ * Opens a dispatch and gives it the focus. Scrolling is left to the browser, so that Back undoes it.
+ * @param {string} hash
+ */
 function reveal(hash) {
-  const entry = document.getElementById(hash.slice(1));
-  if (!(entry instanceof HTMLDetailsElement)) return;
+  const entry = entries.find(({ id }) => `#${id}` === hash);
+  if (!entry) return;
   if (entry.hidden) {
     filters?.reset();
     applyFilters();
   }
   entry.open = true;
-  entry.querySelector('summary')?.focus({ preventScroll: true });
-  entry.scrollIntoView();
+  if (entry.parentElement instanceof HTMLDetailsElement) entry.parentElement.open = true;
+  // The browser clears the focus when it follows a link, which it does after this.
+  setTimeout(() => entry.querySelector('summary')?.focus({ preventScroll: true }));
 }
 
 /** @param {number} step */
 function moveFocus(step) {
-  const shown = entries.filter(({ hidden }) => !hidden);
+  const shown = entries.filter((entry) => entry.matches('[open] > :not([hidden])'));
   const at = shown.findIndex((entry) => entry.contains(document.activeElement));
   shown[at + step]?.querySelector('summary')?.focus();
 }
@@ -68,6 +75,7 @@ addEventListener('click', async ({ target }) => {
     search.value = button.dataset.search;
     applyFilters();
     search.focus();
+    document.querySelector('.entry:not([hidden])')?.scrollIntoView();
   } else if (button?.hasAttribute('data-copy')) {
     await navigator.clipboard.writeText(button.previousElementSibling?.textContent ?? '');
     button.textContent = 'Copied';
@@ -85,7 +93,15 @@ addEventListener('keydown', (event) => {
   }
 });
 
-addEventListener('hashchange', () => reveal(location.hash));
+addEventListener('hashchange', () => {
+  // The browser could not scroll to a dispatch that a filter hid.
+  const hidden = document.querySelector('.entry[hidden]:target');
+  reveal(location.hash);
+  hidden?.scrollIntoView();
+});
+addEventListener('load', () => reveal(location.hash));
+// Back fills the form in again, after these events and with none of its own.
+for (const name of ['pageshow', 'popstate']) addEventListener(name, () => setTimeout(applyFilters));
 filters?.addEventListener('input', applyFilters);
 filters?.addEventListener('submit', (event) => event.preventDefault());
 filters?.removeAttribute('hidden');

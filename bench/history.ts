@@ -1,11 +1,12 @@
 // What looking back over many dispatches costs.
-import { cpSync, statSync } from 'node:fs';
+import { cpSync, rmSync, statSync } from 'node:fs';
 import { RETURNSLIP } from '../scripts/scratch-repository.ts';
 import { footprint, medians, printRow } from './measure.ts';
 import { Workload } from './workload.ts';
 
 const DISPATCHES = 1000;
 const DISTINCT = 20;
+const OVERLAPPING = [500, 5000];
 
 export async function measureHistory(): Promise<void> {
   const workload = new Workload();
@@ -20,19 +21,33 @@ export async function measureHistory(): Promise<void> {
     for (let n = DISTINCT; n < DISPATCHES; n++) {
       cpSync(`${folder}/${ids[n % DISTINCT]}`, `${folder}/copy-${n}`, { recursive: true });
     }
-    const page = `${workload.home}/page.html`;
-    for (const args of [['list'], ['stats'], ['page', '--out', page]]) {
-      const subject = workload.running(RETURNSLIP, ...args);
-      const [time = 0] = medians([subject], 5);
-      const output = args[0] === 'page' ? `${(statSync(page).size / 1e6).toFixed(1)} MB` : '';
-      printRow(
-        `\`${args[0]}\``,
-        `${time.toFixed(0)} ms`,
-        `${footprint(subject).megabytes.toFixed(0)} MB`,
-        output,
-      );
+    for (const command of ['list', 'stats', 'page']) measure(workload, command, '', 5);
+
+    workload.commit();
+    const [[program, ...args] = ['']] = workload.work(1).grading().steps;
+    workload.run(program, ...args);
+    const original = `${workload.home}/original`;
+    cpSync(`${folder}/${workload.dispatch}`, original, { recursive: true });
+    for (const count of OVERLAPPING) {
+      // Copies have the same times, so each of them overlaps all the others.
+      rmSync(folder, { recursive: true });
+      for (let n = 0; n < count; n++) cpSync(original, `${folder}/copy-${n}`, { recursive: true });
+      measure(workload, 'page', `, ${count.toLocaleString('en')} at once`, 3);
     }
   } finally {
     workload.remove();
   }
+}
+
+function measure(workload: Workload, command: string, remark: string, rounds: number): void {
+  const page = `${workload.home}/page.html`;
+  const isPage = command === 'page';
+  const subject = workload.running(RETURNSLIP, command, ...(isPage ? ['--out', page] : []));
+  const [time = 0] = medians([subject], rounds);
+  printRow(
+    `\`${command}\`${remark}`,
+    `${time.toFixed(0)} ms`,
+    `${footprint(subject).megabytes.toFixed(0)} MB`,
+    isPage ? `${(statSync(page).size / 1e6).toFixed(1)} MB` : '',
+  );
 }

@@ -26,11 +26,18 @@ const CART = `exports.total = (prices) => {
 };
 `;
 
-function report(created: string, edited = '', question = ''): string {
+function report(created: string, edited = '', question = '', risk = ''): string {
   const results = `{files_created: [${created}], files_edited: [${edited}], commit: none, gate: pass}`;
   const lines = ['problems: []', 'verdict: complete', `results: ${results}`, 'counts: {}'];
   const token = 'preload_token: returnslip-report-7c1e9a';
-  return ['```yaml', ...lines, token, `open_questions: [${question}]`, '```'].join('\n');
+  return [
+    '```yaml',
+    ...lines,
+    token,
+    `risks: [${risk}]`,
+    `open_questions: [${question}]`,
+    '```',
+  ].join('\n');
 }
 
 const SAMPLES: Sample[] = [
@@ -56,7 +63,7 @@ const SAMPLES: Sample[] = [
     type: WORKER,
     span: [13, 29],
     command: 'echo "exports.rate = 0.2;" > src/tax.js',
-    says: [report('src/tax.js')],
+    says: [report('src/tax.js', '', '', 'Books have another rate')],
   },
   {
     task: 'Tidy the docs',
@@ -78,6 +85,13 @@ const SAMPLES: Sample[] = [
     span: [46, 58],
     command: 'echo "- Discount codes" > CHANGELOG.md',
     says: ['Done.'],
+  },
+  {
+    task: 'Add shipping costs',
+    type: 'general-purpose',
+    span: [60, 71],
+    command: 'echo "exports.flat = 4.9;" > src/shipping.js',
+    says: ['I added flat shipping. All tests pass.'],
   },
 ];
 

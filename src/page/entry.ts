@@ -3,26 +3,37 @@ import type { FileDiff } from '../contract/diff.ts';
 import { pathsOf } from '../git/changes.ts';
 import { GAPS } from '../render/diff.ts';
 import { timeSpent, tokensSpent } from '../store/history.ts';
+import { isTurnId } from '../store/log.ts';
 import { plural } from '../text/plural.ts';
 import { clip, escapeControls, someOf } from '../text/safe-text.ts';
 import { duration, localTime } from '../text/time.ts';
+import { lossesOf } from './finding.ts';
 import type { PageEntry } from './history.ts';
-import { html, section, type Markup } from './markup.ts';
+import { commandOf, html, pathList, section, type Markup } from './markup.ts';
+import type { Overlap } from './overlaps.ts';
 
-export function titleOf({ summary }: PageEntry): string {
-  return escapeControls(summary.task ?? summary.id);
+/** A turn has no task, so it goes by its files. */
+export function titleOf({ summary: { task, id }, paths }: PageEntry): string {
+  if (task !== null || !isTurnId(id)) return escapeControls(task ?? id);
+  const names = paths.map((path) => path.slice(path.lastIndexOf('/') + 1));
+  return escapeControls(
+    names.length ? `Turn that changed ${someOf(names, 3)}` : 'Turn that changed no file',
+  );
 }
 
-export function entryMarkup(entry: PageEntry, all: PageEntry[]): Markup {
-  const { summary, verdict, tone, reason, story, changed } = entry;
+export function entryMarkup(entry: PageEntry, overlap: Overlap<PageEntry>): Markup {
+  const { summary, verdict, tone, reason, story, paths, standing, isOpen, deviations, risks } =
+    entry;
   const { id, agent, model, attempts, started_at } = summary;
   const tokens = tokensSpent(summary);
   const facts = [
     agent,
     localTime(started_at).slice(5, 16),
     duration(timeSpent(summary)),
-    summary.files !== null && plural(changed, 'file'),
+    summary.files !== null && plural(paths.length, 'file'),
     attempts > 1 && plural(attempts, 'attempt'),
+    deviations > 0 && plural(deviations, 'deviation'),
+    risks > 0 && plural(risks, 'risk'),
   ];
   const more = [model, tokens && plural(tokens, 'token')]
     .filter(Boolean)
@@ -31,42 +42,54 @@ export function entryMarkup(entry: PageEntry, all: PageEntry[]): Markup {
     <summary>
       <span class="badge">${verdict}</span>
       <span class="title">${titleOf(entry)}</span>
-      <span class="facts">${facts.filter(Boolean).join(' · ')}</span>
+      <span class="facts">${isStale(entry) && html`<b class="stale">stale</b> · `}${facts.filter(Boolean).join(' · ')}</span>
       ${reason && html`<span class="reason">${escapeControls(reason)}</span>`}
     </summary>
     <div class="body">
       <p class="dim"><a href="#${id}">#${id}</a>${more}</p>
-      ${overlapsOf(entry, all)}${story}${changesOf(entry)}
+      ${alongsideOf(overlap)}${movedOf(entry)}${lossesOf(standing.losses)}
+      ${isOpen && commandOf('If it needs nothing more:', `returnslip dismiss ${id}`)}
+      ${story}${changesOf(entry)}
     </div>
   </details>`;
 }
 
-function overlapsOf(entry: PageEntry, all: PageEntry[]): Markup | false {
-  const others = all.filter(
-    (other) => other !== entry && other.from < entry.to && entry.from < other.to,
+function alongsideOf({ some, count }: Overlap<PageEntry>): Markup | false {
+  const links = some.map(
+    (other, at) =>
+      html`${at > 0 && ', '}<a href="#${other.summary.id}">${clip(titleOf(other), 60)}</a>`,
   );
-  const links = others
-    .slice(0, 3)
-    .map(
-      (other, at) =>
-        html`${at > 0 && ', '}<a href="#${other.summary.id}">${clip(titleOf(other), 60)}</a>`,
-    );
-  const rest = others.length > links.length && ` and ${others.length - links.length} more`;
-  return others.length > 0 && html`<p class="dim overlaps">At work alongside ${links}${rest}</p>`;
+  const rest = count > some.length && ` and ${count - some.length} more`;
+  return count > 0 && html`<p class="dim overlaps">At work alongside ${links}${rest}</p>`;
 }
 
-function changesOf({ diffs, changed, summary }: PageEntry): Markup | false {
-  const isLeftOut = ({ gap, lines }: FileDiff): boolean => gap === 'cut' && !lines.length;
-  const shown = diffs.filter((diff) => !isLeftOut(diff));
-  const rest = changed - shown.length;
-  const names = someOf(pathsOf(diffs.filter(isLeftOut)), 10);
-  const leftOut = `No room for the diff of ${plural(rest, 'file')}${names && `: ${names}`}.`;
-  const command = html`<code>returnslip show ${summary.id} --diff</code>`;
-  const note = rest > 0 && html`<p class="aside">${leftOut} ${command} has it all.</p>`;
+/** A receipt is no verdict, and nearly every turn's files are changed by a later turn. */
+function isStale({ summary, standing }: PageEntry): boolean {
+  return summary.next !== null && Boolean(standing.moved?.length);
+}
+
+function movedOf(entry: PageEntry): Markup | false {
+  const { summary, standing } = entry;
+  if (standing.moved === null) {
+    const doubt = html`<p class="dim">Whether its files have changed since the verdict is not known.</p>`;
+    return summary.next !== null && doubt;
+  }
+  const lead = isStale(entry) && html`<b>This verdict is stale.</b> `;
   return (
-    changed > 0 &&
-    section('Changes', [shown.map((diff) => fileMarkup(diff, shown.length <= 3)), note])
+    standing.moved.length > 0 &&
+    html`<div class="${lead ? 'caution' : 'dim'}">${lead}Changed since it was graded:${pathList(standing.moved)}</div>`
   );
+}
+
+function changesOf({ diffs, paths, summary }: PageEntry): Markup | false {
+  const shown = new Set(pathsOf(diffs));
+  const rest = paths.filter((path) => !shown.has(path));
+  const command = html`<code>returnslip show ${summary.id} --diff</code>`;
+  const note = html`<div class="aside">
+    No room for the diff of ${plural(rest.length, 'file')}. ${command} has it all.${pathList(rest)}
+  </div>`;
+  const files = diffs.map((diff) => fileMarkup(diff, diffs.length <= 3));
+  return paths.length > 0 && section('Changes', [files, rest.length > 0 && note]);
 }
 
 const TAGS: Record<string, string> = { '+': 'ins', '-': 'del', '@': 'i' };

@@ -1,9 +1,11 @@
 import { html as template, raw } from 'hono/html';
+import { plural } from '../text/plural.ts';
+import { escapeControls } from '../text/safe-text.ts';
 
 /** HTML that is safe as it stands. Any other value in a template is escaped. */
 export type Markup = ReturnType<typeof raw>;
 
-type Part = Markup | string | number | false | null | undefined | Part[];
+export type Part = Markup | string | number | false | null | undefined | Part[];
 
 /** Hono's template, for values that are all at hand. A line break in the source is only layout. */
 export function html(strings: TemplateStringsArray, ...parts: Part[]): Markup {
@@ -20,7 +22,31 @@ export function section(title: string, body: Part): Markup {
   return html`<h4>${title}</h4>${body}`;
 }
 
-export function tableOf(headings: string[], rows: Markup[]): Markup {
-  const cells = headings.map((heading) => html`<th scope="col">${heading}</th>`);
-  return html`<div class="scroll"><table><thead><tr>${cells}</tr></thead><tbody>${rows}</tbody></table></div>`;
+/** Each cell carries its heading, as a narrow screen shows a row as a list. */
+export function tableOf(headings: string[], rows: { cells: string[]; tone?: string }[]): Markup {
+  const head = headings.map((heading) => html`<th scope="col">${heading}</th>`);
+  const cellOf = (text: string, at: number): Markup =>
+    at === 0
+      ? html`<th scope="row">${escapeControls(text)}</th>`
+      : html`<td data-label="${headings[at]}">${escapeControls(text)}</td>`;
+  const body = rows.map(({ cells, tone }) => html`<tr class="${tone}">${cells.map(cellOf)}</tr>`);
+  return html`<div class="scroll"><table><thead><tr>${head}</tr></thead><tbody>${body}</tbody></table></div>`;
+}
+
+/** Every path in full, so that search finds it. A long list is folded. */
+export function pathList(paths: string[]): Markup | false {
+  const list = html`<p class="paths">${paths.map(escapeControls).join('\n')}</p>`;
+  if (paths.length <= 10) return paths.length > 0 && list;
+  return html`<details><summary>${plural(paths.length, 'file')}</summary>${list}</details>`;
+}
+
+export function commandOf(label: string, command: string): Markup {
+  return html`<p class="command">${label} <code>${command}</code> <button type="button" data-copy>Copy</button></p>`;
+}
+
+/** Keeps the end, where a path has its file's name. */
+export function clipMiddle(text: string, length: number): string {
+  if (text.length <= length) return text;
+  const head = Math.floor(length / 3);
+  return `${text.slice(0, head)}…${text.slice(head + 1 - length)}`;
 }

@@ -3,14 +3,15 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { raw } from 'hono/html';
-import { FIGURE_HEADINGS, figureCells } from '../render/stats.ts';
-import { statsOf, type Figures, type Stats } from '../store/stats.ts';
+import { isTurnId } from '../store/log.ts';
 import { PLUGIN_ROOT } from '../system/plugin-root.ts';
 import { groupBy } from '../text/group.ts';
 import { localTime } from '../text/time.ts';
 import { entryMarkup } from './entry.ts';
-import { needsAttention, type PageEntry, type PageHistory } from './history.ts';
-import { html, tableOf, type Markup } from './markup.ts';
+import { comparisonOf, tilesOf } from './figures.ts';
+import type { PageEntry, PageHistory } from './history.ts';
+import { html, type Markup } from './markup.ts';
+import { overlapsOf } from './overlaps.ts';
 import { timelineOf } from './timeline.ts';
 
 const HOW_TO_START = html`<section class="card">
@@ -18,6 +19,11 @@ const HOW_TO_START = html`<section class="card">
   <p>With the plugin installed, ask Claude Code to delegate something. Every subagent is recorded.</p>
   <p>From a shell, run <code>returnslip begin</code> before an agent starts.</p>
   <p>Then write this page again.</p>
+</section>`;
+
+const NOTHING_SINCE = html`<section class="card">
+  <h2>No dispatch was active in that time</h2>
+  <p>Give an earlier <code>--since</code>, or leave it out to see all that is recorded.</p>
 </section>`;
 
 /** In pieces, as one string of it all would double the memory that it takes. */
@@ -41,50 +47,40 @@ export function* pageOf(history: PageHistory): Iterable<string> {
   <main>
   ${skipped.map((cause) => html`<p class="finding warning">Skipped: ${cause}</p>`)}`.toString();
   if (entries.length) yield* bodyOf(entries);
-  else yield HOW_TO_START.toString();
+  else yield (since ? NOTHING_SINCE : HOW_TO_START).toString();
   yield `</main><script>${script}</script></body></html>\n`;
 }
 
 function* bodyOf(entries: PageEntry[]): Iterable<string> {
-  const stats = statsOf(entries);
-  const urgent = entries
-    .filter(needsAttention)
-    .sort((a, b) => Number(b.tone === 'bad') - Number(a.tone === 'bad'));
-  yield html`${tilesOf(stats, urgent.length)}
-  <section class="card"><h2>Timeline</h2>${timelineOf(entries)}</section>
-  ${filtersOf(entries)}`.toString();
-
-  const lists = {
-    'Needs attention': urgent,
-    'Everything else': entries.filter((entry) => !needsAttention(entry)),
-  };
-  for (const [title, listed] of Object.entries(lists).filter(([, { length }]) => length)) {
-    yield `<section class="list"><h2>${title}</h2>`;
-    for (const entry of listed) yield entryMarkup(entry, entries).toString();
-    yield '</section>';
+  const overlaps = overlapsOf(entries);
+  const comparison = comparisonOf(entries);
+  const { open, turns, others } = Object.fromEntries(groupBy(entries, listOf));
+  function* list(title: string, listed?: PageEntry[], isFolded = false): Iterable<string> {
+    if (!listed) return;
+    const heading = `<summary><h2>${title} (${listed.length.toLocaleString('en')})</h2></summary>`;
+    yield `<details class="list"${isFolded ? '' : ' open'}>${heading}`;
+    for (const entry of listed) yield entryMarkup(entry, overlaps.get(entry)!).toString();
+    yield '</details>';
   }
 
-  const codes = Object.entries(stats.codes).map(
-    ([code, count]) =>
-      html`<li><button type="button" data-search="${code}">${code} <b>${count}</b></button></li>`,
-  );
-  yield html`<section class="card figures">
-    <h2>By agent</h2>${figuresOf('Agent', stats.by_agent)}
-    <h2>By model</h2>${figuresOf('Model', stats.by_model)}
-    ${codes.length > 0 && html`<h2>Dispatches with each finding</h2><ul class="codes">${codes}</ul>`}
+  // No dispatch's id has a colon.
+  yield html`<nav>
+    <a href="#page:timeline">Timeline</a>
+    ${comparison && html`<a href="#page:comparison">Compare agents and models</a>`}
+  </nav>
+  ${tilesOf(entries)}${filtersOf(entries)}`.toString();
+  yield* list('Needs attention', open);
+  yield html`<section class="card" id="page:timeline">
+    <h2>Timeline</h2>${timelineOf(entries, overlaps)}
   </section>`.toString();
+  yield* list('Other dispatches', others);
+  yield* list('Other turns of the main agent', turns, Boolean(open ?? others));
+  if (comparison) yield comparison.toString();
 }
 
-function tilesOf(stats: Stats, urgent: number): Markup {
-  const [dispatches, first, final, , tokens, time] = figureCells(stats);
-  const tile = (figure = '', label: string, tone = ''): Markup =>
-    html`<div class="tile ${tone}"><b>${figure}</b>${label}</div>`;
-  return html`<div class="tiles">
-    ${tile(String(urgent), `of ${dispatches} need${urgent === 1 ? 's' : ''} attention`, urgent ? 'bad' : 'good')}
-    ${tile(first, 'reports usable at first')}
-    ${tile(final, 'usable in the end')}
-    ${tile(time, stats.tokens ? `of work, and ${tokens} tokens` : 'of work')}
-  </div>`;
+function listOf({ isOpen, summary }: PageEntry): 'open' | 'turns' | 'others' {
+  if (isOpen) return 'open';
+  return isTurnId(summary.id) ? 'turns' : 'others';
 }
 
 function filtersOf(entries: PageEntry[]): Markup {
@@ -100,12 +96,4 @@ function filtersOf(entries: PageEntry[]): Markup {
     ${select('agent', ({ summary }) => summary.agent ?? 'unknown')}
     <output aria-live="polite"></output>
   </form>`;
-}
-
-function figuresOf(title: string, groups: Record<string, Figures>): Markup {
-  const rows = Object.entries(groups).map(
-    ([name, figures]) =>
-      html`<tr><th scope="row">${name}</th>${figureCells(figures).map((cell) => html`<td>${cell}</td>`)}</tr>`,
-  );
-  return tableOf([title, ...FIGURE_HEADINGS], rows);
 }

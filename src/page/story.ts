@@ -1,20 +1,22 @@
 // One dispatch's briefs and attempts, in the order that they happened.
 import type { Brief } from '../contract/brief.ts';
-import type { CheckResult, Claim, Finding, Grade } from '../contract/grade.ts';
+import type { CheckResult, Claim, Grade } from '../contract/grade.ts';
 import type { Receipt } from '../contract/receipt.ts';
 import { pathsOf } from '../git/changes.ts';
 import { describeCheck } from '../render/check-runs.ts';
 import { doneLines } from '../render/done.ts';
-import { forAnyFolder } from '../render/findings/recovery.ts';
 import { talliesOf } from '../render/receipt.ts';
 import { hasVerdict, type Happening } from '../store/history.ts';
 import { groupBy } from '../text/group.ts';
-import { clip, escapeControls, someOf } from '../text/safe-text.ts';
+import { plural } from '../text/plural.ts';
+import { clip, escapeControls } from '../text/safe-text.ts';
 import { localTime } from '../text/time.ts';
-import { html, section, tableOf, type Markup } from './markup.ts';
+import { findingOf } from './finding.ts';
+import { clipMiddle, html, pathList, section, tableOf, type Markup } from './markup.ts';
 
 const MOST_FINDINGS = 20;
-const MOST_CLAIMS = 30;
+const MOST_ITEMS = 30;
+const MOST_ALIKE = 5;
 const CLAIM_ORDER: Claim['state'][] = ['contradicted', 'unchecked', 'confirmed'];
 const HAPPENINGS = {
   leg: 'The agent was resumed.',
@@ -58,39 +60,40 @@ function briefOf(brief: Brief): Markup | undefined {
 
 function attemptOf(grade: Grade, receipt?: Receipt): Markup {
   const { findings, checks, claims, report } = grade;
-  const list = (title: string, items: string[] = []): Markup | false =>
-    items.length > 0 &&
-    section(
-      title,
-      html`<ul>${items.slice(0, MOST_CLAIMS).map((item) => html`<li>${clip(item, 500)}</li>`)}</ul>`,
-    );
   const commits = receipt?.commits.map((id) => `${id.slice(0, 7)} ${receipt.subjects[id]}`);
+  const doubtful = pathList(pathsOf(receipt?.unattributed ?? []));
+  const problems = report?.problems.map(
+    ({ kind, what, evidence }) => `${kind}: ${what}${evidence ? ` (${evidence})` : ''}`,
+  );
   return html`${[
-    findings
-      .slice(0, MOST_FINDINGS)
-      .map((finding) => findingOf(forAnyFolder(finding), receipt !== undefined)),
-    list('What done means', doneLines(grade)),
-    list('Checks', checks.map(describeCheck)),
-    list('Failing tests', checks.flatMap(failingIn)),
-    list('Commits', commits),
-    list('Changed by the agent or by someone else', pathsOf(receipt?.unattributed ?? [])),
-    list('Open questions', report?.open_questions),
+    findings.slice(0, MOST_FINDINGS).map((finding) => findingOf(finding, receipt !== undefined)),
+    restOf(findings.length - MOST_FINDINGS, 'finding'),
+    listOf('Deviations and other problems that it reported', problems),
+    listOf('Risks', report?.risks),
+    listOf('Open questions', report?.open_questions),
+    listOf('What done means', doneLines(grade)),
+    listOf('Checks', checks.map(describeCheck)),
+    listOf('Failing tests', checks.flatMap(failingIn)),
+    listOf('Commits', commits),
+    doubtful && section('Changed by the agent or by someone else', doubtful),
     claims.length > 0 && section('Claimed and found', claimsOf(claims)),
   ]}`;
 }
 
-function findingOf(
-  { severity, code, claimed, found, fix, undo, log }: Finding,
-  isReceipts: boolean,
-): Markup {
-  const row = (label: string, text?: string): Markup | false =>
-    Boolean(text) && html`<dt>${label}</dt><dd>${escapeControls(text!)}</dd>`;
-  return html`<div class="finding ${severity}">
-    <p><b>${severity}</b> <code>${code}</code></p>
-    <dl>${row('Claimed', claimed)}${row('Found', found)}${!isReceipts && !undo && row('To do', fix)}</dl>
-    ${log && html`<pre>${clip(log, 3000)}</pre>`}
-    ${undo && html`<p class="undo">To undo: <code>${undo}</code> <button type="button" data-copy>Copy</button></p>`}
-  </div>`;
+function listOf(title: string, items: string[] = []): Markup | false {
+  const shown = items
+    .slice(0, MOST_ITEMS)
+    .map((item) => html`<li>${escapeControls(clipMiddle(item, 500))}</li>`);
+  const rest = restOf(items.length - MOST_ITEMS, 'line');
+  return items.length > 0 && section(title, html`<ul>${shown}</ul>${rest}`);
+}
+
+function restOf(count: number, what: string): Markup | false {
+  const command = html`<code>returnslip show ID --json</code>`;
+  return (
+    count > 0 &&
+    html`<p class="aside">And ${plural(count, `more ${what}`)}. ${command} has them all.</p>`
+  );
 }
 
 function failingIn({ failing = [], newly_failing = [] }: CheckResult): string[] {
@@ -107,17 +110,12 @@ function claimsOf(claims: Claim[]): Markup {
   const groups = [
     ...groupBy(ordered, ({ state, field, found }) => `${state} ${field} ${found}`).values(),
   ];
-  const rows = groups.slice(0, MOST_CLAIMS).map((alike) => {
+  const rows = groups.slice(0, MOST_ITEMS).map((alike) => {
     const { state, field, found } = alike[0]!;
-    const cells = [
-      field,
-      someOf(
-        alike.map(({ claimed }) => claimed),
-        5,
-      ),
-      clip(found),
-    ];
-    return html`<tr class="${state}"><td>${state}</td>${cells.map((cell) => html`<td>${escapeControls(cell)}</td>`)}</tr>`;
+    const named = alike.slice(0, MOST_ALIKE).map(({ claimed }) => clipMiddle(claimed, 160));
+    const rest = alike.length > MOST_ALIKE ? ` and ${alike.length - MOST_ALIKE} more` : '';
+    return { tone: state, cells: [state, field, named.join(', ') + rest, clipMiddle(found, 200)] };
   });
-  return tableOf(['State', 'Field', 'Claimed', 'Found'], rows);
+  const table = tableOf(['State', 'Field', 'Claimed', 'Found'], rows);
+  return html`${table}${restOf(groups.length - MOST_ITEMS, 'row')}`;
 }

@@ -5,14 +5,19 @@ import { localTime } from '../text/time.ts';
 import { titleOf } from './entry.ts';
 import type { PageEntry } from './history.ts';
 import { html, type Markup } from './markup.ts';
+import type { Overlap } from './overlaps.ts';
 
 const PAUSE_MS = 30 * 60_000;
 const OPEN_STRETCHES = 3;
 /** In percent. A run of seconds still has to be seen, and clicked. */
 const NARROWEST = 0.6;
 
-export function timelineOf(entries: PageEntry[]): Markup {
-  const stretches = stretchesOf(entries).reverse().map(stretchMarkup);
+type Overlaps = Map<PageEntry, Overlap<PageEntry>>;
+
+export function timelineOf(entries: PageEntry[], overlaps: Overlaps): Markup {
+  const stretches = stretchesOf(entries)
+    .reverse()
+    .map((stretch) => stretchMarkup(stretch, overlaps));
   const earlier = stretches.slice(OPEN_STRETCHES);
   return html`${stretches.slice(0, OPEN_STRETCHES)}
   ${earlier.length > 0 && html`<details><summary>Earlier (${earlier.length})</summary>${earlier}</details>`}`;
@@ -36,19 +41,16 @@ function stretchesOf(entries: PageEntry[]): Stretch[] {
   return stretches;
 }
 
-function stretchMarkup({ from, to, entries }: Stretch): Markup {
+function stretchMarkup({ from, to, entries }: Stretch, overlaps: Overlaps): Markup {
   const percent = (span: number): number => (100 * span) / Math.max(to - from, 1);
-  /** When each lane is free again. Only agents that overlapped are in different ones. */
-  const lanes: number[] = [];
+  const lanes = entries.reduce((most, entry) => Math.max(most, overlaps.get(entry)!.lane + 1), 0);
   const bars = entries.map((entry) => {
-    const free = lanes.findIndex((end) => end <= entry.from);
-    const lane = free < 0 ? lanes.length : free;
-    lanes[lane] = entry.to;
+    const { lane } = overlaps.get(entry)!;
     const width = Math.max(percent(entry.to - entry.from), NARROWEST);
     const left = Math.min(percent(entry.from - from), 100 - width);
     const style = `left:${left.toFixed(2)}%;width:${width.toFixed(2)}%;--lane:${lane}`;
     const title = clip(titleOf(entry), 80);
-    // The list below has the same links, so the keyboard need not pass through these.
+    // The lists have the same links, so the keyboard need not pass through these.
     const link = html`href="#${entry.summary.id}" tabindex="-1" title="${entry.verdict}: ${title}"`;
     return html`<a class="bar ${entry.tone}" style="${style}" ${link}>${width > 4 && title}</a>`;
   });
@@ -58,10 +60,10 @@ function stretchMarkup({ from, to, entries }: Stretch): Markup {
   });
   const day = localTime(from).slice(0, 10);
   const count = plural(entries.length, 'dispatch', 'dispatches');
-  const overlap = lanes.length > 1 ? `up to ${lanes.length} at once` : 'one at a time';
+  const overlap = lanes > 1 ? `up to ${lanes} at once` : 'one at a time';
   return html`<figure class="stretch">
     <figcaption>${day} <span class="dim">${count}, ${overlap}</span></figcaption>
-    <div class="lanes" style="--lanes:${lanes.length}" aria-hidden="true">${bars}</div>
+    <div class="lanes" style="--lanes:${lanes}" aria-hidden="true">${bars}</div>
     <div class="ticks">${ticks}</div>
   </figure>`;
 }
