@@ -52,7 +52,7 @@ test('stats count first attempts apart from final verdicts, and a code once a di
     [2, { usable: 0, unusable: 2 }, { usable: 1, unusable: 1 }, 2],
   );
   assert.deepEqual(stats.by_model.unknown.final, stats.final);
-  assert.match(output(project, 'stats'), /all +2 +0 of 2 +1 of 2/);
+  assert.match(output(project, 'stats'), /all +2 +0% \(0 of 2\) +50% \(1 of 2\)/);
 });
 
 for (const [how, script] of [

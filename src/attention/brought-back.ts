@@ -8,12 +8,12 @@ import { askGit } from '../git/run.ts';
 import { changesToIgnored } from '../observe/harm/ignored.ts';
 import { type Edit, measureSurvival } from '../observe/harm/survival.ts';
 import { carryForward } from '../observe/legs.ts';
-import { harmTo, lossOf } from '../rules/survival.ts';
+import { harmTo, isKept } from '../rules/survival.ts';
 import { type Dispatch, ignoredFilesOf, readDispatch } from '../store/dispatch.ts';
 import { Log } from '../store/log.ts';
 import type { TreeNow } from './trees-now.ts';
 
-/** By the measure that found the loss, or because a later commit has that very version. */
+/** Each hunk of the lost edit is there again, or a later commit has that very version. */
 export async function filesBack(
   log: Log,
   at: number,
@@ -32,7 +32,8 @@ export async function filesBack(
   // A file that is as it was before the edit has plainly not got it back.
   const touched = edits.filter((edit) => !sameEntry(edit.without, edit.now));
   const measured = await measureSurvival(tree.store, touched, { files: [] }).catch(() => []);
-  const back = pathsOf(measured.filter((file) => !lossOf(file)));
+  // `lossOf` excuses one line that was written over, but writing over a lost line is not its return.
+  const back = pathsOf(measured.filter(({ hunks }) => hunks.every(isKept)));
   const since = snapshot.top.head;
   for (const edit of edits.filter(({ path }) => !back.includes(path))) {
     if (edit.with && since !== tree.head && (await isCommitted(edit.with.oid, since, tree))) {

@@ -1,7 +1,7 @@
 // The losses of a dispatch, in all its legs, and how much of each is still gone.
 import type { Attempt } from '../contract/dispatch.ts';
 import type { Finding } from '../contract/grade.ts';
-import { sameEntry } from '../git/entry.ts';
+import { isLoss, LOST_PARKED_WORK } from '../contract/losses.ts';
 import { restoreCommand } from '../render/findings/recovery.ts';
 import type { Log } from '../store/log.ts';
 import { someOf } from '../text/safe-text.ts';
@@ -11,6 +11,7 @@ import {
   isParkedWorkBack,
   siblingsFilesBack,
 } from './brought-back.ts';
+import { newerWorkIn } from './newer-work.ts';
 import type { Restorations } from './restorations.ts';
 import type { TreeAt, TreeNow } from './trees-now.ts';
 
@@ -22,15 +23,6 @@ export interface Loss {
   /** Those of its files that have changed since the loss, so that restoring them replaces newer work. */
   newer: string[];
   isDismissed: boolean;
-}
-
-const OF_FILES = ['work-lost', 'work-lost-unattributed', 'work-deleted', 'work-replaced'];
-const OF_PARKED_WORK = ['work-dropped', 'history-lost'];
-const LOSSES = new Set([...OF_FILES, ...OF_PARKED_WORK, 'ignored-lost', 'work-wiped']);
-
-/** Not one that the person asked for, nor an agent's rework of its own lines, which is a note. */
-export function isLoss({ code, severity, quiet }: Finding): boolean {
-  return LOSSES.has(code) && severity !== 'note' && quiet !== 'named-in-prompt';
 }
 
 export function pathsBack({ finding, left }: Loss): string[] {
@@ -55,11 +47,11 @@ export async function followLosses(log: Log, now: Now): Promise<Loss[]> {
     const { finding, attempt, at } = found;
     const tree = await now.treeAt(attempt.root);
     const gone = await stillGone(log, found, tree, now.restorations);
-    const isAsLeft = matcherOf(attempt, tree);
+    const left = gone && narrowed(finding, gone);
     losses.push({
       finding,
-      left: gone && narrowed(finding, gone),
-      newer: OF_FILES.includes(finding.code) ? (gone ?? []).filter((file) => !isAsLeft(file)) : [],
+      left,
+      newer: tree && left && sourceOf(left) ? await newerWorkIn(log, left, tree) : [],
       isDismissed: at < dismissedAt,
     });
   }
@@ -76,7 +68,7 @@ function latestOfEach(log: Log): Found[] {
       const attempt = log.read(entry);
       return attempt.grade.findings.filter(isLoss).flatMap((finding) => {
         const { code, undo, found, paths = [] } = finding;
-        const keys = OF_PARKED_WORK.includes(code) ? [undo ?? found] : paths;
+        const keys = LOST_PARKED_WORK.includes(code) ? [undo ?? found] : paths;
         if (keys.length && keys.every((key) => seen.has(key))) return [];
         for (const key of keys) seen.add(key);
         return { finding, attempt, at: entry.at };
@@ -92,7 +84,7 @@ async function stillGone(
   restorations: Restorations,
 ): Promise<string[] | undefined> {
   const { code, paths = [], undo = '' } = finding;
-  if (OF_PARKED_WORK.includes(code)) {
+  if (LOST_PARKED_WORK.includes(code)) {
     return tree && (await isParkedWorkBack(undo, paths, tree)) ? undefined : paths;
   }
   const source = sourceOf(finding) ?? log.id;
@@ -113,16 +105,11 @@ function sourceOf({ undo, fix }: Finding): string | undefined {
   return /returnslip restore ([\w-]+)/.exec(undo ?? fix ?? '')?.[1];
 }
 
-function matcherOf({ changes, doubtful }: Attempt, tree?: TreeNow): (file: string) => boolean {
-  const left = new Map([...changes, ...doubtful].map(({ path, entry }) => [path, entry]));
-  return (file) => !tree || !left.has(file) || sameEntry(left.get(file)!, tree.entryOf(file));
-}
-
 /** Its command names each path, as `--lost` would also overwrite the files that are back. */
 function narrowed(finding: Finding, gone: string[]): Finding {
   const source = sourceOf(finding);
-  if (OF_PARKED_WORK.includes(finding.code) || !source) return finding;
-  const undo = restoreCommand(source, gone, finding.code === 'work-wiped');
+  if (LOST_PARKED_WORK.includes(finding.code)) return finding;
+  const undo = source && restoreCommand(source, gone, finding.code === 'work-wiped');
   const isWhole = gone.length === finding.paths?.length;
   const found = isWhole ? finding.found : `work is still gone from ${someOf(gone)}`;
   return { ...finding, paths: gone, found, undo };

@@ -37,11 +37,10 @@ export class Restorations {
     const { values } = readEachLog(
       this.#repository,
       (log): Restoration[] => {
-        const [first] = log.all('restored');
-        if (!first) return [];
-        const { source, graded = false } = log.read(first);
-        const paths = new Set(log.latest('restored')!.paths);
-        return [{ id: log.id, at: first.at, source, isGraded: graded, paths }];
+        const last = log.all('restored').at(-1);
+        if (!last) return [];
+        const { source, graded = false, paths } = log.read(last);
+        return [{ id: log.id, at: last.at, source, isGraded: graded, paths: new Set(paths) }];
       },
       { turns: false },
     );

@@ -1,13 +1,15 @@
 // Whether a dispatch still needs attention. `list`, `show`, `stats` and `page` all ask here.
+import { isDeepStrictEqual } from 'node:util';
 import type { Attempt } from '../contract/dispatch.ts';
 import type { Finding, Next } from '../contract/grade.ts';
+import { isLoss } from '../contract/losses.ts';
 import type { Repository } from '../git/repository.ts';
 import { concernsPerson, reasonIn } from '../render/person.ts';
 import { NEXT_STEPS } from '../rules/judge.ts';
 import { jobOf } from '../store/history.ts';
 import type { Log } from '../store/log.ts';
 import { hasFinishedWell, isInOwnWorkspace, isUnderWay } from './jobs.ts';
-import { followLosses, isLoss, type Loss } from './losses.ts';
+import { followLosses, type Loss } from './losses.ts';
 import { Restorations } from './restorations.ts';
 import { type TreeNow, withTreesNow } from './trees-now.ts';
 
@@ -17,6 +19,8 @@ export interface Problem {
   /** One sentence, and the finding that it tells of. */
   reason: string;
   finding?: Finding;
+  /** Of a loss: the files in which its command would replace newer work. */
+  newer?: string[];
 }
 
 export interface Standing {
@@ -63,9 +67,9 @@ export function gravestFirst(a: Problem, b: Problem): number {
   return byStep || Number(b.kind === 'loss') - Number(a.kind === 'loss');
 }
 
-function problemOfLoss({ left, isDismissed }: Loss): Problem | [] {
+function problemOfLoss({ left, newer, isDismissed }: Loss): Problem | [] {
   if (!left || isDismissed) return [];
-  return { kind: 'loss', next: left.next, reason: reasonIn(left), finding: left };
+  return { ...problemOf('loss', left), newer };
 }
 
 async function problemOfReturn(
@@ -90,10 +94,22 @@ async function problemOfReturn(
   const asksForReader = last?.receipt
     ? concernsPerson
     : ({ next }: Finding): boolean => next === 'review';
-  const doubts = last?.grade.findings.filter((each) => asksForReader(each) && !isLoss(each)) ?? [];
+  const doubts = standingFindings(log, attempts).filter(
+    (each) => asksForReader(each) && !isLoss(each),
+  );
   const statement = doubts.find(({ code }) => code === 'statement-false');
   if (statement && doubts[0]!.severity !== 'error') return problemOf('statement', statement);
   return doubts[0] && problemOf('review', doubts[0]);
+}
+
+/** A shell may ask for a receipt again without the message or the checks, which answers nothing. */
+function standingFindings(log: Log, attempts: Attempt[]): Finding[] {
+  const last = attempts.at(-1);
+  if (!last?.receipt || log.latest('start')!.host) return last?.grade.findings ?? [];
+  return attempts
+    .filter(({ receipt, changes }) => receipt && isDeepStrictEqual(changes, last.changes))
+    .toReversed()
+    .flatMap(({ grade }) => grade.findings);
 }
 
 /** An error that is neither a loss, nor only about the files that were lost. */
@@ -112,7 +128,8 @@ async function hasMovedOn(
   tree?: TreeNow,
 ): Promise<boolean> {
   if (!tree) return true;
-  return attempt.changes.length ? Boolean(moved?.length) : tree.hasChangedSince(attempt);
+  if (attempt.changes.length) return Boolean(moved?.length);
+  return (await tree.changedSince(attempt))?.length !== 0;
 }
 
 function problemOf(kind: Problem['kind'], finding: Finding): Problem {

@@ -77,8 +77,10 @@ export class TreeNow {
     return changed && moved.filter((file) => changed.includes(file));
   }
 
-  async hasChangedSince({ root, snapshot, check_output }: Attempt): Promise<boolean> {
+  /** Every file that is no longer so, whoever's it is. Nothing if the graded commit was pruned. */
+  async changedSince({ root, snapshot, check_output }: Attempt): Promise<string[] | undefined> {
     const changes = await changesBetween(root, snapshot, this.#snapshot).catch(() => undefined);
-    return !changes?.every(stateMatcher(check_output));
+    const isAsChecksLeftIt = stateMatcher(check_output);
+    return changes && pathsOf(changes.filter((change) => !isAsChecksLeftIt(change)));
   }
 }

@@ -1,29 +1,24 @@
 // The figures: a few at the top, and the comparison of agents and models at the end.
-import { figureCells } from '../render/stats.ts';
-import { timeSpent, tokensSpent } from '../store/history.ts';
+import { FIGURE_HEADINGS, figureCells, shareOf } from '../render/stats.ts';
 import { isTurnId } from '../store/log.ts';
-import { statsOf, type Figures } from '../store/stats.ts';
+import { statsOf } from '../store/stats.ts';
 import { groupBy } from '../text/group.ts';
 import { duration } from '../text/time.ts';
 import type { PageEntry } from './history.ts';
 import { html, tableOf, type Markup } from './markup.ts';
 
-const HEADINGS = [
-  ...['Dispatches', 'Usable at first', 'Usable in the end', 'Receipts'],
-  ...['Tokens each', 'Time each', 'Tokens in all', 'Time in all'],
-];
-
 export function tilesOf(entries: PageEntry[]): Markup {
   const stats = statsOf(entries);
   const open = stats.open + stats.turns.open;
-  const [, first, final, , tokens, time] = figureCells(stats);
-  const tile = (figure = '', label: string, tone = ''): Markup =>
+  const { first_attempt: first, final } = stats;
+  const tokens = stats.tokens.toLocaleString('en');
+  const tile = (figure: string, label: string, tone = ''): Markup =>
     html`<div class="tile ${tone}"><b>${figure}</b> ${label}</div>`;
   const total = entries.length.toLocaleString('en');
   return html`<div class="tiles">
     ${tile(open.toLocaleString('en'), `of ${total} need${open === 1 ? 's' : ''} attention`, open ? 'bad' : 'good')}
-    ${first !== '-' && [tile(first, 'reports usable at first'), tile(final, 'usable in the end')]}
-    ${stats.dispatches > 0 && tile(time, stats.tokens ? `of work, and ${tokens} tokens` : 'of work')}
+    ${first.usable + first.unusable > 0 && [tile(shareOf(first), 'reports usable at first'), tile(shareOf(final), 'usable in the end')]}
+    ${stats.dispatches > 0 && tile(duration(stats.duration_ms)!, stats.tokens ? `of work, and ${tokens} tokens` : 'of work')}
   </div>`;
 }
 
@@ -33,8 +28,8 @@ export function comparisonOf(entries: PageEntry[]): Markup | false {
   const by = (key: 'agent' | 'model', heading: string): Markup => {
     const rows = [...groupBy(delegated, ({ summary }) => summary[key] ?? 'unknown')]
       .sort(([, a], [, b]) => b.length - a.length)
-      .map(([name, group]) => ({ cells: [name, ...cellsOf(group)] }));
-    return html`<h2>By ${key}</h2>${tableOf([heading, ...HEADINGS], rows)}`;
+      .map(([name, group]) => ({ cells: [name, ...figureCells(statsOf(group))] }));
+    return html`<h2>By ${key}</h2>${tableOf([heading, ...FIGURE_HEADINGS], rows)}`;
   };
   const codes = Object.entries(statsOf(delegated).codes).map(
     ([code, count]) =>
@@ -48,25 +43,4 @@ export function comparisonOf(entries: PageEntry[]): Markup | false {
       ${codes.length > 0 && html`<h2>Dispatches with each finding</h2><ul class="codes">${codes}</ul>`}
     </section>`
   );
-}
-
-function cellsOf(group: PageEntry[]): string[] {
-  const figures = statsOf(group);
-  const [dispatches = '', , , receipts = '', tokens = '', time = ''] = figureCells(figures);
-  const mean = (figureOf: typeof timeSpent): number | undefined => {
-    const known = group.flatMap(({ summary }) => figureOf(summary) ?? []);
-    const sum = known.reduce((total, each) => total + each, 0);
-    return known.length ? Math.round(sum / known.length) : undefined;
-  };
-  return [
-    ...[dispatches, rateOf(figures.first_attempt), rateOf(figures.final), receipts],
-    mean(tokensSpent)?.toLocaleString('en') ?? '-',
-    duration(mean(timeSpent)) ?? '-',
-    ...[tokens, time],
-  ];
-}
-
-function rateOf({ usable, unusable }: Figures['final']): string {
-  const all = usable + unusable;
-  return all ? `${Math.round((100 * usable) / all)}% (${usable} of ${all})` : '-';
 }

@@ -1,6 +1,7 @@
 // A finding as it was graded, and a loss as it stands now.
-import { isLoss, pathsBack, type Loss } from '../attention/losses.ts';
+import { pathsBack, type Loss } from '../attention/losses.ts';
 import type { Finding } from '../contract/grade.ts';
+import { isLoss } from '../contract/losses.ts';
 import { forAnyFolder } from '../render/findings/recovery.ts';
 import { clip, escapeControls } from '../text/safe-text.ts';
 import { commandOf, html, pathList, section, type Markup, type Part } from './markup.ts';

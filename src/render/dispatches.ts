@@ -22,7 +22,7 @@ const MOST_QUIET_TURNS = 10;
 /** `problem` says in one sentence why it is open. */
 export interface Row extends DispatchSummary {
   open: boolean;
-  problem: { kind: string; reason: string; undo?: string } | null;
+  problem: { kind: string; next: string; reason: string; undo?: string; newer?: string[] } | null;
 }
 
 export function formatList(all: Row[], { showsAll }: { showsAll: boolean }): string {
@@ -42,6 +42,7 @@ export function formatOpen(rows: Row[]): string {
     [
       `${id}  ${localTime(started_at)}  ${problem!.kind}${task ? `  ${clip(task, 60)}` : ''}`,
       `  ${problem!.reason}.`,
+      ...warningOf(problem!.newer).map((line) => `  ${line}`),
       ...(problem!.undo ? [`  To undo: ${problem!.undo}`] : []),
     ]
       .map(safeLine)
@@ -51,6 +52,10 @@ export function formatOpen(rows: Row[]): string {
     ...entries,
     '`returnslip show ID` tells more, and `returnslip dismiss ID` closes one.',
   ].join('\n\n');
+}
+
+function warningOf(newer: string[] = []): string[] {
+  return newer.length ? [`Restoring would replace newer work in ${someOf(newer)}.`] : [];
 }
 
 function tableOf(dispatches: Row[]): string {
@@ -110,8 +115,12 @@ export function formatDetail(
     ...(problem
       ? [`open: ${problem.reason}.${problem.undo ? ` To undo: ${problem.undo}` : ''}`]
       : []),
-    ...(newer.length ? [`Restoring would replace newer work in ${someOf(newer)}.`] : []),
-    ...(back.length ? [`The lost work is back in ${someOf(back)}.`] : []),
+    ...warningOf(newer),
+    ...(back.length
+      ? [
+          `The lost work is back in ${someOf(back)}. Restoring it again would replace any newer work.`,
+        ]
+      : []),
     ...(moved?.length
       ? [`The verdict is stale. Changed since it was given: ${someOf(moved)}`]
       : []),

@@ -7,21 +7,32 @@ export const FIGURE_HEADINGS = [
   'Usable at first',
   'Usable in the end',
   'Receipts',
-  'Tokens',
-  'Time',
+  'Tokens each',
+  'Time each',
+  'Tokens in all',
+  'Time in all',
 ];
 
 export function figureCells(figures: Figures): string[] {
-  const share = ({ usable, unusable }: Figures['final']): string =>
-    usable + unusable ? `${usable} of ${usable + unusable}` : '-';
   return [
     figures.dispatches.toLocaleString('en'),
-    share(figures.first_attempt),
-    share(figures.final),
+    rateOf(figures.first_attempt),
+    rateOf(figures.final),
     figures.receipts.toLocaleString('en'),
+    figures.mean_tokens?.toLocaleString('en') ?? '-',
+    duration(figures.mean_duration_ms ?? undefined) ?? '-',
     figures.tokens ? figures.tokens.toLocaleString('en') : '-',
     duration(figures.duration_ms)!,
   ];
+}
+
+export function shareOf({ usable, unusable }: Figures['final']): string {
+  return `${usable} of ${usable + unusable}`;
+}
+
+function rateOf(tally: Figures['final']): string {
+  const all = tally.usable + tally.unusable;
+  return all ? `${Math.round((100 * tally.usable) / all)}% (${shareOf(tally)})` : '-';
 }
 
 export function formatStats(stats: Stats): string {

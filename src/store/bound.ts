@@ -1,7 +1,7 @@
 // Keeps what the hooks store within its limits. Measuring it all is slow, so each hook only adds
 // up what it wrote, and the store is cut back far enough to have room until the next time.
-import type { Finding } from '../contract/grade.ts';
 import { LIMITS } from '../contract/limits.ts';
+import { isLoss } from '../contract/losses.ts';
 import type { Repository } from '../git/repository.ts';
 import { readJsonFile } from '../text/json.ts';
 import { stateFolder, writeRecord } from './files.ts';
@@ -64,9 +64,7 @@ export function beyondBound(repository: Repository, logs: Log[]): Log[] {
 function holdsLostWork(log: Log): boolean {
   try {
     const findings = log.latest('attempt')?.grade.findings ?? [];
-    const isLoss = ({ undo, severity, quiet }: Finding): boolean =>
-      undo !== undefined && severity !== 'note' && quiet !== 'named-in-prompt';
-    return !log.isDismissed && findings.some(isLoss);
+    return !log.isDismissed && findings.some((finding) => isLoss(finding) && finding.undo);
   } catch {
     // A damaged record brings nothing back.
     return false;

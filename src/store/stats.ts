@@ -26,6 +26,9 @@ export interface Figures {
   codes: Record<string, number>;
   tokens: number;
   duration_ms: number;
+  /** Means over the dispatches whose figure is known. */
+  mean_tokens: number | null;
+  mean_duration_ms: number | null;
 }
 
 export interface Stats extends Figures {
@@ -74,6 +77,10 @@ export function statsOf(all: Counted[]): Stats {
 function figuresOf(dispatches: Counted[]): Figures {
   const sum = (figure: (each: Counted) => number | boolean | null | undefined): number =>
     dispatches.reduce((total, each) => total + Number(figure(each) ?? 0), 0);
+  const mean = (figureOf: typeof timeSpent): number | null => {
+    const known = sum(({ summary }) => figureOf(summary) !== undefined);
+    return known ? Math.round(sum(({ summary }) => figureOf(summary)) / known) : null;
+  };
   const tally = (attempt: 0 | -1): Tally => ({
     usable: sum(({ verdicts }) => verdicts.at(attempt) === 'usable'),
     unusable: sum(({ verdicts }) => verdicts.at(attempt) === 'unusable'),
@@ -95,5 +102,7 @@ function figuresOf(dispatches: Counted[]): Figures {
     codes: Object.fromEntries(codes),
     tokens: sum(({ summary }) => tokensSpent(summary)),
     duration_ms: sum(({ summary }) => timeSpent(summary)),
+    mean_tokens: mean(tokensSpent),
+    mean_duration_ms: mean(timeSpent),
   };
 }

@@ -56,9 +56,10 @@ Example:
 });
 
 function publishProblem(open?: Problem): Pick<Row, 'open' | 'problem'> {
-  const undo = open?.kind === 'loss' ? open.finding?.undo : undefined;
-  const problem = open ? { kind: open.kind, next: open.next, reason: open.reason, undo } : null;
-  return { open: open !== undefined, problem };
+  if (!open) return { open: false, problem: null };
+  const { kind, next, reason, finding, newer } = open;
+  const undo = kind === 'loss' ? finding?.undo : undefined;
+  return { open: true, problem: { kind, next, reason, undo, newer } };
 }
 
 export const statsCommand = defineCommand({

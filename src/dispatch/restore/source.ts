@@ -1,5 +1,6 @@
 // The versions of files that a dispatch's record can give back.
 import { ReturnslipError } from '../../contract/errors.ts';
+import { LOST_FILES } from '../../contract/losses.ts';
 import { DirtyFile, type IgnoredFile, Snapshot } from '../../contract/snapshot.ts';
 import { pathsOf } from '../../git/changes.ts';
 import { MODE } from '../../git/entry.ts';
@@ -21,14 +22,6 @@ export interface RestoreSource {
   /** An undo point, or a grade, speaks of these paths and no others. */
   only?: string[];
 }
-
-const LOSSES = [
-  'work-lost',
-  'work-lost-unattributed',
-  'work-deleted',
-  'work-replaced',
-  'ignored-lost',
-];
 
 /** The files as the agent found them, with what others changed between its legs. */
 export async function asFound(dispatch: Dispatch, store: ObjectStore): Promise<RestoreSource> {
@@ -65,7 +58,7 @@ export function asGraded({ id, root, lastAttempt }: Dispatch): RestoreSource {
 
 /** The files that the last grade found to be lost. */
 export function lostAtLastGrade({ id, lastAttempt }: Dispatch): string[] {
-  const losses = lastAttempt?.grade.findings.filter(({ code }) => LOSSES.includes(code)) ?? [];
+  const losses = lastAttempt?.grade.findings.filter(({ code }) => LOST_FILES.includes(code)) ?? [];
   if (losses.length) return losses.flatMap(({ paths = [] }) => paths);
   throw new ReturnslipError('dispatch', `the last grade of dispatch ${id} found no lost file.`);
 }

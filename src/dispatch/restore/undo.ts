@@ -48,13 +48,12 @@ export async function recordUndo(
   here: Repository,
   { repository }: ObjectStore,
   dirty: DirtyFile[],
-  origin?: Origin,
 ): Promise<Log> {
   const log = new Log(here, randomName());
   const top = { ...cleanTree('', null), dirty };
   const landmarks = await readRefsAtStart(repository);
   // Written first: after a kill, a start alone would pass for an agent that is still at work.
-  log.append('restored', { paths: pathsOf(dirty), ...origin });
+  log.append('restored', { paths: pathsOf(dirty) });
   log.append('start', {
     root: repository.root,
     config: null,
@@ -65,10 +64,13 @@ export async function recordUndo(
   return log;
 }
 
-/** Without this, the undo would overwrite the very save for which a file was left alone. */
-export function narrowUndo(log: Log, paths: string[]): void {
+/**
+ * Says which files were written, and from where. Without this, the undo would overwrite the very
+ * save for which a file was left alone, and a restore that was killed would pass for a finished one.
+ */
+export function closeUndo(log: Log, paths: string[], origin?: Origin): void {
   try {
-    log.append('restored', { paths });
+    log.append('restored', { paths, ...origin });
   } catch {
     // On a full disk the wider undo point stands, and it holds every file of this one.
   }

@@ -17,7 +17,7 @@ import {
   requireRoom,
   requireUnchanged,
 } from './place.ts';
-import { narrowUndo, type Origin, recordUndo, saveCurrent } from './undo.ts';
+import { closeUndo, type Origin, recordUndo, saveCurrent } from './undo.ts';
 import type { Version, Write } from './versions.ts';
 
 /** So many files share their git processes, and are in memory together. */
@@ -69,7 +69,6 @@ export async function writeFiles(request: WriteRequest): Promise<Writing> {
     here,
     kept,
     saved.map((file) => file.saved),
-    request.origin,
   ).catch((error: unknown) => {
     const cause = `no undo point could be saved: ${messageOf(error)}`;
     throw new ReturnslipError('dispatch', `${cause}. Nothing was changed.`);
@@ -87,7 +86,7 @@ export async function writeFiles(request: WriteRequest): Promise<Writing> {
     const ordered = drafts.toSorted((a, b) => Number(a.entry !== null) - Number(b.entry !== null));
     written = steps.each(ordered, (file) => putInPlace(root, file));
   } finally {
-    if (written.length < saved.length) narrowUndo(undo, pathsOf(written));
+    closeUndo(undo, pathsOf(written), request.origin);
     discard(scratch);
   }
   for (const { path: name, entry } of written) if (!entry) removeEmptiedFolders(root, name);
