@@ -163,3 +163,38 @@ test('reading the history stores nothing', async () => {
   kindsIn(project);
   assert.equal(project.sh('find .git -type f | sort'), before);
 });
+
+test('work that is restored and lost again is open again', async () => {
+  const project = await dispatchedAfter(EDIT);
+  for (let round = 0; round < 2; round++) {
+    project.sh('git checkout -q src');
+    await receipt({ cwd: project.root, dispatch: project.id });
+    assert.deepEqual(kindsIn(project), ['loss']);
+    restore(project, project.id, 'src/app.js');
+    assert.deepEqual(kindsIn(project), []);
+  }
+});
+
+test('a rescued stash stays back when it is popped and worked on', async () => {
+  const project = await afterLoss(
+    `${EDIT}; echo 'Plans for the spring sale.' > notes.md; git stash -qu`,
+    'git stash drop -q',
+  );
+  project.sh(
+    `${problemsIn(project)[0].undo}; git stash pop -q; echo more >> src/app.js; echo more >> notes.md`,
+  );
+  assert.deepEqual(kindsIn(project), []);
+  project.sh('rm notes.md');
+  assert.deepEqual(kindsIn(project), ['loss']);
+});
+
+test('each loss of one dispatch is named', async () => {
+  const project = await afterLoss(
+    `echo 'Plans for the spring sale.' >> src/util.js; git stash -q; ${EDIT}`,
+    'git stash drop -q; git checkout -q src',
+  );
+  assert.match(
+    project.run('returnslip', ['list', '--open']).stdout,
+    /src\/app\.js[^]*Also open: the stash/,
+  );
+});

@@ -2,12 +2,14 @@ import { existsSync } from 'node:fs';
 import type { RunControl } from '../checks/run.ts';
 import type { Attempt } from '../contract/dispatch.ts';
 import type { Receipt } from '../contract/receipt.ts';
+import type { Repository } from '../git/repository.ts';
 import type { GradeRequest } from '../grade/request.ts';
 import { hostAgents } from '../hosts/agents.ts';
 import { readSubject } from '../observe/subject.ts';
 import type { Dispatch } from '../store/dispatch.ts';
 import { ifWritable } from '../store/files.ts';
 import { jobOf } from '../store/history.ts';
+import { readEachLog } from '../store/log.ts';
 import { normaliseText, refuseOversize } from '../text/read-text.ts';
 import type { MadeReceipt } from './grade.ts';
 import {
@@ -56,7 +58,7 @@ export async function receipt(options: ReceiptOptions = {}): Promise<Receipt> {
     }),
   );
   signal?.throwIfAborted();
-  return dispatch && awaitsEnding(dispatch) ? record(made, dispatch) : made.receipt;
+  return dispatch && awaitsEnding(dispatch) ? record(made, dispatch, located.here) : made.receipt;
 }
 
 /** Hooks and jobs end their own dispatches. */
@@ -66,13 +68,21 @@ function awaitsEnding({ id, host, log }: Dispatch): boolean {
 }
 
 /** A caller that polls adds to the record only when something has changed. */
-function record(made: MadeReceipt, { log }: Dispatch): Receipt {
+function record(made: MadeReceipt, { log }: Dispatch, here: Repository): Receipt {
   const gistOf = ({ receipt: each, changes, doubtful }: MadeReceipt | Attempt): string => {
     const checks = each?.checks.map(({ name, result, tests }) => [name, result, tests]);
     return JSON.stringify([{ ...each, checks }, changes, doubtful]);
   };
   const earlier = log.standingAttempt();
-  if (earlier?.receipt && gistOf(earlier) === gistOf(made)) return earlier.receipt;
+  // Work that was restored and lost again reads the same, and is a new loss.
+  const isLostAgain = (): boolean =>
+    made.receipt.findings.some(({ undo }) => undo) &&
+    readEachLog(here, (each) =>
+      each.all('restored').some(({ at }) => at > log.gradedAt),
+    ).values.includes(true);
+  if (earlier?.receipt && gistOf(earlier) === gistOf(made) && !isLostAgain()) {
+    return earlier.receipt;
+  }
   ifWritable(() => log.append('attempt', made));
   return made.receipt;
 }

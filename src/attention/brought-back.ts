@@ -1,8 +1,7 @@
 // Work can come back without `restore`: by hand, from an editor, or by a git command.
 import { join } from 'node:path';
-import { pathsOf } from '../git/changes.ts';
+import { diffCommits, pathsOf } from '../git/changes.ts';
 import { sameEntry } from '../git/entry.ts';
-import { describeObjects } from '../git/objects.ts';
 import { readStashes, refsContaining } from '../git/refs.ts';
 import { askGit } from '../git/run.ts';
 import { changesToIgnored } from '../observe/harm/ignored.ts';
@@ -13,32 +12,37 @@ import { type Dispatch, ignoredFilesOf, readDispatch } from '../store/dispatch.t
 import { Log } from '../store/log.ts';
 import type { TreeNow } from './trees-now.ts';
 
-/** Each hunk of the lost edit is there again, or a later commit has that very version. */
-export async function filesBack(
-  log: Log,
-  at: number,
-  paths: string[],
-  tree: TreeNow,
-): Promise<string[]> {
+export function filesBack(log: Log, at: number, paths: string[], tree: TreeNow): Promise<string[]> {
   const { snapshot, legs } = dispatchAt(log, at);
   const edits = carryForward(snapshot, legs)
     .uncommitted.filter(({ path }) => paths.includes(path))
-    .map(({ path, committed, disk }): Edit => ({
-      path,
-      without: committed,
-      with: disk,
-      now: tree.entryOf(path),
-    }));
+    .map(({ path, committed, disk }) => ({ path, without: committed, with: disk }));
+  return editsBack(edits, snapshot.top.head, tree);
+}
+
+/** `restore` reads the baseline of the last leg, in which someone may have saved another version. */
+export function restorableFiles(log: Log, at: number, paths: string[]): string[] {
+  const [then, now] = [dispatchAt(log, at), readDispatch(log)].map(
+    ({ snapshot, legs }) =>
+      new Map(carryForward(snapshot, legs).before.top.dirty.map(({ path, disk }) => [path, disk])),
+  );
+  return paths.filter((path) => sameEntry(then!.get(path) ?? null, now!.get(path) ?? null));
+}
+
+/** Each hunk of the lost edit is there again, or a commit after `since` has that very version. */
+async function editsBack(
+  lost: Omit<Edit, 'now'>[],
+  since: string | null,
+  tree: TreeNow,
+): Promise<string[]> {
+  const edits = lost.map((edit) => ({ ...edit, now: tree.entryOf(edit.path) }));
   // A file that is as it was before the edit has plainly not got it back.
   const touched = edits.filter((edit) => !sameEntry(edit.without, edit.now));
   const measured = await measureSurvival(tree.store, touched, { files: [] }).catch(() => []);
   // `lossOf` excuses one line that was written over, but writing over a lost line is not its return.
   const back = pathsOf(measured.filter(({ hunks }) => hunks.every(isKept)));
-  const since = snapshot.top.head;
   for (const edit of edits.filter(({ path }) => !back.includes(path))) {
-    if (edit.with && since !== tree.head && (await isCommitted(edit.with.oid, since, tree))) {
-      back.push(edit.path);
-    }
+    if (edit.with && (await isCommitted(edit.with.oid, since, tree))) back.push(edit.path);
   }
   return back;
 }
@@ -48,8 +52,8 @@ async function isCommitted(
   since: string | null,
   { store }: TreeNow,
 ): Promise<boolean> {
-  const range = since ? `${since}..HEAD` : 'HEAD';
-  const args = ['log', '-1', '--format=%H', '--no-patch', `--find-object=${blob}`, range];
+  const range = ['HEAD', '--branches', ...(since ? [`^${since}`] : [])];
+  const args = ['log', '-1', '--format=%H', '--no-patch', `--find-object=${blob}`, ...range];
   return Boolean(await askGit(store.repository.root, args));
 }
 
@@ -96,14 +100,21 @@ export async function isParkedWorkBack(
   const folder = /^git -C '?(.+?)'? branch /.exec(undo)?.[1] ?? '';
   const refs = await refsContaining(join(root, folder), commit).catch(() => []);
   if (refs.length || (await readStashes(root)).some(({ id }) => id === commit)) return true;
-  const versions = await describeObjects(
-    store,
-    paths.map((path) => `${commit}:${path}`),
-  );
-  return (
-    versions.size > 0 &&
-    paths.every((path) => versions.get(`${commit}:${path}`)?.oid === tree.entryOf(path)?.oid)
-  );
+  if (folder || !paths.length) return false;
+
+  // A stash that was popped is on no list, and its lines are in the files.
+  const base = (await askGit(root, ['merge-base', commit, 'HEAD'])) ?? null;
+  const differences = await Promise.all([
+    diffCommits(root, base, commit).catch(() => []),
+    // A stash keeps untracked files in its third parent.
+    diffCommits(root, null, `${commit}^3`).catch(() => []),
+  ]);
+  const edits = differences
+    .flatMap((each) => [...each])
+    .filter(([path]) => paths.includes(path))
+    .map(([path, { before, after }]) => ({ path, without: before, with: after, wasParked: true }));
+  const back = await editsBack(edits, base, tree);
+  return paths.every((path) => back.includes(path));
 }
 
 /** Without the legs that came later, which take the lost state for the new baseline. */

@@ -9,6 +9,7 @@ import {
   filesBack,
   ignoredFilesBack,
   isParkedWorkBack,
+  restorableFiles,
   siblingsFilesBack,
 } from './brought-back.ts';
 import { newerWorkIn } from './newer-work.ts';
@@ -89,7 +90,10 @@ async function stillGone(
   }
   const source = sourceOf(finding) ?? log.id;
   const wanted = { source, since: at, isGraded: code === 'work-wiped' };
-  const unrestored = paths.filter((file) => !restorations.cover(file, wanted));
+  const covered = paths.filter((file) => restorations.cover(file, wanted));
+  const restored =
+    source === log.id && covered.length ? restorableFiles(log, at, covered) : covered;
+  const unrestored = paths.filter((file) => !restored.includes(file));
   let back: string[] = [];
   if (tree && unrestored.length) {
     if (code === 'work-wiped') back = siblingsFilesBack(sourceOf(finding), unrestored, tree);

@@ -21,6 +21,8 @@ export interface Problem {
   finding?: Finding;
   /** Of a loss: the files in which its command would replace newer work. */
   newer?: string[];
+  /** The reasons of the same dispatch's other open problems. */
+  also?: string[];
 }
 
 export interface Standing {
@@ -56,7 +58,12 @@ export function withStandings<Result>(
         ? undefined
         : await problemOfReturn(log, { losses, moved, tree });
       const problems = [...losses.flatMap(problemOfLoss), ...(ofReturn ? [ofReturn] : [])];
-      return { open: log.isDismissed ? undefined : problems.sort(gravestFirst)[0], losses, moved };
+      const [gravest, ...rest] = log.isDismissed ? [] : problems.sort(gravestFirst);
+      return {
+        open: gravest && { ...gravest, also: rest.map(({ reason }) => reason) },
+        losses,
+        moved,
+      };
     }),
   );
 }

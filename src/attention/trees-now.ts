@@ -53,10 +53,6 @@ export class TreeNow {
     this.#unlisted = new Set([...snapshot.top.ignored, ...submodules.map(([name]) => `${name}/`)]);
   }
 
-  get head(): string | null {
-    return this.#snapshot.top.head;
-  }
-
   entryOf(file: string): Entry {
     return this.#files.get(file) ?? null;
   }

@@ -35,7 +35,10 @@ export function addTool<Input extends TObject, Output extends TObject>(
   name: string,
   { input, output, run, ...listing }: Tool<Input, Output>,
 ): void {
-  const schemas = { inputSchema: forSdk(input), outputSchema: forSdk(output, outlineOf(output)) };
+  const schemas = {
+    inputSchema: forSdk(input, withoutLengths(input)),
+    outputSchema: forSdk(output, outlineOf(output)),
+  };
   server.registerTool(name, { ...listing, ...schemas }, async (args, { mcpReq }) => {
     const progressToken = mcpReq._meta?.progressToken;
     let sent = 0;
@@ -65,8 +68,16 @@ function outlineOf({ required }: TObject): object {
   return { type: 'object', required };
 }
 
+/** No model needs to be told that a name may not be empty. The validator still holds it to that. */
+function withoutLengths(schema: TObject): object {
+  const text = JSON.stringify(schema, (key, value: unknown) =>
+    /^(?:min|max)Length$/.test(key) ? undefined : value,
+  );
+  return JSON.parse(text) as object;
+}
+
 /** With our own validator, so that a fault is worded as it is on the command line. */
-function forSdk(schema: TObject, listed: object = schema): StandardSchemaWithJSON {
+function forSdk(schema: TObject, listed: object): StandardSchemaWithJSON {
   const json = (): Record<string, unknown> => ({ ...listed });
   return {
     '~standard': {

@@ -22,7 +22,14 @@ const MOST_QUIET_TURNS = 10;
 /** `problem` says in one sentence why it is open. */
 export interface Row extends DispatchSummary {
   open: boolean;
-  problem: { kind: string; next: string; reason: string; undo?: string; newer?: string[] } | null;
+  problem: {
+    kind: string;
+    next: string;
+    reason: string;
+    undo?: string;
+    newer?: string[];
+    also?: string[];
+  } | null;
 }
 
 export function formatList(all: Row[], { showsAll }: { showsAll: boolean }): string {
@@ -44,6 +51,7 @@ export function formatOpen(rows: Row[]): string {
       `  ${problem!.reason}.`,
       ...warningOf(problem!.newer).map((line) => `  ${line}`),
       ...(problem!.undo ? [`  To undo: ${problem!.undo}`] : []),
+      ...(problem!.also ?? []).map((reason) => `  Also open: ${reason}.`),
     ]
       .map(safeLine)
       .join('\n'),

@@ -57,9 +57,9 @@ Example:
 
 function publishProblem(open?: Problem): Pick<Row, 'open' | 'problem'> {
   if (!open) return { open: false, problem: null };
-  const { kind, next, reason, finding, newer } = open;
+  const { kind, next, reason, finding, newer, also } = open;
   const undo = kind === 'loss' ? finding?.undo : undefined;
-  return { open: true, problem: { kind, next, reason, undo, newer } };
+  return { open: true, problem: { kind, next, reason, undo, newer, also } };
 }
 
 export const statsCommand = defineCommand({
