@@ -16,7 +16,7 @@ if (values.fuzz) process.env.FUZZ_SECONDS ??= '60';
 const files = readdirSync('test', { recursive: true, encoding: 'utf8' })
   .filter((file) => file.endsWith('.test.ts') && !file.includes('node_modules'))
   .map((file) => path.join('test', file))
-  .filter((file) => !wanted.length || wanted.some((part) => file.includes(part)));
+  .filter((file) => !wanted.length || wanted.some((part) => file.includes(path.normalize(part))));
 if (!files.length) throw new Error(`No test file matches ${wanted.join(', ')}`);
 
 ensureBuilt();

@@ -195,3 +195,42 @@ test(
     assert.equal(project.sh('actionlint'), '');
   },
 );
+
+/** Runs the last two lines of the docs' GitLab job, in a merged-results pipeline. */
+function onGitLab(describe, more = {}) {
+  const { project } = pullRequest(ADD, () => '');
+  const [target, head] = project.sh('git rev-parse HEAD^1 HEAD^2').split('\n');
+  const docs = fs.readFileSync(path.join(ROOT, 'docs/ci.md'), 'utf8');
+  const { script } = parse(/```yml\n(returnslip:[^]*?)```/.exec(docs)[1]).returnslip;
+  const env = {
+    ...process.env,
+    GITHUB_EVENT_PATH: '',
+    PATH: `${ROOT}/bin${path.delimiter}${process.env.PATH}`,
+    CI_MERGE_REQUEST_DIFF_BASE_SHA: project.base,
+    CI_MERGE_REQUEST_TARGET_BRANCH_SHA: target,
+    CI_MERGE_REQUEST_SOURCE_BRANCH_SHA: head,
+    CI_MERGE_REQUEST_DESCRIPTION: describe(head).slice(0, 2700),
+    ...more,
+  };
+  const lines = script.slice(1).join('\n').replaceAll('/tmp/', '../');
+  return spawnSync('sh', ['-c', lines], { cwd: project.root, env, encoding: 'utf8' });
+}
+
+test("on GitLab, the target's later commits are not the author's", () => {
+  const run = onGitLab((commit) => report({ commit, ...NEW }) + '\nMore.'.repeat(900));
+  assert.match(run.stdout, /^verdict status=usable .* next=accept/, run.stdout + run.stderr);
+});
+
+test('a report that GitLab cut off does not pass as no report', () => {
+  for (const before of [2690, 2640, 5000]) {
+    const describe = (commit) => `${'x'.repeat(before)}\n${report({ commit, ...NEW })}`;
+    assertRefused(onGitLab(describe), /cut the description/);
+  }
+  const isWhole = { CI_MERGE_REQUEST_DESCRIPTION_IS_TRUNCATED: 'false' };
+  assert.match(onGitLab(() => 'x'.repeat(2700), isWhole).stdout, /^receipt /);
+});
+
+test("the project's own workflow passes actionlint", needs('actionlint -version'), () => {
+  const workflow = fs.readFileSync(path.join(ROOT, '.github/workflows/test.yml'), 'utf8');
+  assert.equal(new Project({ '.github/workflows/test.yml': workflow }).sh('actionlint'), '');
+});

@@ -163,3 +163,19 @@ test('a return that is saved in the worktree is no change, named or piped in', a
   project.write('return.md', input.toUpperCase());
   assert.match(grade('-').stdout, /file-unclaimed[^]*return\.md/);
 });
+
+test('check --json gives the error and its code on exit 2, beside the line for a person', () => {
+  const project = new Project();
+  for (const [args, code] of [
+    [['--dispatch', 'nobody'], 'dispatch'],
+    [['--no-such-flag'], 'usage'],
+    [['missing.md'], 'input'],
+  ]) {
+    const { status, stdout, stderr } = project.run(GATE, [...args, '--json'], { input: 'Done.' });
+    const { error, ...rest } = JSON.parse(stdout);
+    assert.deepEqual(
+      [status, rest, stderr],
+      [2, { schema_version: 1, code }, `returnslip: ${error}\n`],
+    );
+  }
+});

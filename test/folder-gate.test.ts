@@ -119,6 +119,6 @@ test('bad usage of the folder form exits 2, and -h is a probe', () => {
   assertRefused(gate(project, ...NAMED, '--expect-sidecars', '1.0'), /whole number/);
   assertRefused(gate(project, ...NAMED, '--expect-index', ''), /needs a value/);
   assertRefused(gate(project, ...NAMED, '--newer-than', 'gone'), /does not exist/);
-  assertRefused(gate(project, ...NAMED, '--json'), /not a folder/);
+  assert.match(JSON.parse(gate(project, ...NAMED, '--json').stdout).error, /not a folder/);
   assert.match(gate(project, '-h').stdout, /Deterministic acceptance gate/);
 });

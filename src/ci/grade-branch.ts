@@ -31,6 +31,8 @@ export interface BranchRequest {
   head?: string;
   name?: string;
   description: string;
+  /** CI has cut the description short, so a report may be in the rest. */
+  isCut?: boolean;
   brief?: string;
 }
 
@@ -53,6 +55,13 @@ export async function gradeBranch(
   const brief =
     request.brief === undefined ? {} : settleBrief(parseBrief(request.brief), root, config);
   const parsed = await readAmongProse(request.description);
+  if (request.isCut && parsed?.block.kind !== 'report') {
+    throw new ReturnslipError(
+      'input',
+      'GitLab cut the description at 2,700 characters, and what is left has no whole report. ' +
+        'Put the report first, shorten the description, or give --report the whole text.',
+    );
+  }
 
   return withScratchStore(repository, async (store) => {
     const grading: GradeRequest = {

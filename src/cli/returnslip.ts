@@ -29,11 +29,14 @@ const COMMANDS: Record<string, Listing> = {
     "Copy a verifier's verdict into its artifact",
     () => import('./commands/stamp.ts').then(own),
   ],
-  list: ['List the dispatches', records('listCommand')],
-  show: ['Show one, with claimed beside found', records('showCommand')],
+  list: ['List what agents did or, with --open, what needs attention', records('listCommand')],
+  show: ['Show one dispatch, with claimed beside found', records('showCommand')],
   stats: ['Count verdicts and findings, by agent and model', records('statsCommand')],
   page: ['Write the history as one HTML file', () => import('./commands/page.ts').then(own)],
-  restore: ['Bring files back from a baseline', () => import('./commands/restore.ts').then(own)],
+  restore: [
+    'Bring back files that an agent changed or lost',
+    () => import('./commands/restore.ts').then(own),
+  ],
   dismiss: ['Close a dispatch', records('dismissCommand')],
   prune: ['Remove expired records', records('pruneCommand')],
   'pre-commit': [
@@ -50,18 +53,27 @@ const COMMANDS: Record<string, Listing> = {
 };
 const NAMES = Object.keys(COMMANDS);
 
-const help = `Checks a subagent's report against the disk.
+const EVERYDAY = ['list', 'show', 'restore', 'page', 'init', 'doctor'];
+
+function listOf(names: string[]): string {
+  return names.map((name) => `  ${name.padEnd(12)}${COMMANDS[name]![0]}`).join('\n');
+}
+
+const help = `Checks what a coding agent says against the disk, and brings back work that it lost.
 
 Usage: returnslip COMMAND [options]
 
-${Object.entries(COMMANDS)
-  .map(([name, [summary]]) => `  ${name.padEnd(12)}${summary}`)
-  .join('\n')}
+Every day:
+${listOf(EVERYDAY)}
+
+For agents, scripts and upkeep:
+${listOf(NAMES.filter((name) => !EVERYDAY.includes(name)))}
   hook        Answer a host's event on standard input. It takes --host NAME and --seconds N
 
 Each command has its own --help. --version prints the version.
 
-Example:
+Examples:
+  returnslip list --open
   id=$(returnslip begin)                         # then let the agent work
   returnslip check return.md --dispatch "$id"`;
 

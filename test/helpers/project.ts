@@ -11,8 +11,9 @@ import { report } from './report.ts';
 export const ROOT = path.join(import.meta.dirname, '..', '..');
 export const CONFIG = '.claude/returnslip.yaml';
 
-const scratch = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'returnslip-test-')));
-after(() => fs.rmSync(scratch, { recursive: true, force: true }));
+const scratch = fs.realpathSync.native(fs.mkdtempSync(path.join(os.tmpdir(), 'returnslip-test-')));
+// Windows keeps a folder busy for a moment after the last process has left it.
+after(() => fs.rmSync(scratch, { recursive: true, force: true, maxRetries: 5 }));
 
 // XDG_CACHE_HOME would move Go's cache too, and each test file would compile its library again.
 process.env.RETURNSLIP_CACHE_DIR = path.join(scratch, 'cache');
@@ -165,7 +166,7 @@ git submodule add -q ../lib lib; git commit -qm submodule`;
 /** Runs the command that a finding's fix gives in backticks, as a user would paste it. */
 export function runFix(project, { fix }) {
   const [, command] = /`([^`]+)`/.exec(fix);
-  return project.sh(`PATH="${ROOT}/bin:$PATH"; ${command}`);
+  return project.sh(`PATH="$(cd '${ROOT}/bin' && pwd):$PATH"; ${command}`);
 }
 
 /** Asserts exit 2, nothing on standard output, and one line that names the cause. */

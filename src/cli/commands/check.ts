@@ -2,9 +2,10 @@ import path from 'node:path';
 import { check } from '../../api/check.ts';
 import { formatGrade } from '../../render/grade.ts';
 import { lookAt } from '../../system/files.ts';
+import { errorObjectOf } from '../../text/error-message.ts';
 import { readTextFile, readTextStream } from '../../text/read-text.ts';
 import { safeJson } from '../../text/safe-text.ts';
-import { defineCommand, print, usageError } from '../command.ts';
+import { type Command, defineCommand, print, printJson, usageError } from '../command.ts';
 import { wantsColour, withControl } from '../terminal.ts';
 
 const help = `Deterministic acceptance gate: grades a subagent's return against the disk.
@@ -22,7 +23,7 @@ Usage: check-dispatch-artifact [RETURN | -] [options]
                   The agent's .jsonl transcript: proves its preload, and sums its tokens.
   --fresh         Run the checks in a throwaway checkout: the baseline plus the agent's changes.
   --lenient       Make faults of structure warnings.
-  --json          Print the whole grade as JSON.
+  --json          Print the whole grade as JSON or, on exit 2, the error and its code.
   -h, --help      Print this help.
   --version       Print the version.
 
@@ -47,7 +48,7 @@ const FOLDER_FLAGS = {
   'expect-sidecars': 'string',
 } as const;
 
-export const command = defineCommand({
+const gate = defineCommand({
   help,
   flags: {
     dispatch: 'string',
@@ -81,3 +82,10 @@ export const command = defineCommand({
     return grade.status === 'usable' ? 0 : 1;
   },
 });
+
+/** A program gets the error's code too. The line on standard error and exit 2 follow from the throw. */
+export const command: Command = (args) =>
+  gate(args).catch((error: unknown) => {
+    if (args.includes('--json')) printJson(errorObjectOf(error));
+    throw error;
+  });

@@ -7,6 +7,7 @@ import {
   writeOutputs,
   writeSummary,
 } from '../../ci/github.ts';
+import { readMergeRequest } from '../../ci/gitlab.ts';
 import { gradeBranch, type BranchGrade } from '../../ci/grade-branch.ts';
 import { formatFailureMarkdown, formatMarkdown } from '../../ci/markdown.ts';
 import { redacted } from '../../ci/redacted.ts';
@@ -77,13 +78,15 @@ async function gradeByFlags(flags: Flags<typeof FLAGS>): Promise<BranchGrade> {
   const event = readEvent();
   const base = flags.base ?? event.base;
   if (base === undefined) throw usageError('this is no pull request of GitHub, so give --base.');
+  const description = flags.report
+    ? readTextFile(flags.report, 'the report')
+    : (event.description ?? '');
   const request = {
+    ...readMergeRequest(description),
     ...event,
     isBaseNamed: flags.base !== undefined,
     base,
-    description: flags.report
-      ? readTextFile(flags.report, 'the report')
-      : (event.description ?? ''),
+    description,
     brief: flags.brief && readTextFile(flags.brief, 'the brief'),
   };
   return withControl((control) => gradeBranch(process.cwd(), request, control));

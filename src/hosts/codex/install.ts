@@ -17,7 +17,7 @@ interface HooksFile {
 const CODEX_HOOKS = '.codex/hooks.json';
 /** One string, as Codex drops a hook's `args`. */
 const COMMAND = 'returnslip hook --host codex';
-const EVENTS: Record<string, { matcher?: string; timeout?: number }> = {
+const EVENTS: Record<string, { matcher?: string; timeout: number }> = {
   SessionStart: { timeout: 60 },
   UserPromptSubmit: { timeout: 600 },
   PreToolUse: { matcher: '.*(spawn_agent|followup_task|send_input|apply_patch)', timeout: 120 },
@@ -25,7 +25,8 @@ const EVENTS: Record<string, { matcher?: string; timeout?: number }> = {
   SubagentStop: { timeout: 600 },
   PostToolUse: { timeout: 600 },
   Stop: { timeout: 600 },
-  SessionEnd: {},
+  // Codex gives this event one second by default, which a cold start of Node can miss.
+  SessionEnd: { timeout: 3 },
 };
 
 export function install(root: string): string[] {
