@@ -10,6 +10,7 @@ import { observeIgnoredSources } from '../observe/ignored-sources.ts';
 import { observeSuppressions } from '../observe/suppressions.ts';
 import { observeRedefinitions } from '../observe/tests/check-definitions.ts';
 import type { Details, GradingTerms, Work } from '../rules/facts.ts';
+import { unreportedIn } from './own-changes.ts';
 
 export async function inspect(
   work: Work,
@@ -22,7 +23,7 @@ export async function inspect(
     !owesReport || Object.keys(report?.counts ?? {}).some((name) => name.startsWith('lines_'));
   const measure = (some: Change[]): Promise<LineStats> =>
     measureChanges(store, countsLines || mayHoldRename(some) ? some : []);
-  const own = changes.filter(({ owner, reportedEarlier }) => owner === 'agent' && !reportedEarlier);
+  const own = unreportedIn(changes);
 
   const ownCommits = work.commits.filter(
     ({ id, owner }) => owner === 'agent' && (legs?.sinceReport?.commits.has(id) ?? true),

@@ -14,6 +14,7 @@ import { readSubject } from '../observe/subject.ts';
 import { hasTests } from '../observe/tests/presence.ts';
 import type { ReadRun } from '../observe/tests/unrun.ts';
 import type { CheckFacts, Details, Facts, GradingTerms, Work } from '../rules/facts.ts';
+import { unreportedIn } from './own-changes.ts';
 import type { GradeRequest } from './request.ts';
 import { changesToCompare, testReaderFor } from './tests/read-tests.ts';
 
@@ -42,9 +43,7 @@ export async function runChecksOn(
 
   const { isOutsideGit, isMergedWithBase } = request;
   const isCutOff = parsed?.signals.truncated === true || parsed?.agentMessage.cutOff !== undefined;
-  const own = work.changes.filter(
-    ({ owner, reportedEarlier }) => owner === 'agent' && !reportedEarlier,
-  );
+  const own = unreportedIn(work.changes);
   const needsProof = brief.require_proof === true && (report?.verdict ?? 'complete') === 'complete';
   const canCompare = !isCutOff && !isOutsideGit && (own.length > 0 || needsProof);
   const undone = new Set(pathsOf(changesToCompare(work, terms)));

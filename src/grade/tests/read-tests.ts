@@ -9,6 +9,7 @@ import { belongsToTests } from '../../observe/tests/belonging.ts';
 import { observeTests, type TestFacts } from '../../observe/tests/compare.ts';
 import { readChangedTexts } from '../../observe/tests/texts.ts';
 import type { Details, GradedChange, GradingTerms, Work } from '../../rules/facts.ts';
+import { unreportedIn } from '../own-changes.ts';
 
 /** `more` has further results, by a check's name. */
 export type TestReader = (
@@ -16,12 +17,11 @@ export type TestReader = (
   more?: Map<string, TestResults>,
 ) => Promise<TestFacts>;
 
-/** The agent's changes that no usable report has told of. A test from an earlier leg is still a proof. */
+/** A test from an earlier leg is still a proof. */
 export function changesToCompare({ changes }: Work, { brief }: GradingTerms): GradedChange[] {
-  return changes.filter(
-    ({ owner, reportedEarlier }) =>
-      owner === 'agent' && (brief.require_proof === true || !reportedEarlier),
-  );
+  return brief.require_proof
+    ? changes.filter(({ owner }) => owner === 'agent')
+    : unreportedIn(changes);
 }
 
 /** Starts to read at once, so that git works while the checks do. */
