@@ -3,6 +3,7 @@ import { ReturnslipError, messageOf } from '../contract/errors.ts';
 import type { HookAnswer } from '../contract/host.ts';
 import { LIMITS } from '../contract/limits.ts';
 import { defaultHost, hostNamed, type NamedHost } from '../hosts/registry.ts';
+import { withRunnableCommands } from '../render/windows-commands.ts';
 import type { Hook } from './handler.ts';
 
 /** A module that is imported only here is set up only for its own event. */
@@ -52,7 +53,7 @@ export async function run(payload: unknown, args: string[]): Promise<void> {
     const event = host.readEvent(payload);
     const control = { signal: deadline.signal, deadline: Date.now() + seconds * 1000 };
     const reply = event && (await answer({ ...event, host, control }));
-    const text = reply ? host.writeAnswer(event, reply) : '';
+    const text = reply ? host.writeAnswer(event, runnable(reply)) : '';
     // Git may still be at work on a baseline that was given up. It ends with its closed pipe.
     if (event?.kind === 'deliver' && event.turn === 'starts') {
       if (text) process.stdout.write(text, () => process.exit());
@@ -62,6 +63,18 @@ export async function run(payload: unknown, args: string[]): Promise<void> {
     // The work goes on. If this costs the verdict, delivery tells the parent.
     complain(error);
   }
+}
+
+function runnable(reply: HookAnswer): HookAnswer {
+  // That text is the parent's own prompt.
+  if (reply.kind === 'rewrite') return reply;
+  if (reply.kind !== 'notice') return { ...reply, text: withRunnableCommands(reply.text) };
+  const { forParent, forPerson } = reply;
+  return {
+    ...reply,
+    forParent: forParent && withRunnableCommands(forParent),
+    forPerson: forPerson && withRunnableCommands(forPerson),
+  };
 }
 
 /** Reads `--flag value` and `--flag=value`. Empty for a flag that lacks its value. */

@@ -1,6 +1,7 @@
 // Takes the baseline. That is done for every subagent, as its brief may not be known yet.
 import { recordLeg, takeBaseline } from '../dispatch/record.ts';
 import { mainCheckout, tryRepository, type Repository } from '../git/repository.ts';
+import { howToRun } from '../render/windows-commands.ts';
 import { readDispatch } from '../store/dispatch.ts';
 import { keptObjects } from '../store/files.ts';
 import { recordHeartbeat } from '../store/heartbeat.ts';
@@ -34,7 +35,10 @@ export const onStart: Handler<'start'> = async (hook) => {
   }
   markRun(repository, session, agent.id);
   const { announceResults, rewritePrompts } = host.can;
-  if (announceResults && rewritePrompts) return undefined;
+  if (announceResults && rewritePrompts) {
+    const text = howToRun();
+    return text ? { kind: 'instruct', text } : undefined;
+  }
   const subagent = await findSubagent(hook, agent);
   if (!announceResults) awaitAgent(subagent, hook.parent);
   return rewritePrompts ? undefined : instructionsFor(subagent, hook);

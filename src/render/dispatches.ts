@@ -15,6 +15,7 @@ import { doneLines } from './done.ts';
 import { formatGrade, type FormatOptions } from './grade.ts';
 import { formatReceipt } from './receipt.ts';
 import { table } from './table.ts';
+import { withRunnableCommands } from './windows-commands.ts';
 
 const MOST_CLAIMS = 60;
 const MOST_QUIET_TURNS = 10;
@@ -56,10 +57,8 @@ export function formatOpen(rows: Row[]): string {
       .map(safeLine)
       .join('\n'),
   );
-  return [
-    ...entries,
-    '`returnslip show ID` tells more, and `returnslip dismiss ID` closes one.',
-  ].join('\n\n');
+  const help = '`returnslip show ID` tells more, and `returnslip dismiss ID` closes one.';
+  return withRunnableCommands([...entries, help].join('\n\n'));
 }
 
 function warningOf(newer: string[] = []): string[] {
@@ -121,7 +120,11 @@ export function formatDetail(
     `dispatch ${id}${agent ? ` (${agent})` : ''} in ${root}: ${stateName(dispatch)}`,
     ...(task ? [`task: ${task}`] : []),
     ...(problem
-      ? [`open: ${problem.reason}.${problem.undo ? ` To undo: ${problem.undo}` : ''}`]
+      ? [
+          withRunnableCommands(
+            `open: ${problem.reason}.${problem.undo ? ` To undo: ${problem.undo}` : ''}`,
+          ),
+        ]
       : []),
     ...warningOf(newer),
     ...(back.length

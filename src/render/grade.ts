@@ -3,6 +3,7 @@ import type { Baseline, Claim, Finding, Grade } from '../contract/grade.ts';
 import { LIMITS } from '../contract/limits.ts';
 import { clip, safeLine, someOf } from '../text/safe-text.ts';
 import { forAnyFolder } from './findings/recovery.ts';
+import { withRunnableCommands } from './windows-commands.ts';
 
 export interface FormatOptions {
   /** Adds ANSI colour. Default: false. */
@@ -30,7 +31,7 @@ export function formatWithin(grade: Grade, characters: number, color = false): s
   let room = characters - footer.length - FRAME_CHARACTERS;
   let shown = 0;
   for (const finding of grade.findings) {
-    const text = formatFinding(forAnyFolder(finding), paint);
+    const text = withRunnableCommands(formatFinding(forAnyFolder(finding), paint));
     if (text.length > room) break;
     parts.push(text);
     room -= text.length;

@@ -6,6 +6,7 @@ import { pathsOf } from '../git/changes.ts';
 import { plural } from '../text/plural.ts';
 import { clip, safeLine, someOf } from '../text/safe-text.ts';
 import { forAnyFolder } from './findings/recovery.ts';
+import { withRunnableCommands } from './windows-commands.ts';
 
 const MOST_FILES = 20;
 const MOST_COMMITS = 5;
@@ -32,7 +33,7 @@ export function formatReceipt(receipt: Receipt): string {
   let room = LIMITS.receiptCharacters - first.length - FRAME_CHARACTERS;
   const fit = (lines: string[], what: string, most = Infinity): string[] => {
     const shown: string[] = [];
-    for (const line of lines.slice(0, most).map(safeLine)) {
+    for (const line of lines.slice(0, most).map((each) => withRunnableCommands(safeLine(each)))) {
       if (line.length >= room) break;
       shown.push(line);
       room -= line.length + 1;

@@ -1,7 +1,7 @@
 // Parses a shell command, which may be huge, broken or PowerShell.
 import { forEachChild, parse, type ParsedScript, type SyntaxNode } from 'unbash';
 
-const LONGEST_COMMAND = 100_000;
+export const LONGEST_COMMAND = 100_000;
 /** The parser reads the text again for each open `$(`, which takes seconds at its own limit. */
 const DEEPEST_PARENTHESES = 32;
 const PLAIN_WORDS = /^[\w./][\w ./:@*=-]*$/;

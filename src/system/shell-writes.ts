@@ -7,6 +7,7 @@ import type { GitMove } from '../contract/agent.ts';
 import { Arguments, isKnown, UNKNOWN, valueOf } from './command-line.ts';
 import { gitMovesOf } from './git-moves.ts';
 import { filesWrittenByPython } from './inline-python.ts';
+import { powerShellAsBash } from './powershell-as-bash.ts';
 import { programWrites } from './program-writes.ts';
 import { filesWrittenByTool } from './tool-writes.ts';
 import { parseCommand } from './shell-syntax.ts';
@@ -77,7 +78,9 @@ const MOST_REMEMBERED = 100;
 /** An agent runs the same few commands again and again. */
 const remembered = new Map<string, { cwd: string; writes: ShellWrites }>();
 
-export function shellWrites(command: string, cwd: string): ShellWrites {
+/** `tool` is the host's name for the tool that ran the command. */
+export function shellWrites(script: string, cwd: string, tool?: string): ShellWrites {
+  const command = tool === 'PowerShell' ? powerShellAsBash(script) : script;
   const known = remembered.get(command);
   const writes = known?.cwd === cwd ? known.writes : findWrites(command, cwd);
   if (remembered.size === MOST_REMEMBERED) remembered.clear();

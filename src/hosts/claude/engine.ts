@@ -13,9 +13,10 @@ interface ResultMessage {
   session_id?: string;
 }
 
-const READING_TOOLS = [
-  ...['Read', 'Grep', 'Glob'],
-  ...['Bash(git status *)', 'Bash(git diff *)', 'Bash(git log *)', 'Bash(git show *)'],
+const READING_TOOLS = ['Read', 'Grep', 'Glob'];
+const COMMANDS = [
+  ...['git status *', 'git diff *', 'git log *', 'git show *'],
+  ...['returnslip run-checks', 'returnslip run-checks *'],
 ];
 const EDITING_TOOLS = ['Edit', 'Write', 'NotebookEdit'];
 
@@ -51,12 +52,17 @@ export const claudeEngine: Engine = {
   },
 };
 
+export function shellRules(checks: readonly string[], platform: NodeJS.Platform): string[] {
+  // A rule cannot hold a parenthesis.
+  const commands = [...COMMANDS, ...checks.filter((command) => !/[()]/.test(command))];
+  const shells = platform === 'win32' ? ['Bash', 'PowerShell'] : ['Bash'];
+  return shells.flatMap((shell) => commands.map((command) => `${shell}(${command})`));
+}
+
 function commandFor({ role, model, mend, recordFile, tools, checks }: EngineRequest): string[] {
   const allowed = tools ?? [
     ...READING_TOOLS,
-    ...['Bash(returnslip run-checks)', 'Bash(returnslip run-checks *)'],
-    // A rule cannot hold a parenthesis.
-    ...checks.flatMap((command) => (/[()]/.test(command) ? [] : `Bash(${command})`)),
+    ...shellRules(checks, process.platform),
     ...(role === 'worker' ? EDITING_TOOLS : []),
   ];
   const session = mend?.answer.record?.session;

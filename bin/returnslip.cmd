@@ -1,0 +1,1 @@
+@node.exe "%~dp0returnslip" %*
