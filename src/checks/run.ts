@@ -126,15 +126,15 @@ async function runAndRead(
   check: NamedCheck,
   { signal, onSpawn }: ProcessControl,
 ): Promise<CheckRun> {
-  const { name, run: command } = check;
+  const { name, run: command, shell, words } = check;
   const cwd = path.resolve(root, check.cwd ?? '.');
   const env = { ...given, ...markAsCheckIn(root) };
   for (const each of ECOSYSTEMS) {
     Object.assign(env, each.noReplay?.({ run: command, root, cwd, env }));
   }
   const seconds = check.timeout_seconds ?? LIMITS.checkSeconds;
-  const files = check.words ?? (check.files && argumentsFor(check.files, root, cwd));
-  if (files?.length === 0) {
+  const files = check.files && argumentsFor(check.files, root, cwd);
+  if ((words ?? files)?.length === 0) {
     return { name, command, result: 'pass', ending: 'no file to check', durationMs: 0, log: '' };
   }
 
@@ -161,7 +161,8 @@ async function runAndRead(
   };
 
   const started = Date.now();
-  const ending = await runShell({ command, files, cwd, env, seconds, signal, onSpawn, onLine });
+  const job = { command, shell, files, words, cwd, env, seconds };
+  const ending = await runShell({ ...job, signal, onSpawn, onLine });
   const read = ending.kind === 'exited' ? withReports(output.results) : undefined;
   const results = read && (await withWholePaths(read, root, cwd));
   const described = describeEnding(ending, seconds, missingProgram);
@@ -198,7 +199,12 @@ function argumentsFor(files: string[], root: string, cwd: string): string[] {
   return files
     .map((file) => path.join(root, file))
     .filter((file) => existsSync(file))
-    .map((file) => path.relative(cwd, file).replace(/^[-@+]/, './$&'));
+    .map((file) =>
+      path
+        .relative(cwd, file)
+        .replaceAll(path.sep, '/')
+        .replace(/^[-@+]/, './$&'),
+    );
 }
 
 function describeEnding(

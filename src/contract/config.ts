@@ -10,6 +10,9 @@ const Check = Closed({
   tests: Type.Optional(
     Type.Array(Name, { description: 'Its test files, fixtures and helpers, as globs' }),
   ),
+  shell: Type.Optional(
+    Type.Enum(['sh', 'cmd'], { description: 'On Windows. Default: by the syntax of the command' }),
+  ),
   cwd: Type.Optional(Name),
   paths: Type.Optional(Type.Array(Name, { description: 'Run only if one of these changed' })),
   timeout_seconds: Type.Optional(Seconds),

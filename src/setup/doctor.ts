@@ -20,6 +20,7 @@ import { lastHeartbeat } from '../store/heartbeat.ts';
 import { givenUpAt } from '../store/slow-baseline.ts';
 import { isOnPath } from '../system/on-path.ts';
 import { PLUGIN_ROOT } from '../system/plugin-root.ts';
+import { chooseShell } from '../system/shell-choice.ts';
 import { runShell } from '../system/shell.ts';
 
 export interface Diagnosis {
@@ -52,7 +53,7 @@ export async function doctor(cwd: string): Promise<Diagnosis[]> {
     subject = 'config';
     const checkout = mainCheckout(repository);
     const config = loadConfig(checkout);
-    diagnoses.push(examineConfig(checkout, config));
+    diagnoses.push(examineConfig(checkout, config), ...examineOtherCommands(config));
     for (const check of configuredChecks(config)) {
       diagnoses.push(await examineCheck(repository, check));
     }
@@ -181,6 +182,19 @@ function examineConfig(checkout: string, config: Config): Diagnosis {
   };
 }
 
+/** Nothing for a command that has a shell to run in. */
+function examineOtherCommands({ setup, counters = {} }: Config): Diagnosis[] {
+  const ofCounters = Object.entries(counters).map(([name, { run }]) => ({
+    subject: `counter ${name}`,
+    command: run,
+  }));
+  return [{ subject: 'setup', command: setup }, ...ofCounters].flatMap(({ subject, command }) => {
+    const start = command === undefined ? undefined : chooseShell({ command });
+    if (!start || 'shell' in start) return [];
+    return { subject, state: 'error', detail: `${start.refusal}.` };
+  });
+}
+
 async function examineCheck(repository: Repository, check: NamedCheck): Promise<Diagnosis> {
   const { name, run, cwd = '.', timeout_seconds: seconds = 0 } = check;
   const subject = `check ${name}`;
@@ -192,13 +206,16 @@ async function examineCheck(repository: Repository, check: NamedCheck): Promise<
   });
   if (!existsSync(folder)) return fault(`there is no folder ${cwd}. Make it`);
 
+  const start = chooseShell({ command: run, shell: check.shell });
+  if ('refusal' in start) return { subject, state: 'error', detail: `${start.refusal}.` };
+  const { shell } = start;
   const program = /^(?:\w+=\S* +)*([\w./-]+)(?: |$)/.exec(run)?.[1];
-  const lookUp = `${process.platform === 'win32' ? 'where' : 'command -v'} ${program}`;
+  const lookUp = `${shell === 'cmd' ? 'where' : 'command -v'} ${program}`;
   // `cd` is no program, which only a POSIX shell overlooks.
   const found =
     program &&
     program !== 'cd' &&
-    (await runShell({ command: lookUp, cwd: folder, seconds: 10, onLine: () => {} }));
+    (await runShell({ command: lookUp, shell, cwd: folder, seconds: 10, onLine: () => {} }));
   if (found && (found.kind !== 'exited' || found.status !== 0)) {
     return fault(`${program} is not on PATH. Install it`);
   }

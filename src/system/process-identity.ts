@@ -1,64 +1,98 @@
-// A pid alone is no proof of life, as pids are reused. A pid with its start time is.
+// A pid alone is no proof of life, as pids are reused. A pid with its start time is. But only proof
+// counts as death: a sandbox may hide a living process, whose job and files must be left alone.
 import { spawnSync } from 'node:child_process';
 import { readFileSync, statSync } from 'node:fs';
 import { uptime } from 'node:os';
+import { errnoOf } from '../contract/errors.ts';
 
 export interface ProcessIdentity {
   pid: number;
+  /** Missing where the system would not tell. */
   started?: string;
   seenAt: number;
 }
 
-const DAY_MS = 86_400_000;
-
-export function identify(pid: number): ProcessIdentity {
-  return { pid, started: startOf(pid), seenAt: Date.now() };
+/** The ways to ask a system about a process. Each throws if it is refused. */
+export interface ProcessProbes {
+  platform: NodeJS.Platform;
+  procStat: (pid: number) => string;
+  ps: (pid: number) => string;
+  signal: (pid: number) => void;
 }
 
-export function isAlive({ pid, started }: ProcessIdentity): boolean {
-  return started !== undefined && startOf(pid) === started;
+const THIS_SYSTEM: ProcessProbes = {
+  platform: process.platform,
+  procStat: (pid) => readFileSync(`/proc/${pid}/stat`, 'utf8'),
+  ps(pid) {
+    const env = { PATH: process.env.PATH, LC_ALL: 'C', TZ: 'UTC' };
+    const args = ['-o', 'stat=,lstart=', '-p', String(pid)];
+    const { stdout, error } = spawnSync('ps', args, { encoding: 'utf8', env });
+    if (error) throw error;
+    return stdout;
+  },
+  signal: (pid) => void process.kill(pid, 0),
+};
+
+const DAY_MS = 86_400_000;
+
+export function identify(pid: number, probes = THIS_SYSTEM): ProcessIdentity {
+  return { pid, started: lookFor(pid, probes)?.started, seenAt: Date.now() };
+}
+
+export function isAlive({ pid, started }: ProcessIdentity, probes = THIS_SYSTEM): boolean {
+  const now = lookFor(pid, probes);
+  return now !== undefined && (!started || !now.started || now.started === started);
 }
 
 /**
  * Whether the process group of this id is still the one that the process led. An id is not reused
  * while its group has members, but that proves nothing across a reboot.
  */
-export function mayLeadGroup(leader: ProcessIdentity): boolean {
+export function mayLeadGroup(leader: ProcessIdentity, probes = THIS_SYSTEM): boolean {
   // There, nothing tells a reused pid from the first process that had it.
-  if (process.platform === 'win32') return false;
-  const started = startOf(leader.pid);
-  if (started !== undefined) return started === leader.started;
-  return Date.now() - leader.seenAt < Math.min(uptime() * 1000, DAY_MS);
-}
-
-/** Nothing for a process that has ended, even if its parent has not collected it yet. */
-function startOf(pid: number): string | undefined {
-  try {
-    if (process.platform === 'linux') {
-      const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
-      const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-      return fields[0] === 'Z' ? undefined : fields[19];
-    }
-    process.kill(pid, 0);
-    // Windows has no quick way to ask for a start time.
-    if (process.platform === 'win32') return 'unknown';
-    const env = { PATH: process.env.PATH, LC_ALL: 'C', TZ: 'UTC' };
-    const { stdout } = spawnSync('ps', ['-o', 'stat=,lstart=', '-p', String(pid)], {
-      encoding: 'utf8',
-      env,
-    });
-    return /^\s*[^Z\s]\S*\s+(.+)/.exec(stdout)?.[1];
-  } catch {
-    return undefined;
-  }
+  if (probes.platform === 'win32') return false;
+  const now = lookFor(leader.pid, probes);
+  if (now) return now.started !== undefined && now.started === leader.started;
+  return Date.now() - leader.seenAt < Math.min((unlessRefused(uptime) ?? 0) * 1000, DAY_MS);
 }
 
 /** Containers and sandboxes may share a folder, and a pid means nothing across them. */
 export function pidNamespace(): string {
-  return String(statSync('/proc/self/ns/pid', { throwIfNoEntry: false })?.ino ?? 0);
+  return String(unlessRefused(() => statSync('/proc/self/ns/pid').ino) ?? 0);
 }
 
 /** False where that cannot be told. */
-export function hasEnded(pid: number, namespace?: string): boolean {
-  return namespace === pidNamespace() && startOf(pid) === undefined;
+export function hasEnded(pid: number, namespace?: string, probes = THIS_SYSTEM): boolean {
+  return namespace === pidNamespace() && !lookFor(pid, probes);
+}
+
+/** Nothing for a process that has ended, even if its parent has not collected it yet. */
+function lookFor(pid: number, probes: ProcessProbes): { started?: string } | undefined {
+  // A signal to 0 or less asks about a group.
+  if (!Number.isInteger(pid) || pid <= 0 || pid >= 2 ** 31) return undefined;
+  const [state, started] = unlessRefused(() => stateAndStart(pid, probes)) ?? [];
+  if (state) return state.startsWith('Z') ? undefined : { started };
+  try {
+    probes.signal(pid);
+    return {};
+  } catch (error) {
+    return errnoOf(error) === 'ESRCH' ? undefined : {};
+  }
+}
+
+function stateAndStart(pid: number, probes: ProcessProbes): (string | undefined)[] {
+  // Windows has no quick way to ask for a start time.
+  if (probes.platform === 'win32') return [];
+  if (probes.platform !== 'linux') return /^\s*(\S+)\s+(.+)/.exec(probes.ps(pid))?.slice(1) ?? [];
+  const stat = probes.procStat(pid);
+  const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+  return [fields[0], fields[19]];
+}
+
+function unlessRefused<Answer>(ask: () => Answer): Answer | undefined {
+  try {
+    return ask();
+  } catch {
+    return undefined;
+  }
 }

@@ -12,7 +12,7 @@ export interface ProcessControl {
 }
 
 export interface ProcessJob extends ProcessControl {
-  /** Text is a shell command. A list is a program and its arguments, which no shell sees. */
+  /** Text is for /bin/sh, or cmd.exe on Windows. A list is a program and its arguments. */
   command: string | string[];
   cwd: string;
   seconds: number;

@@ -35,7 +35,7 @@ function* analysesOf(part: Part): Iterable<ProposedCheck> {
   if ((isConfigured || automation.includes('golangci-lint')) && isOnPath('golangci-lint')) {
     yield { name: 'golangci-lint', run: 'golangci-lint run --fix=false' };
   }
-  if (/\bgo[ -]?fmt\b/.test(automation) && process.platform !== 'win32') {
+  if (/\bgo[ -]?fmt\b/.test(automation)) {
     yield { name: 'gofmt', run: GOFMT, paths: ['**/*.go'] };
   }
 }

@@ -9,8 +9,6 @@ export function lockfileChecks(part: Part): ProposedCheck[] {
   const lockfile = MANAGERS[manager].lockfiles.find((file) => part.has(file));
   if (!lockfile || part.ignores(lockfile)) return [];
   const run = commandFor(manager, part);
-  // Checks run in cmd.exe there.
-  if (process.platform === 'win32' && run.startsWith(SCRATCH)) return [];
   const manifests = workspaceGlobs(part).length ? '**/package.json' : 'package.json';
   const settings = manager === 'pnpm' ? ['pnpm-workspace.yaml'] : [];
   return [lockfileCheck(manager, run, [manifests, lockfile, ...settings])];
