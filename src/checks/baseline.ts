@@ -62,6 +62,7 @@ function plain(text: string): string {
   return text
     .replace(/(?<=\.\w{1,4})(?::\d+)+|\bline \d+|\b0x[0-9a-f]+|\d+ lines cut/gi, '#')
     .replace(/\b\d+(?:\.\d+)? ?m?s\b|duration_ms:? [\d.]+|\d{4}-\d\d-\d\d[T ][\d:_.]+Z?/g, '#')
+    .replace(/\b[a-z]:[\\/]+(?:[^\\/:'"\n]+[\\/]+){0,5}?Temp[\\/][^\s'"]*/gi, '#')
     .replace(
       /(?:\/private)?\/(?:tmp|var\/folders)\/[^\s'"]*|(?<=^npm \w+ (?:path|location) ).*/gm,
       '#',

@@ -8,12 +8,14 @@ import type { TestResults } from '../contract/test-results.ts';
 import { seemsToRunTests } from '../ecosystems/commands.ts';
 import { ECOSYSTEMS } from '../ecosystems/index.ts';
 import { lookAt } from '../system/files.ts';
+import { withSlashes } from '../system/printed-paths.ts';
 import type { ProcessControl, ProcessEnding } from '../system/process.ts';
 import { runShell } from '../system/shell.ts';
 import { LogExcerpt } from './log-excerpt.ts';
 import { markAsCheckIn, nestingShownBy } from './nesting.ts';
 import { OutputReader } from '../ecosystems/output-reader.ts';
 import { withWholePaths } from './package-files.ts';
+import { rootRemover, withSlashedFiles } from './printed-files.ts';
 import { watchReports } from './readers/reports.ts';
 import type { NamedCheck } from './select.ts';
 
@@ -149,9 +151,10 @@ async function runAndRead(
   let missingProgram: string | undefined;
   let idleTarget: string | undefined;
   let nesting: string | undefined;
+  const withoutRoot = rootRemover(root);
   const onLine = (printed: string, stream: 'stdout' | 'stderr'): void => {
     // Without the root, a run reads the same in any checkout.
-    const line = printed.replaceAll(root + path.sep, '');
+    const line = withoutRoot(printed);
     const saysMissing = stream === 'stderr' ? MISSING_PROGRAM : MISSING_IN_TASK;
     if (saysMissing.test(line)) missingProgram = line;
     idleTarget ??= /^g?make: ['`](.+)' is up to date\.$/.exec(line)?.[1];
@@ -164,7 +167,7 @@ async function runAndRead(
   const job = { command, shell, files, words, cwd, env, seconds };
   const ending = await runShell({ ...job, signal, onSpawn, onLine });
   const read = ending.kind === 'exited' ? withReports(output.results) : undefined;
-  const results = read && (await withWholePaths(read, root, cwd));
+  const results = read && (await withWholePaths(withSlashedFiles(read), root, cwd));
   const described = describeEnding(ending, seconds, missingProgram);
   // Tests that failed beside the refused call are still a failure.
   const isRefused = described.result === 'fail' && !results?.failures.length;
@@ -199,12 +202,7 @@ function argumentsFor(files: string[], root: string, cwd: string): string[] {
   return files
     .map((file) => path.join(root, file))
     .filter((file) => existsSync(file))
-    .map((file) =>
-      path
-        .relative(cwd, file)
-        .replaceAll(path.sep, '/')
-        .replace(/^[-@+]/, './$&'),
-    );
+    .map((file) => withSlashes(path.relative(cwd, file)).replace(/^[-@+]/, './$&'));
 }
 
 function describeEnding(

@@ -1,5 +1,6 @@
 // The programs that a command line runs, as far as its words tell.
 import { posix } from 'node:path';
+import { withSlashedWords } from '../system/printed-paths.ts';
 import { commandsIn } from '../system/shell-syntax.ts';
 import { ECOSYSTEMS, TOOLS } from './index.ts';
 import { isInPackages, isLockfile } from './output.ts';
@@ -22,7 +23,7 @@ const NAMES_ANALYSIS =
 
 /** The simple commands of a script, each from its program on: `npx jest a` gives `jest a`. */
 export function programsIn(script: string): string[][] {
-  return commandsIn(script).map(withoutWrappers);
+  return commandsIn(withSlashedWords(script)).map(withoutWrappers);
 }
 
 function withoutWrappers(words: string[]): string[] {
@@ -75,7 +76,9 @@ export function isLockfileCheck({ name, paths }: { name: string; paths?: string[
 }
 
 function purposesOf(command: string): Tool['purpose'][] {
-  const steps = commandsIn(command).filter(([program = '']) => !BUILT_IN.has(program));
+  const steps = commandsIn(withSlashedWords(command)).filter(
+    ([program = '']) => !BUILT_IN.has(program),
+  );
   return steps.map((words) => purposeOf(withoutWrappers(words)));
 }
 

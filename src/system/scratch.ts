@@ -25,7 +25,8 @@ export async function withScratch<Result>(
 
 export function makeScratch(parent: string): string {
   const name = `returnslip-scratch-${pidNamespace()}-${process.pid}-`;
-  return realpathSync(mkdtempSync(path.join(parent, name)));
+  // Only the system's own call spells out a short name of Windows, such as `RUNNER~1`.
+  return realpathSync.native(mkdtempSync(path.join(parent, name)));
 }
 
 export function canMakeScratch(): boolean {

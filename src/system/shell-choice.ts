@@ -82,8 +82,9 @@ function inWindowsSh(sh: string, { command, files, words = files }: ShellCommand
   const quoted = (words ?? []).map((word) => `'${word.replaceAll("'", `'\\''`)}'`);
   const body = words ? withFilesAs(command, '"$@"') : command;
   const script = `unset RETURNSLIP_SCRIPT; set -- ${quoted.join(' ')}; ${body}`;
-  if (script.length > LONGEST_ON_WINDOWS)
+  if (script.length > LONGEST_ON_WINDOWS) {
     return { refusal: tooLong('Windows', LONGEST_ON_WINDOWS) };
+  }
   return {
     shell: 'sh',
     command: [sh, '-c', 'eval "${RETURNSLIP_SCRIPT:?}"'],

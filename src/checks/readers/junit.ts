@@ -1,10 +1,10 @@
 // Reads files of JUnit XML or TRX into one runner's results.
 import { readFileSync, statSync } from 'node:fs';
-import path from 'node:path';
 import { LIMITS } from '../../contract/limits.ts';
 import type { RunnerResults, TestResults } from '../../contract/test-results.ts';
 import { Collector, resultsOf } from '../../ecosystems/reader.ts';
 import { groupBy } from '../../text/group.ts';
+import { rootRemover } from '../printed-files.ts';
 import { casesIn, type XmlCase } from './xml-cases.ts';
 
 type Reported = XmlCase & { report: string };
@@ -46,7 +46,7 @@ function casesOf(root: string, files: string[]): Reported[] | undefined {
     if (files.some((file) => statSync(file).size > LIMITS.junitBytes)) return undefined;
     return files.flatMap((report) => {
       // Some writers give absolute paths, which would differ from one checkout to the next.
-      const xml = readFileSync(report, 'utf8').replaceAll(root + path.sep, '');
+      const xml = rootRemover(root)(readFileSync(report, 'utf8'));
       return casesIn(xml).map((each) => ({ ...each, report }));
     });
   } catch {

@@ -5,6 +5,7 @@ import { homedir } from 'node:os';
 import path from 'node:path';
 import { lookAt, namesIn } from '../../system/files.ts';
 import { insideRoot, locate, realPath } from '../../system/paths.ts';
+import { withSlashedWords } from '../../system/printed-paths.ts';
 import { runShell } from '../../system/shell.ts';
 import { withFoldersMoved } from '../../text/move-folders.ts';
 import type { FreshCheckout, InstalledPackages, Isolation, TreeSince } from '../ecosystem.ts';
@@ -14,6 +15,8 @@ const MANIFEST =
   /^(?:pyproject\.toml|setup\.(?:py|cfg)|Pipfile|.*(?:requirements|constraints).*\.txt)$/;
 const LOCKFILE = /^(?:(?:uv|poetry|pdm|Pipfile)\.lock|pylock\.toml)$/;
 const PYTHON_TOOL = /\b(?:python[\d.]*|pip3?|pytest|uv|poetry|tox|nox)\b/;
+const PROGRAM_IN_FOLDER =
+  /(~|\$HOME|\$\{HOME\})?((?:(?<=^|\s)[A-Za-z]:)?[\w./-]+)\/(?:bin|Scripts)\//g;
 
 /** As `requests>=2`, Poetry's `requests = "^2"`, or a bare `"requests",` in a list. */
 const REQUIREMENT =
@@ -80,10 +83,10 @@ async function chosenByVersionManager({ lenders, signal }: FreshCheckout): Promi
   return lines.filter((line) => path.isAbsolute(line) && isEnvironment(line));
 }
 
-/** As in `.venv/bin/pytest`, or `~/envs/shop/bin/python`. */
+/** As in `.venv/bin/pytest`, `.venv\Scripts\pytest.exe` or `~/envs/shop/bin/python`. */
 function namedInCommands({ commands, lenders }: FreshCheckout): string[] {
   return commands.flatMap(({ run, cwd = '.' }) =>
-    [...run.matchAll(/(~|\$HOME|\$\{HOME\})?([\w./-]+)\/(?:bin|Scripts)\//g)].flatMap(
+    [...withSlashedWords(run).matchAll(PROGRAM_IN_FOLDER)].flatMap(
       ([, home, folder = '']) =>
         lenders
           .map((tree) => path.resolve(tree, cwd, home ? homedir() + folder : folder))

@@ -140,7 +140,8 @@ class Diagnostic {
   }
 
   #read(line: string, failure: Failure): void {
-    const file = /^location: '(.*?)(?::\d+)*'$/.exec(line)?.[1];
+    // The quotes are JavaScript's, so each backslash of a Windows path is doubled.
+    const file = /^location: '(.*?)(?::\d+)*'$/.exec(line)?.[1]?.replace(/\\+/g, '\\');
     if (file) Object.assign(failure, { file, isLoadError: file === failure.name });
     if (/^ {0,2}\w+:/.test(line)) this.#isTelling = TELLING_KEY.test(line);
     if (this.#isTelling) explain(failure.message, line.replace(/^error:(?: [|>]-?$)?/, ''));
