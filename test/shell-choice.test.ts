@@ -80,6 +80,7 @@ test('cmd.exe is given nothing that it would cut short', () => {
   const more = { ...lint, files: [...files, ...files, ...files] };
   assert.match(onWindows(more, 'sh.exe').refusal, /too long for Windows/);
   assert.match(onWindows({ ...lint, words: ['a" & exit 0'] }).refusal, /quote/);
+  assert.equal(onWindows({ ...lint, files: ['%OS%.js'] }, 'sh.exe').shell, 'sh');
   assert.deepEqual(onWindows({ ...lint, files: ['src/a&b.js'] }), {
     shell: 'cmd',
     command: 'eslint "%RETURNSLIP_FILE_0%"',

@@ -57,15 +57,15 @@ function chooseOnWindows(given: ShellCommand, { findSh }: ShellSystem): ShellCho
   return forCmd ?? { refusal: 'it is written for sh, and none was found. Install Git for Windows' };
 }
 
-/** cmd.exe has no arguments to hand on, but expands a variable only once. */
+/** cmd.exe has no arguments to hand on, so each goes in a variable. */
 function inCmd({ command, files, words }: ShellCommand): ShellChoice {
   const line = command.trim();
   const args = words ?? files?.map((file) => file.replaceAll('/', '\\'));
   if (/[\r\n]/.test(line)) {
     return { refusal: 'cmd.exe would run only its first line. Join the lines with &&' };
   }
-  if (args?.some((word) => /["\r\n]/.test(word))) {
-    return { refusal: 'cmd.exe cannot pass on an argument that has a quote or a line break' };
+  if (args?.some((word) => /["%\r\n]/.test(word))) {
+    return { refusal: 'cmd.exe may change an argument that has a quote, a % or a line break' };
   }
   const variables = (args ?? []).map((word, at) => [`RETURNSLIP_FILE_${at}`, word] as const);
   const filledWith = (texts: string[]): string =>
