@@ -17,10 +17,22 @@ export type PathMatcher = (path: string) => boolean;
  */
 export type FenceSide = 'inside' | 'side-effect' | 'outside' | 'forbidden';
 
+/**
+ * Globs go by the system and not by the disk, so that the rules, which read no disk, the write hook
+ * and the checks all agree.
+ */
+function globsIgnoreCase(platform: NodeJS.Platform): boolean {
+  return platform === 'win32' || platform === 'darwin';
+}
+
+export function isConfigPath(path: string, platform = process.platform): boolean {
+  return CONFIG_PATHS.includes(globsIgnoreCase(platform) ? path.toLowerCase() : path);
+}
+
 /** Matches root-relative paths against globs. One that starts with `!` takes paths out again. */
-export function matcher(globs: readonly string[]): PathMatcher {
-  const included = globs.filter((glob) => !isNegated(glob)).map(compile);
-  const excluded = globs.filter(isNegated).map((glob) => compile(glob.slice(1)));
+export function matcher(globs: readonly string[], platform = process.platform): PathMatcher {
+  const included = globs.filter((glob) => !isNegated(glob)).map((glob) => compile(glob, platform));
+  const excluded = globs.filter(isNegated).map((glob) => compile(glob.slice(1), platform));
   const onlyExcludes = excluded.length > 0 && included.length === 0;
   return (path) =>
     (onlyExcludes || included.some((matches) => matches(path))) &&
@@ -40,7 +52,7 @@ export function territoryOf(brief: Brief): PathMatcher | undefined {
 export function forbiddenMatcher(brief: Brief, config: Config): PathMatcher {
   // Kept apart, so that a `!` in the brief cannot lift what the config forbids.
   const forbidden = [matcher(brief.forbid ?? []), matcher(config.forbid ?? [])];
-  return (path) => CONFIG_PATHS.includes(path) || forbidden.some((matches) => matches(path));
+  return (path) => isConfigPath(path) || forbidden.some((matches) => matches(path));
 }
 
 /** The files whose tests the agent may change, by `allow_test_changes`. */
@@ -73,7 +85,7 @@ function isNegated(glob: string): boolean {
   return /^!(?!\()./.test(glob);
 }
 
-function compile(glob: string): PathMatcher {
+function compile(glob: string, platform: NodeJS.Platform): PathMatcher {
   const pattern = glob
     .replace(/^(?:\.\/)+/, '')
     .replace(/\/+$/, '')
@@ -82,6 +94,8 @@ function compile(glob: string): PathMatcher {
   if (pattern === '' || pattern === '.') return () => true;
   // A folder's name covers its content, but `src/*` still means one level.
   const patterns = /[*?][^/]*$/.test(pattern) ? [pattern] : [pattern, `${pattern}/**`];
-  const matches = picomatch(patterns, { dot: true, flags: 's', windows: false });
+  // The capital in `*Test.java` starts a word: `Latest.java` is not meant.
+  const flags = globsIgnoreCase(platform) && !/\*[A-Z]/.test(pattern) ? 'si' : 's';
+  const matches = picomatch(patterns, { dot: true, flags, windows: false });
   return (path) => matches(path);
 }

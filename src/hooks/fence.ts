@@ -3,7 +3,8 @@ import path from 'node:path';
 import { worktreeRoots } from '../git/repository.ts';
 import { formatFenceRefusal } from '../render/notices.ts';
 import { fenceOf } from '../rules/fence-side.ts';
-import { locate } from '../system/paths.ts';
+import { spellingOnDisk } from '../system/letter-case.ts';
+import { locate, withDrive } from '../system/paths.ts';
 import { storedTerms } from '../store/pending.ts';
 import { findSubagent, termsOf } from './agent.ts';
 import type { Handler } from './handler.ts';
@@ -20,10 +21,15 @@ export const guardFence: Handler<'write'> = async (hook) => {
 
   // A fence is about the repository. A scratch file elsewhere is the host's to allow.
   const roots = worktreeRoots(agent.repository);
-  const places = hook.files.flatMap((file) => locate(roots, path.resolve(hook.cwd, file)) ?? []);
+  const places = hook.files.flatMap(
+    (file) => locate(roots, path.resolve(hook.cwd, withDrive(file))) ?? [],
+  );
   if (!terms) return undefined;
   const sideOf = fenceOf(terms.brief, start.config ?? {});
   // A package manager may rewrite a lockfile as a side effect. An edit tool writes it on purpose.
-  const outside = places.find((place) => sideOf(place.path) !== 'inside');
-  return outside && { kind: 'deny', text: formatFenceRefusal(outside.path, terms.brief) };
+  const outside = places
+    .map((place) => spellingOnDisk(place.root, place.path))
+    .find((name) => sideOf(name) !== 'inside');
+  if (outside === undefined) return undefined;
+  return { kind: 'deny', text: formatFenceRefusal(outside, terms.brief) };
 };

@@ -3,6 +3,7 @@ import type { OpenCall, Transcript } from '../contract/agent.ts';
 import type { PathMatcher } from '../contract/fence.ts';
 import type { Activity } from '../contract/writers.ts';
 import { covers } from '../git/entry.ts';
+import { pathKeyIn } from '../system/letter-case.ts';
 import { insideRoot } from '../system/paths.ts';
 import { escapeRegExp } from '../text/safe-text.ts';
 import { lookAt } from '../system/files.ts';
@@ -16,15 +17,18 @@ export function activityOf(
   root: string,
   { begun, since }: { begun: number; since: number },
 ): Activity {
+  const keyOf = pathKeyIn(root);
   const matcherOf = (
     kind: 'edits' | 'overwrites' | 'shellWrites' | 'amendments' | 'reverts',
     from = since,
   ): PathMatcher => {
     const recent = transcripts.flatMap((each) => [...each[kind]]).filter(([, at]) => at >= from);
     const written = new Set(
-      recent.map(([file]) => `${insideRoot(root, file) ?? '..'}${file.endsWith('/') ? '/' : ''}`),
+      recent
+        .map(([file]) => `${insideRoot(root, file) ?? '..'}${file.endsWith('/') ? '/' : ''}`)
+        .map(keyOf),
     );
-    return (file) => covers(written, file);
+    return (file) => covers(written, keyOf(file));
   };
   const commands = transcripts.flatMap(({ commitCommands }) => commitCommands).join('\n');
   const asMessage = (subject: string): RegExp =>
@@ -39,7 +43,9 @@ export function activityOf(
       const inside = at >= since ? insideRoot(root, file) : undefined;
       return inside ? [[inside, at] as const] : [];
     });
-  const editedAt = new Map(edits.toSorted(([, a], [, b]) => a - b));
+  const editedAt = new Map(
+    edits.toSorted(([, a], [, b]) => a - b).map(([file, at]) => [keyOf(file), at]),
+  );
   const [edited, overwrote, shellWrote] = [
     matcherOf('edits'),
     matcherOf('overwrites'),
@@ -53,7 +59,7 @@ export function activityOf(
   const reverted = matcherOf('reverts');
   const modifiedAt = (file: string): number => lookAt(path.join(root, file))?.mtimeMs ?? Infinity;
   const changedSinceEdit: PathMatcher = (file) =>
-    modifiedAt(file) > (editedAt.get(file) ?? Infinity) + CLOCK_SLACK_MS;
+    modifiedAt(file) > (editedAt.get(keyOf(file)) ?? Infinity) + CLOCK_SLACK_MS;
   return {
     couldHaveWritten: (file) => everEdited(file) || changedDuring(allCalls, path.join(root, file)),
     ranCommands: calls.length > 0,

@@ -5,6 +5,7 @@ import type { AgentRef, AgentSource, Step } from '../contract/agent.ts';
 import type { IgnoredFile } from '../contract/snapshot.ts';
 import { type Failure, identityOf } from '../contract/test-results.ts';
 import { birthOf } from '../git/ignored.ts';
+import { pathKeyIn } from '../system/letter-case.ts';
 import { insideRoot } from '../system/paths.ts';
 import { shellWrites } from '../system/shell-writes.ts';
 import { testRunIn } from './test-runs.ts';
@@ -61,6 +62,7 @@ export async function readOwnIgnored(
   agent: AgentRef,
   { root, files, begun }: { root: string; files: IgnoredFile[]; begun: number },
 ): Promise<Set<string>> {
+  const keyOf = pathKeyIn(root);
   const startsWhole = new Map<string, boolean>();
   const spans: Pick<Step, 'from' | 'to'>[] = [];
   await agents.readSteps(agent, (step) => {
@@ -68,7 +70,7 @@ export async function readOwnIgnored(
     if (!from || to >= begun || (kind !== 'shell' && kind !== 'edit')) return;
     spans.push({ from, to });
     for (const file of filesWrittenIn(step)) {
-      const name = insideRoot(root, file) ?? '';
+      const name = keyOf(insideRoot(root, file) ?? '');
       if (!startsWhole.has(name)) startsWhole.set(name, writesWhole(step, file));
     }
   });
@@ -76,7 +78,8 @@ export async function readOwnIgnored(
     spans.some(({ from, to }) => at >= from - TICK_MS && at <= to + TICK_MS);
   // An edit of the person's file may put a new one in its place, so a birth counts only for a build's output.
   const own = files.filter(
-    (file) => isInCall(file.modified_at) && (startsWhole.get(file.path) ?? isInCall(birthOf(file))),
+    (file) =>
+      isInCall(file.modified_at) && (startsWhole.get(keyOf(file.path)) ?? isInCall(birthOf(file))),
   );
   return new Set(own.map((file) => file.path));
 }

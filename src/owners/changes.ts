@@ -1,6 +1,6 @@
 // Whose change is it? The first line that fits decides, from the surest evidence to the least sure.
 import type { Attempt, FileState } from '../contract/dispatch.ts';
-import { CONFIG_PATHS } from '../contract/fence.ts';
+import { isConfigPath } from '../contract/fence.ts';
 import type { Owner, Ownership } from '../contract/owner.ts';
 import type { Activity, Sibling } from '../contract/writers.ts';
 import { type Change, pathsOf, stateMatcher } from '../git/changes.ts';
@@ -91,8 +91,7 @@ function byCircumstance(
     const makers = siblings.filter(({ made }) => made(change));
     const suspects = siblings.filter(({ mayHaveMade }) => mayHaveMade(change));
     const fenced = fencedFor(path, suspects, allow);
-    const isNewConfig =
-      CONFIG_PATHS.includes(path) && kind === 'created' && evidence.mayHoldNewConfig;
+    const isNewConfig = isConfigPath(path) && kind === 'created' && evidence.mayHoldNewConfig;
 
     if (makers.length) return ownedBy('other', 'sibling-grade', idsOf(makers));
     if (wasIdle(path)) return ownedBy('other', 'agent-idle');

@@ -1,5 +1,5 @@
 // Did the agent stay inside its fence? A path is treated alike whether it is listed or not.
-import { CONFIG_PATHS, type PathMatcher } from '../contract/fence.ts';
+import { isConfigPath, type PathMatcher } from '../contract/fence.ts';
 import { pathsOf } from '../git/changes.ts';
 import { groupBy } from '../text/group.ts';
 import type { Facts } from './facts.ts';
@@ -37,7 +37,7 @@ export function* fenceRule({
   const crossed = [...pathsOf(groups.get('crossed') ?? []), ...hidden, ...ignored.crossed];
   // A person has to be able to change the config in a pull request.
   const mayBePersons = !owesReport && facts.comparison.subject.isFromElsewhere;
-  const isConfig = (path: string): boolean => mayBePersons && CONFIG_PATHS.includes(path);
+  const isConfig = (path: string): boolean => mayBePersons && isConfigPath(path);
   for (const [redefines, paths] of groupBy(new Set(crossed), isConfig)) {
     yield redefines ? review('check-redefined', { paths }) : error('fence-crossed', { paths });
   }

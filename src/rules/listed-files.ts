@@ -70,6 +70,8 @@ function* judgeAlike(group: Entry[], { truncated, facts }: RuleInput): RuleResul
       return yield* all('unchecked', 'git does not track it, and the baseline has no record of it');
     case 'unreadable':
       return yield* all('unchecked', 'its folder cannot be read');
+    case 'respelt':
+      return yield* all('unchecked', 'its name differs from the one in git only by letter case');
     case 'other-branch':
       return yield* all('unchecked', 'changed on a branch that is not checked out');
     case 'earlier-commit':

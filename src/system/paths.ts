@@ -16,15 +16,31 @@ export function realPath(file: string): string {
     : file;
 }
 
+/** Git Bash spells `C:\shop` as `/c/shop`, which Node on Windows would take for `C:\c\shop`. */
+export function withDrive(file: string, platform = process.platform, exists = existsSync): string {
+  if (platform !== 'win32') return file;
+  const typed = /^\/(?:cygdrive\/)?([a-z])(?:\/|$)/i.exec(file);
+  // A path from a transcript has been resolved against its command's folder already.
+  const resolved = /^[a-z]:\\([a-z])\\/i.exec(file);
+  const start = typed ?? (resolved && !exists(resolved[0]) ? resolved : null);
+  if (!start) return file;
+  return path.win32.join(`${start[1]!.toUpperCase()}:\\`, file.slice(start[0].length));
+}
+
+/** A temporary folder on Windows often has a short name in its path, such as `RUNNER~1`. */
+function withLongNames(folder: string): string {
+  return process.platform === 'win32' && /~\d/.test(folder) ? realPath(folder) : folder;
+}
+
 /**
  * A path as git names it, or nothing if it lies outside the root. Links among its folders are
  * resolved. The file itself is never followed or opened.
  */
 export function insideRoot(root: string, file: string): string | undefined {
   if (/^~[/\\]/.test(file)) return undefined;
-  const absolute = path.resolve(root, file);
+  const absolute = path.resolve(root, withDrive(file));
   const resolved = path.join(realPath(path.dirname(absolute)), path.basename(absolute));
-  const relative = path.relative(root, resolved);
+  const relative = path.relative(withLongNames(root), resolved);
   // On macOS, git composes the accents that the file system has decomposed.
   const parts = (process.platform === 'darwin' ? relative.normalize() : relative).split(path.sep);
   return parts[0] === '..' || path.isAbsolute(parts.join(path.sep)) ? undefined : parts.join('/');

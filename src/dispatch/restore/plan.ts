@@ -19,8 +19,10 @@ import type { ObjectStore } from '../../git/objects.ts';
 import { takeSnapshot, unreadableIn } from '../../git/snapshot.ts';
 import { WRITE_AHEAD_LOG } from '../../observe/harm/write-ahead-log.ts';
 import { canRead, lookAt, permissionsOf } from '../../system/files.ts';
+import { foldCase, ignoresCase, pathKeyIn } from '../../system/letter-case.ts';
 import { isOwnName } from '../../system/paths.ts';
 import { CHANGED_MEANWHILE, fileAt, fingerprintAt } from './current.ts';
+import { takenAlong } from './other-spellings.ts';
 import { permissionsFor } from './permissions.ts';
 import type { RestoreSource } from './source.ts';
 import {
@@ -79,6 +81,31 @@ export async function planRestore(
     if (reason) obstacles.push({ path: version.path, reason });
     else versions.push({ ...version, seen: fingerprintAt(root, version.path) });
   }
+  const plan = { versions, obstacles };
+  return ignoresCase(root) ? withOtherSpellings(root, source, plan) : plan;
+}
+
+/** A file goes under one spelling only if it can come back under the recorded one. */
+async function withOtherSpellings(
+  root: string,
+  { snapshot }: RestoreSource,
+  plan: RestorePlan,
+): Promise<RestorePlan> {
+  const removals = pathsOf(plan.versions.filter(({ entry }) => !entry));
+  if (!removals.length) return plan;
+  const recorded = [...(await versionsIn(root, snapshot, [''])).versions.values()];
+  let { versions } = plan;
+  const obstacles = [...plan.obstacles];
+  for (const version of takenAlong(removals, recorded, foldCase)) {
+    const { path: name } = version;
+    if (versions.some((each) => each.path === name)) continue;
+    const told = obstacles.find((each) => each.path === name);
+    const reason = told?.reason ?? obstacleTo(root, version);
+    if (reason) {
+      versions = versions.filter((each) => foldCase(each.path) !== foldCase(name));
+      if (!told) obstacles.push({ path: name, reason });
+    } else versions = [...versions, { ...version, seen: fingerprintAt(root, name) }];
+  }
   return { versions, obstacles };
 }
 
@@ -124,15 +151,18 @@ function refuseToRemove(root: string, { snapshot, only }: RestoreSource, name: s
     throw refusal([{ path: name, reason }]);
   };
   const stat = lookAt(path.join(root, name));
-  const ignored = new Set([...ignoredEntriesOf(snapshot), '.git/']);
+  const keyOf = pathKeyIn(root);
+  const key = keyOf(name);
+  const ignored = new Set([...ignoredEntriesOf(snapshot), '.git/'].map(keyOf));
+  const unreadable = new Set([...unreadableIn(snapshot)].map(keyOf));
   if (only) refuse('the record does not hold it');
-  if (ignored.has(name) || covers(ignored, `${name}/`)) {
+  if (ignored.has(key) || covers(ignored, `${key}/`)) {
     refuse('git ignored it, and the baseline has no copy of it to bring back');
   }
-  if (covers(unreadableIn(snapshot), `${name}/`)) refuse('it could not be read at the baseline');
+  if (covers(unreadable, `${key}/`)) refuse('it could not be read at the baseline');
   if (!stat) refuse('there is no such file now, and the baseline has none');
   if (stat?.isDirectory()) refuse('the baseline has no file in that folder');
-  if (name.split('/').includes('.git') || !isOwnName(path.join(root, name))) {
+  if (key.split('/').includes('.git') || !isOwnName(path.join(root, name))) {
     refuse('git does not know it by that name');
   }
 }

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { pathsOf } from '../../git/changes.ts';
 import { openRepository } from '../../git/repository.ts';
 import { openWorktree, readDispatch } from '../../store/dispatch.ts';
-import { insideRoot } from '../../system/paths.ts';
+import { insideRoot, withDrive } from '../../system/paths.ts';
 import { planRestore, refusal } from './plan.ts';
 import { asFound, asGraded, lostAtLastGrade } from './source.ts';
 import { logToRestore, planTurn } from './turn.ts';
@@ -62,7 +62,7 @@ export async function restore(id: string, options: RestoreOptions): Promise<Rest
 /** As in git, `:/path` starts at the root, and any other path at the current folder. */
 function pathFromRoot(typed: string, cwd: string, roots: string[]): string | undefined {
   if (!typed.startsWith(':/')) {
-    const file = path.resolve(cwd, typed);
+    const file = path.resolve(cwd, withDrive(typed));
     return roots.map((root) => insideRoot(root, file)).find((inside) => inside !== undefined);
   }
   // No link is resolved: a folder that has become a link would make this name another file.

@@ -7,9 +7,11 @@ import { pathsOf } from '../../git/changes.ts';
 import type { ObjectStore } from '../../git/objects.ts';
 import type { Repository } from '../../git/repository.ts';
 import { keptObjects } from '../../store/files.ts';
+import { pathKeyIn } from '../../system/letter-case.ts';
 import { groupBy } from '../../text/group.ts';
 import { someOf } from '../../text/safe-text.ts';
 import { type Drafted, writeDrafts } from './draft.ts';
+import { requireWayBack } from './other-spellings.ts';
 import {
   discard,
   putInPlace,
@@ -84,7 +86,13 @@ export async function writeFiles(request: WriteRequest): Promise<Writing> {
     if (together) steps.each(drafts, (file) => requireUnchanged(root, file));
     // Removals go first, so that a file and a folder can change places.
     const ordered = drafts.toSorted((a, b) => Number(a.entry !== null) - Number(b.entry !== null));
-    written = steps.each(ordered, (file) => putInPlace(root, file));
+    const isDrafted = new Set(pathsOf(drafts));
+    const failed = versions.filter((version) => !isDrafted.has(version.path));
+    const keyOf = pathKeyIn(root);
+    written = steps.each(ordered, (file) => {
+      requireWayBack(file, failed, keyOf);
+      putInPlace(root, file);
+    });
   } finally {
     closeUndo(undo, pathsOf(written), request.origin);
     discard(scratch);

@@ -6,8 +6,17 @@ import { type Change, pathsOf } from '../../git/changes.ts';
 import { logCommits } from '../../git/commits.ts';
 import { covers, foldersAbove, MODE } from '../../git/entry.ts';
 import { askGit, records } from '../../git/run.ts';
+import { filesOfSnapshot } from '../../git/snapshot-files.ts';
 import { unreadableIn } from '../../git/snapshot.ts';
 import { lookAt } from '../../system/files.ts';
+import {
+  foldCase,
+  ignoresCase,
+  isRespeltSince,
+  type PathKey,
+  pathKeyIn,
+  spellingOnDisk,
+} from '../../system/letter-case.ts';
 import { insideRoot } from '../../system/paths.ts';
 import { withoutBackticks } from '../../text/backticks.ts';
 import type { Comparison } from '../comparison.ts';
@@ -35,6 +44,8 @@ export interface ListedPath {
     /** Ignored by git, with nothing to compare it to. */
     | 'ignored-unknown'
     | 'unreadable'
+    /** Renamed by letter case alone, on a disk where git does not see that. */
+    | 'respelt'
     /** Changed by a commit on a branch that is not checked out. */
     | 'other-branch'
     /** Unchanged since an inferred baseline, but changed by a commit shortly before it. */
@@ -60,6 +71,7 @@ export async function lookUpListedPaths(
     const entries = paths.map((typed) => lookUp(list, typed));
     return [...new Map(entries.map((entry) => [entry.path, entry])).values()];
   });
+  await excuseRenamesByCase(comparison, listed);
   await acceptNewFolders(comparison, listed);
   await excuseEarlierCommits(comparison, listed);
   const unreadable = unreadableIn(comparison.before, comparison.now);
@@ -86,8 +98,9 @@ export function coveredBy(listed: ListedPath[], ignored: Change[]): Set<string> 
 /** Whether `not_mine` names a path, or a folder above it. */
 export function disownedMatcher(root: string, notMine: string[] = []): PathMatcher {
   const names = notMine.flatMap(spellingsOf).flatMap((name) => insideRoot(root, name) ?? []);
-  const paths = new Set(names.flatMap((name) => [name, `${name}/`]));
-  return (file) => covers(paths, file);
+  const keyOf = pathKeyIn(root);
+  const paths = new Set(names.flatMap((name) => [name, `${name}/`]).map(keyOf));
+  return (file) => covers(paths, keyOf(file));
 }
 
 /** The paths that a typed one may mean, the most literal first. */
@@ -99,6 +112,13 @@ export function spellingsOf(typed: string): string[] {
     .at(-1)!;
   const literal = withoutBackticks(typed.trim());
   return [...new Set([literal, withoutBackticks(bare), literal.replaceAll('\\', '/')])];
+}
+
+/** Gives the known spelling of a name. A rename by case has two, so an exact one comes first. */
+export function speller(known: string[], keyOf: PathKey): (name: string) => string | undefined {
+  const exact = new Set(known);
+  const byKey = new Map(known.map((name) => [keyOf(name), name]));
+  return (name) => (exact.has(name) ? name : byKey.get(keyOf(name)));
 }
 
 function pathLookUp(
@@ -114,10 +134,20 @@ function pathLookUp(
     }
   }
   const judgeIgnored = ignoredLookUp(comparison);
+  const { root, legs, amended = [] } = comparison;
+  const known = [
+    ...amended,
+    ...(legs ? [...legs.last.keys(), ...legs.overwritten.keys()] : []),
+    ...[...byFolder.keys()].map((folder) => folder.slice(0, -1)),
+    // Last, so that of a rename's two names a third spelling means the one that exists.
+    ...pathsOf(changes.toSorted((a, b) => Number(a.after !== null) - Number(b.after !== null))),
+  ];
+  const asKnown = speller(known, pathKeyIn(root));
 
   function lookUp(list: FileList, spelling: string): ListedPath {
-    const name = byPath.has(spelling) ? spelling : insideRoot(comparison.root, spelling);
-    if (name === undefined) return { list, path: spelling, changes: [], state: 'outside' };
+    const inside = byPath.has(spelling) ? spelling : insideRoot(root, spelling);
+    if (inside === undefined) return { list, path: spelling, changes: [], state: 'outside' };
+    const name = asKnown(inside) ?? spellingOnDisk(root, inside);
 
     const change = byPath.get(name.normalize());
     const below = byFolder.get(`${name}/`) ?? [];
@@ -173,6 +203,23 @@ function ignoredLookUp(
     // With no snapshot, an untracked file that was deleted leaves no trace either.
     return !since || covers(before, name) ? 'ignored-unknown' : undefined;
   };
+}
+
+/** After a plain `mv button.js Button.js`, git goes on calling the file `button.js`. */
+async function excuseRenamesByCase(comparison: Comparison, listed: ListedPath[]): Promise<void> {
+  const { root, before, now } = comparison;
+  const doubted = listed.filter(
+    ({ state, list, changes: [change] }) =>
+      state === 'unchanged' ||
+      (state === 'changed' && list === 'files_deleted' && change?.kind === 'edited'),
+  );
+  if (!doubted.length || !ignoresCase(root)) return;
+  const asInGit = speller([...(await filesOfSnapshot(root, now)).keys()], foldCase);
+  for (const entry of doubted) {
+    const name = asInGit(entry.path);
+    if (name === undefined || !isRespeltSince(root, name, before.taken_at)) continue;
+    entry.state = 'respelt';
+  }
 }
 
 /** A folder may stand for its files only if all of it is new. */

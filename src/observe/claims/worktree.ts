@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { worktreeRoots, type Repository } from '../../git/repository.ts';
-import { realPath } from '../../system/paths.ts';
+import { realPath, withDrive } from '../../system/paths.ts';
 import { withoutBackticks } from '../../text/backticks.ts';
 
 /** The registered root that a name stands for, or nothing if git lists no such worktree. */
@@ -14,6 +14,6 @@ export function findWorktree(
   const roots = worktreeRoots(repository);
   // A relative name may start at this tree or, as with the host's own worktrees, at the main one.
   return [repository.root, ...roots.slice(0, 1)]
-    .map((from) => realPath(path.resolve(from, name)))
+    .map((from) => realPath(path.resolve(from, withDrive(name))))
     .find((candidate) => roots.includes(candidate));
 }

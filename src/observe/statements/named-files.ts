@@ -5,15 +5,19 @@ import type { Ownership } from '../../contract/owner.ts';
 import type { Change } from '../../git/changes.ts';
 import { askGit, records } from '../../git/run.ts';
 import { lookAt } from '../../system/files.ts';
+import { type PathKey, pathKeyIn } from '../../system/letter-case.ts';
+import { withDrive } from '../../system/paths.ts';
 
 export class NamedFiles {
   readonly root: string;
   readonly changes: (Change & Ownership)[];
+  readonly #keyOf: PathKey;
   #all?: Promise<string[]>;
 
   constructor(root: string, changes: (Change & Ownership)[]) {
     this.root = root;
     this.changes = changes;
+    this.#keyOf = pathKeyIn(root);
   }
 
   changesTo(name: string): (Change & Ownership)[] {
@@ -54,8 +58,14 @@ export class NamedFiles {
 
   #fromRoot(name: string): string {
     const whole = name.replace(/^~(?=\/)/, os.homedir());
-    if (whole.startsWith(`${this.root}/`)) return whole.slice(this.root.length + 1);
+    const start = `${slashed(this.root)}/`;
+    const absolute = slashed(withDrive(whole));
+    if (this.#keyOf(absolute).startsWith(this.#keyOf(start))) return absolute.slice(start.length);
     // `/docs/a.md` may start at the project's root.
-    return whole.startsWith('/') && !lookAt(whole) ? whole.slice(1) : whole;
+    return whole.startsWith('/') && !lookAt(whole) ? whole.slice(1) : slashed(whole);
   }
+}
+
+function slashed(file: string): string {
+  return file.replaceAll(path.sep, '/');
 }

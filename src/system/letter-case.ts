@@ -1,0 +1,50 @@
+// On most disks of macOS and Windows, `readme.md` and `README.md` are one file.
+import path from 'node:path';
+import { canRead, lookAt, namesIn } from './files.ts';
+
+/** Two paths from one root are one file if they have one key. */
+export type PathKey = (name: string) => string;
+
+export const foldCase: PathKey = (name) => name.normalize().toLowerCase();
+
+/** The disk is asked, since a Mac's may heed case, and one mounted on Linux may not. */
+export function ignoresCase(folder: string): boolean {
+  const listed = (): string[] => (canRead(folder) ? namesIn(folder) : []);
+  const name = lookAt(path.join(folder, '.git'))
+    ? '.git'
+    : listed().find((each) => /[a-z]/i.test(each));
+  if (name === undefined) return false;
+  const other = name.replace(/[a-z]/gi, (letter) =>
+    letter < 'a' ? letter.toLowerCase() : letter.toUpperCase(),
+  );
+  return lookAt(path.join(folder, other)) !== undefined && !listed().includes(other);
+}
+
+export function pathKeyIn(root: string): PathKey {
+  return ignoresCase(root) ? foldCase : (name) => name;
+}
+
+/** A path from the root, with each part that exists spelt as its folder lists it. */
+export function spellingOnDisk(root: string, name: string): string {
+  if (!ignoresCase(root)) return name;
+  const parts: string[] = [];
+  for (const part of name.split('/')) {
+    const folder = path.join(root, ...parts);
+    const listed = canRead(folder) ? namesIn(folder).map((each) => each.normalize()) : [];
+    const other = listed.includes(part.normalize())
+      ? undefined
+      : listed.find((each) => foldCase(each) === foldCase(part));
+    parts.push(other ?? part);
+  }
+  return parts.join('/');
+}
+
+/** Whether a file, or a folder above it, has changed since a time and is no longer spelt so. */
+export function isRespeltSince(root: string, name: string, since: number): boolean {
+  const [parts, onDisk] = [name.split('/'), spellingOnDisk(root, name).split('/')];
+  return parts.some(
+    (part, at) =>
+      part !== onDisk[at] &&
+      (lookAt(path.join(root, ...onDisk.slice(0, at + 1)))?.ctimeMs ?? 0) > since,
+  );
+}

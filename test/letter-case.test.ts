@@ -1,0 +1,55 @@
+// Whole commands on a disk that ignores letter case, which a preloaded script stands in for.
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import { test } from 'node:test';
+import { codesOf, dispatched, ROOT } from './helpers/project.ts';
+import { report } from './helpers/report.ts';
+
+// Git on such a disk sees nothing of a plain rename. Here the old name stays as a link, for git alone.
+const PLAIN_RENAME =
+  'git config core.ignoreCase true; ln src/util.js src/Util.js || mv src/util.js src/Util.js';
+const GIT_RENAME = 'git mv src/util.js src/Util.js';
+
+function run(project, args, input = '') {
+  const NODE_OPTIONS = `--require ${JSON.stringify(`${ROOT}/test/helpers/ignore-case.cjs`)}`;
+  const env = { ...process.env, NODE_OPTIONS, IGNORE_CASE_IN: project.root };
+  return project.run('returnslip', args, { env, input });
+}
+
+function grade(project, claims) {
+  const args = ['check', '-', '--dispatch', project.id, '--json'];
+  const { status, stdout, stderr } = run(project, args, report(claims));
+  assert.notEqual(status, 2, stderr);
+  return JSON.parse(stdout);
+}
+
+for (const [how, rename, named] of [
+  ['git mv', GIT_RENAME, ['src/util.js', 'src/Util.js']],
+  ['mv', PLAIN_RENAME, ['src/util.js', 'src/Util.js']],
+  ['mv', PLAIN_RENAME, ['src/Util.js']],
+] as const) {
+  test(`after ${how} by case, restoring ${named.join(' and ')} leaves the file`, async () => {
+    const project = await dispatched();
+    const content = project.read('src/util.js');
+    project.sh(rename);
+    const { status, stderr } = run(project, ['restore', project.id, ...named]);
+    assert.equal(status, 0, stderr);
+    assert.deepEqual(fs.readdirSync(`${project.root}/src`).sort(), ['app.js', 'util.js']);
+    assert.equal(project.read('src/util.js'), content);
+  });
+}
+
+test('a report may spell a changed file in another case, but not an unchanged one', async () => {
+  const project = await dispatched();
+  project.write('src/app.js');
+  assert.deepEqual(codesOf(grade(project, { edited: ['SRC/App.js'] })), []);
+  const untrue = grade(project, { edited: ['src/app.js', 'src/Util.js'] });
+  assert.deepEqual(codesOf(untrue), ['file-unchanged']);
+});
+
+test('a report of a plain rename by case is usable', async () => {
+  const project = await dispatched();
+  project.sh(PLAIN_RENAME);
+  const graded = grade(project, { created: ['src/Util.js'], deleted: ['src/util.js'] });
+  assert.equal(graded.status, 'usable', codesOf(graded).join());
+});

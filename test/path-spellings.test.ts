@@ -1,0 +1,55 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { isConfigPath, matcher } from '../src/contract/fence.ts';
+import { requireWayBack, takenAlong } from '../src/dispatch/restore/other-spellings.ts';
+import { speller } from '../src/observe/claims/listed-paths.ts';
+import { foldCase } from '../src/system/letter-case.ts';
+import { withDrive } from '../src/system/paths.ts';
+
+const exactly = (name: string): string => name;
+const recorded = { path: 'ui/button.js', entry: { mode: '100644', oid: 'a' }, prefix: '' };
+
+test('removing a file takes along its recorded spelling only where case is ignored', () => {
+  assert.deepEqual(takenAlong(['UI/Button.js'], [recorded], foldCase), [recorded]);
+  assert.deepEqual(takenAlong(['UI/Button.js'], [recorded], exactly), []);
+  assert.deepEqual(takenAlong(['ui/other.js'], [recorded], foldCase), []);
+});
+
+test('half of a rename by case is not carried out', () => {
+  const removal = { path: 'ui/Button.js', entry: null, prefix: '' };
+  assert.throws(() => requireWayBack(removal, [recorded], foldCase), /same file as ui\/button/);
+  assert.doesNotThrow(() => requireWayBack(removal, [recorded], exactly));
+});
+
+test("a listed name gets git's spelling, and each name of a rename keeps its own", () => {
+  const known = ['README.md', 'button.js', 'Button.js'];
+  const typed = ['readme.md', 'button.js', 'Button.js', 'other.js'];
+  assert.deepEqual(typed.map(speller(known, foldCase)), [...known, undefined]);
+  assert.equal(speller(known, exactly)('readme.md'), undefined);
+});
+
+for (const platform of ['win32', 'darwin', 'linux'] as const) {
+  test(`globs and the config's name on ${platform}`, () => {
+    const folds = platform !== 'linux';
+    assert.equal(matcher(['config/prod.json'], platform)('config/Prod.json'), folds);
+    assert.equal(matcher(['**/*.pem'], platform)('keys/A.PEM'), folds);
+    assert.equal(matcher(['src', '!src/vendor'], platform)('src/Vendor/a.js'), !folds);
+    assert.equal(matcher(['**/*Test.java'], platform)('src/Latest.java'), false);
+    assert.equal(isConfigPath('.Claude/Returnslip.yaml', platform), folds);
+  });
+}
+
+test("Git Bash's spelling of a drive is read on Windows alone", () => {
+  for (const file of ['/c/shop/a.js', '/cygdrive/c/shop/a.js', 'D:\\c\\shop\\a.js']) {
+    assert.equal(
+      withDrive(file, 'win32', () => false),
+      'C:\\shop\\a.js',
+    );
+    assert.equal(withDrive(file, 'darwin'), file);
+  }
+  assert.equal(
+    withDrive('D:\\a\\shop', 'win32', () => true),
+    'D:\\a\\shop',
+  );
+  assert.equal(withDrive('/config/a.js', 'win32'), '/config/a.js');
+});
