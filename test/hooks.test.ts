@@ -182,8 +182,8 @@ test('eight launchers build at once, and one that cannot build says why', async 
 
   // An edit that keeps the length is built, too.
   const source = `${product}/src/cli/returnslip.ts`;
-  fs.writeFileSync(source, fs.readFileSync(source, 'utf8').replace('Checks a', 'CHECKS a'));
-  assert.match(spawnSync(process.execPath, [launcher, '--help']).stdout.toString(), /^CHECKS a/);
+  fs.writeFileSync(source, fs.readFileSync(source, 'utf8').replace('Checks w', 'CHECKS w'));
+  assert.match(spawnSync(process.execPath, [launcher, '--help']).stdout.toString(), /^CHECKS w/);
 });
 
 test('an early report does not fix the verdict for what the agent does next', () => {

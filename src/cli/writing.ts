@@ -2,10 +2,11 @@
 import { ReturnslipError } from '../contract/errors.ts';
 import { undoCommand } from '../dispatch/restore/undo.ts';
 import type { WriteControl } from '../dispatch/restore/writer.ts';
+import { withRunnableCommands } from '../render/windows-commands.ts';
 import { interruption } from './terminal.ts';
 
 export function howToUndo(id: string): string {
-  return `To undo this: ${undoCommand(id)}`;
+  return withRunnableCommands(`To undo this: ${undoCommand(id)}`);
 }
 
 /** Prints the undo command. From then on, Ctrl-C asks the writer to stop, and does not kill it. */

@@ -1,4 +1,5 @@
 import { html as template, raw } from 'hono/html';
+import { runnable } from '../render/windows-commands.ts';
 import { plural } from '../text/plural.ts';
 import { escapeControls } from '../text/safe-text.ts';
 
@@ -41,7 +42,7 @@ export function pathList(paths: string[]): Markup | false {
 }
 
 export function commandOf(label: string, command: string): Markup {
-  return html`<p class="command">${label} <code>${command}</code> <button type="button" data-copy>Copy</button></p>`;
+  return html`<p class="command">${label} <code>${runnable(command)}</code> <button type="button" data-copy>Copy</button></p>`;
 }
 
 /** Keeps the end, where a path has its file's name. */

@@ -30,6 +30,11 @@ export function withRunnableCommands(text: string, installation = HERE): string 
   });
 }
 
+/** The same for a command that stands by itself. */
+export function runnable(command: string, installation = HERE): string {
+  return withRunnableCommands(`\`${command}\``, installation).slice(1, -1);
+}
+
 /** For an agent whose contract comes from a skill's file, where nothing can be respelt. */
 export function howToRun(installation = HERE): string | undefined {
   if (installation.platform !== 'win32') return undefined;

@@ -2,6 +2,7 @@ import { openRepository } from '../../git/repository.ts';
 import { committingIndex, readStaged, type PendingCommit } from '../../git/staged.ts';
 import { objectionsTo } from '../../pre-commit/objections.ts';
 import { readTextFile } from '../../text/read-text.ts';
+import { withRunnableCommands } from '../../render/windows-commands.ts';
 import { safeLine } from '../../text/safe-text.ts';
 import { defineCommand, warnSkipped } from '../command.ts';
 
@@ -34,7 +35,8 @@ export const command = defineCommand({
     const commit = { repository, staged, index };
     const { reasons, skipped } = await objectionsTo(commit);
     warnSkipped(skipped);
-    for (const reason of reasons) process.stderr.write(`returnslip: ${safeLine(reason)}\n`);
+    for (const reason of reasons)
+      process.stderr.write(`returnslip: ${withRunnableCommands(safeLine(reason))}\n`);
     const isSound = text === undefined || (await reportHolds(commit, text));
     return isSound && !reasons.length ? 0 : 1;
   },
