@@ -3,6 +3,7 @@ import { test } from 'node:test';
 import { isConfigPath, matcher } from '../src/contract/fence.ts';
 import { requireWayBack, takenAlong } from '../src/dispatch/restore/other-spellings.ts';
 import { speller } from '../src/observe/claims/listed-paths.ts';
+import { mentionsOf } from '../src/rules/mentions.ts';
 import { foldCase } from '../src/system/letter-case.ts';
 import { withDrive } from '../src/system/paths.ts';
 
@@ -52,4 +53,15 @@ test("Git Bash's spelling of a drive is read on Windows alone", () => {
     'D:\\a\\shop',
   );
   assert.equal(withDrive('/config/a.js', 'win32'), '/config/a.js');
+});
+
+test('prose names a file in any spelling that its system has', () => {
+  for (const typed of ['src\\Old.js', 'C:\\Shop\\src\\old.js', '/c/shop/src/old.js']) {
+    const text = `Deleted ${typed}.`;
+    assert.deepEqual(mentionsOf(text, 'src/old.js', 'C:\\shop', 'win32'), [text.indexOf('src')]);
+    assert.deepEqual(mentionsOf(text, 'src/old.js', '/home/shop', 'linux'), []);
+  }
+  assert.deepEqual(mentionsOf('lib\\src\\old.js', 'src/old.js', 'C:\\shop', 'win32'), []);
+  assert.deepEqual(mentionsOf('See readme.md', 'README.md', '/shop', 'darwin'), [4]);
+  assert.deepEqual(mentionsOf('See the license', 'LICENSE', '/shop', 'darwin'), []);
 });

@@ -21,12 +21,12 @@ export type FenceSide = 'inside' | 'side-effect' | 'outside' | 'forbidden';
  * Globs go by the system and not by the disk, so that the rules, which read no disk, the write hook
  * and the checks all agree.
  */
-function globsIgnoreCase(platform: NodeJS.Platform): boolean {
+export function usuallyIgnoresCase(platform: NodeJS.Platform): boolean {
   return platform === 'win32' || platform === 'darwin';
 }
 
 export function isConfigPath(path: string, platform = process.platform): boolean {
-  return CONFIG_PATHS.includes(globsIgnoreCase(platform) ? path.toLowerCase() : path);
+  return CONFIG_PATHS.includes(usuallyIgnoresCase(platform) ? path.toLowerCase() : path);
 }
 
 /** Matches root-relative paths against globs. One that starts with `!` takes paths out again. */
@@ -95,7 +95,7 @@ function compile(glob: string, platform: NodeJS.Platform): PathMatcher {
   // A folder's name covers its content, but `src/*` still means one level.
   const patterns = /[*?][^/]*$/.test(pattern) ? [pattern] : [pattern, `${pattern}/**`];
   // The capital in `*Test.java` starts a word: `Latest.java` is not meant.
-  const flags = globsIgnoreCase(platform) && !/\*[A-Z]/.test(pattern) ? 'si' : 's';
+  const flags = usuallyIgnoresCase(platform) && !/\*[A-Z]/.test(pattern) ? 'si' : 's';
   const matches = picomatch(patterns, { dot: true, flags, windows: false });
   return (path) => matches(path);
 }

@@ -3,6 +3,7 @@ import type { Activity, Sibling } from '../../contract/writers.ts';
 import { pathsOf } from '../../git/changes.ts';
 import { covers } from '../../git/entry.ts';
 import { ignoredEntriesOf } from '../../git/ignored.ts';
+import { pathKeyIn } from '../../system/letter-case.ts';
 import type { Observed } from '../observe.ts';
 
 export interface WipedWork {
@@ -35,15 +36,18 @@ export function observeDiscarded(
   known: WipedWork[],
 ): WipedWork[] {
   if (!own?.discards) return [];
-  const accounted = new Set([
-    ...pathsOf(changes),
-    ...ignoredEntriesOf(comparison.now),
-    ...known.flatMap(({ paths }) => paths),
-  ]);
+  const keyOf = pathKeyIn(comparison.root);
+  const accounted = new Set(
+    [
+      ...pathsOf(changes),
+      ...ignoredEntriesOf(comparison.now),
+      ...known.flatMap(({ paths }) => paths),
+    ].map(keyOf),
+  );
   const paths = others.flatMap((other) =>
     other.edits.flatMap(([path, at]) => {
       const undidItself = other.discards || other.shellWrote(path);
-      return at <= own.discardedAt && !undidItself && !covers(accounted, path) ? path : [];
+      return at <= own.discardedAt && !undidItself && !covers(accounted, keyOf(path)) ? path : [];
     }),
   );
   return paths.length ? [{ dispatch: null, paths: [...new Set(paths)] }] : [];
