@@ -198,3 +198,13 @@ test('each loss of one dispatch is named', async () => {
     /src\/app\.js[^]*Also open: the stash/,
   );
 });
+
+test("a staged version's command warns where something newer is staged", async () => {
+  const project = await afterLoss(
+    `${EDIT}; git add src; git show HEAD:src/app.js > src/app.js`,
+    'git reset -q',
+  );
+  assert.deepEqual(problemsIn(project)[0].newer, []);
+  project.sh('echo newer >> src/app.js; git add src/app.js');
+  assert.deepEqual(problemsIn(project)[0].newer, ['src/app.js']);
+});

@@ -2,6 +2,7 @@
 import type { Attempt } from '../contract/dispatch.ts';
 import type { Finding } from '../contract/grade.ts';
 import { isLoss, LOST_PARKED_WORK } from '../contract/losses.ts';
+import { askGit, records } from '../git/run.ts';
 import { restoreCommand } from '../render/findings/recovery.ts';
 import type { Log } from '../store/log.ts';
 import { someOf } from '../text/safe-text.ts';
@@ -52,11 +53,19 @@ export async function followLosses(log: Log, now: Now): Promise<Loss[]> {
     losses.push({
       finding,
       left,
-      newer: tree && left && sourceOf(left) ? await newerWorkIn(log, left, tree) : [],
+      newer: tree && left ? await replacedBy(log, left, tree) : [],
       isDismissed: at < dismissedAt,
     });
   }
   return losses;
+}
+
+/** The files in which a loss's command would replace newer work: on disk, or in the index. */
+async function replacedBy(log: Log, loss: Finding, tree: TreeNow): Promise<string[]> {
+  if (sourceOf(loss)) return newerWorkIn(log, loss, tree);
+  if (!loss.undo?.startsWith('git update-index')) return [];
+  const args = ['diff-index', '--cached', '--name-only', '-z', 'HEAD', '--', ...(loss.paths ?? [])];
+  return records(await askGit(tree.store.repository.root, args), '\0');
 }
 
 /** A later grade finds the same loss again. Each file is followed from the last one that did. */

@@ -84,8 +84,8 @@ export async function readOwnIgnored(
   return new Set(own.map((file) => file.path));
 }
 
-function filesWrittenIn({ kind, input, cwd, files, wasRefused, hasFailed }: Step): string[] {
-  if (kind === 'shell' && !wasRefused) return shellWrites(input, cwd).files;
+function filesWrittenIn({ kind, tool, input, cwd, files, wasRefused, hasFailed }: Step): string[] {
+  if (kind === 'shell' && !wasRefused) return shellWrites(input, cwd, tool).files;
   return kind === 'edit' && !hasFailed ? files : [];
 }
 

@@ -49,8 +49,10 @@ async function countByCommand(
     if (stream === 'stdout' && line) last = line.trim();
   };
   const ending = await runShell({ command, cwd, seconds: LIMITS.checkSeconds, signal, onLine });
+  if (ending.kind === 'not-started') return { problem: ending.cause };
   // `grep -c` prints 0 and exits 1.
   const finished = ending.kind === 'exited' && (ending.status === 0 || last === '0');
+  if (ending.kind === 'not-started') return { problem: ending.cause };
   if (finished && /^\d+$/.test(last)) return { readings: [Number(last)] };
   return { problem: finished ? 'its command printed no whole number' : 'its command failed' };
 }

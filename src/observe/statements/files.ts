@@ -56,8 +56,8 @@ function showsHistory({ kind, input, files }: Step): boolean {
   return kind === 'shell' && HISTORY.test(input);
 }
 
-function mayWriteAnything({ kind, input, cwd }: Step): boolean {
-  return kind === 'other' || (kind === 'shell' && shellWrites(input, cwd).mayWrite);
+function mayWriteAnything({ kind, tool, input, cwd }: Step): boolean {
+  return kind === 'other' || (kind === 'shell' && shellWrites(input, cwd, tool).mayWrite);
 }
 
 function speaksFor(step: Step, { path, why }: { path: string; why: Disproof['why'] }): boolean {
