@@ -18,6 +18,9 @@ test('a command in POSIX syntax runs in sh on Windows, and never in cmd.exe', ()
     'npm run build\nnpm test',
     'git diff --check "$RETURNSLIP_BASE"',
     "node -e 'process.exit(1)'",
+    "node -e'process.exit(1)'",
+    'node build.js;./test.sh',
+    'node build.js;.venv/bin/pytest',
     './gradlew test',
     'node_modules/.bin/jest',
     '! git grep TODO',
@@ -36,6 +39,17 @@ test('a command that works in cmd.exe stays there', () => {
   for (const command of [
     'npm run build && npm test\n',
     'gradlew test',
+    'gradlew test --tests shop.*',
+    'del *.tmp && npm test',
+    'test.bat *.js',
+    'dotnet test /p:Include=Shop.*',
+    'npx eslint --ext .js;.ts',
+    'set PATH=C:\\Program Files\\Go\\bin;%PATH%; && go test',
+    'path tools;%PATH% && npm test',
+    'set TAGS=a;b&& npm test',
+    'java -cp target\\classes Outer$Inner',
+    'set CI=1&& php -r "$status = 0; exit($status);"',
+    'powershell -NoProfile -Command Invoke-Pester; exit $LASTEXITCODE',
     'cd packages/web && npx eslint src/**/*.ts',
     '.venv\\Scripts\\pytest.exe -q',
     'set CI=1&& npm test',
@@ -69,6 +83,18 @@ test('a command in both syntaxes does not start, unless the check chooses', () =
     assert.equal(onWindows({ command, shell }, 'sh.exe').shell, shell);
   }
   assert.throws(() => parseConfig('checks: {a: {run: b, shell: fish}}'), /shell/);
+});
+
+test('cmd.exe is not given a step that it would skip', () => {
+  for (const command of [
+    'set CI=1; npm test',
+    'set CI=1;npm test',
+    'set PATH=tools; npm test',
+    'powershell -File tools\\build.ps1 ; npm test',
+    'node tools\\check.js $RETURNSLIP_BASE',
+  ]) {
+    assert.match(onWindows({ command }, 'sh.exe').refusal, /mixes/, command);
+  }
 });
 
 test('cmd.exe is given nothing that it would cut short', () => {

@@ -52,7 +52,6 @@ async function countByCommand(
   if (ending.kind === 'not-started') return { problem: ending.cause };
   // `grep -c` prints 0 and exits 1.
   const finished = ending.kind === 'exited' && (ending.status === 0 || last === '0');
-  if (ending.kind === 'not-started') return { problem: ending.cause };
   if (finished && /^\d+$/.test(last)) return { readings: [Number(last)] };
   return { problem: finished ? 'its command printed no whole number' : 'its command failed' };
 }
