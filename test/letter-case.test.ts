@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { test } from 'node:test';
-import { codesOf, dispatched, ROOT } from './helpers/project.ts';
+import { codesOf, dispatched, dispatchedAfter, ROOT } from './helpers/project.ts';
 import { report } from './helpers/report.ts';
 
 // Git on such a disk sees nothing of a plain rename. Here the old name stays as a link, for git alone.
@@ -52,4 +52,14 @@ test('a report of a plain rename by case is usable', async () => {
   project.sh(PLAIN_RENAME);
   const graded = grade(project, { created: ['src/Util.js'], deleted: ['src/util.js'] });
   assert.equal(graded.status, 'usable', codesOf(graded).join());
+});
+
+test('a folder that was spelt otherwise before the run excuses no unchanged file', async () => {
+  const project = await dispatchedAfter(
+    'git config core.ignoreCase true; cp -r db Db || mv db Db; echo /Db >> .git/info/exclude',
+  );
+  project.write('src/app.js');
+  project.sh('sleep 1; touch Db');
+  const untrue = grade(project, { edited: ['src/app.js', 'db/schema.sql'] });
+  assert.ok(codesOf(untrue).includes('file-unchanged'), codesOf(untrue).join());
 });

@@ -218,7 +218,12 @@ async function excuseRenamesByCase(comparison: Comparison, listed: ListedPath[])
   for (const entry of doubted) {
     const name = asInGit(entry.path);
     if (name === undefined || !isRespeltSince(root, name, before.taken_at)) continue;
-    entry.state = 'respelt';
+    // Any new file changes a folder's time, so a folder counts only if both names are reported.
+    const isPaired = listed.some(
+      (other) => other.list !== entry.list && foldCase(other.path) === foldCase(name),
+    );
+    const isOwnName = !spellingOnDisk(root, name).endsWith(path.posix.basename(name));
+    if (isPaired || isOwnName) entry.state = 'respelt';
   }
 }
 
