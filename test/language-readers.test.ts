@@ -7,8 +7,9 @@ import { fixture } from './helpers/project.ts';
 
 function captured(name) {
   const reader = new OutputReader();
-  for (const line of fixture(`runners/${name}.txt`).split('\n'))
+  for (const line of fixture(`runners/${name}.txt`).split('\n')) {
     reader.add(line.trimEnd(), 'stdout');
+  }
   return reader.results;
 }
 const outcomesOf = ({ runners }) =>

@@ -63,8 +63,9 @@ export class Log {
   /** Keeps the first description of the task that it is given. */
   describe(task = '', model?: string): void {
     const [line] = task.trim().split('\n');
-    if (line && !this.all('described').length)
+    if (line && !this.all('described').length) {
       this.append('described', { task: clip(line, 200), model });
+    }
   }
 
   /** The entries of some kinds, of all time or since the last entry of other kinds. */

@@ -35,8 +35,9 @@ export const command = defineCommand({
     const commit = { repository, staged, index };
     const { reasons, skipped } = await objectionsTo(commit);
     warnSkipped(skipped);
-    for (const reason of reasons)
+    for (const reason of reasons) {
       process.stderr.write(`returnslip: ${withRunnableCommands(safeLine(reason))}\n`);
+    }
     const isSound = text === undefined || (await reportHolds(commit, text));
     return isSound && !reasons.length ? 0 : 1;
   },
