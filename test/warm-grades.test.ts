@@ -4,6 +4,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import { test } from 'node:test';
+import { labelOf } from '../src/store/shelf.ts';
 import { withVariables } from './helpers/environment.ts';
 import { waitFor } from './helpers/jobs.ts';
 import { Project, ROOT } from './helpers/project.ts';
@@ -100,7 +101,9 @@ test("a virtual environment's scripts lead to each new checkout", async (context
   await worked(context, { checks: { test } }, project);
   await passes(project);
   await passes(project);
-  assert.equal(kept(project).length, 2);
+  // An environment on the developer's own PATH is kept too.
+  const sources = kept(project).map((item) => labelOf(`${project.dir}/cache/warm/${item}`).source);
+  assert.equal(sources.filter((source) => source === `${project.root}/.venv`).length, 1);
 });
 
 test(
