@@ -28,6 +28,11 @@ export function countedIn(run?: CheckRun): TestResults | undefined {
   return tries.find((each) => namesAll(each) && !each.isCutShort) ?? tries[0];
 }
 
+/** For reading which tests ran, where totals are not needed: some runners print none. */
+export function resultsOf(run: CheckRun): TestResults | undefined {
+  return countedIn(run) ?? run.results;
+}
+
 export function namesAll({ runners }: TestResults): boolean {
   return runners.every(({ tests }) => tests);
 }

@@ -3,7 +3,7 @@ import type { CheckOutcome } from '../checks/outcome.ts';
 import { type GateRequest, NOTHING_WRITTEN } from '../checks/request.ts';
 import type { CheckRun } from '../checks/run.ts';
 import { configuredChecks, type NamedCheck, selectChecks } from '../checks/select.ts';
-import { countedIn } from '../checks/test-ids.ts';
+import { resultsOf } from '../checks/test-ids.ts';
 import { NO_TRIALS } from '../checks/trials.ts';
 import { isWorker } from '../contract/roles.ts';
 import { ranNoTest } from '../contract/test-results.ts';
@@ -142,7 +142,7 @@ async function idleCheck(
 
 function readRuns(checks: NamedCheck[], outcomes: CheckOutcome[]): ReadRun[] {
   return outcomes.flatMap(({ run }) => {
-    const results = countedIn(run) ?? run.results;
+    const results = resultsOf(run);
     return results
       ? { results, cwd: checks.find(({ name }) => name === run.name)?.cwd ?? '.' }
       : [];
