@@ -56,3 +56,14 @@ test('an identity that was recorded in a sandbox lives as long as its pid', () =
   assert.equal(isAlive(identity, system('darwin', { signal: failing('ESRCH') })), false);
   assert.equal(isAlive({ pid: process.pid, seenAt: 0 }), true);
 });
+
+test('a process in another container is alive while it keeps saying so, and is never killed', () => {
+  const noSuchPid = system('linux', { signal: failing('ESRCH') });
+  const elsewhere = { ...RECORDED, namespace: 'another' };
+  assert.deepEqual(
+    [isAlive(elsewhere, noSuchPid), mayLeadGroup(elsewhere, noSuchPid)],
+    [true, false],
+  );
+  assert.equal(isAlive({ ...elsewhere, seenAt: Date.now() - 3_600_000 }, noSuchPid), false);
+  assert.equal(isAlive({ ...elsewhere, namespace: pidNamespace() }, noSuchPid), false);
+});

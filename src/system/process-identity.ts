@@ -9,6 +9,8 @@ export interface ProcessIdentity {
   pid: number;
   /** Missing where the system would not tell. */
   started?: string;
+  /** Missing in what the first releases stored. */
+  namespace?: string;
   seenAt: number;
 }
 
@@ -34,12 +36,17 @@ const THIS_SYSTEM: ProcessProbes = {
 };
 
 const DAY_MS = 86_400_000;
+/** A process that may outlive this time identifies itself again and again. */
+export const TRUSTED_UNSEEN_MS = 300_000;
 
 export function identify(pid: number, probes = THIS_SYSTEM): ProcessIdentity {
-  return { pid, started: lookFor(pid, probes)?.started, seenAt: Date.now() };
+  const started = lookFor(pid, probes)?.started;
+  return { pid, started, namespace: pidNamespace(), seenAt: Date.now() };
 }
 
-export function isAlive({ pid, started }: ProcessIdentity, probes = THIS_SYSTEM): boolean {
+export function isAlive(identity: ProcessIdentity, probes = THIS_SYSTEM): boolean {
+  const { pid, started, seenAt } = identity;
+  if (isInOtherNamespace(identity)) return Date.now() - seenAt < TRUSTED_UNSEEN_MS;
   const now = lookFor(pid, probes);
   return now !== undefined && (!started || !now.started || now.started === started);
 }
@@ -49,8 +56,8 @@ export function isAlive({ pid, started }: ProcessIdentity, probes = THIS_SYSTEM)
  * while its group has members, but that proves nothing across a reboot.
  */
 export function mayLeadGroup(leader: ProcessIdentity, probes = THIS_SYSTEM): boolean {
-  // There, nothing tells a reused pid from the first process that had it.
-  if (probes.platform === 'win32') return false;
+  // Windows gives no start time, so a reused pid looks like the first process that had it.
+  if (probes.platform === 'win32' || isInOtherNamespace(leader)) return false;
   const now = lookFor(leader.pid, probes);
   if (now) return now.started !== undefined && now.started === leader.started;
   return Date.now() - leader.seenAt < Math.min((unlessRefused(uptime) ?? 0) * 1000, DAY_MS);
@@ -61,7 +68,11 @@ export function pidNamespace(): string {
   return String(unlessRefused(() => statSync('/proc/self/ns/pid').ino) ?? 0);
 }
 
-/** False where that cannot be told. */
+function isInOtherNamespace({ namespace }: ProcessIdentity): boolean {
+  return namespace !== undefined && namespace !== pidNamespace();
+}
+
+/** False for a process that cannot be looked at. */
 export function hasEnded(pid: number, namespace?: string, probes = THIS_SYSTEM): boolean {
   return namespace === pidNamespace() && !lookFor(pid, probes);
 }
