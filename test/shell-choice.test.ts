@@ -25,6 +25,10 @@ test('a command in POSIX syntax runs in sh on Windows, and never in cmd.exe', ()
     'node_modules/.bin/jest',
     '! git grep TODO',
     'npm test >/dev/null',
+    "echo 'process.exit(1)' | node",
+    "echo 'ok'; npm test",
+    'for f in *.js; do node --check $f; done',
+    "sh -c 'npm test'",
     'npm test # all of them',
     'java -cp out Build; npm test',
     "date +%Y%m%d; printf '%NAME%a\\n'",
@@ -48,6 +52,11 @@ test('a command that works in cmd.exe stays there', () => {
     'path tools;%PATH% && npm test',
     'set TAGS=a;b&& npm test',
     'java -cp target\\classes Outer$Inner',
+    'mvn test -Dtest=Outer$Inner',
+    'php -r "$status = 0; exit($status);"',
+    'powershell -File test.ps1 -Confirm:$false',
+    ".venv\\Scripts\\pytest && echo 'ok'",
+    "gradlew test || echo 'it failed; see above' && exit 1",
     'set CI=1&& php -r "$status = 0; exit($status);"',
     'powershell -NoProfile -Command Invoke-Pester; exit $LASTEXITCODE',
     'cd packages/web && npx eslint src/**/*.ts',
@@ -55,6 +64,7 @@ test('a command that works in cmd.exe stays there', () => {
     'set CI=1&& npm test',
     'set PATH=tools;%PATH% && npm test',
     'git diff --check %RETURNSLIP_BASE%',
+    'cmd /c "eslint --ext js;ts"',
     'java -cp lib/a.jar;out Main',
     'dotnet test /p:A=1;B=2',
     `node -e "require('./a'); process.exit(0)"`,
@@ -70,7 +80,11 @@ test('a command that works in cmd.exe stays there', () => {
 });
 
 test('a pattern or a Unix program takes sh only if there is one', () => {
-  for (const command of ['node --test test/*.js', 'git ls-files | wc -l']) {
+  for (const command of [
+    'node --test test/*.js',
+    'git ls-files | wc -l',
+    "npm test && echo 'ok'",
+  ]) {
     assert.equal(onWindows({ command }, 'sh.exe').shell, 'sh');
     assert.equal(onWindows({ command }).shell, 'cmd');
   }
@@ -107,6 +121,7 @@ test('cmd.exe is given nothing that it would cut short', () => {
   assert.match(onWindows(more, 'sh.exe').refusal, /too long for Windows/);
   assert.match(onWindows({ ...lint, words: ['a" & exit 0'] }).refusal, /quote/);
   assert.equal(onWindows({ ...lint, files: ['%OS%.js'] }, 'sh.exe').shell, 'sh');
+  assert.equal(onWindows({ ...lint, files: ['100%.js', 'a%20b%20c.js'] }).shell, 'cmd');
   assert.deepEqual(onWindows({ ...lint, files: ['src/a&b.js'] }), {
     shell: 'cmd',
     command: 'eslint "%RETURNSLIP_FILE_0%"',

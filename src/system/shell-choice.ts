@@ -32,6 +32,8 @@ const THIS_SYSTEM: ShellSystem = { platform: process.platform, findSh: findWindo
 /** Of 8,191 and 32,767 characters, some go to the shell's own path and options. */
 const LONGEST_FOR_CMD = 8000;
 const LONGEST_ON_WINDOWS = 32_000;
+/** A pipe or a `call` reads an argument a second time, and would then expand `%NAME%`. */
+const UNSAFE_FOR_CMD = /["\r\n]|%[A-Za-z_]\w*[%:]/;
 
 export function chooseShell(given: ShellCommand, system = THIS_SYSTEM): ShellChoice {
   if (system.platform === 'win32') return chooseOnWindows(given, system);
@@ -49,12 +51,15 @@ function chooseOnWindows(given: ShellCommand, { findSh }: ShellSystem): ShellCho
         'it mixes the syntax of sh and cmd.exe. Write it for one of them, or give the check a shell',
     };
   }
+  if (dialect === 'cmd') return inCmd(given);
+  const forCmd = inCmd(given);
   // Only cmd.exe finds `gradlew` in the current folder, and passes `/p:Name` on unchanged.
-  const forCmd = dialect === 'sh' ? undefined : inCmd(given);
-  if (forCmd && (dialect === 'cmd' || (dialect === 'either' && 'shell' in forCmd))) return forCmd;
+  if (dialect === 'either' && 'shell' in forCmd) return forCmd;
   const sh = findSh();
   if (sh) return inWindowsSh(sh, given);
-  return forCmd ?? { refusal: 'it is written for sh, and none was found. Install Git for Windows' };
+  return dialect === 'sh'
+    ? { refusal: 'it is written for sh, and none was found. Install Git for Windows' }
+    : forCmd;
 }
 
 /** cmd.exe has no arguments to hand on, so each goes in a variable. */
@@ -64,8 +69,8 @@ function inCmd({ command, files, words }: ShellCommand): ShellChoice {
   if (/[\r\n]/.test(line)) {
     return { refusal: 'cmd.exe would run only its first line. Join the lines with &&' };
   }
-  if (args?.some((word) => /["%\r\n]/.test(word))) {
-    return { refusal: 'cmd.exe may change an argument that has a quote, a % or a line break' };
+  if (args?.some((word) => UNSAFE_FOR_CMD.test(word))) {
+    return { refusal: 'cmd.exe may change an argument that has a quote, %NAME% or a line break' };
   }
   const variables = (args ?? []).map((word, at) => [`RETURNSLIP_FILE_${at}`, word] as const);
   const filledWith = (texts: string[]): string =>

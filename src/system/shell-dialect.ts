@@ -13,66 +13,76 @@ export type Dialect =
 const anyOf = (...patterns: RegExp[]): RegExp =>
   new RegExp(patterns.map(({ source }) => source).join('|'), 'gi');
 
+const atStartOfStep = (word: RegExp): RegExp =>
+  new RegExp(`(?:^|[&|(;\\n]) *(?:${word.source})`, word.flags);
+
 const QUOTED = /"(?:\\.|[^"\\])*"|(?<![\w(])'[^']*'/gs;
-/** Windows separates the items of a list with `;`. */
+/** Windows separates the items of a list with `;`, which is then no end of a step. */
 const LIST = anyOf(
+  // `java -cp a.jar;out` and `dotnet test /p:A=1;B=2`.
   /(?<=\s(?:-cp|-classpath|--class-path|--module-path) +|\s[/-]p:)\S*[^\s;]/,
-  // The folders may have spaces, but `; ` before a word starts a step.
+  // `set PATH=C:\Program Files\Go;%PATH%`. The folders may have spaces, but `; npm` starts a step.
   /(?<=\b(?:set +\w*path=|path[ =](?=[^&|]*%path%)))(?:[^&|;\n]|;(?! +[^\s&|]))*/,
+  // `set TAGS=a;b&& npm test`.
   /(?<=\bset +\w+=)\S*[^\s;](?= *(?:[&|]|$))/,
-  // No step starts with `.ts` or `*.ts`.
+  // `--ext .js;.ts`. No step starts with `.ts` or `*.ts`.
   /(?<=\S);(?=\*|\.\w+(?:[;\s]|$))/,
 );
 /** In PowerShell's script, `$` and `;` are not meant for the shell that starts it. */
 const POWERSHELL = anyOf(
   /\b(?:powershell|pwsh)(?:\.exe)? [^"'&|;]*"(?:\\.|[^"\\])*"/,
-  // Not pwsh, which sh starts on other systems.
+  // A script without quotes. Not after pwsh, which sh starts on other systems.
   /\bpowershell(?:\.exe)? (?:[^"'&|;]* )?-c(?:ommand)? [^"&|\n]+/,
 );
+/** The message of `echo 'ok'`. cmd.exe prints the quotes too, which changes no result. */
+const ECHOED = /(?<=(?:^|[&|(]) *echo +)'[^'&|<>%\n]*'(?= *(?:&&|\|\||\)|$))/g;
 
-const atStartOfStep = (word: RegExp): RegExp =>
-  new RegExp(`(?:^|[&|(;\\n]) *(?:${word.source})`, word.flags);
-
-const SH_EXPANSION = /\$[A-Za-z_{(?]/;
-/** Beside the syntax of cmd.exe, `Outer$Inner` or PHP's `$total` is a program's own text. */
-const SURE_SH_EXPANSION = /\$(?:[{(?]|[A-Z_][A-Z_\d]*\b)/;
+/** `$HOME`, `${a}`, `$(a)` and `$?`. `Outer$Inner`, `$false` and PHP's `$total` are a program's text. */
+const SH_EXPANSION = /\$(?:[{(?]|[A-Z_][A-Z_\d]*\b|npm_)/;
 const SH_SIGNS = [
-  /[;`]|(?<![\w(])'|\s-\w+'|\s(?:#|~\/)|\/dev\/null|<<|&>/,
-  atStartOfStep(/\w+=|[\w.~-]*\/[\w.-]+(?:\/|\s|$)|[!:.[{] |set [-+]\w/),
-  atStartOfStep(/(?:export|unset|source|exec|eval|trap|command) /),
+  /[;`]|\s(?:#|~\/)|\/dev\/null|<<|&>/,
+  // A single quote that opens a word or follows an option, and so is no apostrophe.
+  /(?<![\w(])'|\s-\w+'/,
+  // `CI=1 npm test` and `./test.sh`.
+  atStartOfStep(/\w+=|[\w.~-]*\/[\w.-]+(?:\/|\s|$)/),
+  atStartOfStep(/[!:.[{] |set [-+]\w|(?:export|unset|source|exec|eval|trap|command) /),
 ];
 const CMD_VARIABLE = /%[A-Za-z_]\w+(?::[^%\s]*)?%/;
 const CMD_SIGNS = [
+  // `tools\build.js` and `> nul`.
   /[\w.:]\\\w|> *nul\b/i,
   atStartOfStep(/set +(?:\w+=|"|\/[ap] )|call |if +(?:not +)?(?:exist|errorlevel|defined) /i),
   atStartOfStep(/for +(?:\/\w|%)|(?:exit|cd|cmd(?:\.exe)?) +\/[bcd]\b/i),
 ];
-const UNIX_PROGRAM = atStartOfStep(
-  /(?:test|true|false|env|sh|bash|cat|grep|sed|awk|wc|ls|rm|cp|mv|diff|xargs|head|tail|sleep|mkdir -p)(?: |$)/,
-);
 /** sh does not find these programs, and takes a switch such as `/p:Name` for a path. */
 const NEEDS_CMD = [
   atStartOfStep(/(?:del|erase|copy|move|ren|rd|md|gradlew|mvnw|[\w.-]+\.(?:bat|cmd))(?: |$)/i),
   /\s\/(?:[a-z](?: |$)|\w+:)/i,
 ];
-/** sh reads `**` as `*`, where a program that is handed the pattern looks in every folder. */
-const SIMPLE_GLOB = /^(?!.*\*\*).*\*/;
+const PREFERS_SH = [
+  atStartOfStep(/(?:test|true|false|env|sh|bash|xargs|sleep|mkdir -p)(?: |$)/),
+  atStartOfStep(/(?:cat|grep|sed|awk|wc|ls|rm|cp|mv|diff|head|tail)(?: |$)/),
+  // Not `**`: sh reads it as `*`, where a program that is handed the pattern looks in every folder.
+  /^(?!.*\*\*).*\*/,
+];
 
 export function dialectOf(command: string): Dialect {
   const text = command.trim();
-  const expanded = text
-    .replace(POWERSHELL, 'powershell')
-    .replace(QUOTED, (quoted) => (quoted.startsWith("'") ? "''" : quoted));
-  const unquoted = expanded.replace(QUOTED, (quoted) => quoted[0]!.repeat(2));
-  const syntax = unquoted.replace(LIST, '');
+  const steps = text.replace(POWERSHELL, 'powershell').replace(ECHOED, 'text');
+  const withoutSingleQuoted = steps.replace(QUOTED, (quoted) =>
+    quoted[0] === "'" ? "''" : quoted,
+  );
+  const unquoted = withoutSingleQuoted.replace(QUOTED, (quoted) => quoted[0]!.repeat(2));
+  const shows = (signs: RegExp[], where = unquoted): boolean =>
+    signs.some((sign) => sign.test(where));
 
-  const isCmd = CMD_VARIABLE.test(expanded) || CMD_SIGNS.some((sign) => sign.test(unquoted));
+  const isCmd = CMD_VARIABLE.test(withoutSingleQuoted) || shows(CMD_SIGNS);
   const isSh =
     text.includes('\n') ||
-    (isCmd ? SURE_SH_EXPANSION : SH_EXPANSION).test(expanded) ||
-    SH_SIGNS.some((sign) => sign.test(syntax));
+    SH_EXPANSION.test(withoutSingleQuoted) ||
+    shows(SH_SIGNS, unquoted.replace(LIST, ''));
   if (isCmd) return isSh ? 'mixed' : 'cmd';
   if (isSh) return 'sh';
-  if (NEEDS_CMD.some((sign) => sign.test(unquoted))) return 'either';
-  return UNIX_PROGRAM.test(unquoted) || SIMPLE_GLOB.test(unquoted) ? 'rather-sh' : 'either';
+  const prefersSh = shows(PREFERS_SH) || text.search(ECHOED) >= 0;
+  return prefersSh && !shows(NEEDS_CMD) ? 'rather-sh' : 'either';
 }
