@@ -45,7 +45,8 @@ const unsaved = [];
  * @param {string} cache
  */
 function saveOnExit(script, cache) {
-  if (unsaved.push([script, cache]) > 1) return;
+  unsaved.push([script, cache]);
+  if (unsaved.length > 1) return;
   process.once('exit', (status) => {
     // A run that was refused has compiled next to nothing.
     for (const [compiled, file] of status === 2 ? [] : unsaved) save(compiled, file);

@@ -1,6 +1,6 @@
 // `returnslip hook`. It exits 0, or 1 for an unknown host. Exit 2 would block a prompt.
 const fs = require('node:fs');
-const { folderOfTurn, hostIn, isIdle, isPlainStop } = require('./idle.cjs');
+const { hostIn, isIdle } = require('./idle.cjs');
 
 /** @typedef {import('./idle.cjs').Input} Input */
 
@@ -26,6 +26,7 @@ async function answer() {
     const args = process.argv.slice(3);
     if (isIdle(input, args)) return;
     const { endQuietTurn, giveHeadStart, load } = require('./launch.cjs');
+    const { folderOfTurn, isPlainStop } = require('./turn-hints.cjs');
     const folder = folderOfTurn(input, args);
     if (folder) giveHeadStart(folder);
     else if (isPlainStop(input) && (await endQuietTurn(input, hostIn(args)))) return;

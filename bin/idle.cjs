@@ -10,21 +10,22 @@ const path = require('node:path');
  */
 
 /**
- * A folder and those above it.
+ * The nearest folder with a `.git`, from this one upwards.
  * @param {string} folder
- * @returns {string[]}
+ * @returns {string | undefined}
  */
-function upwards(folder) {
+function rootAbove(folder) {
+  if (fs.existsSync(path.join(folder, '.git'))) return folder;
   const parent = path.dirname(folder);
-  return parent === folder ? [folder] : [folder, ...upwards(parent)];
+  return parent === folder ? undefined : rootAbove(parent);
 }
 
 /**
- * False outside a repository, and where the config plainly turns them off.
+ * False outside a repository, and where the config plainly turns off the checks of turns.
  * @param {string} cwd
  */
 function mayRecordTurns(cwd) {
-  const root = upwards(cwd).find((folder) => fs.existsSync(path.join(folder, '.git')));
+  const root = rootAbove(cwd);
   if (!root) return false;
   // A linked worktree goes by the main checkout's config.
   if (!fs.statSync(path.join(root, '.git')).isDirectory()) return true;
@@ -44,10 +45,9 @@ function mayRecordTurns(cwd) {
  * @param {string[]} names
  */
 function isWaiting(cwd, ...names) {
-  const git = upwards(cwd)
-    .map((folder) => path.join(folder, '.git'))
-    .find(fs.existsSync);
-  if (!git) return false;
+  const root = rootAbove(cwd);
+  if (!root) return false;
+  const git = path.join(root, '.git');
   // In a linked worktree this is a file, which names a folder inside the main one's.
   const linked =
     fs.statSync(git).isFile() && fs.readFileSync(git, 'utf8').trim().slice('gitdir: '.length);
@@ -59,7 +59,7 @@ function isWaiting(cwd, ...names) {
 }
 
 /**
- * Whether an agent has started one whose end it has not been told of.
+ * Whether an agent has started a subagent, and has not been told of its end.
  * @param {string} cwd
  * @param {string} agent
  */
@@ -77,11 +77,8 @@ function hasUnheard(cwd, { transcript_path, session_id = '' }) {
   const name = path.basename(transcript_path ?? session_id, '.jsonl').slice(-36);
   const safe = name.replace(/[^\w-]/g, '_') || '_';
   if (isWaiting(cwd, 'unheard', safe)) return true;
-  const hasRepository = upwards(cwd).some((folder) => fs.existsSync(path.join(folder, '.git')));
-  return (
-    !hasRepository &&
-    fs.existsSync(path.join(require('node:os').tmpdir(), `returnslip-runs-${safe}`))
-  );
+  if (rootAbove(cwd)) return false;
+  return fs.existsSync(path.join(require('node:os').tmpdir(), `returnslip-runs-${safe}`));
 }
 
 /** @param {Input} input */
@@ -138,53 +135,4 @@ function hostIn(args) {
   return words.includes('--host') ? words[words.indexOf('--host') + 1] : 'claude';
 }
 
-const TAIL_BYTES = 256 * 1024;
-/** In either host's transcript, the row of a prompt or, in the group, that of a tool call. */
-const PROMPT_OR_CALL =
-  /"role":"user","content":(?:"|\[\{"type":"(?:text|image)")|"task_started"|("tool_(?:use|result)"|"FileChange"|"CommandExecution")/g;
-
-/**
- * A guess from the end of a transcript. A wrong one costs only time.
- * @param {string} transcript
- */
-function seemsToHaveWorked(transcript) {
-  try {
-    const stat = fs.statSync(transcript);
-    if (!stat.isFile()) return false;
-    const tail = Buffer.alloc(Math.min(stat.size, TAIL_BYTES));
-    const descriptor = fs.openSync(transcript, 'r');
-    fs.readSync(descriptor, tail, 0, tail.length, stat.size - tail.length);
-    fs.closeSync(descriptor);
-    return [...tail.toString('latin1').matchAll(PROMPT_OR_CALL)].at(-1)?.[1] !== undefined;
-  } catch {
-    return false;
-  }
-}
-
-/**
- * The folder that git will have to read for a turn's start or end, unless it was too slow there.
- * @param {Input} input
- * @param {string[]} args
- */
-function folderOfTurn({ hook_event_name: event, agent_id, transcript_path = '', cwd = '.' }, args) {
-  const endsWork = event === 'Stop' && seemsToHaveWorked(transcript_path);
-  if (agent_id || (event !== 'UserPromptSubmit' && !endsWork)) return undefined;
-  const folder = (hostIn(args) === 'claude' && process.env.CLAUDE_PROJECT_DIR) || cwd;
-  const wasSlow = upwards(folder).some((each) =>
-    fs.existsSync(path.join(each, '.git', 'returnslip', 'slow-baseline.json')),
-  );
-  return !wasSlow && mayRecordTurns(folder) ? folder : undefined;
-}
-
-/**
- * Whether a turn ends with nothing waiting to be told.
- * @param {Input} input
- */
-function isPlainStop(input) {
-  const { hook_event_name: event, session_id = '', cwd = '.' } = input;
-  if (event !== 'Stop') return false;
-  const folders = [process.env.CLAUDE_PROJECT_DIR ?? cwd, cwd];
-  return !mayAwait(cwd, session_id) && !folders.some((folder) => hasUnheard(folder, input));
-}
-
-module.exports = { folderOfTurn, hostIn, isPlainStop, isIdle };
+module.exports = { hasUnheard, hostIn, isIdle, mayAwait, mayRecordTurns, rootAbove };

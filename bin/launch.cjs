@@ -31,13 +31,10 @@ function causeOf(error) {
  * @param {string[]} words
  */
 function readsTreeAtOnce([command = '', ...args]) {
-  if (command !== 'check') {
-    return (
-      command === 'receipt' ||
-      (command === 'begin' && !args.some((word) => /(?:^|=)-$|\/dev\//.test(word)))
-    );
-  }
-  return fs.existsSync(args[0] ?? '') && fs.statSync(args[0] ?? '').isFile();
+  if (command === 'begin') return !args.some((word) => /(?:^|=)-$|\/dev\//.test(word));
+  if (command !== 'check') return command === 'receipt';
+  const [file = ''] = args;
+  return fs.existsSync(file) && fs.statSync(file).isFile();
 }
 
 /** @param {string} folder */
