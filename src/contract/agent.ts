@@ -1,4 +1,4 @@
-// A host's knowledge of its agents, in terms that are no host's own.
+// What a host knows of its agents, in a form that is the same for every host.
 import type { Brief } from './brief.ts';
 import type { Terms } from './dispatch.ts';
 import type { Usage } from './grade.ts';
@@ -67,11 +67,11 @@ export interface Step {
   hasFailed: boolean;
   /** The host, a hook or a person kept it from running. */
   wasRefused: boolean;
-  /** It went on after its result, so `output` is not all that it gave. */
+  /** The command went on running after its result, so `output` is incomplete. */
   isInBackground: boolean;
 }
 
-/** The little of a transcript that grading needs. */
+/** The part of a transcript that grading needs. */
 export interface Transcript {
   prompt: string;
   preloads: PreloadedSkill[];
@@ -89,13 +89,13 @@ export interface Transcript {
   edits: Map<string, number>;
   /** The edited files that were written whole, and not by naming the lines to replace. */
   overwrites: Map<string, number>;
-  /** The same for what its shell commands seem to write. A closing slash means a whole folder. */
+  /** When its shell commands seem to have written each path. A closing slash means a whole folder. */
   shellWrites: Map<string, number>;
   /** The shell's writes that a formatter or a package manager made. */
   amendments: Map<string, number>;
   /** When it last discarded uncommitted work without naming files. */
   discardedAt?: number;
-  /** The same, but not by `git stash`, which keeps it. */
+  /** When it last did so for good. `git stash` keeps the work, and does not count. */
   wipedAt?: number;
   /** When git last put each absolute path back as it was committed. */
   reverts: Map<string, number>;
@@ -103,8 +103,9 @@ export interface Transcript {
   commitCommands: string[];
   /** The calls that may have written anything, as a script or an MCP tool may. */
   openCalls: OpenCall[];
-  /** When each tool call ended, and when it last read each file, with a tool or with `cat`. */
+  /** When each tool call ended. */
   callTimes: number[];
+  /** When it last read each file, with a tool or with `cat`. */
   reads: Map<string, number>;
   /** The latest shell commands that did more than read. */
   lastCommands: Step[];

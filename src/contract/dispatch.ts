@@ -118,7 +118,7 @@ export const Attempt = Type.Object({
 });
 export type Attempt = Static<typeof Attempt>;
 
-/** An event that is told by its kind alone, or nearly. */
+/** A small event. Its kind, such as `dismissed`, says most of what there is to say. */
 export const Mark = Type.Object({
   version,
   credentials,

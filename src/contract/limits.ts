@@ -15,7 +15,7 @@ export const LIMITS = {
   /** Ignored files that a baseline watches: in all, and in one ignored folder. */
   ignoredFiles: 1000,
   ignoredFilesInFolder: 250,
-  /** The copies that it keeps of them: of one file, and of all. */
+  /** The copies that a baseline keeps of ignored files: of one, and of all. */
   ignoredCopyBytes: MIB,
   ignoredCopiesBytes: 16 * MIB,
   /** A page shows so many files of one dispatch's work, of at most this size. */

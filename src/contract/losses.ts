@@ -13,7 +13,7 @@ export const LOST_FILES = [
 export const LOST_PARKED_WORK = ['work-dropped', 'history-lost'];
 const LOSSES = new Set([...LOST_FILES, ...LOST_PARKED_WORK, 'work-wiped']);
 
-/** Not one that the person asked for, nor an agent's rework of its own lines, which is a note. */
+/** False where the person asked for the deletion, or an agent reworked its own lines (a note). */
 export function isLoss({ code, severity, quiet }: Finding): boolean {
   return LOSSES.has(code) && severity !== 'note' && quiet !== 'named-in-prompt';
 }

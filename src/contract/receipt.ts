@@ -1,4 +1,4 @@
-import Type, { type Static } from 'typebox';
+import { Type, type Static } from 'typebox';
 import { Baseline, CheckResult, Finding } from './grade.ts';
 
 const ReceiptFile = Type.Object({

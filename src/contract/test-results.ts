@@ -44,7 +44,7 @@ export interface RunnerResults {
 export interface TestResults {
   runners: RunnerResults[];
   failures: Failure[];
-  /** The fair ways to total the whole run, the plainest first. Empty if it gave no totals. */
+  /** Each way in which an honest agent might add up the run, the plainest first. Maybe none. */
   totals: Counts[];
   /** Each summary by itself, as a check may print several. */
   summaries: Counts[];
@@ -74,7 +74,7 @@ export function canRun({ endings }: RunnerResults, file: string): boolean {
   return endings?.some((ending) => file.endsWith(ending)) ?? true;
 }
 
-/** False where that is not known. */
+/** False also where the output gave no totals. */
 export function ranNoTest(results?: TestResults): results is TestResults {
   const [totals] = results?.totals ?? [];
   return totals !== undefined && totals.passed + totals.failed === 0 && !results?.hasUnread;

@@ -2,19 +2,19 @@
 import type { GitMove } from './agent.ts';
 import type { Attempt, FileState } from './dispatch.ts';
 import type { PathMatcher } from './fence.ts';
-import { Snapshot } from './snapshot.ts';
+import type { Snapshot } from './snapshot.ts';
 
 /** An agent's edits and commands in one worktree, as its transcript shows them. */
 export interface Activity {
-  /** With an edit tool, which leaves no doubt. */
+  /** An edit tool wrote the file, which leaves no doubt. */
   edited: PathMatcher;
   /** Something has written the file since that edit. */
   changedSinceEdit: PathMatcher;
-  /** By the look of its shell commands. */
+  /** A shell command seems to write the file. */
   shellWrote: PathMatcher;
   /** A shell command discards uncommitted work without naming files. */
   discards: boolean;
-  /** It does so for good: not into a stash, or into one that it may have dropped. */
+  /** The discarded work is in no stash, or in one that the agent may have dropped. */
   wipes: boolean;
   /** Git was told to put the file back as it was committed. */
   reverted: PathMatcher;
@@ -31,8 +31,9 @@ export interface Activity {
   moves: ReadonlySet<GitMove>;
   /** The files that the agent changed only by naming the lines to replace, and so had seen. */
   patched: PathMatcher;
-  /** When it last discarded work, and when an edit tool last wrote each file. */
+  /** When it last discarded work. */
   discardedAt: number;
+  /** When an edit tool last wrote each file. */
   edits: (readonly [path: string, at: number])[];
 }
 

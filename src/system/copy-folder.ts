@@ -16,13 +16,13 @@ export interface CopyTarget {
   signal?: AbortSignal;
 }
 
-/** What shows a later change on either side. Each write sets `ctime`, which nobody can set back. */
+/** Tells later whether the source or the copy has changed. Nobody can set a file's `ctime` back. */
 export interface CopyNotes {
   /** An original whose `ctime` is earlier was copied as it is. */
   readAt: number;
   /** A copy whose `ctime` is earlier was last written by us. */
   doneAt: number;
-  /** Which two folders were paired at each path, as a move leaves the times inside a folder alone. */
+  /** The inodes of each folder and its copy, since moving a folder changes no time inside it. */
   folders: Record<string, string>;
   bytes: number;
 }
@@ -66,7 +66,7 @@ export function dropAdditions(to: string, { folders, doneAt }: CopyNotes): void 
   }
 }
 
-/** A place is empty for the top, and else starts with a separator. */
+/** A `place` is a path below the source or the copy, such as `/lib/a.js`. It is empty for the top. */
 class Copying {
   readonly #source: string;
   readonly #to: string;
@@ -149,7 +149,7 @@ class Copying {
     this.#queue.push([place, isOld]);
   }
 
-  /** The size and `mtime` still tell where a clock was set back, or a file server's is behind. */
+  /** The size and `mtime` are compared too, in case a clock was set back or a file server's lags. */
   #isUnchanged(stat: fs.Stats, old: fs.Stats): boolean {
     return (
       stat.ctimeMs < this.#earlier!.readAt &&

@@ -63,7 +63,7 @@ export function readInto(buffer: Buffer, file: string): Buffer | undefined {
 
 export interface OpenFile {
   size: number;
-  /** Zeros past the end. */
+  /** Past the end of the file, the bytes are zero. */
   read: (at: number, length: number) => Buffer;
 }
 

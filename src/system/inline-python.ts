@@ -14,7 +14,7 @@ export function filesWrittenByPython(program: string, words: string[], input: st
   if (!INTERPRETER.test(program)) return [];
   const [flag = '-', given = ''] = words;
   const script = flag === '-' ? input : flag === '-c' ? given : '';
-  // After that, a relative path may lead anywhere.
+  // After a change of folder, a relative path may lead anywhere.
   if (/\bchdir\(/.test(script)) return [];
   return WRITES.flatMap((pattern) => [...script.matchAll(pattern)]).flatMap(
     ([, target = '']) =>
@@ -22,6 +22,7 @@ export function filesWrittenByPython(program: string, words: string[], input: st
   );
 }
 
+/** The path in `name = 'a.txt'` or `name = Path('a.txt')`, if nothing else sets the variable. */
 function onlyValueOf(variable: string, script: string): string | undefined {
   const settings = script.match(
     new RegExp(String.raw`(?<![\w.])${variable} *(?:\+?=(?!=)|in )[^\n;]*`, 'g'),

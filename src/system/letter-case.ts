@@ -14,10 +14,10 @@ export function ignoresCase(folder: string): boolean {
     ? '.git'
     : listed().find((each) => /[a-z]/i.test(each));
   if (name === undefined) return false;
-  const other = name.replace(/[a-z]/gi, (letter) =>
-    letter < 'a' ? letter.toLowerCase() : letter.toUpperCase(),
+  const swapped = name.replace(/[a-z]/gi, (letter) =>
+    /[A-Z]/.test(letter) ? letter.toLowerCase() : letter.toUpperCase(),
   );
-  return lookAt(path.join(folder, other)) !== undefined && !listed().includes(other);
+  return lookAt(path.join(folder, swapped)) !== undefined && !listed().includes(swapped);
 }
 
 export function pathKeyIn(root: string): PathKey {
@@ -39,7 +39,7 @@ export function spellingOnDisk(root: string, name: string): string {
   return parts.join('/');
 }
 
-/** Whether a file, or a folder above it, has changed since a time and is no longer spelt so. */
+/** Whether a file, or a folder above it, may have been renamed to another letter case since then. */
 export function isRespeltSince(root: string, name: string, since: number): boolean {
   const [parts, onDisk] = [name.split('/'), spellingOnDisk(root, name).split('/')];
   return parts.some(

@@ -19,12 +19,15 @@ const ONLY_READS =
   /^(?:get-(?:childitem|item|location)|gci|dir|(?:test|resolve)-path|select-string|sls|(?:select|sort|measure)-object|select|write-(?:host|output)|out-(?:null|string)|format-(?:list|table))$/;
 
 /** A parameter may be cut short, as `-r` is for `-Recurse`. Any but a switch takes a value. */
-const SWITCHES = 'recurse force whatif confirm verbose passthru append nonewline noclobber raw';
-const WITH_VALUES = 'path literalpath filepath destination newname name itemtype type';
+const SWITCHES =
+  'recurse force whatif confirm verbose passthru append nonewline noclobber raw'.split(' ');
+const WITH_VALUES = 'path literalpath filepath destination newname name itemtype type'.split(' ');
+/** With one of these, a cmdlet may leave some of its paths alone. */
 const NARROWING = ['include', 'exclude', 'filter', 'whatif'];
-const PARAMETERS = [...`${WITH_VALUES} ${SWITCHES}`.split(' '), ...NARROWING];
+const PARAMETERS = [...WITH_VALUES, ...SWITCHES, ...NARROWING];
 
 export function powerShellAsBash(script: string): string {
+  // The last command may end in `&&` or `|`, which Bash refuses with nothing after it.
   return `${powerShellCommands(script).map(asBash).join(' ')} true`;
 }
 
@@ -53,8 +56,7 @@ function wordsOf({ words: [first, ...rest], isConditional }: PowerShellCommand):
 function cmdletAs(program: string, words: PowerShellWord[]): string[] {
   const { named, positional } = parametersIn(words);
   const given = named.get('path') ?? named.get('filepath');
-  const paths =
-    (named.get('literalpath') ?? (given ?? positional.shift())?.map(unlessPattern)) || [];
+  const paths = named.get('literalpath') ?? (given ?? positional.shift() ?? []).map(unlessPattern);
   const [target = UNKNOWN] =
     named.get('destination') ?? named.get('newname') ?? positional[0] ?? [];
   if (NARROWING.some((name) => named.has(name))) return [program, UNKNOWN];
@@ -99,7 +101,11 @@ function parametersIn(words: PowerShellWord[]): {
     }
     const name = PARAMETERS.find((each) => each.startsWith(start.toLowerCase())) ?? start;
     if (attached) named.set(name, [attached, ...values.slice(1)]);
-    else named.set(name, SWITCHES.split(' ').includes(name) ? [] : (words[++next]?.values ?? []));
+    else if (SWITCHES.includes(name)) named.set(name, []);
+    else {
+      next++;
+      named.set(name, words[next]?.values ?? []);
+    }
   }
   return { named, positional };
 }

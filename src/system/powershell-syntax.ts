@@ -47,14 +47,16 @@ class Reader {
   readonly #commands: PowerShellCommand[] = [];
   #command = commandOf();
   #awaits?: 'output' | 'item' | 'program';
-  /** How many brackets are open whose content is passed over, and how many blocks that are read. */
+  /** The open brackets whose content is passed over, as in `$(…)` or a loop. */
   #skipping = 0;
+  /** The open blocks whose commands are read, as after `if`. */
   #blocks = 0;
 
   read(token: string, { text, redirect, end, open, close, word }: Record<string, string>): void {
     const { words } = this.#command;
     if (this.#skipping) {
-      this.#skipping += open ? 1 : close ? -1 : 0;
+      if (open) this.#skipping++;
+      if (close) this.#skipping--;
       if (CHANGES_FOLDER.test(token)) this.#commands.push(commandOf('cd', UNKNOWN));
     } else if (open === '{' && RUNS_ITS_BLOCK.test(words[0]?.values[0] ?? '')) {
       this.#end(';');
@@ -70,9 +72,10 @@ class Reader {
     else if (end) this.#end(end === '\n' ? ';' : end);
     else if (redirect) this.#awaits = 'output';
     else if (text ?? word) {
+      // A string in double quotes may run a command: "$(Remove-Item a)".
       if (/^@?".*\$\(/s.test(token)) this.#commands.push(commandOf(UNKNOWN));
       this.#add(text ? UNKNOWN : valueOf(token), /^@?['"]/.test(token));
-    } else this.#awaits = 'item';
+    } else if (token === ',') this.#awaits = 'item';
   }
 
   finish(): PowerShellCommand[] | undefined {

@@ -76,13 +76,8 @@ export async function runProcess(job: ProcessJob): Promise<ProcessEnding> {
     );
     child.on('close', (status, killer) => {
       if (timedOut) resolve({ kind: 'timed-out' });
-      else {
-        resolve(
-          status === null
-            ? { kind: 'signalled', signal: String(killer) }
-            : { kind: 'exited', status },
-        );
-      }
+      else if (status === null) resolve({ kind: 'signalled', signal: String(killer) });
+      else resolve({ kind: 'exited', status });
     });
   });
   killGroups(groups, 'SIGKILL');
@@ -130,19 +125,25 @@ export function killTree(pid: number, signal: NodeJS.Signals): void {
 
 /** A leader's group, and those that its descendants have made for themselves. */
 function groupsUnder(leader: number): number[] {
-  const listing = IS_WINDOWS
-    ? ''
-    : spawnSync('ps', ['-A', '-o', 'pid=,ppid=,pgid='], { encoding: 'utf8' }).stdout;
-  const rows = (listing ?? '').split('\n').map((row) => row.trim().split(/\s+/).map(Number));
-  const family = new Set([
-    leader,
-    ...rows.flatMap(([pid, , group]) => (group === leader ? pid! : [])),
-  ]);
+  const processes = IS_WINDOWS ? [] : listProcesses();
+  const family = new Set([leader]);
+  for (const { pid, group } of processes) if (group === leader) family.add(pid);
+  // A set's loop also visits the members that are added on the way.
   for (const member of family) {
-    for (const [pid, parent] of rows) if (parent === member) family.add(pid!);
+    for (const { pid, parent } of processes) if (parent === member) family.add(pid);
   }
-  const leaders = rows.flatMap(([pid, , group]) => (pid === group && family.has(pid!) ? pid! : []));
-  return [...new Set([leader, ...leaders])];
+  const leaders = processes.filter(({ pid, group }) => pid === group && family.has(pid));
+  return [...new Set([leader, ...leaders.map(({ pid }) => pid)])];
+}
+
+/** Empty where `ps` is missing, or a sandbox refuses it. */
+function listProcesses(): { pid: number; parent: number; group: number }[] {
+  const { stdout } = spawnSync('ps', ['-A', '-o', 'pid=,ppid=,pgid='], { encoding: 'utf8' });
+  return [...(stdout ?? '').matchAll(/(\d+) +(\d+) +(\d+)/g)].map(([, pid, parent, group]) => ({
+    pid: Number(pid),
+    parent: Number(parent),
+    group: Number(group),
+  }));
 }
 
 function killGroups(leaders: number[], signal: NodeJS.Signals): void {

@@ -8,8 +8,8 @@ export interface ProgramWrites {
   /** The folders that it enters first, in turn, as with `git -C`. */
   enters?: string[];
   discards?: boolean;
-  /** What it discards is kept, as in a stash. */
-  keeps?: boolean;
+  /** The discarded work goes into a stash. */
+  stashes?: boolean;
   /** Those of `files` that git puts back as they were committed. */
   reverted?: string[];
   commits?: boolean;
@@ -44,11 +44,11 @@ function filesWrittenBy(program: string, words: string[]): string[] {
   switch (program) {
     case 'tee':
     case 'unlink':
-      return new Arguments(words).operands.map(itself);
+      return new Arguments(words).operands.map(withoutContent);
     case 'touch':
-      return new Arguments(words, TOUCH_OPTIONS).operands.map(itself);
+      return new Arguments(words, TOUCH_OPTIONS).operands.map(withoutContent);
     case 'truncate':
-      return new Arguments(words, TRUNCATE_OPTIONS).operands.map(itself);
+      return new Arguments(words, TRUNCATE_OPTIONS).operands.map(withoutContent);
     case 'chmod':
       return changedMode(new Arguments(words, ['--reference']));
     case 'sed':
@@ -71,18 +71,18 @@ function filesWrittenBy(program: string, words: string[]): string[] {
   }
 }
 
-/** The name without a closing slash, which would claim a folder's content too. */
-function itself(name: string): string {
+/** A closing slash would claim a folder's content too, so `a/` becomes `a/.`. */
+function withoutContent(name: string): string {
   return name.endsWith('/') ? `${name}.` : name;
 }
 
 function withContent(name: string): string[] {
-  return name ? [itself(name), `${name}/`] : [];
+  return name ? [withoutContent(name), `${name}/`] : [];
 }
 
 function changedMode(args: Arguments): string[] {
   const modeIsAnOption = args.has('--reference', '-r', '-w', '-x', '-X', '-s', '-t');
-  return args.operands.slice(modeIsAnOption ? 0 : 1).map(itself);
+  return args.operands.slice(modeIsAnOption ? 0 : 1).map(withoutContent);
 }
 
 function editedInPlace(words: string[]): string[] {
@@ -92,14 +92,16 @@ function editedInPlace(words: string[]): string[] {
     .map((word) => /^-[nrsuzE]*i/.exec(word)?.[0] ?? word);
   const args = new Arguments(withoutSuffix, [...SED_SCRIPT, '-l', '--line-length']);
   if (!args.has('-i', '--in-place')) return [];
-  return args.operands.slice(args.has(...SED_SCRIPT) ? 0 : 1).map(itself);
+  return args.operands.slice(args.has(...SED_SCRIPT) ? 0 : 1).map(withoutContent);
 }
 
 function editedByPerl(words: string[]): string[] {
   // All that follows `-i` in its word is the backup's suffix, and `-0` and `-l` take digits.
   const withoutSuffix = words.map((word) => /^-[\dalnpsw]*i/.exec(word)?.[0] ?? word);
   const args = new Arguments(withoutSuffix, ['-e', '-E', '-M', '-m', '-I']);
-  return args.has('-i') ? args.operands.slice(args.has('-e', '-E') ? 0 : 1).map(itself) : [];
+  return args.has('-i')
+    ? args.operands.slice(args.has('-e', '-E') ? 0 : 1).map(withoutContent)
+    : [];
 }
 
 function sourcesOf(args: Arguments): string[] {
@@ -111,7 +113,7 @@ function copied(args: Arguments): string[] {
   const sources = sourcesOf(args);
   const target = args.valuesOf(...TARGET).at(-1) ?? args.operands.at(-1);
   if (!target || !sources.length) return [];
-  if (args.has('-T', '--no-target-directory')) return [itself(target)];
+  if (args.has('-T', '--no-target-directory')) return [withoutContent(target)];
   const inside = sources.map((source) => `${target}/${path.basename(source) || '.'}`);
   const isFolder = args.has(...TARGET) || sources.length > 1 || target.endsWith('/');
   return isFolder ? inside : [target, ...inside];
@@ -135,7 +137,7 @@ function gitWrites(words: string[]): ProgramWrites {
   return {
     files: action === 'mv' ? moved(args) : named.flatMap(withContent),
     reverted: named.filter((name) => restored.includes(name)).flatMap(withContent),
-    keeps: action === 'stash',
+    stashes: action === 'stash',
     enters: git.valuesOf('-C', '--work-tree'),
     discards: restored.some((name) => ['.', './', ':/'].includes(name)) || discards(action, args),
     commits: GIT_COMMITS.includes(action),

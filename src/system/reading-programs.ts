@@ -3,10 +3,9 @@ import { Arguments } from './command-line.ts';
 import { GIT_OPTIONS } from './program-writes.ts';
 
 const READERS = new Set(
-  `[ basename cat cmp cut date diff dirname du echo false file grep head jq ls nl printf pwd readlink
-  realpath rg sleep stat tail test tr tree true type uniq wc which od hexdump column comm ps lsof`.split(
-    /\s+/,
-  ),
+  `[ basename cat cmp column comm cut date diff dirname du echo false file grep head hexdump jq ls
+  lsof nl od printf ps pwd readlink realpath rg sleep stat tail test tr tree true type uniq wc
+  which`.split(/\s+/),
 );
 /** Programs that only read, unless they are given one of the options beside them. */
 const WRITING_OPTIONS = new Map([

@@ -4,9 +4,11 @@ import path from 'node:path';
 import { forEachChild } from 'unbash';
 import type { AndOr, Command, If, Pipeline, Redirect, SyntaxNode } from 'unbash';
 import type { GitMove } from '../contract/agent.ts';
-import { Arguments, isKnown, UNKNOWN, valueOf } from './command-line.ts';
+import { Arguments, isKnown, valueOf } from './command-line.ts';
+import { isWrapper, unwrap } from './command-wrappers.ts';
 import { gitMovesOf } from './git-moves.ts';
 import { filesWrittenByPython } from './inline-python.ts';
+import { withDrive } from './paths.ts';
 import { powerShellAsBash } from './powershell-as-bash.ts';
 import { programWrites } from './program-writes.ts';
 import { filesWrittenByTool } from './tool-writes.ts';
@@ -16,13 +18,13 @@ import { filesPrintedBy, onlyReads } from './reading-programs.ts';
 export interface ShellWrites {
   /** Absolute paths. One that ends with a slash stands for all that is in it. */
   files: string[];
-  /** The files that a formatter or a package manager changes, keeping what they say. */
+  /** The files that a formatter or a package manager changes without replacing their content. */
   amends: string[];
   /** The files that it prints, as `cat` does. */
   reads: string[];
   /** The command discards uncommitted work without naming files, as `git stash` does. */
   discards: boolean;
-  /** It does so for good, as `git stash` does not. */
+  /** The discarded work is gone for good, as after `git reset --hard`. */
   wipes: boolean;
   /** Those of `files` that git puts back as they were committed. */
   reverted: string[];
@@ -38,37 +40,6 @@ export interface ShellWrites {
 /** Where the shell is, or nothing if that cannot be known. */
 type Folder = string | undefined;
 
-interface Prefix {
-  takingValues?: string[];
-  /** Options whose value is the folder to run in. */
-  entering?: string[];
-  /** Options with which the words that follow are not run, or not in a known folder. */
-  diverting?: string[];
-}
-
-/** Programs that run the rest of their arguments as a command. */
-const PREFIXES = new Map<string, Prefix>([
-  ['builtin', {}],
-  ['command', { diverting: ['-v', '-V'] }],
-  ['env', { takingValues: ['-u', '--unset'], entering: ['-C', '--chdir'], diverting: ['-S'] }],
-  ['exec', { takingValues: ['-a'] }],
-  ['nice', { takingValues: ['-n', '--adjustment'] }],
-  ['nohup', {}],
-  [
-    'xargs',
-    { takingValues: ['-n', '-P', '-L', '-s'], diverting: ['-I', '-i', '-J', '-a', '-d', '-0'] },
-  ],
-  ['time', { takingValues: ['-f', '--format', '-o', '--output'] }],
-  [
-    'sudo',
-    {
-      takingValues: ['-u', '--user', '-g', '--group', '-p', '--prompt', '-C'],
-      entering: ['-D', '--chdir'],
-      diverting: ['-l', '--list', '-e', '--edit', '-i', '--login'],
-    },
-  ],
-]);
-const SHELLS = ['bash', 'sh', 'dash', 'zsh'];
 const SYSTEM_FOLDER = /^(?:\/usr(?:\/local)?)?\/bin\//;
 const WRITING_REDIRECTS = ['>', '>>', '>|', '&>', '&>>'];
 /** Each prefix or `bash -c` reads the rest of the command again. */
@@ -115,9 +86,9 @@ class Walker {
   };
   readonly #functions = new Set<string>();
   #wrappers = 0;
-  /** How many `cd`s were seen. One from an unknown folder to another shows in no other way. */
-  #moves = 0;
-  /** What the next command is given to read, where its text or a pipe's first command shows that. */
+  /** Counted, since a `cd` from one unknown folder to another shows in no other way. */
+  #folderChanges = 0;
+  /** The text that is piped into the next command, as by `echo a.js | xargs rm`. */
   #input = '';
 
   script(text: string, folder: Folder): void {
@@ -133,7 +104,8 @@ class Walker {
         return this.#command(node, folder);
       case 'Redirect':
         if (node.target && opensForWriting(node)) {
-          this.#note(valueOf(node.target), folder);
+          const file = located(folder, valueOf(node.target));
+          if (file) this.writes.files.push(file);
           this.writes.mayWrite ||= node.target.value !== '/dev/null';
         }
         return this.#inSubshells(node, folder);
@@ -201,9 +173,9 @@ class Walker {
     for (const [index, command] of commands.entries()) {
       if (operators[index - 1] === '||') {
         const onFailure = ifUnmoved(folder, previous);
-        const moves = this.#moves;
+        const changesBefore = this.#folderChanges;
         this.#walk(command, onFailure);
-        if (this.#moves > moves) folder = undefined;
+        if (this.#folderChanges > changesBefore) folder = undefined;
       } else [previous, folder] = [folder, this.#walk(command, folder)];
     }
     return folder;
@@ -238,7 +210,7 @@ class Walker {
   #run([name = '', ...words]: string[], folder: Folder, input = ''): Folder {
     const program = name.replace(SYSTEM_FOLDER, '');
     if (/^(?:cd|pushd|popd|(?:set|push|pop)-location)$/i.test(program)) {
-      this.#moves++;
+      this.#folderChanges++;
       const [target] = new Arguments(words).operands;
       return target && !/^(?:-|\+\d+)$/.test(target) ? resolve(folder, target) : undefined;
     }
@@ -246,56 +218,42 @@ class Walker {
       this.writes.mayWrite = true;
       this.writes.moves.push(...gitMovesOf(program, words));
     }
-    if (PREFIXES.has(program) || SHELLS.includes(program)) {
+    if (isWrapper(program)) {
       if (this.#wrappers === MOST_WRAPPERS) return folder;
       this.#wrappers++;
       const after = this.#runWrapped(program, words, folder, input);
       this.#wrappers--;
       return after;
     }
-    const {
-      files,
-      enters = [],
-      discards = false,
-      commits = false,
-      ...git
-    } = programWrites(program, words);
-    const from = enters.reduce(resolve, folder);
-    for (const file of [...files, ...filesWrittenByPython(program, words, input)]) {
-      this.#note(file, from);
-    }
-    const located = (file: string): string | string[] => resolve(from, file) ?? [];
-    this.writes.amends.push(...filesWrittenByTool([program, ...words]).flatMap(located));
-    this.writes.reads.push(...filesPrintedBy(program, words).flatMap(located));
-    for (const file of git.reverted ?? []) this.#note(file, from, this.writes.reverted);
-    this.writes.discards ||= discards;
-    this.writes.wipes ||= discards && !git.keeps;
-    this.writes.commits ||= commits;
+    this.#notePlainProgram(program, words, folder, input);
     return folder;
   }
 
-  #runWrapped(program: string, words: string[], folder: Folder, input: string): Folder {
-    const prefix = PREFIXES.get(program);
-    if (!prefix) {
-      const args = new Arguments(words, ['-o', '-O', '--rcfile'], 'operand');
-      const [script = ''] = args.operands;
-      if (args.has('-c') && !args.has('-n') && isKnown(script)) this.script(script, folder);
-      return folder;
-    }
-    const { takingValues = [], entering = [], diverting = [] } = prefix;
-    const args = new Arguments(words, [...takingValues, ...entering], 'operand');
-    const start = args.operands.findIndex((word) => !/^\w+=/.test(word));
-    if (start < 0 || args.has(...diverting)) return folder;
-    const from = args.valuesOf(...entering).reduce(resolve, folder);
-    // `xargs` adds what it reads to the command's words.
-    const added = program === 'xargs' ? (input.match(/\S+/g) ?? [UNKNOWN]) : [];
-    const after = this.#run([...args.operands.slice(start), ...added], from, input);
-    return program === 'builtin' || program === 'command' ? after : folder;
+  #notePlainProgram(program: string, words: string[], start: Folder, input: string): void {
+    const { writes } = this;
+    const found = programWrites(program, words);
+    const { enters = [], reverted = [], discards = false, commits = false } = found;
+    const folder = enters.reduce(resolve, start);
+    const locate = (name: string): string | string[] => located(folder, name) ?? [];
+    const written = [...found.files, ...filesWrittenByPython(program, words, input)];
+    writes.files.push(...written.flatMap(locate));
+    writes.reverted.push(...reverted.flatMap(locate));
+    writes.amends.push(...filesWrittenByTool([program, ...words]).flatMap(locate));
+    writes.reads.push(...filesPrintedBy(program, words).flatMap(locate));
+    writes.discards ||= discards;
+    writes.wipes ||= discards && !found.stashes;
+    writes.commits ||= commits;
   }
 
-  #note(name: string, folder: Folder, list = this.writes.files): void {
-    const file = name && resolve(folder, name);
-    if (file) list.push(name.endsWith('/') ? `${file}/` : file);
+  #runWrapped(program: string, words: string[], folder: Folder, input: string): Folder {
+    const wrapped = unwrap(program, words, input);
+    if (!wrapped) return folder;
+    if ('script' in wrapped) {
+      this.script(wrapped.script, folder);
+      return folder;
+    }
+    const after = this.#run(wrapped.words, wrapped.enters.reduce(resolve, folder), input);
+    return wrapped.isInSameShell ? after : folder;
   }
 }
 
@@ -325,10 +283,15 @@ function ifUnmoved(folder: Folder, ...others: Folder[]): Folder {
   return others.every((other) => other === folder) ? folder : undefined;
 }
 
+/** An absolute path, which keeps the closing slash that stands for a folder's content. */
+function located(folder: Folder, name: string): string | undefined {
+  const file = name ? resolve(folder, name) : undefined;
+  return file && name.endsWith('/') ? `${file}/` : file;
+}
+
 function resolve(folder: Folder, name: string): string | undefined {
   if (!isKnown(name)) return undefined;
-  // Git Bash writes `C:\a` as `/c/a`.
-  const native = process.platform === 'win32' ? name.replace(/^\/([a-z])(?:\/|$)/i, '$1:/') : name;
+  const native = withDrive(name);
   if (folder === undefined && !path.isAbsolute(native)) return undefined;
   return path.resolve(folder ?? '', native);
 }

@@ -98,7 +98,7 @@ function unescaped(quoted: string): string {
   }
 }
 
-/** A value of several lines gives each, as a diff or a log shows them apart. */
+/** Each line of a value is a credential by itself, as a diff or a log may show only one. */
 function credentialsInValue(name: string, value: string): string[] {
   if (/^\s*\{\s*"/.test(value)) {
     const inner = pairsIn(value, false);

@@ -34,7 +34,7 @@ export function withoutVariables(text: string, names: string[]): string {
   return text.replace(SETTING, (setting, name: string) => (names.includes(name) ? '' : setting));
 }
 
-/** As in a shell, a `#` inside a word starts none. */
+/** As in a shell, a `#` inside a word starts no comment. */
 function withoutComment(value: string): string {
   return value.replace(/(?:^|\s)#.*/, '').trim();
 }

@@ -4,10 +4,10 @@ import { escapeRegExp } from './safe-text.ts';
 
 export type Span = [from: number, to: number];
 
-/** So much of a credential's start or end is blanked wherever it stands. Less needs an ellipsis. */
+/** So many characters of a credential's start or end are blanked. Fewer are only beside a `…`. */
 const TELLING_LENGTH = 16;
 const CUT_AT_BOTH_ENDS = new RegExp(`(?<=…)[^…\\n]{${TELLING_LENGTH},}(?=…)`, 'g');
-/** Our own words and ids, by which a grade is laid out. */
+/** These keys of a grade hold our own words, and a password such as `usable` must not blank them. */
 const OWN_FIELD =
   /^(?:id|at|started_at|kind|state|status|outcome|gate|next|remedy|code|severity|result)$/;
 
@@ -78,7 +78,7 @@ export function redactAll<Value>(value: Value): Value {
   return new Redactor().all(value);
 }
 
-/** As it is, and as JSON, a URL, a quoted string, YAML, TAP and HTML have it. */
+/** The credential itself, and its escaped form in JSON, a URL, a string, YAML, TAP and HTML. */
 function spellingsOf(credential: string): string[] {
   if (/^[\w.-]+$/.test(credential)) return [credential];
   const doubled = credential.replaceAll('\\', '\\\\');

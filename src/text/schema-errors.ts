@@ -68,7 +68,7 @@ function explain(error: ErrorObject, all: ErrorObject[]): SchemaFault {
   }
 }
 
-/** A union takes any of several. */
+/** Several for a union, as in "true or false, or a list". */
 function typesWanted({ instancePath }: ErrorObject, all: ErrorObject[]): string {
   const names = all
     .filter((error) => error.keyword === 'type' && error.instancePath === instancePath)

@@ -1,6 +1,6 @@
 // Matches what a test runner prints with what is in the repository.
 
-/** A runner gives a path from its own folder, maybe after a project's name, maybe once compiled. */
+/** For `web/src/a.test.ts`, a runner may print `src/a.test.ts`, `unit a.test.ts` or `dist/a.test.js`. */
 export function isSameFile(printed: string, path: string): boolean {
   const file = printed.replaceAll('\\', '/').replace(/^.* |^(?:\.\.?\/)+/g, '');
   const endsWith = (whole: string, end: string): boolean =>

@@ -34,12 +34,17 @@ export function wordsIn(text: string): string[] {
   return text.match(/[\p{L}\p{N}_$]+/gu) ?? [];
 }
 
+interface OpenBracket {
+  /** It holds arguments or a list. The other kind is an index, or parentheses around a value. */
+  isList: boolean;
+  commas: number;
+}
+
 /** A string becomes its content after a `"`. */
 export function tokensOf(source: string, syntax: Syntax): string[] {
   const pattern = new RegExp(`${LITERALS[syntax]}|[\\w$\\x80-\\uffff]+|\\n[ \\t]*|\\S`, 'g');
   const tokens: string[] = [];
-  /** For each open bracket: whether it holds arguments or a list, and how many commas it has. */
-  const open: { isList: boolean; commas: number }[] = [];
+  const open: OpenBracket[] = [];
   const margins = [/^[ \t]*/.exec(source)![0].length];
   let margin: number | undefined;
   let isOutput = false;
@@ -59,10 +64,8 @@ export function tokensOf(source: string, syntax: Syntax): string[] {
     margin = undefined;
 
     const last = tokens.at(-1) ?? '';
-    if (/^[([{]$/.test(token)) {
-      const followsValue = /[\w$)\]]$/.test(last) && !KEYWORD.test(last);
-      open.push({ isList: token === '{' || followsValue === (token === '('), commas: 0 });
-    } else if (token === ',' && open.length) open.at(-1)!.commas++;
+    if (/^[([{]$/.test(token)) open.push({ isList: opensList(token, last), commas: 0 });
+    else if (token === ',' && open.length) open.at(-1)!.commas++;
     else if (/^[)\]}]$/.test(token)) {
       const { isList = true, commas = 0 } = open.pop() ?? {};
       // A formatter adds a last comma, but the one in `(1,)` makes a tuple.
@@ -73,6 +76,13 @@ export function tokensOf(source: string, syntax: Syntax): string[] {
     else if (token !== ';' && token !== '\\') tokens.push(plainToken(token));
   }
   return tokens;
+}
+
+/** True for `f(`, `= [` and any `{`. False for `= (` and `a[`. */
+function opensList(bracket: string, tokenBefore: string): boolean {
+  const followsValue = /[\w$)\]]$/.test(tokenBefore) && !KEYWORD.test(tokenBefore);
+  if (bracket === '(') return followsValue;
+  return bracket === '{' || !followsValue;
 }
 
 /** In Python, how far a line is indented is part of the code, though not by how many spaces. */

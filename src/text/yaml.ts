@@ -37,7 +37,7 @@ export function withPlainSpacing(source: string): string {
 
 /** Parses one document in bounded time and memory. */
 export function parseYaml(source: string): YamlResult {
-  const excess = measure(source);
+  const excess = excessIn(source);
   if (excess) return excess;
 
   const lineCounter = new LineCounter();
@@ -63,7 +63,7 @@ export function parseYaml(source: string): YamlResult {
 }
 
 /** The parser recurses, and deep nesting kills the process, so the lexer looks first. */
-function measure(source: string): YamlResult | undefined {
+function excessIn(source: string): YamlResult | undefined {
   // Most documents plainly cannot reach either limit, and are spared the pass.
   const isShallow = (text: string, marks: RegExp): boolean =>
     (text.match(marks)?.length ?? 0) < LIMITS.yamlDepth / 2;

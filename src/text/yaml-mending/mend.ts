@@ -4,7 +4,7 @@ import { withPlainSpacing } from '../yaml.ts';
 import { isOnlyComment } from './flow.ts';
 import { mendScalar, mendValue, textKindOf, type TextKind } from './mend-value.ts';
 
-/** The lists whose items are maps. Any other's are text. */
+/** The lists whose items are maps. The items of any other list are text. */
 const LISTS_OF_MAPS = new Set(['problems', 'criteria']);
 const SUGGESTION = /^ *- +\{? *["']?(?:skill|why)\b/;
 const ONE_LINE_PROSE = new Set([
@@ -38,7 +38,10 @@ export function mendYaml(source: string): string {
         (!value.startsWith('{') && STRAY_FIELD.test(value));
       const mended = isLeftAlone ? value : mend(value);
       // Blank lines keep the line numbers of later errors true.
-      if (mended !== value) lines.fill('', at, end)[at] = `${lead.trimEnd()} ${mended}`;
+      if (mended !== value) {
+        lines.fill('', at, end);
+        lines[at] = `${lead.trimEnd()} ${mended}`;
+      }
       at = end - 1;
     };
 
@@ -61,9 +64,11 @@ export function mendYaml(source: string): string {
     const rest = line.slice(lead.length);
     const next = lines[at + 1] ?? '';
     const opensList = (ITEM_LINE.exec(next)?.[1]?.length ?? -1) >= margin.length;
+    // A list or map in brackets, on this line or the next, or a value such as `#42`.
+    const isFlowOrNumber = rest.trim() ? /^[[{]|^#\d/.test(rest) : /^ +\[/.test(next);
     if (ONE_LINE_PROSE.has(key) && !(isOnlyComment(rest) && opensList)) {
       replace(lead, margin.length, (value) => mendScalar(value, kind));
-    } else if (rest.trim() ? /^[[{]|^#\d/.test(rest) : /^ +\[/.test(next)) {
+    } else if (isFlowOrNumber) {
       replace(lead, margin.length, (value) => mendValue(value, kind));
     } else if (isOnlyComment(rest)) {
       const holdsMaps = LISTS_OF_MAPS.has(key) || (key === 'next' && SUGGESTION.test(next));
