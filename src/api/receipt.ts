@@ -9,7 +9,7 @@ import { readSubject } from '../observe/subject.ts';
 import type { Dispatch } from '../store/dispatch.ts';
 import { ifWritable } from '../store/files.ts';
 import { jobOf } from '../store/history.ts';
-import { readEachLog } from '../store/log.ts';
+import { readUndoPoints } from '../store/undo-points.ts';
 import { normaliseText, refuseOversize } from '../text/read-text.ts';
 import type { MadeReceipt } from './grade.ts';
 import {
@@ -58,29 +58,29 @@ export async function receipt(options: ReceiptOptions = {}): Promise<Receipt> {
     }),
   );
   signal?.throwIfAborted();
-  return dispatch && awaitsEnding(dispatch) ? record(made, dispatch, located.here) : made.receipt;
+  if (!dispatch || !endsWithReceipt(dispatch)) return made.receipt;
+  return recordIfNew(made, dispatch, located.here);
 }
 
-/** Hooks and jobs end their own dispatches. */
-function awaitsEnding({ id, host, log }: Dispatch): boolean {
-  const isClosed = log.isDismissed || log.all('restored').length > 0;
+/** True for an open dispatch of `begin` with no verdict. Hooks and jobs end their own dispatches. */
+function endsWithReceipt({ id, host, log }: Dispatch): boolean {
+  const isClosed = log.isDismissed || log.isUndoPoint;
   return !host && jobOf(id) === null && !isClosed && !log.lastVerdict();
 }
 
 /** A caller that polls adds to the record only when something has changed. */
-function record(made: MadeReceipt, { log }: Dispatch, here: Repository): Receipt {
-  const gistOf = ({ receipt: each, changes, doubtful }: MadeReceipt | Attempt): string => {
+function recordIfNew(made: MadeReceipt, { log }: Dispatch, here: Repository): Receipt {
+  // A check's time and output differ between two runs, so they are left out.
+  const comparable = ({ receipt: each, changes, doubtful }: MadeReceipt | Attempt): string => {
     const checks = each?.checks.map(({ name, result, tests }) => [name, result, tests]);
     return JSON.stringify([{ ...each, checks }, changes, doubtful]);
   };
   const earlier = log.standingAttempt();
-  // Work that was restored and lost again reads the same, and is a new loss.
+  // Work that was restored and then lost again gives the same receipt, but is a new loss.
   const isLostAgain = (): boolean =>
     made.receipt.findings.some(({ undo }) => undo) &&
-    readEachLog(here, (each) =>
-      each.all('restored').some(({ at }) => at > log.gradedAt),
-    ).values.includes(true);
-  if (earlier?.receipt && gistOf(earlier) === gistOf(made) && !isLostAgain()) {
+    readUndoPoints(here).some(({ at }) => at > log.gradedAt);
+  if (earlier?.receipt && comparable(earlier) === comparable(made) && !isLostAgain()) {
     return earlier.receipt;
   }
   ifWritable(() => log.append('attempt', made));

@@ -1,4 +1,4 @@
-// Work can come back without `restore`: by hand, from an editor, or by a git command.
+// Finds the lost work that came back without `restore`: by hand, from an editor, or by a git command.
 import { join } from 'node:path';
 import { diffCommits, pathsOf } from '../git/changes.ts';
 import { sameEntry } from '../git/entry.ts';
@@ -20,7 +20,7 @@ export function filesBack(log: Log, at: number, paths: string[], tree: TreeNow):
   return editsBack(edits, snapshot.top.head, tree);
 }
 
-/** `restore` reads the baseline of the last leg, in which someone may have saved another version. */
+/** The files whose lost version `restore` still gives. A later leg's baseline may have another one. */
 export function restorableFiles(log: Log, at: number, paths: string[]): string[] {
   const [then, now] = [dispatchAt(log, at), readDispatch(log)].map(
     ({ snapshot, legs }) =>
@@ -39,7 +39,7 @@ async function editsBack(
   // A file that is as it was before the edit has plainly not got it back.
   const touched = edits.filter((edit) => !sameEntry(edit.without, edit.now));
   const measured = await measureSurvival(tree.store, touched, { files: [] }).catch(() => []);
-  // `lossOf` excuses one line that was written over, but writing over a lost line is not its return.
+  // Stricter than `lossOf`, which excuses one overwritten line: here every hunk has to be back.
   const back = pathsOf(measured.filter(({ hunks }) => hunks.every(isKept)));
   for (const edit of edits.filter(({ path }) => !back.includes(path))) {
     if (edit.with && (await isCommitted(edit.with.oid, since, tree))) back.push(edit.path);
@@ -88,6 +88,7 @@ export async function isParkedWorkBack(
 ): Promise<boolean> {
   const { store } = tree;
   const { root } = store.repository;
+  // A staged version comes back by `git update-index … --cacheinfo MODE,BLOB,PATH`.
   const [, blob] = /--cacheinfo '?\d+,(\w+),/.exec(undo) ?? [];
   if (blob) {
     const staged = await askGit(root, ['ls-files', '--stage', '--', ...paths]);
@@ -97,6 +98,7 @@ export async function isParkedWorkBack(
   }
   const [, commit] = / ([\da-f]{7,})$/.exec(undo) ?? [];
   if (!commit) return false;
+  // A submodule's branch comes back by `git -C FOLDER branch NAME COMMIT`.
   const folder = /^git -C '?(.+?)'? branch /.exec(undo)?.[1] ?? '';
   const refs = await refsContaining(join(root, folder), commit).catch(() => []);
   if (refs.length || (await readStashes(root)).some(({ id }) => id === commit)) return true;
@@ -117,7 +119,7 @@ export async function isParkedWorkBack(
   return paths.every((path) => back.includes(path));
 }
 
-/** Without the legs that came later, which take the lost state for the new baseline. */
+/** The dispatch as it was at a time. A later leg's baseline no longer has the lost work. */
 function dispatchAt(log: Log, at: number): Dispatch {
   const dispatch = readDispatch(log);
   const later = log.all('leg', ['start']).filter((leg) => leg.at > at).length;

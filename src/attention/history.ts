@@ -5,7 +5,7 @@ import { readHistorySince } from '../store/history.ts';
 import { Log } from '../store/log.ts';
 import { type Standing, withStandings } from './standing.ts';
 
-/** Those that were active since a time, oldest first. A damaged record is named, and stops no other. */
+/** Visits the dispatches active since a time, oldest first. A damaged record is named, and stops no other. */
 export function readStandingsSince<Value>(
   repository: Repository,
   since: number,
@@ -18,7 +18,7 @@ export function readStandingsSince<Value>(
       // A log keeps each event that it has read, so only one is held at a time.
       const log = new Log(repository, id);
       try {
-        if (log.all('start').length) values.push(visit(log, await standingOf(log)));
+        if (log.has('start')) values.push(visit(log, await standingOf(log)));
       } catch (error) {
         if (!(error instanceof ReturnslipError)) throw error;
         skipped.push(error.message);

@@ -1,4 +1,4 @@
-// What a job's own record says of the dispatches in it. A job that was pruned has nothing open.
+// Reads a job's own record, to judge the dispatches in it. A job that was pruned has nothing open.
 import type { Repository } from '../git/repository.ts';
 import { Job } from '../jobs/job.ts';
 import { stateFolder } from '../store/files.ts';

@@ -18,11 +18,11 @@ import type { Restorations } from './restorations.ts';
 import type { TreeAt, TreeNow } from './trees-now.ts';
 
 export interface Loss {
-  /** As it was stored. */
+  /** The finding as it was stored. */
   finding: Finding;
-  /** The same finding for only what is still gone. Absent if all is back. */
+  /** The same finding, narrowed to the files that are still gone. Absent if all are back. */
   left?: Finding;
-  /** Those of its files that have changed since the loss, so that restoring them replaces newer work. */
+  /** The files that have changed since the loss, where restoring would replace newer work. */
   newer: string[];
   isDismissed: boolean;
 }
@@ -68,22 +68,21 @@ async function replacedBy(log: Log, loss: Finding, tree: TreeNow): Promise<strin
   return records(await askGit(tree.store.repository.root, args), '\0');
 }
 
-/** A later grade finds the same loss again. Each file is followed from the last one that did. */
+/** Several grades may find the same loss. This gives the last finding about each file, stash or branch. */
 function latestOfEach(log: Log): Found[] {
   const seen = new Set<string>();
-  return log
-    .all('attempt')
-    .toReversed()
-    .flatMap((entry) => {
-      const attempt = log.read(entry);
-      return attempt.grade.findings.filter(isLoss).flatMap((finding) => {
-        const { code, undo, found, paths = [] } = finding;
-        const keys = LOST_PARKED_WORK.includes(code) ? [undo ?? found] : paths;
-        if (keys.length && keys.every((key) => seen.has(key))) return [];
-        for (const key of keys) seen.add(key);
-        return { finding, attempt, at: entry.at };
-      });
-    });
+  const latest: Found[] = [];
+  for (const entry of log.all('attempt').toReversed()) {
+    const attempt = log.read(entry);
+    for (const finding of attempt.grade.findings.filter(isLoss)) {
+      const { code, undo, found, paths = [] } = finding;
+      const keys = LOST_PARKED_WORK.includes(code) ? [undo ?? found] : paths;
+      if (keys.length && keys.every((key) => seen.has(key))) continue;
+      for (const key of keys) seen.add(key);
+      latest.push({ finding, attempt, at: entry.at });
+    }
+  }
+  return latest;
 }
 
 /** The paths that are still gone, or nothing if the work is back. A pruned stash has no paths. */
@@ -99,9 +98,9 @@ async function stillGone(
   }
   const source = sourceOf(finding) ?? log.id;
   const wanted = { source, since: at, isGraded: code === 'work-wiped' };
-  const covered = paths.filter((file) => restorations.cover(file, wanted));
+  const written = paths.filter((file) => restorations.has(file, wanted));
   const restored =
-    source === log.id && covered.length ? restorableFiles(log, at, covered) : covered;
+    source === log.id && written.length ? restorableFiles(log, at, written) : written;
   const unrestored = paths.filter((file) => !restored.includes(file));
   let back: string[] = [];
   if (tree && unrestored.length) {
@@ -118,7 +117,7 @@ function sourceOf({ undo, fix }: Finding): string | undefined {
   return /returnslip restore ([\w-]+)/.exec(undo ?? fix ?? '')?.[1];
 }
 
-/** Its command names each path, as `--lost` would also overwrite the files that are back. */
+/** The finding for the files still gone. Its command names them, as `--lost` would overwrite the rest. */
 function narrowed(finding: Finding, gone: string[]): Finding {
   const source = sourceOf(finding);
   if (LOST_PARKED_WORK.includes(finding.code)) return finding;

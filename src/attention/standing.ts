@@ -28,13 +28,13 @@ export interface Problem {
 export interface Standing {
   /** The gravest problem that is still open. */
   open?: Problem;
-  /** Of all its legs, whether or not the work is back. */
+  /** The losses of all its legs, whether or not the work is back. */
   losses: Loss[];
   /** The agent's files that have changed since its last grade. Null if that cannot be told. */
   moved: string[] | null;
 }
 
-export type StandingOf = (log: Log) => Promise<Standing>;
+type StandingOf = (log: Log) => Promise<Standing>;
 
 /** Each worktree is read once, however many dispatches `use` asks about. */
 export function withStandings<Result>(
@@ -46,7 +46,7 @@ export function withStandings<Result>(
     use(async (log) => {
       const job = jobOf(log.id);
       const attempt = log.latest('attempt', ['start']);
-      // The next job resets such a workspace, and nothing in it is the user's.
+      // Nothing in a job's own workspace is the user's, and the next job resets it.
       const isScratch = job !== null && isInOwnWorkspace(repository, job);
       const tree = attempt && job === null ? await treeAt(attempt.root) : undefined;
       const losses = isScratch ? [] : await followLosses(log, { treeAt, restorations });
@@ -84,32 +84,38 @@ async function problemOfReturn(
   { losses, moved, tree }: Omit<Standing, 'open'> & { tree?: TreeNow },
 ): Promise<Problem | undefined> {
   // An agent that is at work may yet mend its report.
-  if (log.isRunning || log.all('restored').length) return undefined;
+  if (log.isRunning || log.isUndoPoint) return undefined;
   const attempts = log.all('attempt', ['start', 'dismissed']).map((entry) => log.read(entry));
   const verdict = log.lastVerdict();
   const rejection = verdict && attempts.includes(verdict) && rejectionIn(verdict, losses);
   if (rejection) return problemOf('rejected', rejection);
 
   const last = attempts.at(-1);
-  const isJobs = jobOf(log.id) !== null;
-  if (last && !isJobs && (await hasMovedOn(last, moved, tree))) return undefined;
-  const isUngraded = log.all('ungraded', ['start', 'dismissed', 'attempt']).length > 0;
-  if (isUngraded || (isJobs && !log.gradedAt)) {
+  const isOfJob = jobOf(log.id) !== null;
+  if (last && !isOfJob && (await hasMovedOn(last, moved, tree))) return undefined;
+  const isUngraded = log.has('ungraded', ['start', 'dismissed', 'attempt']);
+  if (isUngraded || (isOfJob && !log.gradedAt)) {
     const reason = log.latest('ungraded')?.reason ?? 'the agent ended with no return';
     return { kind: 'ungraded', next: 'review', reason: reason.replace(/\.$/, '') };
   }
-  const asksForReader = last?.receipt
-    ? concernsPerson
-    : ({ next }: Finding): boolean => next === 'review';
-  const doubts = standingFindings(log, attempts).filter(
-    (each) => asksForReader(each) && !isLoss(each),
-  );
+  return doubtIn(log, attempts);
+}
+
+/** A false statement or another finding that someone has to look at. An error comes first. */
+function doubtIn(log: Log, attempts: Attempt[]): Problem | undefined {
+  const isReceipt = attempts.at(-1)?.receipt !== undefined;
+  const needsLook = (finding: Finding): boolean =>
+    isReceipt ? concernsPerson(finding) : finding.next === 'review';
+  const doubts = standingFindings(log, attempts).filter((each) => needsLook(each) && !isLoss(each));
   const statement = doubts.find(({ code }) => code === 'statement-false');
   if (statement && doubts[0]!.severity !== 'error') return problemOf('statement', statement);
   return doubts[0] && problemOf('review', doubts[0]);
 }
 
-/** A shell may ask for a receipt again without the message or the checks, which answers nothing. */
+/**
+ * The findings of the last attempt. A shell may ask for a receipt again without `--message` or
+ * `--checks`, so there the findings of earlier receipts for the same changes still stand.
+ */
 function standingFindings(log: Log, attempts: Attempt[]): Finding[] {
   const last = attempts.at(-1);
   if (!last?.receipt || log.latest('start')!.host) return last?.grade.findings ?? [];
@@ -128,7 +134,7 @@ function rejectionIn({ grade }: Attempt, losses: Loss[]): Finding | undefined {
   return grade.findings.find((finding) => finding.severity === 'error' && !isOfLoss(finding));
 }
 
-/** For an agent that changed no file, any change in the tree counts. So does a worktree that is gone. */
+/** Whether the agent's files have changed or its worktree is gone. If it changed none, any file counts. */
 async function hasMovedOn(
   attempt: Attempt,
   moved: string[] | null,

@@ -1,16 +1,16 @@
-// The worktrees as they are now, to hold stored grades against. Nothing that is read is kept.
+// Reads each worktree as it is now, to compare stored grades with. Nothing is added to the store.
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { Attempt } from '../contract/dispatch.ts';
 import type { Entry, Snapshot } from '../contract/snapshot.ts';
-import { changeOf, changesBetween, pathsOf, stateMatcher } from '../git/changes.ts';
+import { withRecordedObjects } from '../dispatch/diff.ts';
+import { changeOf, pathsOf, stateMatcher } from '../git/changes.ts';
 import { covers, MODE, sameEntry } from '../git/entry.ts';
-import { type ObjectStore, withScratchStore } from '../git/objects.ts';
+import type { ObjectStore } from '../git/objects.ts';
 import { openRepository, type Repository } from '../git/repository.ts';
 import { filesOfSnapshot } from '../git/snapshot-files.ts';
 import { takeSnapshot } from '../git/snapshot.ts';
-import { stateFolder } from '../store/files.ts';
-import { changedSince } from '../store/moved.ts';
+import { changedInSnapshot, changedSince } from '../store/changed-since.ts';
 
 /** Nothing for a worktree that is gone. */
 export type TreeAt = (root: string) => Promise<TreeNow | undefined>;
@@ -19,11 +19,10 @@ export function withTreesNow<Result>(
   repository: Repository,
   use: (treeAt: TreeAt) => Promise<Result>,
 ): Promise<Result> {
-  return withScratchStore(repository, (scratch) => {
-    const borrowed = [stateFolder(repository, 'objects')].filter(existsSync);
+  return withRecordedObjects(repository, (recorded) => {
     const trees = new Map<string, Promise<TreeNow | undefined>>();
     const read = async (root: string): Promise<TreeNow> => {
-      const store = { ...scratch, borrowed, repository: await openRepository(root) };
+      const store = { ...recorded, repository: await openRepository(root) };
       const snapshot = await takeSnapshot(store);
       return new TreeNow(store, snapshot, await filesOfSnapshot(root, snapshot));
     };
@@ -68,15 +67,14 @@ export class TreeNow {
       }),
     );
     if (!moved.some((file) => !this.#files.has(file) && covers(this.#unlisted, file))) return moved;
-    // The commit that it was graded at may have been pruned.
+    // An ignored file, or one in a submodule, only seems gone from this snapshot, so a fuller one is
+    // taken. That fails if the graded commit was pruned.
     const changed = await changedSince(attempt, this.store).catch(() => null);
     return changed && moved.filter((file) => changed.includes(file));
   }
 
-  /** Every file that is no longer so, whoever's it is. Nothing if the graded commit was pruned. */
-  async changedSince({ root, snapshot, check_output }: Attempt): Promise<string[] | undefined> {
-    const changes = await changesBetween(root, snapshot, this.#snapshot).catch(() => undefined);
-    const isAsChecksLeftIt = stateMatcher(check_output);
-    return changes && pathsOf(changes.filter((change) => !isAsChecksLeftIt(change)));
+  /** Every file that has changed since a grade, whoever's. Nothing if the graded commit was pruned. */
+  changedSince(attempt: Attempt): Promise<string[] | undefined> {
+    return changedInSnapshot(attempt, this.#snapshot).catch(() => undefined);
   }
 }

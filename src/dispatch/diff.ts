@@ -16,7 +16,7 @@ import type { Redactor } from '../text/redact.ts';
 import { clip } from '../text/safe-text.ts';
 
 /** One file's two versions. `before` is a revision where the baseline's commit has it. */
-export interface RecordedChange {
+interface RecordedChange {
   path: string;
   before: string | null;
   after: string | null;
@@ -24,15 +24,19 @@ export interface RecordedChange {
   wasIgnored: boolean;
 }
 
-export interface DiffLimits {
+interface DiffLimits {
   fileBytes: number;
   lineCharacters: number;
-  /** For each dispatch. */
+  /** `lines` is for each dispatch. */
   lines: number;
-  /** For all of them together. */
+  /** `files` and `characters` are for all dispatches together. */
   files: number;
   characters: number;
 }
+
+/** Roughly how much markup and escapes add to a line's size. */
+const LINE_OVERHEAD = 16;
+const CONTEXT_LINES = 3;
 
 export function recordedChanges(log: Log): RecordedChange[] {
   const { snapshot, legs, ignored, lastAttempt } = readDispatch(log);
@@ -47,15 +51,19 @@ export function recordedChanges(log: Log): RecordedChange[] {
     ...[snapshot, lastAttempt.snapshot].flatMap(ignoredEntriesOf),
     ...grade.findings.flatMap(({ code, paths = [] }) => (code === 'commit-ignored' ? paths : [])),
   ]);
+  const versionBefore = (path: string): string | null => {
+    if (onDisk.has(path)) return onDisk.get(path) ?? null;
+    return commit && `${commit}:${path}`;
+  };
   return changes.map(({ path, entry }) => ({
     path,
-    before: onDisk.has(path) ? (onDisk.get(path) ?? null) : commit && `${commit}:${path}`,
+    before: versionBefore(path),
     after: entry?.oid ?? null,
     wasIgnored: covers(secret, path),
   }));
 }
 
-/** Reads the content that records kept, and writes nothing beside it. */
+/** A store that reads the records' kept content. New objects go to a scratch folder. */
 export function withRecordedObjects<Result>(
   repository: Repository,
   work: (store: ObjectStore) => Promise<Result>,
@@ -64,7 +72,7 @@ export function withRecordedObjects<Result>(
   return withScratchStore(repository, (scratch) => work({ ...scratch, borrowed }));
 }
 
-/** The diffs of several dispatches, in a few runs of git. Earlier ones get their room first. */
+/** The diffs of several dispatches, in a few runs of git. The limits cut the last ones first. */
 export async function diffsOf(
   repository: Repository,
   dispatches: RecordedChange[][],
@@ -116,13 +124,10 @@ export async function diffsOf(
       room.lines--;
       characters -= kept.length + LINE_OVERHEAD;
     };
-    await readPatch(store, wanted, keep, 3);
+    await readPatch(store, wanted, keep, CONTEXT_LINES);
     return diffs;
   });
 }
-
-/** Roughly how much markup and escapes add to a line's size. */
-const LINE_OVERHEAD = 16;
 
 function asEntry(blob?: { oid: string }): Entry {
   return blob ? { mode: MODE.file, oid: blob.oid } : null;

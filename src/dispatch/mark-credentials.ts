@@ -1,5 +1,5 @@
-// Marks the credentials in an attempt that a page could not learn later: those of the environment,
-// and of ignored files that the baseline has no copy of.
+// Marks where an attempt holds a credential that the history page could not look up later: one from
+// the environment, or from an ignored file of which the baseline has no copy.
 import path from 'node:path';
 import type { Attempt, CredentialMark } from '../contract/dispatch.ts';
 import { LIMITS } from '../contract/limits.ts';

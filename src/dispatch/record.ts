@@ -1,6 +1,6 @@
 // Writes the events that open a dispatch, and each later leg of it.
 import type { Brief } from '../contract/brief.ts';
-import { Config } from '../contract/config.ts';
+import type { Config } from '../contract/config.ts';
 import type { Start, Terms } from '../contract/dispatch.ts';
 import { artifactPrefix } from '../contract/roles.ts';
 import { changesBetween } from '../git/changes.ts';
@@ -53,7 +53,7 @@ export async function recordLeg(store: ObjectStore, dispatch: Dispatch): Promise
   const { log } = dispatch;
   const { root } = store.repository;
   const snapshot = await snapshotFor(store, dispatch, { exact: true });
-  // With no grade of the leg that ended, nothing tells the agent's work from what came after.
+  // If the last leg was not graded, the agent's changes cannot be told from later ones by others.
   const attempt = log.latest('attempt', ['start', 'leg', 'sent-back']);
   const ended = attempt?.root === root ? attempt.snapshot : snapshot;
   const [from, to] = [ended.top.head, snapshot.top.head];
@@ -64,7 +64,7 @@ export async function recordLeg(store: ObjectStore, dispatch: Dispatch): Promise
   ]);
   const own = new Set(attempt?.changes.map(({ path }) => path));
   const standing = log.standingAttempt();
-  // A receipt from a shell does not stand for the report that a dispatch of `begin` may still owe.
+  // A hook's receipt settles the leg. One from a shell does not, as a report may still follow it.
   const settled = standing?.receipt
     ? dispatch.host !== undefined
     : standing?.grade.status === 'usable';

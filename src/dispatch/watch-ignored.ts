@@ -1,10 +1,10 @@
 // Records the user's ignored files, which git cannot bring back.
 import path from 'node:path';
-import { Config } from '../contract/config.ts';
+import type { Config } from '../contract/config.ts';
 import { generatedGlobs } from '../contract/fence.ts';
-import { Leg } from '../contract/dispatch.ts';
+import type { Leg } from '../contract/dispatch.ts';
 import { LIMITS } from '../contract/limits.ts';
-import { IgnoredFiles, Snapshot } from '../contract/snapshot.ts';
+import type { IgnoredFiles, Snapshot } from '../contract/snapshot.ts';
 import { pathsOf } from '../git/changes.ts';
 import { findFiles, type FoundFile, identityOf, ignoredEntriesOf } from '../git/ignored.ts';
 import { keepRaw, type ObjectStore } from '../git/objects.ts';
@@ -22,7 +22,7 @@ export async function watchIgnored(
   const { root } = store.repository;
   const search = searchForOwnFiles(root, generatedGlobs(config ?? {}));
   const { files, unwatched } = findFiles(root, ignoredEntriesOf(snapshot), search);
-  const toCopy = config && config.keep_ignored !== false ? pathsOf(smallOnes(root, files)) : [];
+  const toCopy = config && config.keep_ignored !== false ? filesToCopy(root, files) : [];
   const copies = await keepCopies(store, toCopy);
   return {
     files: files.map(({ path: name, stat }) => ({
@@ -52,7 +52,8 @@ export async function watchIgnoredAgain(
   const between = now.files.filter(
     (file) => (lookAt(path.join(dispatch.root, file.path))?.ctimeMs ?? 0) > stoppedAt,
   );
-  // Until a usable report has told of them, the agent still answers for its own changes.
+  // Until a usable report settles the leg, the earlier versions stay the baseline, so that the
+  // agent still answers for its changes to them.
   const carried = new Map([...earlier.files, ...between].map((file) => [file.path, file]));
   // A file that the agent made itself is its own to remove.
   const files = leg.settled
@@ -62,16 +63,19 @@ export async function watchIgnoredAgain(
   return { ignored, ignored_between: pathsOf(between) };
 }
 
-function smallOnes(root: string, files: FoundFile[]): FoundFile[] {
+function filesToCopy(root: string, files: FoundFile[]): string[] {
+  const chosen: string[] = [];
   let room = LIMITS.ignoredCopiesBytes;
-  return files.filter(({ path: name, stat: { size } }) => {
-    const fits = size <= Math.min(LIMITS.ignoredCopyBytes, room) && canRead(path.join(root, name));
-    if (fits) room -= size;
-    return fits;
-  });
+  for (const { path: name, stat } of files) {
+    const fits = stat.size <= Math.min(LIMITS.ignoredCopyBytes, room);
+    if (!fits || !canRead(path.join(root, name))) continue;
+    room -= stat.size;
+    chosen.push(name);
+  }
+  return chosen;
 }
 
-/** A running program may remove one of the files meanwhile, which must not cost the others. */
+/** If a running program removes one of the files meanwhile, the others are still copied. */
 async function keepCopies(store: ObjectStore, names: string[]): Promise<Map<string, string>> {
   const { root } = store.repository;
   try {

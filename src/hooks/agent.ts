@@ -34,7 +34,7 @@ export async function findSubagent(hook: Hook, named: EventAgent): Promise<Subag
     const repository = await tryRepository(folder);
     const log = repository && new Log(repository, id);
     if (log?.entries.length) {
-      // The host tells the task only after the start, so the first hook to learn it keeps it.
+      // The host tells the task only after the start, so any later hook may have to record it.
       log.describe(info.task);
       return { ...agent, repository, log };
     }
@@ -44,7 +44,7 @@ export async function findSubagent(hook: Hook, named: EventAgent): Promise<Subag
   return agent;
 }
 
-/** The agent's terms or, for a bystander, nothing. The transcript is the last resort. */
+/** Nothing for an agent that owes no report. The transcript is read only if no terms are stored. */
 export async function termsOf(agent: Subagent, hook: Hook): Promise<Terms | undefined> {
   const call = hook.kind === 'deliver' ? hook.call : undefined;
   const stored = storedTerms({ ...agent, callId: agent.callId ?? call?.id });

@@ -1,8 +1,6 @@
 // Puts each verdict or receipt beside its result, in the parent's context, and tells the person.
 import type { Config } from '../contract/config.ts';
-import type { Attempt } from '../contract/dispatch.ts';
-import type { Grade } from '../contract/grade.ts';
-import type { Notice, ReturnEvent } from '../contract/host.ts';
+import type { HookAnswer, Notice, ReturnEvent } from '../contract/host.ts';
 import { LIMITS } from '../contract/limits.ts';
 import {
   formatNoReceipt,
@@ -12,15 +10,15 @@ import {
 } from '../render/notices.ts';
 import { type Named, ungradedForPerson, verdictForPerson } from '../render/person.ts';
 import { hasReport } from '../report/has-report.ts';
-import type { Log } from '../store/log.ts';
-import { changedSince } from '../store/moved.ts';
+import { changedSince } from '../store/changed-since.ts';
 import { MAIN_RUN, unmarkRun } from '../store/run-marks.ts';
 import { findSubagent, type Subagent } from './agent.ts';
 import { gradeAgent, type Outcome, reasonOf } from './grade-agent.ts';
 import type { Handler, Hook } from './handler.ts';
-import { collectReturns, keepNextBrief } from './polling.ts';
+import { keepNextBrief } from './instructions.ts';
+import { collectReturns } from './polling.ts';
 import { owesReport, receiptNotice } from './receipts.ts';
-import { attemptOfEarlierLeg, isSameMessage } from './stored.ts';
+import { gradesSentBack, storedOutcome, wasToldAtHandBack } from './stored.ts';
 import { finishTurn, startTurn } from './turns.ts';
 import { settleUnheard, tellUnheard, tellVanished } from './unheard.ts';
 
@@ -41,11 +39,15 @@ export const deliver: Handler<'deliver'> = async (hook) => {
   if (hook.turn === 'starts') await startTurn(hook).catch(() => undefined);
   else if (isBetweenTurns) await finishTurn(hook).catch(() => undefined);
   if (isBetweenTurns) notices.push(...(await tellUnheard(hook).catch(() => [])));
+  return joinNotices(notices);
+};
+
+function joinNotices(notices: Notice[]): HookAnswer | undefined {
   const joined = (key: keyof Notice): string | undefined =>
     notices.flatMap((notice) => notice[key] ?? []).join('\n') || undefined;
   const [forParent, forPerson] = [joined('forParent'), joined('forPerson')];
   return (forParent ?? forPerson) ? { kind: 'notice', forParent, forPerson } : undefined;
-};
+}
 
 async function noticeOf(returned: ReturnEvent, hook: Hook<'deliver'>): Promise<Notice> {
   const agent = await findSubagent(hook, { id: returned.agentId, type: hook.call?.type });
@@ -77,9 +79,8 @@ async function verdictNotice(
   if (returned.remote) return ungraded(agent, 'the agent runs on another machine.', level);
   const stored = log && storedOutcome(log, returned);
   const outcome = stored ?? (await outcomeOfReturn(agent, returned, hook));
-  // A report that was handed back early is followed by a notification.
-  const wasTold = stored && log.all('handed-back', ['start', 'leg', 'attempt']).length > 0;
-  if (log?.all('start').length && !stored?.isPast) {
+  const wasTold = stored && wasToldAtHandBack(log);
+  if (log?.has('start') && !stored?.isOfEarlierLeg) {
     log.append(returned.early ? 'handed-back' : 'stopped', { usage: returned.usage });
   }
 
@@ -90,7 +91,7 @@ async function verdictNotice(
   const forParent = formatParentNotice({
     agent,
     grade: { ...grade, usage: { ...grade.usage, ...returned.usage } },
-    earlier: log && !stored?.isPast ? sentBack(log) : [],
+    earlier: log && !stored?.isOfEarlierLeg ? gradesSentBack(log) : [],
     moved: moved.filter((path) => own.has(path)),
     room: LIMITS.verdictCharacters / hook.returns.length,
     messageTool: hook.host.messageTool,
@@ -98,35 +99,7 @@ async function verdictNotice(
   return { forParent, forPerson: wasTold ? undefined : verdictForPerson(agent, grade, level) };
 }
 
-/** The outcome that this very return got before. A run that was cut off has gone on since. */
-function storedOutcome(
-  log: Log,
-  { cutOff, early, message }: ReturnEvent,
-): (Outcome & { attempt?: Attempt; isPast?: boolean }) | undefined {
-  if (cutOff !== undefined) return undefined;
-  const attempt = log.standingAttempt();
-  // After a hand-back, the result is only a note.
-  const isThisReturn =
-    attempt && (hasReport(message) || early ? isSameMessage(attempt, message) : true);
-  if (isThisReturn) return { kind: 'graded', grade: attempt.grade, attempt };
-
-  const past = early ? undefined : attemptOfEarlierLeg(log, message);
-  const ungraded = early
-    ? undefined
-    : log.latest('ungraded', ['start', 'leg', 'sent-back', 'attempt']);
-  if (ungraded) return { kind: 'ungraded', reason: ungraded.reason ?? '' };
-  return past && { kind: 'graded', grade: past.grade, attempt: past, isPast: true };
-}
-
-function sentBack(log: Log): Grade[] {
-  const events = log.inThisLeg(['attempt', 'sent-back']);
-  return log
-    .inThisLeg('attempt')
-    .filter((entry) => events[events.indexOf(entry) + 1]?.kind === 'sent-back')
-    .map((entry) => log.read(entry).grade);
-}
-
-/** The run ended with no stop event, or its report came first. */
+/** Grades a return that has no stored grade: it fired no stop event, or came before the stop. */
 async function outcomeOfReturn(
   agent: Subagent,
   returned: ReturnEvent,

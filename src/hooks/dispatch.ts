@@ -1,4 +1,4 @@
-// Checks the brief in a dispatch or a message before any tokens are spent, and keeps it.
+// Checks the brief in a dispatch or a message before any tokens are spent, and stores it.
 import path from 'node:path';
 import type { Brief } from '../contract/brief.ts';
 import { ReturnslipError } from '../contract/errors.ts';
@@ -65,7 +65,7 @@ export const onMessage: Handler<'message'> = (hook) =>
         brief: settleBrief(amended.brief, start.root, start.config),
       });
     }
-    // Such a host fires no start event for the new leg.
+    // A host that resumes an agent by a message fires no start event for the new leg.
     if (hook.resumes) {
       await resumeIfEnded(repository, log);
       awaitAgent(agent, hook.speaker);
@@ -77,6 +77,7 @@ function nextBriefOf({ speaker }: Hook, repository?: Repository): Brief | undefi
   return repository && speaker !== undefined ? takeNextBrief(repository, speaker) : undefined;
 }
 
+/** An earlier run's files would pass for the new agent's artifact. */
 function refuseTakenFolder(root: string, { role, artifact }: Brief): void {
   if (role !== 'discovery' || !artifact) return;
   const stem = path.basename(artifact, '.md');
@@ -90,6 +91,7 @@ function refuseTakenFolder(root: string, { role, artifact }: Brief): void {
   );
 }
 
+/** The id of the agent that a message is for. Of several with the same name, it is the latest. */
 function recipientOf(
   { host, session, to }: Hook<'message'>,
   repository: Repository,
@@ -101,7 +103,7 @@ function recipientOf(
       if (log.latest('start')?.host?.session !== session) return [];
       const { callId, nickname } = host.describe({ session, id: log.id });
       const name = nickname ?? storedTerms({ repository, log, callId })?.nickname;
-      // A name may be a path, of which the parent gives only the end.
+      // A name may be a path such as `/root/tax`, which the parent shortens to `tax`.
       return name === to || name?.endsWith(`/${to}`) ? log : [];
     },
     { turns: false },

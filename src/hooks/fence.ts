@@ -1,35 +1,39 @@
 // Stops a subagent's write across its fence before it happens.
 import path from 'node:path';
+import type { Terms } from '../contract/dispatch.ts';
 import { worktreeRoots } from '../git/repository.ts';
 import { formatFenceRefusal } from '../render/notices.ts';
 import { fenceOf } from '../rules/fence-side.ts';
 import { spellingOnDisk } from '../system/letter-case.ts';
 import { locate, withDrive } from '../system/paths.ts';
 import { storedTerms } from '../store/pending.ts';
-import { findSubagent, termsOf } from './agent.ts';
-import type { Handler } from './handler.ts';
+import { findSubagent, type Subagent, termsOf } from './agent.ts';
+import type { Handler, Hook } from './handler.ts';
 
 export const guardFence: Handler<'write'> = async (hook) => {
   const agent = await findSubagent(hook, hook.agent);
   const start = agent.log?.latest('start');
   if (!start || !agent.repository) return undefined;
-  // Where the call is known and has no terms, the transcript need not be read on every edit.
+  // If the call's id is known, its terms were stored, so no edit has to wait for the transcript.
   const own = agent.callId ? storedTerms(agent) : await termsOf(agent, hook);
-  // Handing the work to a child does not lift the fence.
-  const parent = !own && agent.parentId && (await findSubagent(hook, { id: agent.parentId }));
-  const terms = parent ? storedTerms(parent) : own;
+  const terms = own ?? (await termsOfParent(agent, hook));
+  if (!terms) return undefined;
 
-  // A fence is about the repository. A scratch file elsewhere is the host's to allow.
+  // A fence covers only the repository. The host decides about a scratch file elsewhere.
   const roots = worktreeRoots(agent.repository);
   const places = hook.files.flatMap(
     (file) => locate(roots, path.resolve(hook.cwd, withDrive(file))) ?? [],
   );
-  if (!terms) return undefined;
   const sideOf = fenceOf(terms.brief, start.config ?? {});
-  // A package manager may rewrite a lockfile as a side effect. An edit tool writes it on purpose.
+  // This is stricter than the grade, which excuses a lockfile as a package manager's side effect.
   const outside = places
     .map((place) => spellingOnDisk(place.root, place.path))
     .find((name) => sideOf(name) !== 'inside');
   if (outside === undefined) return undefined;
   return { kind: 'deny', text: formatFenceRefusal(outside, terms.brief) };
 };
+
+/** A helper with no terms of its own is held to the fence of the agent that started it. */
+async function termsOfParent({ parentId }: Subagent, hook: Hook): Promise<Terms | undefined> {
+  return parentId ? storedTerms(await findSubagent(hook, { id: parentId })) : undefined;
+}

@@ -21,7 +21,7 @@ export async function gradeAgent(
     if (!repository) {
       throw new ReturnslipError('repository', 'the agent did not work in a git repository.');
     }
-    if (!log?.all('start').length) {
+    if (!log?.has('start')) {
       throw new ReturnslipError(
         'dispatch',
         'no baseline was recorded when the agent started. Run `returnslip doctor`.',
@@ -30,7 +30,8 @@ export async function gradeAgent(
     refuseOversize(Buffer.byteLength(agentMessage.message), 'the return');
     const dispatch = readDispatch(log);
     if (!dispatch.config) {
-      // This names the fault. A config that was mended since may have been mended by the agent.
+      // Throws the config's own error if it is still broken. If it loads now, it is not used
+      // either, since the agent may have edited it.
       (await import('../settings/config.ts')).loadConfig(mainCheckout(repository));
       throw new ReturnslipError(
         'config',

@@ -6,7 +6,7 @@ import { defaultHost, hostNamed, type NamedHost } from '../hosts/registry.ts';
 import { withRunnableCommands } from '../render/windows-commands.ts';
 import type { Hook } from './handler.ts';
 
-/** A module that is imported only here is set up only for its own event. */
+/** Each handler is imported lazily, so that an event loads only the code that it needs. */
 async function answer(hook: Hook): Promise<HookAnswer | undefined> {
   switch (hook.kind) {
     case 'dispatch':
@@ -22,9 +22,9 @@ async function answer(hook: Hook): Promise<HookAnswer | undefined> {
     case 'deliver':
       return (await import('./deliver.ts')).deliver(hook);
     case 'session-start':
-      return (await import('./polling.ts')).onSessionStart(hook);
+      return (await import('./session.ts')).onSessionStart(hook);
     case 'session-end':
-      return (await import('./polling.ts')).onSessionEnd(hook);
+      return (await import('./session.ts')).onSessionEnd(hook);
   }
 }
 
@@ -33,7 +33,7 @@ export async function run(payload: unknown, args: string[]): Promise<void> {
   try {
     host = hostNamed(valueOf('--host', args) ?? defaultHost.name);
   } catch (error) {
-    // Another host's payload would be misread in silence. A host shows the person this status.
+    // Falling back to the default host would misread the payload. Status 1 is shown to the person.
     process.exitCode = 1;
     return complain(error);
   }
@@ -53,20 +53,20 @@ export async function run(payload: unknown, args: string[]): Promise<void> {
     const event = host.readEvent(payload);
     const control = { signal: deadline.signal, deadline: Date.now() + seconds * 1000 };
     const reply = event && (await answer({ ...event, host, control }));
-    const text = reply ? host.writeAnswer(event, runnable(reply)) : '';
-    // Git may still be at work on a baseline that was given up. It ends with its closed pipe.
+    const text = reply ? host.writeAnswer(event, respellCommands(reply)) : '';
+    // A baseline that was given up may have left git running. Exiting closes its pipe, and ends it.
     if (event?.kind === 'deliver' && event.turn === 'starts') {
       if (text) process.stdout.write(text, () => process.exit());
       else process.exit();
     } else if (text) process.stdout.write(text);
   } catch (error) {
-    // The work goes on. If this costs the verdict, delivery tells the parent.
+    // The agent's work goes on. If the error costs a verdict, the deliver hook tells the parent.
     complain(error);
   }
 }
 
-function runnable(reply: HookAnswer): HookAnswer {
-  // That text is the parent's own prompt.
+function respellCommands(reply: HookAnswer): HookAnswer {
+  // A rewrite holds the parent's own prompt, which must stay as it was written.
   if (reply.kind === 'rewrite') return reply;
   if (reply.kind !== 'notice') return { ...reply, text: withRunnableCommands(reply.text) };
   const { forParent, forPerson } = reply;

@@ -1,5 +1,5 @@
-// Ends a turn that wrote and stated nothing, with no git. Most turns are such, so this is also a
-// small bundle of its own, which bin/hook.cjs tries first.
+// Ends a turn that wrote nothing and made no statement, without running git. Most turns are like
+// that, so this file is also a small bundle of its own, which bin/hook.cjs tries first.
 import { crc32 } from 'node:zlib';
 import type { Transcript } from '../contract/agent.ts';
 import type { Host } from '../contract/host.ts';
@@ -16,18 +16,19 @@ export async function endQuietTurn(payload: unknown, hostName: string): Promise<
   const event = host.readEvent(payload);
   if (event?.kind !== 'deliver' || mayHoldStatement(event.message ?? '')) return false;
   const repository = await tryRepository(event.project ?? event.cwd);
-  const log = repository && openTurn(repository, event.session);
+  const log = repository && unfinishedTurn(repository, event.session);
   if (!log || !wroteNothing(await transcriptOfTurn(log, host))) return false;
   removeLog(repository, log);
   unmarkRun(event.session, MAIN_RUN);
   return true;
 }
 
-export function openTurn(repository: Repository, session: string): Log | undefined {
-  const prefix = prefixOf(session);
+/** The log of the session's latest turn, unless that turn has ended. */
+export function unfinishedTurn(repository: Repository, session: string): Log | undefined {
+  const prefix = turnPrefixOf(session);
   const id = dispatchIds(repository).findLast((each) => each.startsWith(prefix));
   const log = id === undefined ? undefined : new Log(repository, id);
-  return log?.all('start').length && log.endedAt === undefined ? log : undefined;
+  return log?.has('start') && log.endedAt === undefined ? log : undefined;
 }
 
 export function transcriptOfTurn(log: Log, host: Host): Promise<Transcript | undefined> {
@@ -36,14 +37,14 @@ export function transcriptOfTurn(log: Log, host: Host): Promise<Transcript | und
   return host.readTranscript({ session, offset }, start.snapshot.taken_at);
 }
 
-/** With no reply in it, a transcript may only be lagging behind. */
+/** False for a transcript with no reply yet, as the host may still be writing it. */
 export function wroteNothing(transcript?: Transcript): boolean {
   if (!transcript?.hasReplies) return false;
   const { edits, shellWrites, openCalls } = transcript;
   return edits.size + shellWrites.size + openCalls.length === 0;
 }
 
-/** The ids of one session's turns share this, and sort by time. A real hash would load `node:crypto`. */
-export function prefixOf(session: string): string {
+/** The start of the ids of a session's turns. A stronger hash would have to load `node:crypto`. */
+export function turnPrefixOf(session: string): string {
   return `${TURN_PREFIX}${crc32(session).toString(36)}-`;
 }

@@ -12,6 +12,7 @@ import { depthOfTurn } from '../settings/turns.ts';
 import { agentOf, openWorktree, readDispatch, type Dispatch } from '../store/dispatch.ts';
 import { termsOf, type Subagent } from './agent.ts';
 import type { Hook } from './handler.ts';
+import { wasToldAtHandBack } from './stored.ts';
 
 /** Makes and stores the receipt of an agent's run. Nothing if the config turns receipts off. */
 export async function recordReceipt(
@@ -20,18 +21,20 @@ export async function recordReceipt(
   { wasKilled = false, message }: { wasKilled?: boolean; message?: string } = {},
 ): Promise<Receipt | undefined> {
   const { repository, log } = agent;
-  if (!repository || !log?.all('start').length) return undefined;
+  if (!repository || !log?.has('start')) return undefined;
   const dispatch = readDispatch(log);
-  const level = dispatch.config?.receipts ?? 'facts';
-  if (level === 'off' && !dispatch.host?.is_turn) return undefined;
+  if (dispatch.config?.receipts === 'off' && !dispatch.host?.is_turn) return undefined;
 
   // A person who has just stopped an agent is not kept waiting for a suite.
-  const ofAgent = level === 'checks' ? 'checks' : 'facts';
-  const wanted = dispatch.host?.is_turn ? depthOfTurn(dispatch.config ?? {}) : ofAgent;
-  const depth = wasKilled ? 'facts' : wanted;
+  const depth = wasKilled ? 'facts' : configuredDepth(dispatch);
   const made = await receiptOf({ agent, repository, dispatch }, hook, depth, message);
   log.append('attempt', made);
   return made.receipt;
+}
+
+function configuredDepth({ host, config }: Dispatch): GradeRequest['receipt'] {
+  if (host?.is_turn) return depthOfTurn(config ?? {});
+  return config?.receipts === 'checks' ? 'checks' : 'facts';
 }
 
 async function receiptOf(
@@ -56,8 +59,8 @@ async function receiptOf(
 }
 
 /**
- * The config's `agents` names a type, and agents of that type are also asked plain questions. One
- * that answered in prose and changed nothing gets a receipt, and is not told to write a report.
+ * An agent with terms owes a report, with one exception. If only the config's `agents` lists its type,
+ * it may have been asked a plain question. So if it answered in prose and changed nothing, it gets a receipt.
  */
 export async function owesReport(agent: Subagent, message: string, hook: Hook): Promise<boolean> {
   const terms = await termsOf(agent, hook);
@@ -80,9 +83,8 @@ export async function receiptNotice(
   hook: Hook,
 ): Promise<Notice> {
   const { log } = agent;
-  if (!log?.all('start').length) return {};
-  // A result that was handed back early is followed by a notification.
-  const wasTold = !early && log.all('handed-back', ['start', 'leg', 'attempt']).length > 0;
+  if (!log?.has('start')) return {};
+  const wasTold = !early && wasToldAtHandBack(log);
   // A run that was cut off fires no stop event.
   const stored = cutOff === undefined ? log.standingAttempt()?.receipt : undefined;
   const receipt =

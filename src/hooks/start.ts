@@ -10,7 +10,8 @@ import { pruneIfDue } from '../store/prune.ts';
 import { markRun } from '../store/run-marks.ts';
 import { findSubagent } from './agent.ts';
 import type { Handler } from './handler.ts';
-import { awaitAgent, instructionsFor } from './polling.ts';
+import { instructionsFor } from './instructions.ts';
+import { awaitAgent } from './polling.ts';
 
 export const onStart: Handler<'start'> = async (hook) => {
   const { host, cwd, session, agent } = hook;
@@ -44,7 +45,7 @@ export const onStart: Handler<'start'> = async (hook) => {
   return rewritePrompts ? undefined : instructionsFor(subagent, hook);
 };
 
-/** An agent that has not ended only woke from waiting on a child, and its leg goes on. */
+/** A start event also fires when an agent wakes from waiting on a child. That starts no new leg. */
 export async function resumeIfEnded(repository: Repository, log: Log): Promise<void> {
   if (log.endedAt !== undefined) await recordLeg(keptObjects(repository), readDispatch(log));
 }

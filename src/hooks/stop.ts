@@ -1,11 +1,12 @@
 // Grades the return and, while the agent can still mend it, sends the findings back.
+import type { Attempt } from '../contract/dispatch.ts';
 import type { HookAnswer } from '../contract/host.ts';
 import { LIMITS } from '../contract/limits.ts';
 import { withContract } from '../hosts/contract-text.ts';
 import { formatMendRequest } from '../render/notices.ts';
 import { hasReport } from '../report/has-report.ts';
 import type { Log } from '../store/log.ts';
-import { changedSince } from '../store/moved.ts';
+import { changedSince } from '../store/changed-since.ts';
 import { unmarkRun } from '../store/run-marks.ts';
 import { normaliseText } from '../text/read-text.ts';
 import { findSubagent, type Subagent } from './agent.ts';
@@ -19,18 +20,17 @@ import { keepUnheard } from './unheard.ts';
 export const onStop: Handler<'stop'> = async (hook) => {
   const agent = await findSubagent(hook, hook.agent);
   awaitAgent(agent, hook.parent);
-  const gradings = (): number => agent.log?.all('attempt').length ?? 0;
-  const before = gradings();
+  const gradedBefore = agent.log?.gradedAt;
   const answer = await gradeAtStop(agent, hook);
   if (answer) return answer;
   unmarkRun(hook.session, agent.id);
-  if (gradings() > before) keepUnheard(agent, hook);
+  if (agent.log?.gradedAt !== gradedBefore) keepUnheard(agent, hook);
   return undefined;
 };
 
 async function gradeAtStop(agent: Subagent, hook: Hook<'stop'>): Promise<HookAnswer | undefined> {
   const { log } = agent;
-  if (!log?.all('start').length) return undefined;
+  if (!log?.has('start')) return undefined;
 
   const last = normaliseText(hook.message);
   const handBack = (await agent.transcript())?.handBack;
@@ -39,8 +39,9 @@ async function gradeAtStop(agent: Subagent, hook: Hook<'stop'>): Promise<HookAns
   }
 
   // A report that went to the parent as a message stands, unless a later one replaces it.
-  const early = log.inThisLeg('handed-back').length ? log.standingAttempt() : undefined;
-  const message = normaliseText(handBack ?? (early && !hasReport(last) ? early.message : last));
+  const early = handedBackAttempt(log);
+  const lastReport = early && !hasReport(last) ? early.message : last;
+  const message = normaliseText(handBack ?? lastReport);
   if (early && isSameMessage(early, message) && !(await changedSince(early)).length) {
     return undefined;
   }
@@ -54,10 +55,15 @@ async function gradeAtStop(agent: Subagent, hook: Hook<'stop'>): Promise<HookAns
   // Written first: if the count cannot be kept, the agent is not sent back at all.
   log.append('sent-back', {});
   const text = formatMendRequest(outcome.grade);
-  // A brief that came with a follow-up could not bring the contract along.
+  // If the host cannot rewrite prompts, an agent first briefed in a follow-up has no contract yet.
   const mayLackContract =
-    !hook.host.can.rewritePrompts && outcome.grade.outcome === 'none' && log.all('leg').length > 0;
+    !hook.host.can.rewritePrompts && outcome.grade.outcome === 'none' && log.has('leg');
   return { kind: 'send-back', text: mayLackContract ? withContract(text) : text };
+}
+
+/** The grade of a report that reached the parent as a message, before the agent stopped. */
+function handedBackAttempt(log: Log): Attempt | undefined {
+  return log.inThisLeg('handed-back').length ? log.standingAttempt() : undefined;
 }
 
 /** The receipt is made now, as the host may remove the agent's worktree before it delivers. */
@@ -67,7 +73,7 @@ async function stopWithReceipt(
   message: string,
   hook: Hook,
 ): Promise<undefined> {
-  const early = log.inThisLeg('handed-back').length ? log.standingAttempt() : undefined;
+  const early = handedBackAttempt(log);
   try {
     const isDue = !early || (await changedSince(early)).length > 0;
     if (isDue) await recordReceipt(agent, hook, { message });

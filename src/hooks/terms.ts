@@ -10,7 +10,7 @@ import { findBrief, settleBrief } from '../settings/brief.ts';
 import { configFilesIn, loadConfig } from '../settings/config.ts';
 import type { Hook } from './handler.ts';
 
-export interface Obligation {
+interface Obligation {
   terms: Terms;
   preloadsContract: boolean;
 }
@@ -18,44 +18,43 @@ export interface Obligation {
 interface Candidate {
   type: string;
   prompt: string;
-  /** Set where a transcript has shown the contract preloaded. */
+  /** The agent's transcript shows that it preloaded the contract. */
   preloaded?: boolean;
-  /** One that the parent set apart from the prompt. */
+  /** A brief that the parent set with `returnslip brief`, and not in the prompt. */
   brief?: Brief;
 }
 
 /** Nothing for an agent that owes no report. Throws for a malformed brief. */
 export async function obligationOf(
   call: Candidate,
-  { host, cwd, project: opened }: Hook,
+  { host, cwd, project }: Hook,
   repository?: Repository,
 ): Promise<Obligation | undefined> {
-  const project = repository ? mainCheckout(repository) : cwd;
+  const checkout = repository ? mainCheckout(repository) : cwd;
   const brief = call.brief ?? findBrief(call.prompt);
-  const config = readableConfig(project);
+  const config = readableConfig(checkout);
 
-  const defined = await host.termsOfType(call.type, opened ?? project);
+  const defined = await host.termsOfType(call.type, project ?? checkout);
   const preloadsContract = call.preloaded === true || defined?.preloadsContract === true;
   // A config that cannot be read may still name the agent, whose parent must then be told.
   const isNamed = config
     ? config.agents?.includes(call.type)
-    : call.type !== '' && textOfConfig(project).includes(call.type);
+    : call.type !== '' && textOfConfig(checkout).includes(call.type);
   if (!brief && !preloadsContract && !isNamed) return undefined;
   const settled = settleBrief({ role: defined?.role, ...brief }, repository?.root ?? cwd, config);
-  const by_config_only = !brief && !preloadsContract;
   return {
     terms: {
       version: 1,
       brief: settled,
       agent: defined?.agent,
       is_briefed: Boolean(brief),
-      by_config_only,
+      by_config_only: !brief && !preloadsContract,
     },
     preloadsContract,
   };
 }
 
-/** A broken config is reported with the verdict that it prevents, and stops nothing before. */
+/** Null for a broken config. That must not stop the agent, so it is reported only at grading. */
 export function readableConfig(checkout: string): Config | null {
   try {
     return loadConfig(checkout);

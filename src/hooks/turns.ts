@@ -1,21 +1,20 @@
 // Each turn of the main agent is a dispatch, with a receipt for the person. This runs on every
-// prompt, so whatever can be left undone is.
+// prompt, so each step returns as early as it can.
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Start } from '../contract/dispatch.ts';
 import { LIMITS } from '../contract/limits.ts';
 import { mainCheckout, tryRepository, type Repository } from '../git/repository.ts';
 import { mayHoldStatement } from '../report/statements/gist.ts';
 import { configForTurns } from '../settings/turns.ts';
-import { changedSomething } from '../store/changed.ts';
+import { changedSomething } from '../store/changed-something.ts';
 import { keptObjects } from '../store/files.ts';
 import { recordHeartbeat } from '../store/heartbeat.ts';
 import { Log } from '../store/log.ts';
 import { pruneIfDue, removeLog } from '../store/prune.ts';
 import { MAIN_RUN, markRun } from '../store/run-marks.ts';
-import { markSlow, patienceFor, unmarkSlow } from '../store/slow-baseline.ts';
+import { baselineTimeLimit, markSlow, unmarkSlow } from '../store/slow-baseline.ts';
 import type { Subagent } from './agent.ts';
 import type { Hook } from './handler.ts';
-import { openTurn, prefixOf, transcriptOfTurn, wroteNothing } from './quiet-turn.ts';
+import { transcriptOfTurn, turnPrefixOf, unfinishedTurn, wroteNothing } from './quiet-turn.ts';
 import { recordReceipt } from './receipts.ts';
 import { keepUnheard } from './unheard.ts';
 
@@ -23,7 +22,7 @@ const MAIN_AGENT = 'the main agent';
 
 export async function finishTurn(hook: Hook<'deliver'>): Promise<void> {
   const repository = await tryRepository(hook.project ?? hook.cwd);
-  const log = repository && openTurn(repository, hook.session);
+  const log = repository && unfinishedTurn(repository, hook.session);
   if (log) await endTurn(repository, log, hook);
 }
 
@@ -34,26 +33,28 @@ export async function startTurn(hook: Hook<'deliver'>): Promise<void> {
   if (!repository) return;
   const config = await configForTurns(mainCheckout(repository));
   if (!config) return;
-  // Where nothing can be written, this ends the work before any wait for git.
+  // In a read-only repository this throws, before the prompt has waited for git.
   recordHeartbeat(repository, host);
-  const open = openTurn(repository, hook.session);
+  const interrupted = unfinishedTurn(repository, session);
   // A damaged record must not keep the session's later turns from being checked.
-  const cutOff = open && (await endCutOff(repository, open, hook).catch(() => undefined));
+  const earlierPrompt =
+    interrupted && (await endInterrupted(repository, interrupted, hook).catch(() => undefined));
 
-  const patience = patienceFor(repository);
-  if (!patience) return;
+  const timeLimit = baselineTimeLimit(repository);
+  if (!timeLimit) return;
   const offset = host.transcriptSize({ session });
   const { takeBaseline } = await import('../dispatch/record.ts');
   const taking = takeBaseline(keptObjects(repository), Promise.resolve(config));
-  const baseline = await within(patience, taking);
+  const baseline = await within(timeLimit, taking);
   if (!baseline) return markSlow(repository);
   unmarkSlow(repository);
 
-  // A result is none of the person's words. A prompt that cuts into a turn adds to what was asked.
+  // A subagent's result arrives as a prompt, but the person did not write it. A prompt that
+  // interrupts a turn adds to that turn's prompt.
   const isResult = host.can.announceResults && hook.returns.length > 0;
-  const asked = [isResult ? undefined : hook.prompt, cutOff?.prompt].filter(Boolean);
+  const asked = [isResult ? undefined : hook.prompt, earlierPrompt].filter(Boolean);
   const prompt = asked.join('\n').slice(0, LIMITS.promptCharacters);
-  const log = new Log(repository, prefixOf(session) + Date.now().toString(36));
+  const log = new Log(repository, turnPrefixOf(session) + Date.now().toString(36));
   log.append('start', {
     ...baseline,
     config,
@@ -63,7 +64,7 @@ export async function startTurn(hook: Hook<'deliver'>): Promise<void> {
   pruneIfDue(repository, log, baseline.snapshot.taken_at);
 }
 
-/** Nothing if the work takes longer, even where it kept the timer from firing. */
+/** Nothing if the work takes longer. The clock decides, as synchronous work delays the timer. */
 async function within<Result>(
   milliseconds: number,
   work: Promise<Result>,
@@ -74,25 +75,25 @@ async function within<Result>(
   return performance.now() > deadline ? undefined : result;
 }
 
-/** Gives what that turn was started with. */
-async function endCutOff(
+/** Gives the prompt of the interrupted turn. */
+async function endInterrupted(
   repository: Repository,
   log: Log,
   hook: Hook<'deliver'>,
-): Promise<Start['host']> {
+): Promise<string | undefined> {
   const { host } = log.latest('start')!;
   await endTurn(repository, log, hook);
-  return host;
+  return host?.prompt;
 }
 
 async function endTurn(repository: Repository, log: Log, hook: Hook<'deliver'>): Promise<void> {
-  const wasCutOff = hook.turn === 'starts';
+  const wasInterrupted = hook.turn === 'starts';
   const transcript = await transcriptOfTurn(log, hook.host);
   if (wroteNothing(transcript) && !mayHoldStatement(hook.message ?? '')) {
     return removeLog(repository, log);
   }
   // Hours after an interrupt, the tree no longer shows what the turn did. Its baseline stays.
-  if (wasCutOff && !log.isRunning) return log.append('stopped', {});
+  if (wasInterrupted && !log.isRunning) return log.append('stopped', {});
 
   const agent: Subagent = {
     id: log.id,
@@ -102,8 +103,8 @@ async function endTurn(repository: Repository, log: Log, hook: Hook<'deliver'>):
     log,
     transcript: () => Promise.resolve(transcript),
   };
-  await recordReceipt(agent, hook, { wasKilled: wasCutOff }).catch((error: unknown) => {
-    // Otherwise the next prompt would grade it, with all that the person did until then.
+  await recordReceipt(agent, hook, { wasKilled: wasInterrupted }).catch((error: unknown) => {
+    // Otherwise the next prompt would grade this turn, together with the person's later edits.
     log.append('stopped', {});
     throw error;
   });

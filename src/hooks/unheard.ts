@@ -1,5 +1,5 @@
-// A finding waits here until it has reached the person and the main agent. That needs no event
-// about its agent, of which a workflow or a team sends none.
+// Holds each finding until it has reached the person and the main agent. Any prompt or stop can
+// tell it, since the result of an agent in a workflow or a team fires no event.
 import type { Notice } from '../contract/host.ts';
 import { tryRepository } from '../git/repository.ts';
 import { formatUnheard } from '../render/notices.ts';
@@ -10,7 +10,7 @@ import { Unheard } from '../store/unheard.ts';
 import type { Subagent } from './agent.ts';
 import type { Hook } from './handler.ts';
 
-/** Keeps the findings of a run that has just been graded, as its own hook reaches nobody. */
+/** Stores the findings of a run that has just been graded, for a later hook to tell. */
 export function keepUnheard(agent: Subagent, { session }: Hook): void {
   const { repository, log } = agent;
   const attempt = log?.standingAttempt();
@@ -19,7 +19,8 @@ export function keepUnheard(agent: Subagent, { session }: Hook): void {
   const start = log.latest('start');
   const lineAt = (level: 'problems' | 'off'): string | undefined =>
     receipt ? receiptForPerson(agent, receipt, level) : verdictForPerson(agent, grade, level);
-  // The main agent knows what it did, so it hears only what the person does. A parent does not.
+  // The main agent knows its own work, so it is told only of a finding that the person is told of.
+  // A parent did not see its subagent's work, so it is told of warnings too.
   const isNews = start?.host?.is_turn
     ? lineAt('problems') !== undefined
     : grade.findings.some(({ severity, quiet }) => severity !== 'note' && !quiet);
@@ -30,21 +31,22 @@ export function keepUnheard(agent: Subagent, { session }: Hook): void {
   });
 }
 
-/** A result has reached its parent with this notice. Gives what is still to be said of it. */
+/** Call when a result reaches its parent. Gives the notice, less any line the person has had. */
 export function settleUnheard(agent: Subagent, notice: Notice, { session }: Hook): Notice {
   const { repository, log, parentId } = agent;
   unmarkRun(session, agent.id);
   if (!repository || !log) return notice;
   const unheard = new Unheard(repository, session);
   const waiting = unheard.take(log.id);
-  // The person does not see what is said inside a subagent.
-  const forPerson = wasTold(log) ? undefined : notice.forPerson;
-  if (parentId && waiting) unheard.leave(log.id, { forPerson });
-  unheard.tidy();
-  return { ...notice, forPerson: parentId && waiting ? undefined : forPerson };
+  const forPerson = wasPersonTold(log) ? undefined : notice.forPerson;
+  // The person does not see a line that is shown inside a subagent, so it waits for the main agent.
+  const isDeferred = Boolean(parentId && waiting);
+  if (isDeferred) unheard.leave(log.id, { forPerson });
+  unheard.removeIfEmpty();
+  return { ...notice, forPerson: isDeferred ? undefined : forPerson };
 }
 
-/** All that waits, as a turn starts or ends. At an end, the agent's part waits for the next prompt. */
+/** The waiting notices. At the end of a turn, the main agent's part stays for the next prompt. */
 export async function tellUnheard(hook: Hook<'deliver'>): Promise<Notice[]> {
   const { session, project, cwd, turn } = hook;
   const notices: Notice[] = [];
@@ -60,17 +62,17 @@ export async function tellUnheard(hook: Hook<'deliver'>): Promise<Notice[]> {
       if (turn === 'ends') unheard.leave(id, { forParent });
       notices.push(turn === 'ends' ? { forPerson } : { forPerson, forParent });
     }
-    unheard.tidy();
+    unheard.removeIfEmpty();
   }
   return notices;
 }
 
-/** Comes before a turn's start, which would mark a new repository in the old one's place. */
+/** Call before `startTurn`, which would overwrite the mark of a repository that has vanished. */
 export function tellVanished({ session, turn }: Hook<'deliver'>): Notice[] {
   const lines = takeVanished(session).map(vanishedForPerson);
   return lines.map((line) => ({ forPerson: line, forParent: turn === 'ends' ? undefined : line }));
 }
 
-function wasTold(log: Log): boolean {
-  return log.all('told', ['start', 'leg', 'attempt']).length > 0;
+function wasPersonTold(log: Log): boolean {
+  return log.has('told', ['start', 'leg', 'attempt']);
 }

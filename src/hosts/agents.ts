@@ -1,4 +1,4 @@
-// The agents of every host, as grading asks about them. One tree may hold the work of several.
+// Passes each question about an agent to that agent's host. Several hosts may work in one tree.
 import type { AgentMessage, AgentRef, AgentSource } from '../contract/agent.ts';
 import { defaultHost, findHost, hosts } from './registry.ts';
 

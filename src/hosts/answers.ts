@@ -1,6 +1,6 @@
 import type { HookAnswer } from '../contract/host.ts';
 
-/** The answers that Claude Code's hooks give, whose shape Codex has taken over. */
+/** Claude Code's format for a hook's answer, which Codex reads too. */
 export function answerAsJson(
   hookEventName: string,
   answer: Exclude<HookAnswer, { kind: 'rewrite' }>,

@@ -12,7 +12,7 @@ export function commandEngine(command: string[]): Engine {
         : prompt;
       let text = '';
       const { failure, output } = await launch(request, command, input, (more) => {
-        // One character over the limit is enough to have it refused.
+        // Grading refuses a return that is over the limit, so the rest need not be kept.
         if (text.length <= LIMITS.inputBytes) text += more;
       });
       return failure ? { ...failure, output } : { kind: 'answered', text };

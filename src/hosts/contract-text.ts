@@ -4,7 +4,7 @@ import { PLUGIN_ROOT } from '../system/plugin-root.ts';
 import { splitFrontMatter } from '../text/front-matter.ts';
 import { readTextFile } from '../text/read-text.ts';
 
-/** The contract, without its token, for an agent that does not preload it. */
+/** Appends the contract for an agent that does not preload it. The contract's own token is left out. */
 export function withContract(prompt: string, owesOwnToken = false): string {
   const { body } = splitFrontMatter(
     readTextFile(path.join(PLUGIN_ROOT, 'skills', 'report', 'SKILL.md'), 'the skill'),

@@ -1,6 +1,6 @@
 import type { AgentRef } from '../contract/agent.ts';
 
-/** Those of `agents` that the agent `id` started, or that these started in turn. */
+/** The children of the agent `id` among `agents`, their children, and so on. */
 export function descendantsOf<Agent extends AgentRef>(
   id: string,
   agents: Agent[],
@@ -8,7 +8,7 @@ export function descendantsOf<Agent extends AgentRef>(
 ): Agent[] {
   const parents = agents.map(parentOf);
   const family = new Set<string | undefined>([id]);
-  // A set's loop also reaches what is added during it.
+  // A loop over a set also visits the members that are added during the loop.
   for (const member of family) {
     for (const [at, agent] of agents.entries()) {
       if (agent.id !== undefined && parents[at] === member) family.add(agent.id);

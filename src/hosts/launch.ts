@@ -9,7 +9,12 @@ import { redact } from '../text/redact.ts';
 /** How much of the end of a stream is kept. */
 export const TAIL_CHARACTERS = 4 * LIMITS.inputBytes;
 
-/** `output` is the end of its standard error. `failure` is absent if it exited with 0. */
+/** For an engine that can resume a session. A resumed agent has the prompt already. */
+export function inputForSession({ prompt, mend }: EngineRequest): string {
+  return mend?.answer.record ? mend.findings : [prompt, mend?.findings ?? ''].join('\n\n');
+}
+
+/** `output` is the end of the program's standard error. `failure` is absent if it exited with 0. */
 export async function launch(
   request: EngineRequest,
   command: string[],

@@ -14,7 +14,7 @@ export type NamedHost = Host & { name: HostName };
 
 export const hosts = Object.entries(HOSTS).map(([name, host]) => ({ ...host, name }) as NamedHost);
 
-/** The plugin's own hooks name no host, and nor do the first release's records. */
+/** The plugin's hooks pass no `--host`, and the first release's records name none. */
 export const defaultHost = hostNamed('claude');
 
 export function findHost(name: string): NamedHost | undefined {

@@ -21,7 +21,7 @@ export async function readRows<Row extends object>(
 ): Promise<RowsRead> {
   const read = { exists: true, tooLong: 0, damaged: 0 };
   try {
-    // A file that has shrunk was written anew. A pipe takes no `start`, not even 0.
+    // A file shorter than the offset was rewritten, and is read whole. A pipe refuses any `start`.
     const start = sizeOf(file) >= offset && offset > 0 ? offset : undefined;
     // An offset may fall inside a row, and the host may be half-way through writing the last.
     let mayBePartial = start !== undefined;
@@ -47,10 +47,10 @@ export async function readRows<Row extends object>(
   }
 }
 
-/** A named pipe or a device may never end. A shell's `<(…)` does, and is named by a descriptor. */
+/** Refuses a named pipe or a device, which may never end. Allows `/dev/stdin` and a shell's `<(…)`. */
 function sizeOf(file: string): number {
   const stat = statSync(file);
-  const isHandedDown = /^\/(?:dev\/stdin|(?:dev|proc\/self)\/fd\/\d+)$/.test(file);
-  if (stat.isFile() || stat.isDirectory() || isHandedDown) return stat.size;
+  const isInherited = /^\/(?:dev\/stdin|(?:dev|proc\/self)\/fd\/\d+)$/.test(file);
+  if (stat.isFile() || stat.isDirectory() || isInherited) return stat.size;
   throw new ReturnslipError('input', `the transcript ${file} is no regular file. Name a file.`);
 }

@@ -4,7 +4,7 @@ import { ALL_GIT_MOVES } from '../system/git-moves.ts';
 import { shellWrites } from '../system/shell-writes.ts';
 import { readRows, type RowsRead } from './rows.ts';
 
-/** What only the host can tell of a transcript. */
+/** The fields that a translator fills in itself, as they do not follow from the steps. */
 export type HostFacts = Pick<
   Transcript,
   | 'prompt'
@@ -19,12 +19,12 @@ export type HostFacts = Pick<
   | 'hasReplies'
 >;
 
-/** Their output is kept, to find the last test run in it. */
+/** How many of the latest shell commands keep their output, in which the last test run is sought. */
 const MOST_COMMANDS = 200;
 
 export interface Translator<Row> {
   row(row: Partial<Row>): void;
-  /** Gives the calls that are still under way. False if no row was of this host's. */
+  /** Visits the calls that are still under way. False if no row was in this host's format. */
   end(): boolean;
 }
 
@@ -90,7 +90,9 @@ async function translate<Row extends object>(
 ): Promise<RowsRead | undefined> {
   const rows = new translator(facts, visit);
   const read = await readRows<Row>(file, offset, (row) => rows.row(row));
-  return rows.end() || (read.exists && offset > 0) ? read : undefined;
+  const hadRows = rows.end();
+  // Past an offset, a file with no new rows is still a transcript.
+  return hadRows || (read.exists && offset > 0) ? read : undefined;
 }
 
 function emptyTranscript(): Transcript {
@@ -114,7 +116,7 @@ function emptyTranscript(): Transcript {
   };
 }
 
-/** A call that waited for permission wrote only when it ended. One with no time is never too old. */
+/** A step's end, as a call may wait long for permission. A step with no time counts as the newest. */
 function timeOf({ from, to }: Step): number {
   return to === Infinity ? from || Infinity : to;
 }
@@ -143,9 +145,11 @@ function noteCommand(found: Transcript, step: Step): void {
   for (const file of [...files, ...amends]) found.shellWrites.set(file, timeOf(step));
   for (const file of amends) found.amendments.set(file, timeOf(step));
   for (const file of writes.reads) found.reads.set(file, timeOf(step));
-  if (mayWrite && found.lastCommands.push(step) > MOST_COMMANDS) found.lastCommands.shift();
-  const end = lingers || isInBackground ? Infinity : to;
-  if (mayWrite) found.openCalls.push({ from, to: end, moves });
+  if (mayWrite) {
+    found.lastCommands.push(step);
+    if (found.lastCommands.length > MOST_COMMANDS) found.lastCommands.shift();
+    found.openCalls.push({ from, to: lingers || isInBackground ? Infinity : to, moves });
+  }
   for (const file of reverted) found.reverts.set(file, timeOf(step));
   if (discards) found.discardedAt = timeOf(step);
   if (wipes) found.wipedAt = timeOf(step);

@@ -1,4 +1,4 @@
-// The agents whose end a parent has yet to be told of. bin/hook.cjs looks at these folders too.
+// The agents whose end a parent has yet to be told of. bin/idle.cjs looks at these folders too.
 import { rmSync } from 'node:fs';
 import { errnoOf } from '../contract/errors.ts';
 import type { Repository } from '../git/repository.ts';

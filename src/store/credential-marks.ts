@@ -3,7 +3,7 @@
 import type { CredentialMark } from '../contract/dispatch.ts';
 import { Redactor } from '../text/redact.ts';
 
-/** The parts of events that a page shows. Stored marks count on this order. */
+/** The fields of an event that a page shows. Stored marks are offsets into them, so keep the order. */
 const SHOWN = ['task', 'reason', 'brief', 'grade', 'receipt'];
 
 /** Marks the environment's credentials, unless the event comes with its marks. */

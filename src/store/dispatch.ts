@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
+import type { AgentRef } from '../contract/agent.ts';
 import type { Attempt, Leg, Start, Terms } from '../contract/dispatch.ts';
 import { ReturnslipError } from '../contract/errors.ts';
-import { IgnoredFiles, type Snapshot } from '../contract/snapshot.ts';
+import type { IgnoredFiles, Snapshot } from '../contract/snapshot.ts';
 import type { ObjectStore } from '../git/objects.ts';
 import { openRepository, type Repository } from '../git/repository.ts';
 import { takeSnapshot } from '../git/snapshot.ts';
 import { keptObjects } from './files.ts';
 import type { Log } from './log.ts';
-import type { AgentRef } from '../contract/agent.ts';
 
 /** A dispatch as it stands now, read from its log. */
 export interface Dispatch extends Start {

@@ -1,9 +1,9 @@
+// Where records are stored, and how one is written and read.
 import {
   linkSync,
   mkdirSync,
   mkdtempSync,
   readFileSync,
-  renameSync,
   rmdirSync,
   rmSync,
   writeFileSync,
@@ -12,11 +12,11 @@ import path from 'node:path';
 import { errnoOf, ReturnslipError } from '../contract/errors.ts';
 import { type ObjectStore, openObjectStore } from '../git/objects.ts';
 import type { Repository } from '../git/repository.ts';
+import { lookAt } from '../system/files.ts';
+import { renameOver } from '../system/replace-file.ts';
 import { parseJson } from '../text/json.ts';
 
 const FORMAT_VERSION = 1;
-/** Windows refuses to replace a file while another process has it open. */
-const RENAME_TRIES = process.platform === 'win32' ? 25 : 1;
 
 /** State is shared by all worktrees of a repository, and is in none of them. */
 export function stateFolder(
@@ -64,18 +64,10 @@ export function writeRecord(file: string, record: Versioned): void {
 
 /** Writes by rename, so that a reader sees the whole file or none, even after a kill. */
 export function writeWhole(file: string, text: string): void {
-  const draft = writeDraft(file, text);
-  for (let triesLeft = RENAME_TRIES; ; triesLeft--) {
-    try {
-      return renameSync(draft, file);
-    } catch (error) {
-      if (triesLeft === 1 || !['EPERM', 'EBUSY'].includes(errnoOf(error) ?? '')) throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
-    }
-  }
+  renameOver(writeDraft(file, text), file);
 }
 
-/** The same, but false if the file exists. Of several writers, exactly one succeeds. */
+/** Writes a whole record, or gives false if the file exists. Of several writers, exactly one succeeds. */
 export function writeRecordOnce(file: string, record: Versioned): boolean {
   const draft = writeDraft(file, JSON.stringify(record));
   try {
@@ -141,7 +133,7 @@ export function probeWriting(folder: string): true {
   return true;
 }
 
-/** Another process may be pruning too. */
+/** Nothing if the file is gone, as when another process has pruned or taken it. */
 export function ifStillThere<Result>(action: () => Result): Result | undefined {
   try {
     return action();
@@ -149,4 +141,10 @@ export function ifStillThere<Result>(action: () => Result): Result | undefined {
     if (errnoOf(error) === 'ENOENT') return undefined;
     throw error;
   }
+}
+
+/** Whether this user owns the folder. In a shared place, someone else may have made it first. */
+export function isOwnFolder(folder: string): boolean {
+  const stat = lookAt(folder);
+  return stat?.isDirectory() === true && stat.uid === (process.getuid?.() ?? stat.uid);
 }

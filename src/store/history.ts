@@ -1,6 +1,6 @@
-// A dispatch's log, as `list` and `show` tell it.
+// Summarises a dispatch's log, for `list`, `show`, `stats` and the page.
 import type { Brief } from '../contract/brief.ts';
-import { Attempt } from '../contract/dispatch.ts';
+import type { Attempt } from '../contract/dispatch.ts';
 import type { Grade, Usage } from '../contract/grade.ts';
 import type { Receipt } from '../contract/receipt.ts';
 import type { Repository } from '../git/repository.ts';
@@ -27,7 +27,7 @@ export interface DispatchSummary {
     | 'bystander'
     | 'undo';
   next: Grade['next'] | null;
-  /** The finding codes of all its attempts, but for notes. */
+  /** The codes of the errors and warnings in all its attempts. */
   codes: string[];
   files: number | null;
   usage: Usage;
@@ -83,7 +83,7 @@ export function readHistorySince<Value>(
   since: number,
   visit: (log: Log) => Value,
 ): { values: Value[]; skipped: string[] } {
-  // Until a turn is graded, nothing says that it will leave a record.
+  // A turn is listed only once it is graded, as most turns end by removing their record.
   const isListed = (log: Log): boolean =>
     log.activeAt >= since && (!isTurnId(log.id) || log.gradedAt > 0);
   const { values, skipped } = readEachLog(repository, (log) =>
@@ -135,10 +135,10 @@ export function eventsOf(log: Log): Happening[] {
 }
 
 function stateOf(log: Log, attempt?: Attempt): DispatchSummary['state'] {
-  if (log.all('restored').length) return 'undo';
+  if (log.isUndoPoint) return 'undo';
   if (log.isDismissed) return 'dismissed';
   if (log.endedAt === undefined) return log.isRunning ? 'running' : 'abandoned';
-  if (!log.all('terms').length || attempt?.receipt) return 'bystander';
+  if (!log.has('terms') || attempt?.receipt) return 'bystander';
   const grade = attempt?.grade;
   return grade && log.all(['attempt', 'ungraded']).at(-1)?.kind === 'attempt'
     ? grade.status

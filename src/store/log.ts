@@ -8,23 +8,24 @@ import { isAttempt, isLeg, isMark, isStart, isTerms } from '../contract/record-v
 import type { Repository } from '../git/repository.ts';
 import { namesIn } from '../system/files.ts';
 import { clip, someOf } from '../text/safe-text.ts';
-import { changedSomething } from './changed.ts';
+import { changedSomething } from './changed-something.ts';
 import { withMarks } from './credential-marks.ts';
 import { isSafeName, randomName, readRecord, stateFolder, writeRecord } from './files.ts';
 
-/** Stands for an id. */
+/** Typed in place of an id, it means the latest dispatch that changed something. */
 export const LAST = 'last';
 export const TURN_PREFIX = 'turn-';
 
-export type Kind = keyof Events;
+type Kind = keyof Events;
 
-export interface LogEntry<K extends Kind = Kind> {
+interface LogEntry<K extends Kind = Kind> {
   kind: K;
   /** Milliseconds since the epoch. */
   at: number;
   file: string;
 }
 
+/** As in `1767225600000.sent-back.3fa9c2d41b07.json`. */
 const EVENT_FILE = /^(\d+)\.([a-z-]+)\.\w+\.json$/;
 const VALIDATORS: Partial<Record<Kind, (value: unknown) => boolean>> = {
   start: isStart,
@@ -38,7 +39,7 @@ export class Log {
   readonly folder: string;
   /** Oldest first. */
   readonly entries: LogEntry[];
-  /** An event never changes once it is written. */
+  /** The events read so far. An event never changes once it is written. */
   readonly #events = new Map<LogEntry, unknown>();
 
   /** Opens the log of an id. It is empty if nothing was recorded under it. */
@@ -63,16 +64,20 @@ export class Log {
   /** Keeps the first description of the task that it is given. */
   describe(task = '', model?: string): void {
     const [line] = task.trim().split('\n');
-    if (line && !this.all('described').length) {
+    if (line && !this.has('described')) {
       this.append('described', { task: clip(line, 200), model });
     }
   }
 
-  /** The entries of some kinds, of all time or since the last entry of other kinds. */
+  /** The entries of some kinds. With `since`, only those after the last entry of one of its kinds. */
   all<K extends Kind>(kinds: K | K[], since: Kind[] = []): LogEntry<K>[] {
     const from = this.entries.findLastIndex(({ kind }) => since.includes(kind)) + 1;
     const wanted = new Set<Kind>(typeof kinds === 'string' ? [kinds] : kinds);
     return this.entries.slice(from).filter((entry): entry is LogEntry<K> => wanted.has(entry.kind));
+  }
+
+  has(kinds: Kind | Kind[], since: Kind[] = []): boolean {
+    return this.all(kinds, since).length > 0;
   }
 
   inThisLeg<K extends Kind>(kinds: K | K[]): LogEntry<K>[] {
@@ -97,7 +102,7 @@ export class Log {
     return this.latest('attempt', ['start', 'leg', 'sent-back', 'ungraded']);
   }
 
-  /** The last grade that came to a verdict. One that did not is a receipt, or is followed by an `ungraded` event. */
+  /** The last grade with a verdict. A receipt has none, nor has a usable grade that `ungraded` follows. */
   lastVerdict(): Events['attempt'] | undefined {
     const events = this.all(['attempt', 'ungraded'], ['start']);
     const entry = this.all('attempt', ['start']).findLast((each) => {
@@ -134,9 +139,14 @@ export class Log {
     return this.endedAt === undefined && this.isRecent;
   }
 
+  /** The record is no agent's. It holds the files that `restore` or `jobs apply` replaced. */
+  get isUndoPoint(): boolean {
+    return this.has('restored');
+  }
+
   /** A dismissal holds until the agent is resumed or graded again. */
   get isDismissed(): boolean {
-    return this.all('dismissed', ['start', 'leg', 'attempt']).length > 0;
+    return this.has('dismissed', ['start', 'leg', 'attempt']);
   }
 }
 
@@ -151,7 +161,8 @@ export function readEachLog<Value>(
   for (const id of dispatchIds(repository).filter((each) => turns || !isTurnId(each))) {
     try {
       const log = new Log(repository, id);
-      if ((unstarted ? log.entries : log.all('start')).length) values.push(visit(log));
+      const isWanted = unstarted ? log.entries.length > 0 : log.has('start');
+      if (isWanted) values.push(visit(log));
     } catch (error) {
       if (!(error instanceof ReturnslipError)) throw error;
       skipped.push(error.message);
@@ -186,7 +197,7 @@ export function findLog(repository: Repository, id: string): Log {
     throw new ReturnslipError('dispatch', `${cause}. \`returnslip list\` shows what there is.`);
   }
   const exact = new Log(repository, id);
-  if (exact.all('start').length) return exact;
+  if (exact.has('start')) return exact;
   // A job's id stands for its dispatch.
   const matches = dispatchIds(repository).filter(
     (name) => name.startsWith(id) || name.startsWith(`job-${id}-`),
@@ -198,7 +209,7 @@ export function findLog(repository: Repository, id: string): Log {
     );
   }
   const found = matches[0] === undefined ? undefined : new Log(repository, matches[0]);
-  if (!found?.all('start').length) throw unknownDispatch(repository, id);
+  if (!found?.has('start')) throw unknownDispatch(repository, id);
   return found;
 }
 

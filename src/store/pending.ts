@@ -7,25 +7,27 @@ import type { Repository } from '../git/repository.ts';
 import { isSafeName, readRecord, stateFolder, writeRecord } from './files.ts';
 import type { Log } from './log.ts';
 
+function fileOf(repository: Repository, callId: string): string {
+  return stateFolder(repository, 'pending', `${callId}.json`);
+}
+
 export function savePending(repository: Repository, callId: string, terms: Terms): void {
-  if (isSafeName(callId)) {
-    writeRecord(stateFolder(repository, 'pending', `${callId}.json`), terms);
-  }
+  if (isSafeName(callId)) writeRecord(fileOf(repository, callId), terms);
 }
 
 export function loadPending(repository: Repository, callId: string): Terms | undefined {
   if (!isSafeName(callId)) return undefined;
-  return readRecord(stateFolder(repository, 'pending', `${callId}.json`), isTerms);
+  return readRecord(fileOf(repository, callId), isTerms);
 }
 
-interface Called {
+interface CalledAgent {
   repository?: Repository;
   log?: Log;
   callId?: string;
 }
 
 /** The terms in an agent's log. If they still wait under its call's id, they are added to it now. */
-export function storedTerms({ repository, log, callId }: Called): Terms | undefined {
+export function storedTerms({ repository, log, callId }: CalledAgent): Terms | undefined {
   const joined = log?.latest('terms');
   if (joined || !repository || !callId) return joined;
   const pending = loadPending(repository, callId);
@@ -34,9 +36,7 @@ export function storedTerms({ repository, log, callId }: Called): Terms | undefi
 }
 
 export function dropPending(repository: Repository, callId: string): void {
-  if (isSafeName(callId)) {
-    rmSync(stateFolder(repository, 'pending', `${callId}.json`), { force: true });
-  }
+  if (isSafeName(callId)) rmSync(fileOf(repository, callId), { force: true });
 }
 
 /** A brief that a parent has set for whichever agent it starts or resumes next. */

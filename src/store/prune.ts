@@ -5,19 +5,19 @@ import { LIMITS } from '../contract/limits.ts';
 import type { Repository } from '../git/repository.ts';
 import { lookAt } from '../system/files.ts';
 import { sweepScratch } from '../system/scratch.ts';
-import { beyondBound, isOverBound, noteGrowth } from './bound.ts';
 import { ifStillThere, randomName, stateFolder, writeRecord } from './files.ts';
-import { filesIn, objectsNamedIn } from './kept.ts';
+import { filesIn, objectsNamedIn } from './footprint.ts';
 import { type Log, readEachLog } from './log.ts';
 import { trimShelf } from './shelf.ts';
+import { countGrowth, mayBeFull, setGrowth, surplusLogs } from './size-limit.ts';
 
-export interface Pruning {
+interface Pruning {
   dispatches: string[];
   objects: number;
   skipped: string[];
 }
 
-export interface Expiry {
+interface Expiry {
   days: number;
   /** Also the records that `begin` and `restore` made, which otherwise stay until asked. */
   all?: boolean;
@@ -26,6 +26,8 @@ export interface Expiry {
 const DAY_MS = 86_400_000;
 /** A snapshot writes its objects before the record that refers to them. */
 const IN_FLIGHT_MS = 600_000;
+/** The state folders whose entries expire by their own age, and belong to no dispatch's record. */
+const SHORT_LIVED = ['pending', 'passes', 'awaited', 'unheard'];
 
 export function prune(repository: Repository, { days, all }: Expiry): Pruning {
   const cutOff = Date.now() - days * DAY_MS;
@@ -34,33 +36,26 @@ export function prune(repository: Repository, { days, all }: Expiry): Pruning {
     // Only a hook leaves a record with no start: that of an agent which it could not grade.
     (log) => ({
       log,
-      isHooks: !log.all('start').length || log.latest('start')?.host !== undefined,
+      isByHook: !log.has('start') || log.latest('start')?.host !== undefined,
     }),
     { unstarted: true },
   );
   const [expired, ofHooks]: [Log[], Log[]] = [[], []];
-  for (const { log, isHooks } of values) {
-    if (log.activeAt <= cutOff && (all || (isHooks && !log.isRunning))) expired.push(log);
-    else if (isHooks) ofHooks.push(log);
+  for (const { log, isByHook } of values) {
+    if (log.activeAt <= cutOff && (all || (isByHook && !log.isRunning))) expired.push(log);
+    else if (isByHook) ofHooks.push(log);
   }
-  const surplus = beyondBound(repository, ofHooks);
+  const surplus = surplusLogs(repository, ofHooks);
   const removed = [...expired, ...surplus];
   for (const log of removed) removeLog(repository, log);
-  for (const file of ['pending', 'passes'].flatMap((name) =>
-    filesIn(stateFolder(repository, name)),
-  )) {
+  for (const file of SHORT_LIVED.flatMap((name) => filesIn(stateFolder(repository, name)))) {
     removeIfOlder(file, Math.min(cutOff, Date.now() - DAY_MS));
-  }
-  for (const folder of ['awaited', 'unheard'].flatMap((name) =>
-    filesIn(stateFolder(repository, name)),
-  )) {
-    removeIfOlder(folder, Math.min(cutOff, Date.now() - DAY_MS));
   }
   rmSync(stateFolder(repository, 'trash'), { recursive: true, force: true });
   sweepScratch();
   trimShelf();
-  // Where the store fills in minutes, content that no newer record has used cannot wait. But a
-  // running agent may be in a long grade, whose snapshot no record names yet.
+  // A store that fills in minutes cannot wait for IN_FLIGHT_MS, so content as old as the surplus logs
+  // goes now. Content since a running agent's last event stays, as its grade may be about to name it.
   const running = values.filter(({ log }) => log.isRunning).map(({ log }) => log.activeAt);
   const unusedUntil = Math.min(surplus[0]?.activeAt ?? 0, ...running);
   const objects = sweepObjects(repository, Math.max(Date.now() - IN_FLIGHT_MS, unusedUntil));
@@ -69,14 +64,15 @@ export function prune(repository: Repository, { days, all }: Expiry): Pruning {
 
 /**
  * For a hook that has just added to a log, from a snapshot begun at `since`. It prunes once a day,
- * and when the store may have reached its bound.
+ * and when the store may have reached its limits.
  */
 export function pruneIfDue(repository: Repository, log: Log, since: number): void {
   const marker = stateFolder(repository, 'last-prune.json');
-  const isDay = Date.now() - (lookAt(marker)?.mtimeMs ?? 0) >= DAY_MS;
-  if (!isOverBound(repository, log, since) && !isDay) return;
+  const hasDayPassed = Date.now() - (lookAt(marker)?.mtimeMs ?? 0) >= DAY_MS;
+  const grownBytes = countGrowth(repository, log, since);
+  if (!hasDayPassed && !mayBeFull(repository, grownBytes)) return;
   writeRecord(marker, { version: 1 });
-  noteGrowth(repository, 0);
+  setGrowth(repository, 0);
   prune(repository, { days: log.latest('start')?.config?.expire_days ?? LIMITS.expireDays });
 }
 
@@ -96,7 +92,12 @@ function sweepObjects(repository: Repository, olderThan: number): number {
   ];
   const referenced = new Set(objectsNamedIn(repository, folders.flatMap(filesIn)));
   const objects = filesIn(stateFolder(repository, 'objects')).flatMap(filesIn);
-  return objects.filter((file) => !referenced.has(file) && removeIfOlder(file, olderThan)).length;
+  let removed = 0;
+  for (const file of objects.filter((each) => !referenced.has(each))) {
+    const wasRemoved = removeIfOlder(file, olderThan);
+    if (wasRemoved) removed++;
+  }
+  return removed;
 }
 
 function removeIfOlder(file: string, time: number): boolean {

@@ -1,5 +1,5 @@
-// While an agent runs, a mark in the temporary folder says where. Every other record is inside the
-// repository, and goes with it.
+// While an agent runs, a mark in the temporary folder names its repository. If the agent deletes the
+// repository, every other record goes with it, and the mark is how the person is told.
 import { mkdirSync, rmdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
@@ -8,7 +8,7 @@ import { identityOf } from '../git/ignored.ts';
 import { mainCheckout, type Repository } from '../git/repository.ts';
 import { lookAt, namesIn, textIfFile } from '../system/files.ts';
 import { parseJsonObject } from '../text/json.ts';
-import { nameOfSession, stateFolder, writeRecord } from './files.ts';
+import { isOwnFolder, nameOfSession, stateFolder, writeRecord } from './files.ts';
 
 interface RunMark {
   version: 1;
@@ -28,7 +28,7 @@ export function markRun(repository: Repository, session: string, run: string): v
   const mark: RunMark = { version: 1, session, root, commonDir, identity: identityAt(commonDir) };
   const folder = folderOf(session);
   ifPossible(() => mkdirSync(folder, { mode: 0o700 }));
-  if (isOurs(folder)) ifPossible(() => writeRecord(path.join(folder, run), mark));
+  if (isOwnFolder(folder)) ifPossible(() => writeRecord(path.join(folder, run), mark));
 }
 
 /** A mark whose repository is gone stays, until the person has been told. */
@@ -44,7 +44,7 @@ export function takeVanished(session: string): string[] {
   return [...new Set(gone.map(([, { root }]) => root))];
 }
 
-/** A person may delete our records alone, and a copy that is put back holds them all. */
+/** Both must hold: a person may delete only our records, or replace `.git` by a copy that has them. */
 function hasVanished(mark: RunMark): boolean {
   return !lookAt(stateFolder(mark)) && identityAt(mark.commonDir) !== mark.identity;
 }
@@ -52,7 +52,7 @@ function hasVanished(mark: RunMark): boolean {
 function marksOf(session: string): Map<string, RunMark> {
   const folder = folderOf(session);
   const marks = new Map<string, RunMark>();
-  for (const run of isOurs(folder) ? namesIn(folder) : []) {
+  for (const run of isOwnFolder(folder) ? namesIn(folder) : []) {
     const mark = parseJsonObject<RunMark>(textIfFile(path.join(folder, run)));
     if (mark?.version === 1 && mark.session === session) marks.set(run, mark as RunMark);
   }
@@ -69,18 +69,12 @@ function folderOf(session: string): string {
   return path.join(tmpdir(), `returnslip-runs-${nameOfSession(session)}`);
 }
 
-/** Anyone can write in the temporary folder. */
-function isOurs(folder: string): boolean {
-  const stat = lookAt(folder);
-  return stat?.isDirectory() === true && stat.uid === (process.getuid?.() ?? stat.uid);
-}
-
 function identityAt(folder: string): string | undefined {
   const stat = lookAt(folder);
   return stat && identityOf(stat);
 }
 
-/** The folder may exist, hold another mark, or be on a disk that is full. No run waits on that. */
+/** Ignores file errors, such as a folder that exists or a full disk. A mark must never fail a run. */
 function ifPossible(action: () => void): void {
   try {
     action();

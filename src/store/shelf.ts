@@ -1,5 +1,5 @@
 // Where packages and builds wait between two checkouts. A run takes an item by moving it away, so no
-// two runs share one, there is no lock, and what a killed run had never comes back.
+// two runs share one, there is no lock, and an item that a killed run took is never reused.
 import { chmodSync, existsSync, mkdirSync, renameSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
@@ -8,6 +8,7 @@ import { parseJsonObject } from '../text/json.ts';
 import { canRead, lookAt, namesIn, textIfFile } from '../system/files.ts';
 import { locate, realPath } from '../system/paths.ts';
 import { makeScratch, sweepScratch, tryToRemove } from '../system/scratch.ts';
+import { isOwnFolder } from './files.ts';
 
 export const LABEL_FILE = 'label.json';
 export const ITEM_PREFIX = 'item-';
@@ -20,7 +21,7 @@ export interface Label {
   bytes: number;
 }
 
-export interface Bound {
+interface Bound {
   bytes: number;
   days: number;
 }
@@ -72,7 +73,7 @@ export function trimShelf(
       const { source = '', bytes = 0 } = labelOf(item) ?? {};
       const isRecent = bound.days > 0 && Date.now() - usedAt < bound.days * DAY_MS;
       if (isRecent && existsSync(source) && kept + bytes <= bound.bytes) kept += bytes;
-      else if (discard(item)) freed += bytes;
+      else freed += discard(item) ? bytes : 0;
     }
   } catch {
     // The shelf is read-only, or is being deleted. Neither may cost a run its verdict.
@@ -101,9 +102,4 @@ function startingWith(shelf: string, prefix: string): string[] {
   return namesIn(shelf)
     .filter((name) => name.startsWith(prefix))
     .map((name) => path.join(shelf, name));
-}
-
-function isOwnFolder(folder: string): boolean {
-  const stat = lookAt(folder);
-  return stat !== undefined && stat.isDirectory() && stat.uid === (process.getuid?.() ?? stat.uid);
 }

@@ -17,7 +17,7 @@ interface SlowMark {
 /** One slow baseline may be a cold disk, so the next is tried, though only for this long. */
 const SECOND_TRY_MS = 500;
 
-/** Each worktree has its own, as only one may hold the heap of untracked files. */
+/** Each worktree has its own mark, as the untracked files that slow one may not be in another. */
 function fileOf(repository: Repository): string {
   const { gitDir, commonDir } = repository;
   const worktree = gitDir === commonDir ? '' : `-${path.basename(gitDir)}`;
@@ -33,8 +33,8 @@ function timesGivenUp(repository: Repository): number {
   return Number(readJsonFile<SlowMark>(fileOf(repository))?.times) || 0;
 }
 
-/** How many milliseconds a prompt may wait for its baseline now. */
-export function patienceFor(repository: Repository): number {
+/** How many milliseconds a prompt may wait for its baseline now. With 0, none is tried. */
+export function baselineTimeLimit(repository: Repository): number {
   const age = Date.now() - (givenUpAt(repository)?.getTime() ?? 0);
   if (Math.abs(age) > LIMITS.slowBaselinePauseMinutes * 60_000) {
     return LIMITS.baselineSeconds * 1000;

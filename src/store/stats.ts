@@ -15,7 +15,7 @@ type Tally = Record<Grade['status'], number>;
 
 export interface Figures {
   dispatches: number;
-  /** Of those that gave a report. */
+  /** These two count only the dispatches that gave a report. */
   first_attempt: Tally;
   final: Tally;
   /** The dispatches that still need attention. */
@@ -38,7 +38,7 @@ export interface Stats extends Figures {
   turns: Figures;
 }
 
-/** The little of one dispatch that is counted. */
+/** The facts about one dispatch that the figures are made from. */
 export interface Counted {
   summary: DispatchSummary;
   verdicts: Grade['status'][];
@@ -85,12 +85,8 @@ function figuresOf(dispatches: Counted[]): Figures {
     usable: sum(({ verdicts }) => verdicts.at(attempt) === 'usable'),
     unusable: sum(({ verdicts }) => verdicts.at(attempt) === 'unusable'),
   });
-  const codes = [
-    ...groupBy(
-      dispatches.flatMap((each) => [...each.codes]),
-      (code) => code,
-    ),
-  ]
+  const allCodes = dispatches.flatMap((each) => [...each.codes]);
+  const codes = [...groupBy(allCodes, (code) => code)]
     .map(([code, { length }]) => [code, length] as const)
     .sort(([, a], [, b]) => b - a);
   return {

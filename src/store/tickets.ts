@@ -1,5 +1,5 @@
-// The one lock: a folder of numbered files. A tree's checks and a job's workspace differ only in
-// what a ticket holds, and in how its holder is known to be gone.
+// A lock made of a folder of numbered files. A tree's checks and a job's workspace both use it, each
+// with its own content for a ticket and its own test of whether the holder is gone.
 import { rmSync } from 'node:fs';
 import path from 'node:path';
 import { namesIn } from '../system/files.ts';

@@ -1,5 +1,4 @@
 // One gate at a time runs checks in a tree. Each draws a numbered ticket, and waits for the lower ones.
-
 import { existsSync, rmSync, utimes } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
@@ -24,7 +23,7 @@ interface Holder {
   namespace: string;
 }
 
-/** An abort ends the wait, and the work is then left to notice it. */
+/** An abort only ends the wait. `work` is still called, and has to check the signal itself. */
 export async function withTreeLock<Result>(
   repository: Repository,
   signal: AbortSignal | undefined,
@@ -33,7 +32,7 @@ export async function withTreeLock<Result>(
   // Where nothing was ever recorded, grading leaves no trace in `.git`.
   const state = stateFolder(repository);
   const home = existsSync(state) ? state : path.join(tmpdir(), `returnslip-${process.getuid?.()}`);
-  // The folder keeps its name, so that gates of two releases still wait for each other.
+  // Earlier releases also use a folder named `turns`, so gates of two releases wait for each other.
   const tickets = new Tickets(path.join(home, 'turns', digest(repository.root)));
   const own = ifWritable(() => drawTicket(tickets));
   if (own === undefined) return work(false);

@@ -1,4 +1,5 @@
-// What has been found and has not reached its reader yet. bin/idle.cjs looks at these folders too.
+// Notices that have not reached the person or the parent yet.
+// bin/idle.cjs looks at these folders too.
 import { rmdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { errnoOf } from '../contract/errors.ts';
@@ -8,7 +9,7 @@ import { namesIn, textIfFile } from '../system/files.ts';
 import { parseJsonObject } from '../text/json.ts';
 import { isSafeName, nameOfSession, stateFolder, writeRecord } from './files.ts';
 
-type Letter = Notice & { version: 1 };
+type StoredNotice = Notice & { version: 1 };
 
 /** The notices that wait for one session, each under the id of its dispatch. */
 export class Unheard {
@@ -23,26 +24,26 @@ export class Unheard {
   }
 
   leave(id: string, notice: Notice): void {
-    const letter: Letter = { ...notice, version: 1 };
-    if (notice.forParent ?? notice.forPerson) writeRecord(path.join(this.#folder, id), letter);
+    const stored: StoredNotice = { ...notice, version: 1 };
+    if (notice.forParent ?? notice.forPerson) writeRecord(path.join(this.#folder, id), stored);
   }
 
   /** Of several hooks that run at once, one gets the notice. Nobody gets a damaged one. */
   take(id: string): Notice | undefined {
     const file = path.join(this.#folder, id);
     try {
-      const letter = parseJsonObject<Letter>(textIfFile(file));
+      const stored = parseJsonObject<StoredNotice>(textIfFile(file));
       rmSync(file);
-      if (letter?.version !== 1) return undefined;
-      return { forParent: letter.forParent, forPerson: letter.forPerson };
+      if (stored?.version !== 1) return undefined;
+      return { forParent: stored.forParent, forPerson: stored.forPerson };
     } catch (error) {
       if (errnoOf(error) === 'ENOENT') return undefined;
       throw error;
     }
   }
 
-  /** With no folder, one look shows that nothing waits. */
-  tidy(): void {
+  /** With the folder gone, bin/idle.cjs needs only one look to see that nothing waits. */
+  removeIfEmpty(): void {
     try {
       rmdirSync(this.#folder);
     } catch (error) {

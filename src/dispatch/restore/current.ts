@@ -1,4 +1,4 @@
-// The content of a path in the user's tree now. The disk itself is read, so no filter can fail it.
+// The content of a path in the user's tree now. The disk itself is read, so no git filter can fail.
 import { readFileSync, readlinkSync, type Stats } from 'node:fs';
 import path from 'node:path';
 import { foldersAbove } from '../../git/entry.ts';
@@ -33,7 +33,7 @@ export function readCurrent(root: string, name: string): Current | undefined {
   throw new Error('it is no regular file');
 }
 
-/** Of mode and content. Times would miss a quick save, and would count a `touch`. */
+/** A hash of mode and content. File times would miss a quick save, and would count a `touch`. */
 export function fingerprintAt(root: string, name: string): string {
   try {
     const current = readCurrent(root, name);

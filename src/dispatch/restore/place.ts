@@ -81,11 +81,11 @@ function removeEmptyTree(folder: string): void {
   rmdirSync(folder);
 }
 
-/** As git does. A private folder stays, as an undo would make it anew and open to others. */
+/** As git does. But a private folder stays, since an undo would recreate it readable by others. */
 export function removeEmptiedFolders(root: string, removed: string): void {
   for (const name of foldersAbove(removed).reverse()) {
     const folder = path.resolve(root, name);
-    const isPrivate = (openness(path.dirname(folder)) & ~openness(folder)) !== 0;
+    const isPrivate = (accessOfOthers(path.dirname(folder)) & ~accessOfOthers(folder)) !== 0;
     try {
       if (isPrivate || folder === process.cwd()) return;
       rmdirSync(folder);
@@ -95,6 +95,7 @@ export function removeEmptiedFolders(root: string, removed: string): void {
   }
 }
 
-function openness(folder: string): number {
+/** The bits that let the group and everyone else list and enter a folder. */
+function accessOfOthers(folder: string): number {
   return (lookAt(folder)?.mode ?? 0) & 0o055;
 }

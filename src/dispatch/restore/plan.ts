@@ -59,8 +59,8 @@ export async function planRestore(
   const known = new Set([...wanted.keys()].flatMap((file) => [file, ...foldersAbove(file)]));
 
   for (const name of named) {
-    const unknown = unlisted.find((prefix) => isUnder(`${name}/`, prefix) || isUnder(prefix, name));
     if (wanted.has(name)) continue;
+    const unknown = unlisted.find((prefix) => isUnder(`${name}/`, prefix) || isUnder(prefix, name));
     if (unknown !== undefined) obstacles.push({ path: name, reason: whyUnlisted(unknown) });
     else if (name !== '' && !known.has(`${name}/`)) {
       refuseToRemove(root, source, name);
@@ -68,7 +68,8 @@ export async function planRestore(
     }
   }
 
-  // Only the files that differ are worth a fingerprint. Until those are known, times stand in.
+  // A fingerprint reads the whole file, so only the files that differ get one. A change during the
+  // comparison is noticed by size and time.
   const stampOf = (name: string): string | undefined => {
     const stat = lookAt(path.join(root, name));
     return stat && statId(stat);
@@ -85,7 +86,7 @@ export async function planRestore(
   return ignoresCase(root) ? withOtherSpellings(root, source, plan) : plan;
 }
 
-/** A file goes under one spelling only if it can come back under the recorded one. */
+/** On a disk that ignores case, `Button.js` is removed only if a recorded `button.js` can be written. */
 async function withOtherSpellings(
   root: string,
   { snapshot }: RestoreSource,
@@ -99,11 +100,11 @@ async function withOtherSpellings(
   for (const version of takenAlong(removals, recorded, foldCase)) {
     const { path: name } = version;
     if (versions.some((each) => each.path === name)) continue;
-    const told = obstacles.find((each) => each.path === name);
-    const reason = told?.reason ?? obstacleTo(root, version);
+    const known = obstacles.find((each) => each.path === name);
+    const reason = known?.reason ?? obstacleTo(root, version);
     if (reason) {
       versions = versions.filter((each) => foldCase(each.path) !== foldCase(name));
-      if (!told) obstacles.push({ path: name, reason });
+      if (!known) obstacles.push({ path: name, reason });
     } else versions = [...versions, { ...version, seen: fingerprintAt(root, name) }];
   }
   return { versions, obstacles };
@@ -120,13 +121,13 @@ async function wantedVersions(
   const paths = only?.filter(isNamed) ?? (named.length ? named : pathsOf(files));
   const { versions, unlisted } = await versionsIn(root, snapshot, paths);
 
-  // Of these paths, one that the snapshot lacks is known not to have existed.
+  // A path in `only` that the snapshot lacks did not exist then, so restoring removes it.
   for (const name of only ? paths : []) {
     if (!versions.has(name) && !unlisted.length) {
       versions.set(name, { path: name, entry: null, prefix: '' });
     }
   }
-  // Only this list has the exact bytes of what others changed between two legs.
+  // Only `uncommitted` has the exact bytes of the files that others changed between two legs.
   for (const { path: name, raw, permissions } of files) {
     const version = versions.get(name);
     if (version) versions.set(name, { ...version, raw, permissions });
@@ -135,7 +136,7 @@ async function wantedVersions(
   const asked = new Set([...named, ...harmed.filter(isNamed)]);
   for (const file of ignored.filter(({ path: name }) => asked.has(name) && !versions.has(name))) {
     versions.set(file.path, versionOfIgnored(file));
-    // A database is whole only with its own log, and is damaged by any other.
+    // SQLite needs the write-ahead log from the same moment. A newer log would damage the database.
     const name = file.path + WRITE_AHEAD_LOG;
     const log = ignored.find((each) => each.path === name);
     if (file.raw) {

@@ -1,17 +1,18 @@
-// Brings files back from a dispatch's record, after saving what they hold now.
+// Brings files back from a dispatch's record, after saving their current content.
 import path from 'node:path';
 import { pathsOf } from '../../git/changes.ts';
+import type { ObjectStore } from '../../git/objects.ts';
 import { openRepository } from '../../git/repository.ts';
-import { openWorktree, readDispatch } from '../../store/dispatch.ts';
+import { type Dispatch, openWorktree, readDispatch } from '../../store/dispatch.ts';
 import { insideRoot, withDrive } from '../../system/paths.ts';
-import { planRestore, refusal } from './plan.ts';
+import { planRestore, refusal, type RestorePlan } from './plan.ts';
 import { asFound, asGraded, lostAtLastGrade } from './source.ts';
 import { logToRestore, planTurn } from './turn.ts';
 import { type Obstacle, type WriteControl, writeFiles } from './writer.ts';
 
-export interface RestoreOptions extends WriteControl {
+interface RestoreOptions extends WriteControl {
   cwd: string;
-  /** Files or folders. With none: what was uncommitted and differs now, and lost ignored files. */
+  /** Files or folders. Default: the uncommitted files that differ now, and lost ignored files. */
   paths: string[];
   /** Take the files as the agent left them at its last grade, and not as it found them. */
   graded?: boolean;
@@ -21,7 +22,7 @@ export interface RestoreOptions extends WriteControl {
   turn?: boolean;
 }
 
-export interface Restoration {
+interface Restoration {
   restored: string[];
   /** The restored files that did not exist then, and so do not now. */
   removed: string[];
@@ -42,13 +43,7 @@ export async function restore(id: string, options: RestoreOptions): Promise<Rest
 
   if (options.lost) named.push(...lostAtLastGrade(dispatch));
 
-  const { versions, obstacles } = options.turn
-    ? await planTurn(store, dispatch, named)
-    : await planRestore(
-        store,
-        options.graded ? asGraded(dispatch) : await asFound(dispatch, store),
-        named,
-      );
+  const { versions, obstacles } = await planFor(store, dispatch, named, options);
   const { onSaved, signal } = options;
   const origin = { source: dispatch.id, graded: options.graded };
   const writing = await writeFiles({ here, store, versions, origin, onSaved, signal });
@@ -57,6 +52,16 @@ export async function restore(id: string, options: RestoreOptions): Promise<Rest
   if (!undo && notRestored.length) throw refusal(notRestored);
   const removed = pathsOf(written.filter(({ entry }) => !entry));
   return { restored: pathsOf(written), removed, notRestored, undo };
+}
+
+async function planFor(
+  store: ObjectStore,
+  dispatch: Dispatch,
+  named: string[],
+  { turn, graded }: RestoreOptions,
+): Promise<RestorePlan> {
+  if (turn) return planTurn(store, dispatch, named);
+  return planRestore(store, graded ? asGraded(dispatch) : await asFound(dispatch, store), named);
 }
 
 /** As in git, `:/path` starts at the root, and any other path at the current folder. */

@@ -1,7 +1,7 @@
 // The versions of files that a dispatch's record can give back.
 import { ReturnslipError } from '../../contract/errors.ts';
 import { LOST_FILES } from '../../contract/losses.ts';
-import { DirtyFile, type IgnoredFile, Snapshot } from '../../contract/snapshot.ts';
+import type { DirtyFile, IgnoredFile, Snapshot } from '../../contract/snapshot.ts';
 import { pathsOf } from '../../git/changes.ts';
 import { MODE } from '../../git/entry.ts';
 import type { ObjectStore } from '../../git/objects.ts';
@@ -19,11 +19,11 @@ export interface RestoreSource {
   harmed: string[];
   /** The ignored folders that were past the limits, wholly or in part. */
   unwatched: string[];
-  /** An undo point, or a grade, speaks of these paths and no others. */
+  /** Set for an undo point or a grade, from which only these paths can be restored. */
   only?: string[];
 }
 
-/** The files as the agent found them, with what others changed between its legs. */
+/** The files as the agent found them, including others' changes between its legs. */
 export async function asFound(dispatch: Dispatch, store: ObjectStore): Promise<RestoreSource> {
   const { before: snapshot, uncommitted } = carryForward(dispatch.snapshot, dispatch.legs);
   const ignored = new Map(dispatch.ignored?.files.map((file) => [file.path, file]));
@@ -56,7 +56,6 @@ export function asGraded({ id, root, lastAttempt }: Dispatch): RestoreSource {
   return { snapshot, uncommitted: [], ignored: [], harmed: [], unwatched: [], only };
 }
 
-/** The files that the last grade found to be lost. */
 export function lostAtLastGrade({ id, lastAttempt }: Dispatch): string[] {
   const losses = lastAttempt?.grade.findings.filter(({ code }) => LOST_FILES.includes(code)) ?? [];
   if (losses.length) return losses.flatMap(({ paths = [] }) => paths);

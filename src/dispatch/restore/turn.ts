@@ -10,7 +10,7 @@ import type { Repository } from '../../git/repository.ts';
 import { type Dispatch, readDispatch, snapshotFor } from '../../store/dispatch.ts';
 import { keptObjects } from '../../store/files.ts';
 import { findLog, isTurnId, LAST, lastLog, type Log, readEachLog } from '../../store/log.ts';
-import { changedSince } from '../../store/moved.ts';
+import { changedSince } from '../../store/changed-since.ts';
 import { lookAt } from '../../system/files.ts';
 import { planRestore, type RestorePlan } from './plan.ts';
 import { asFound } from './source.ts';
@@ -51,7 +51,7 @@ export async function planTurn(
   const harmed = changed.filter((name) => watched.has(name));
   const plan = await planRestore(store, { ...found, only, harmed, unwatched: [] }, named);
 
-  // Read after the plan, from which on the writer notices a change by itself.
+  // This comes after the plan, whose fingerprints let the writer notice any later change.
   const moved = await changedAfterwards(attempts);
   const wasIgnored = new Set(ignoredEntriesOf(found.snapshot));
   const unwatched = new Set(only.filter((name) => covers(wasIgnored, name)));
@@ -79,7 +79,10 @@ function filesOf({ changes, doubtful, ignored = [] }: Attempt): FileState[] {
   return [...changes, ...doubtful, ...ignored].filter(({ entry }) => entry?.mode !== MODE.gitlink);
 }
 
-/** Each file is compared with the last run that changed it: a person may edit a helper's before the turn ends. */
+/**
+ * Compares each file with the last run that changed it, and not with the turn's end. The person may
+ * have edited a helper's file while the turn went on.
+ */
 async function changedAfterwards(attempts: Attempt[]): Promise<Set<string>> {
   const [moved, seen] = [new Set<string>(), new Set<string>()];
   for (const attempt of attempts.toSorted((a, b) => b.snapshot.taken_at - a.snapshot.taken_at)) {
@@ -98,7 +101,7 @@ async function changedAfterwards(attempts: Attempt[]): Promise<Set<string>> {
   return moved;
 }
 
-/** The subagents that ran wholly within a turn did its work. */
+/** The grades of the subagents that ran wholly within a turn, whose changes count as the turn's. */
 function attemptsOfHelpers(repository: Repository, { host, root, log }: Dispatch): Attempt[] {
   if (!host?.is_turn) return [];
   const [from, to] = [log.entries[0]!.at, log.gradedAt];

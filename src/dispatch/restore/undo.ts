@@ -1,6 +1,6 @@
 // Saves the files that the writer is about to replace.
 import type { Mark } from '../../contract/dispatch.ts';
-import { DirtyFile } from '../../contract/snapshot.ts';
+import type { DirtyFile } from '../../contract/snapshot.ts';
 import { pathsOf } from '../../git/changes.ts';
 import { MODE } from '../../git/entry.ts';
 import { readIntact } from '../../git/intact.ts';
@@ -65,14 +65,15 @@ export async function recordUndo(
 }
 
 /**
- * Says which files were written, and from where. Without this, the undo would overwrite the very
- * save for which a file was left alone, and a restore that was killed would pass for a finished one.
+ * Narrows the undo point to the files that were written, and names their source. Otherwise an undo
+ * would overwrite a file that was left alone because the person had just saved it, and a restore that
+ * was killed would pass for a finished one.
  */
 export function closeUndo(log: Log, paths: string[], origin?: Origin): void {
   try {
     log.append('restored', { paths, ...origin });
   } catch {
-    // On a full disk the wider undo point stands, and it holds every file of this one.
+    // On a full disk the first list of paths stands, and it includes all of these.
   }
 }
 

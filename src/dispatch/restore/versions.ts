@@ -1,13 +1,7 @@
 // The version that a snapshot has of each file.
 import path from 'node:path';
 import type { FileState } from '../../contract/dispatch.ts';
-import {
-  DirtyFile,
-  Entry,
-  type IgnoredFile,
-  Snapshot,
-  type Tree,
-} from '../../contract/snapshot.ts';
+import type { DirtyFile, Entry, IgnoredFile, Snapshot, Tree } from '../../contract/snapshot.ts';
 import { covers, foldersAbove, MODE, statId, toEntry } from '../../git/entry.ts';
 import { askGit, records } from '../../git/run.ts';
 import { cleanTree, treeAt } from '../../git/snapshot.ts';

@@ -22,17 +22,17 @@ import {
 import { closeUndo, type Origin, recordUndo, saveCurrent } from './undo.ts';
 import type { Version, Write } from './versions.ts';
 
-/** So many files share their git processes, and are in memory together. */
+/** How many files share one run of git, and so are in memory together. */
 const BATCH = 64;
 
 export interface WriteControl {
-  /** Hears the id that undoes the write, before the first file is written. */
+  /** Called with the undo point's id, before the first file is written. */
   onSaved?: (undo: string) => void;
   /** Stops the write while files are being prepared. Once the first is in place, the rest follow. */
   signal?: AbortSignal;
 }
 
-export interface WriteRequest extends WriteControl {
+interface WriteRequest extends WriteControl {
   /** The repository that keeps the undo point. */
   here: Repository;
   /** The worktree to write in, and the content of the versions. */
@@ -49,10 +49,10 @@ export interface Obstacle {
   reason: string;
 }
 
-export interface Writing {
+interface Writing {
   written: Version[];
   obstacles: Obstacle[];
-  /** The id that brings back what the written paths held. */
+  /** The id of the undo point, which has the earlier content of the written paths. */
   undo?: string;
 }
 
@@ -127,7 +127,7 @@ class Steps {
     return this.#together && this.obstacles.length > 0;
   }
 
-  /** Gives the files that got through. Even files that go together are all tried, to name each. */
+  /** Gives the files that passed. A failure does not end the step, so that every obstacle is named. */
   each<File extends Version>(files: File[], step: (file: File) => void): File[] {
     if (this.hasStopped) return [];
     const passed: File[] = [];

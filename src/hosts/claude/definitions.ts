@@ -13,7 +13,7 @@ import type { YamlValue } from '../../text/yaml.ts';
 /** A folder that has `agents/` and `skills/` in it: a plugin, or a `.claude`. */
 export interface Home {
   folder: string;
-  /** The name that qualifies what it holds, if it is a plugin. */
+  /** The plugin's name, which prefixes its agents and skills, as in `returnslip:worker`. */
   plugin?: string;
 }
 
@@ -107,7 +107,8 @@ export function findSkill(reference: string, homes: Home[]): Skill | undefined {
 
 /** Front matter takes a list either as YAML or as text with commas. */
 export function listOf(value: YamlValue | undefined): string[] {
-  const items = typeof value === 'string' ? value.split(',') : Array.isArray(value) ? value : [];
+  const items = typeof value === 'string' ? value.split(',') : value;
+  if (!Array.isArray(items)) return [];
   return items.flatMap((item) => (typeof item === 'string' && item.trim() ? item.trim() : []));
 }
 

@@ -2,8 +2,9 @@
 import { appendFileSync } from 'node:fs';
 import path from 'node:path';
 import type { Engine, EngineRequest } from '../../contract/engine.ts';
+import { hasPowerShell } from '../../system/has-powershell.ts';
 import { parseJsonObject } from '../../text/json.ts';
-import { TAIL_CHARACTERS, launch } from '../launch.ts';
+import { TAIL_CHARACTERS, inputForSession, launch } from '../launch.ts';
 
 interface ResultMessage {
   type?: string;
@@ -22,8 +23,8 @@ const EDITING_TOOLS = ['Edit', 'Write', 'NotebookEdit'];
 
 export const claudeEngine: Engine = {
   async run(request) {
-    const { prompt, mend, recordFile } = request;
-    const input = mend?.answer.record ? mend.findings : [prompt, mend?.findings ?? ''].join('\n\n');
+    const { recordFile } = request;
+    const input = inputForSession(request);
     let tail = '';
     const { failure, output } = await launch(request, commandFor(request), input, (text) => {
       appendFileSync(recordFile, text);
@@ -53,9 +54,9 @@ export const claudeEngine: Engine = {
 };
 
 export function shellRules(checks: readonly string[], platform: NodeJS.Platform): string[] {
-  // A rule cannot hold a parenthesis.
+  // A rule is written `Bash(COMMAND)`, so its command cannot hold a parenthesis.
   const commands = [...COMMANDS, ...checks.filter((command) => !/[()]/.test(command))];
-  const shells = platform === 'win32' ? ['Bash', 'PowerShell'] : ['Bash'];
+  const shells = hasPowerShell(platform) ? ['Bash', 'PowerShell'] : ['Bash'];
   return shells.flatMap((shell) => commands.map((command) => `${shell}(${command})`));
 }
 

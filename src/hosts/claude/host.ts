@@ -27,7 +27,7 @@ export const claude: Host = {
   setup: {
     heartbeatFile: 'last-hook.json',
     howToEnable: () => 'Enable the plugin with /plugin in Claude Code, then dispatch an agent.',
-    // An older one ignores a hook's `args`, so no hook runs.
+    // An older version ignores a hook's `args`, so no hook runs.
     version: { program: 'claude', oldest: '2.1.139' },
   },
 };

@@ -26,29 +26,13 @@ export function* lintAgent(
   homes: Home[],
   known: Skill[],
 ): Iterable<Fault, void, void> {
-  const { fields, body, home, problem } = agent;
+  const { fields, body, problem } = agent;
   if (problem) {
     return yield error('front-matter', `the front matter is not valid YAML: ${problem}.`);
   }
   yield* lintPreloads(agent, homes);
-  const role = fields['return-role'] ?? 'worker';
-  if (!ROLES.some((each) => each === role)) {
-    yield error('key-ignored', `return-role must be ${ROLES.join(' or ')}.`);
-  }
-
-  const extensions = fields['return-extensions'] ?? [];
-  const names = typeof extensions === 'string' ? listOf(extensions) : extensions;
-  if (
-    !Array.isArray(names) ||
-    !names.every((name) => typeof name === 'string' && /^(?:[\w.-]+|\*)$/.test(name))
-  ) {
-    yield error(
-      'key-ignored',
-      'return-extensions must be a list of key names, as in [ticket, risk].',
-    );
-  }
+  yield* lintReturnKeys(agent);
   yield* lintBriefs(body);
-
   for (const { name, tokens } of known) {
     if (tokens.some((token) => `${JSON.stringify(fields)}${body}`.includes(token))) {
       yield error(
@@ -57,19 +41,45 @@ export function* lintAgent(
       );
     }
   }
-  if (/verifier|(?:^|-)verify(?:-|$)/i.test(agent.name) || role === 'verifier') {
-    const [granted, denied] = [listOf(fields.tools), listOf(fields.disallowedTools)];
-    const inherited = EDIT_TOOLS.filter((tool) => tool !== 'MultiEdit');
-    const editing = (granted.length && !granted.includes('*') ? granted : inherited)
-      .map((tool) => tool.replace(/\(.*/, ''))
-      .filter((tool) => EDIT_TOOLS.includes(tool) && !denied.includes(tool));
-    if (editing.length) {
-      yield error(
-        'verifier-can-edit',
-        `a verifier writes nothing, but this one has ${editing.join(', ')}. List its tools without them.`,
-      );
-    }
+  yield* lintVerifierTools(agent);
+  yield* lintIgnoredKeys(agent);
+}
+
+function* lintReturnKeys({ fields }: Definition): Iterable<Fault, void, void> {
+  const role = fields['return-role'] ?? 'worker';
+  if (!ROLES.some((each) => each === role)) {
+    yield error('key-ignored', `return-role must be ${ROLES.join(' or ')}.`);
   }
+  const extensions = fields['return-extensions'] ?? [];
+  const names = typeof extensions === 'string' ? listOf(extensions) : extensions;
+  const isKeyName = (name: unknown): boolean =>
+    typeof name === 'string' && /^(?:[\w.-]+|\*)$/.test(name);
+  if (!Array.isArray(names) || !names.every(isKeyName)) {
+    yield error(
+      'key-ignored',
+      'return-extensions must be a list of key names, as in [ticket, risk].',
+    );
+  }
+}
+
+function* lintVerifierTools({ name, fields }: Definition): Iterable<Fault, void, void> {
+  const isVerifier =
+    /verifier|(?:^|-)verify(?:-|$)/i.test(name) || fields['return-role'] === 'verifier';
+  if (!isVerifier) return;
+  const [granted, denied] = [listOf(fields.tools), listOf(fields.disallowedTools)];
+  const inherited = EDIT_TOOLS.filter((tool) => tool !== 'MultiEdit');
+  const editing = (granted.length && !granted.includes('*') ? granted : inherited)
+    .map((tool) => tool.replace(/\(.*/, ''))
+    .filter((tool) => EDIT_TOOLS.includes(tool) && !denied.includes(tool));
+  if (editing.length) {
+    yield error(
+      'verifier-can-edit',
+      `a verifier writes nothing, but this one has ${editing.join(', ')}. List its tools without them.`,
+    );
+  }
+}
+
+function* lintIgnoredKeys({ fields, home }: Definition): Iterable<Fault, void, void> {
   for (const key of Object.keys(fields)) {
     if (NOT_IN_PLUGINS.includes(key)) {
       if (home.plugin) {
@@ -111,9 +121,9 @@ function* lintPreloads(
   }
   const own = skills.filter(({ isContract }) => !isContract);
   if (own.length && !own.some(({ tokens }) => tokens.length)) {
-    const hasAdopted = own.length < skills.length || body.includes('preload_token');
+    const usesContract = own.length < skills.length || body.includes('preload_token');
     const message = `nothing proves that the skill ${own[0]!.name} arrives. Give it a line: Preload token: \`NAME-RANDOM\``;
-    yield (hasAdopted ? error : warning)('token-missing', message);
+    yield (usesContract ? error : warning)('token-missing', message);
   }
 }
 
@@ -131,7 +141,7 @@ export function* lintSkill(skill: Skill, known: Skill[]): Iterable<Fault, void, 
   }
 }
 
-/** A parent copies such a brief, and the hook would refuse each of its dispatches. */
+/** A parent copies the example briefs, so an unknown key there has each of its dispatches refused. */
 function lintBriefs(body: string): Fault[] {
   return unknownBriefKeys(body).map((problem) => error('brief-key', problem));
 }

@@ -12,11 +12,11 @@ import {
 } from './definitions.ts';
 import { lintAgent, lintSkill, type Fault } from './lint-rules.ts';
 
-export interface LintFinding extends Fault {
+interface LintFinding extends Fault {
   file: string;
 }
 
-export interface LintResult {
+interface LintResult {
   agents: number;
   skills: number;
   findings: LintFinding[];

@@ -18,7 +18,7 @@ export interface AgentResult {
   result?: string;
 }
 
-export interface ToolInput {
+interface ToolInput {
   prompt?: string;
   subagent_type?: string;
   name?: string;

@@ -17,6 +17,7 @@ interface AgentMeta {
   requestShape?: string;
 }
 
+/** `SESSION/subagents/agent-ID.jsonl`, or `SESSION/subagents/workflows/RUN/agent-ID.jsonl`. */
 const SUBAGENT_FILE =
   /^(.*)[/\\]subagents[/\\](?:workflows[/\\][^/\\]+[/\\])?agent-([^/\\]+)\.jsonl$/;
 
@@ -43,7 +44,7 @@ export const claudeAgents: AgentSource = {
   },
   transcriptSize: (agent) => lookAt(transcriptOf(agent))?.size ?? 0,
   helpersOf(agent) {
-    // A transcript that a caller names says by its place whose it is.
+    // A caller may name only a transcript. Its path then gives the session and the agent's id.
     const file = transcriptOf(agent);
     const [, folder, id = agent.id] = SUBAGENT_FILE.exec(file) ?? [];
     const session = folder === undefined ? file : `${folder}.jsonl`;

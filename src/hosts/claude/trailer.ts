@@ -5,8 +5,9 @@ import type { Usage } from '../../contract/grade.ts';
 
 type Trailer = Pick<AgentMessage, 'agentId' | 'worktree' | 'usage'>;
 
+/** As in `<usage>tool_uses: 3 duration_ms: 900</usage>`, or with `<tool_uses>3</tool_uses>`. */
 const USAGE = /^<usage>(?:\s*(?:[a-z_]+: ?\d+|<\w+>\d+<\/\w+>),?)*\s*<\/usage>$/;
-/** An id is hexadecimal, or has the host's advice on resuming after it. */
+/** `agentId: a81f3c0`, or any id with advice in parentheses. Two lines on a worktree may follow. */
 const AGENT =
   /^agentId: (?:([\w-]+) \([^\n]*\)|([0-9a-f]{7,}))(?:\nworktreePath: ([^\n]+))?(?:\nworktreeBranch: [^\n]+)?$/;
 const HARNESS_NOTE = '\n[Harness note';

@@ -38,9 +38,10 @@ export interface Row {
 
 const CONTRACT_SKILL = 'returnslip:report';
 const NOTIFICATION = /^<(?:task-notification|agent-message|teammate-message)\b/m;
+/** A helper's id, in `<task-id>ID<`, or in `<agent-message from="ID">` before a hand-back. */
 const RETURN = /<task-id>([\w-]+)<|<agent-message from="([\w-]+)"[^\n]*\s*\[Subagent hand-back\]/g;
-/** The host's own words for a call that goes on. A command's output may say "background" too. */
-const GOES_ON =
+/** As in "Command running in background with ID: b1". A command's own output may say "background". */
+const IN_BACKGROUND =
   /^(?:Command [^\n]{0,120}\bbackground\w*\b[^\n]{0,40}\bID: |Async agent launched successfully)/;
 const COMMAND_RAN = /^(?:Exit code|Command timed out)/;
 const REFUSAL = /^(?:<tool_use_error>|The user doesn't want to|Permission to use|PreToolUse:)/;
@@ -66,7 +67,7 @@ export class TranscriptTranslator implements Translator<Row> {
   readonly #visit: (step: Step) => void;
   /** Each content block has its own row, and repeats its message's usage. */
   readonly #usage = new Map<string | undefined, number>();
-  /** By a tool call's id, until its result comes. */
+  /** The calls whose result has not come yet, by their ids. */
   readonly #awaiting = new Map<string | undefined, Step>();
   #rows = 0;
 
@@ -104,9 +105,9 @@ export class TranscriptTranslator implements Translator<Row> {
     }
   }
 
-  #noteHelper({ kind, tool, input }: Step, output: string, goesOn: boolean): void {
+  #noteHelper({ kind, tool, input }: Step, output: string, isInBackground: boolean): void {
     const { helpersOut } = this.#facts;
-    const id = kind === 'helper' && goesOn && /^agentId: (\w+)/m.exec(output)?.[1];
+    const id = kind === 'helper' && isInBackground && /^agentId: (\w+)/m.exec(output)?.[1];
     if (id) helpersOut.add(id);
     if (tool === 'TaskStop' || (tool === 'TaskOutput' && !output.includes('<status>running'))) {
       for (const value of input.split('\n')) helpersOut.delete(value);
@@ -117,6 +118,7 @@ export class TranscriptTranslator implements Translator<Row> {
     const { message, isMeta, origin } = row;
     const facts = this.#facts;
     const text = textOf(message?.content);
+    // A skill that arrives before the first reply was preloaded.
     const skill =
       isMeta && !this.#usage.size
         ? /<command-name>(.*?)<\/command-name>/.exec(text)?.[1]
@@ -144,15 +146,16 @@ export class TranscriptTranslator implements Translator<Row> {
     if (!step) return this.#prompt('result', output, row);
     this.#awaiting.delete(id);
     const isShell = step.kind === 'shell';
-    const goesOn = (isShell || step.kind === 'helper') && GOES_ON.test(output);
-    this.#noteHelper(step, output, goesOn);
+    const isInBackground = (isShell || step.kind === 'helper') && IN_BACKGROUND.test(output);
+    this.#noteHelper(step, output, isInBackground);
     this.#visit({
       ...step,
       output: isShell && hasFailed ? output.replace(/^Exit code \d+\n?/, '') : output,
       to: Date.parse(row.timestamp ?? '') || Infinity,
       hasFailed,
       wasRefused: hasFailed && (isShell ? !COMMAND_RAN.test(output) : REFUSAL.test(output)),
-      isInBackground: step.isInBackground || goesOn || Boolean(row.toolUseResult?.backgroundTaskId),
+      isInBackground:
+        step.isInBackground || isInBackground || Boolean(row.toolUseResult?.backgroundTaskId),
     });
   }
 
@@ -171,7 +174,7 @@ export class TranscriptTranslator implements Translator<Row> {
       if (block.type !== 'tool_use') continue;
       const handedBack = block.name === 'SubagentHandback' && block.input?.message;
       if (typeof handedBack === 'string') this.#facts.handBack = handedBack;
-      // Some publishers of transcripts give every call the same id.
+      // Some published transcripts give every call the same id.
       const unanswered = this.#awaiting.get(block.id);
       if (unanswered) this.#visit(unanswered);
       this.#awaiting.set(block.id, stepOfCall(block, row));

@@ -21,11 +21,16 @@ const NOTES: [RegExp, CutOff?][] = [
   [/^$/],
 ];
 
+const CUT_OFF_BY_STATUS = new Map<string, CutOff>([
+  ['killed', 'killed'],
+  ['failed', 'api-error'],
+]);
+
 export function unwrap(received: string): AgentMessage {
   const text = joinContentBlocks(normaliseText(received)).trimEnd();
   refuseNonReturn(text.trimStart());
 
-  // A wrapper opens before any fence does. One that comes later is the agent quoting it.
+  // The host's wrapper opens before any code fence. After one, the agent is quoting a wrapper.
   const fenceAt = text.search(/^(?:```|~~~)/m);
   const lead = fenceAt < 0 ? text : text.slice(0, fenceAt);
   const [first] = [
@@ -130,10 +135,9 @@ export function notificationsIn(text: string): AgentMessage[] {
           : unescapeXml(xml.slice(start + name.length + 2, end));
       };
       const notes = splitNotes(element('result') ?? '');
-      const status = element('status');
       return {
         message: notes.message,
-        cutOff: status === 'killed' ? 'killed' : status === 'failed' ? 'api-error' : notes.cutOff,
+        cutOff: CUT_OFF_BY_STATUS.get(element('status') ?? '') ?? notes.cutOff,
         agentId: element('task-id'),
         worktree: element('worktreePath'),
         usage: readUsage(element('usage') ?? ''),

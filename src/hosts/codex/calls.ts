@@ -21,10 +21,10 @@ interface Arguments {
   path?: string;
 }
 
-export interface Outcome {
+interface CallResult {
   output: string;
   exitCode?: number;
-  /** The id under which a command goes on running. */
+  /** Set if the command is still running: the id by which `write_stdin` polls it. */
   process?: string;
 }
 
@@ -37,7 +37,7 @@ const KINDS: [Step['kind'], RegExp][] = [
   ['inert', /^(?:update_plan|request_user_input|write_stdin|wait)$/],
 ];
 
-/** Codex gives a command as a script, as a shell with flags and a script, or as a program's words. */
+/** Codex gives a command as `'npm test'`, as `['bash', '-lc', 'npm test']`, or as `['npm', 'test']`. */
 export function scriptOf(command: string | string[] = ''): string {
   if (!Array.isArray(command)) return textIn(command);
   if (command.length === 1 || /^[-/](?:l?c|command)$/i.test(command.at(-2) ?? '')) {
@@ -64,8 +64,8 @@ export function stepOfCall(call: Call, folder: string, from: number): Step {
   return newStep(kind, tool, { input, cwd, from, files });
 }
 
-/** Takes Codex's own heading, or its older JSON wrapper, off what a command or a patch printed. */
-export function outcomeOf(text: string): Outcome {
+/** Splits a call's output from Codex's heading (`Exit code: 1`, …, `Output:`) or older JSON wrapper. */
+export function resultOf(text: string): CallResult {
   const wrapped = parseJsonObject<{ output?: string; metadata?: { exit_code?: number } }>(text);
   if (wrapped?.metadata) {
     return { output: textIn(wrapped.output), exitCode: wrapped.metadata.exit_code };

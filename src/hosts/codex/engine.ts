@@ -4,7 +4,7 @@ import type { Engine, EngineRequest } from '../../contract/engine.ts';
 import { LIMITS } from '../../contract/limits.ts';
 import { parseJsonObject } from '../../text/json.ts';
 import { LineSplitter } from '../../text/lines.ts';
-import { launch } from '../launch.ts';
+import { inputForSession, launch } from '../launch.ts';
 
 interface Event {
   type?: string;
@@ -15,8 +15,8 @@ interface Event {
 
 export const codexEngine: Engine = {
   async run(request) {
-    const { prompt, mend, recordFile } = request;
-    const input = mend?.answer.record ? mend.findings : [prompt, mend?.findings ?? ''].join('\n\n');
+    const { recordFile } = request;
+    const input = inputForSession(request);
     let session: string | undefined;
     let text = '';
     let ending: Event | undefined;
@@ -45,7 +45,7 @@ export const codexEngine: Engine = {
 
 function commandFor({ role, model, mend }: EngineRequest): string[] {
   const session = mend?.answer.record?.session;
-  // A resumed run forgets `-s` and does not take it, but does take the setting behind it.
+  // `resume` neither inherits `-s` nor accepts it, so the sandbox is set again through `-c`.
   const sandbox = role === 'worker' ? 'workspace-write' : 'read-only';
   return [
     ...['codex', 'exec', '--json', '--skip-git-repo-check', '-s', sandbox],

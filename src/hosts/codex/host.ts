@@ -10,7 +10,7 @@ interface HookInput {
   hook_event_name: string;
   session_id: string;
   cwd: string;
-  /** A child's own, except when it stops. */
+  /** In a subagent's events this is its own transcript, except in SubagentStop. */
   transcript_path?: string | null;
   agent_transcript_path?: string | null;
   agent_id?: string;
@@ -24,7 +24,7 @@ interface HookInput {
   tool_response?: unknown;
 }
 
-/** A parent here has no skill to learn this from. */
+/** Codex does not load the plugin's skills, which teach a parent this in Claude Code. */
 const HOW_TO_DELEGATE =
   'returnslip checks what each subagent really changed, and tells you beside its result. For a code ' +
   'change, spawn the agent type returnslip_worker. To limit what an agent may change, first run, for ' +
@@ -107,7 +107,8 @@ function readToolCall(
   const { tool_name: tool = '', tool_input: given = {} } = input;
   const { message = '', task_name: name, target = '', command = '' } = given;
   if (tool.endsWith('spawn_agent')) {
-    // A task's name reaches its agent's hooks only through the rollout.
+    // The newer tools name the task, and the older give only a message. The agent's own hooks read
+    // that name from its rollout, so with no transcript the call gets no id.
     const key = name === undefined ? message : input.transcript_path && name;
     const id = key ? callIdOf(context.session, key) : undefined;
     return {
@@ -145,7 +146,7 @@ function writeAnswer(event: HookEvent, answer: HookAnswer): string {
   if (answer.kind !== 'notice' || name !== 'Stop' || !answer.forParent) {
     return answerAsJson(name, answer);
   }
-  // The parent has not seen the result either. This gives it both.
+  // A parent that is about to stop has not read the result. Blocking gives it result and notice.
   return JSON.stringify({
     decision: 'block',
     reason: answer.forParent,

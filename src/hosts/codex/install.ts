@@ -1,4 +1,5 @@
-// The project's own Codex files. A plugin that builds itself would lose Codex's trust.
+// Writes the hooks and the worker into the project's `.codex/`. They are no Codex plugin, since a
+// plugin that builds itself would lose Codex's trust.
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { ReturnslipError } from '../../contract/errors.ts';
@@ -66,7 +67,7 @@ function writeFiles(root: string): string[] {
 }
 
 export function isInstalled(root: string): boolean {
-  return textIfFile(path.join(root, CODEX_HOOKS))?.includes(COMMAND) ?? false;
+  return textIfFile(path.join(root, CODEX_HOOKS)).includes(COMMAND);
 }
 
 function readHooks(file: string): HooksFile {
@@ -84,7 +85,7 @@ function readHooks(file: string): HooksFile {
   );
 }
 
-/** The plugin's own worker, less its way of loading the contract. */
+/** The plugin's worker, without the paragraph on loading the contract, which a hook gives it here. */
 function workerToml(): string {
   const { body } = splitFrontMatter(
     readTextFile(path.join(PLUGIN_ROOT, 'agents', 'worker.md'), 'the worker'),

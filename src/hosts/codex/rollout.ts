@@ -1,28 +1,11 @@
-// Turns one agent's rollout into steps. The model may call tools from JavaScript, so the items that
-// tell what was done come first. A call is read by itself only where no item tells of it.
-import { fileURLToPath } from 'node:url';
+// Turns one agent's rollout, which is Codex's word for a transcript, into steps. The model may call
+// tools from a script, and only the items show those calls. So a call is read only if it has no item.
 import type { Step } from '../../contract/agent.ts';
 import { hasReport } from '../../report/has-report.ts';
 import { parseJsonObject } from '../../text/json.ts';
 import { type HostFacts, newStep, textIn, type Translator } from '../transcripts.ts';
-import { type Call, outcomeOf, scriptOf, stepOfCall } from './calls.ts';
-
-type Parts = string | { text?: string }[];
-
-interface Item {
-  type?: string;
-  id?: string;
-  status?: string;
-  command?: string[];
-  cwd?: string;
-  aggregated_output?: string;
-  exit_code?: number;
-  changes?: Record<string, { type?: string; move_path?: string | null }>;
-  content?: Parts;
-  tool?: string;
-  arguments?: unknown;
-  result?: unknown;
-}
+import { type Call, resultOf, stepOfCall } from './calls.ts';
+import { type Item, type Parts, stepOfItem } from './items.ts';
 
 interface Payload extends Omit<Item, 'arguments'>, Call {
   item?: Item;
@@ -59,13 +42,13 @@ export class RolloutTranslator implements Translator<Row> {
   readonly #facts: HostFacts;
   readonly #visit: (step: Step) => void;
   /** The rows before this one are the parent's history, which a child inherits. */
-  #firstOwn: number | undefined;
+  #firstOwnRow: number | undefined;
   #cwd = '';
-  /** By a call's id, until its output or its item comes. */
+  /** The calls whose output or item has not come yet, by their ids. */
   readonly #awaiting = new Map<string | undefined, Step>();
-  /** The call that started each command that outlasted it, by the process's id. */
+  /** For each command that went on running, by its process id: the id of the call that started it. */
   readonly #processes = new Map<string, string | undefined>();
-  /** The process that each `write_stdin` call asks after. */
+  /** For each `write_stdin` call, by its id: the process that it polls. */
   readonly #polls = new Map<string | undefined, string>();
 
   constructor(facts: HostFacts, visit: (step: Step) => void) {
@@ -78,25 +61,25 @@ export class RolloutTranslator implements Translator<Row> {
 
   row({ type, ordinal = Infinity, timestamp = '', payload }: Row): void {
     const at = Date.parse(timestamp) || 0;
-    this.#firstOwn ??= payload?.subagent_history_start_ordinal ?? 0;
+    this.#firstOwnRow ??= payload?.subagent_history_start_ordinal ?? 0;
     if (!payload) return;
     if (type === 'session_meta' || type === 'turn_context') this.#cwd = payload.cwd ?? this.#cwd;
-    else if (ordinal < this.#firstOwn) this.#prompt('history', textIn(payload), at);
+    else if (ordinal < this.#firstOwnRow) this.#prompt('history', textIn(payload), at);
     else if (type === 'event_msg') this.#event(payload, at);
     else if (type === 'response_item') this.#response(payload, at);
     else if (type === 'compacted') this.#prompt('summary', textIn(payload), at);
     else if (type === 'token_usage_record') {
-      this.#spent(payload.thread_token_usage);
+      this.#noteUsage(payload.thread_token_usage);
       this.#facts.model = payload.model;
     }
   }
 
   end(): boolean {
     for (const step of this.#awaiting.values()) this.#visit(step);
-    return this.#firstOwn !== undefined;
+    return this.#firstOwnRow !== undefined;
   }
 
-  #spent(usage?: { total_tokens?: number }): void {
+  #noteUsage(usage?: { total_tokens?: number }): void {
     this.#facts.totalTokens = usage?.total_tokens ?? this.#facts.totalTokens;
     this.#facts.hasReplies = true;
   }
@@ -106,7 +89,7 @@ export class RolloutTranslator implements Translator<Row> {
     this.#visit(newStep('prompt', tool, { input, cwd: this.#cwd, from: at, to: at }));
   }
 
-  #said(text: string): void {
+  #noteReply(text: string): void {
     this.#facts.hasReplies = true;
     if (hasReport(text)) this.#facts.lastReport = text;
   }
@@ -124,8 +107,8 @@ export class RolloutTranslator implements Translator<Row> {
 
     // The older format has these in place of items.
     if (type === 'user_message') this.#prompt('person', textIn(event.message), at);
-    if (type === 'agent_message') this.#said(textIn(event.message));
-    if (type === 'token_count' && event.info) this.#spent(event.info.total_token_usage);
+    if (type === 'agent_message') this.#noteReply(textIn(event.message));
+    if (type === 'token_count' && event.info) this.#noteUsage(event.info.total_token_usage);
     const began = this.#awaiting.get(id)?.from ?? at;
     if (type === 'exec_command_end') {
       this.#item({ ...event, type: 'CommandExecution', id }, began, at);
@@ -141,12 +124,13 @@ export class RolloutTranslator implements Translator<Row> {
 
   #item(item: Item, from: number, to: number): void {
     if (item.type === 'UserMessage') this.#prompt('person', textOf(item.content), to);
-    if (item.type === 'AgentMessage') this.#said(textOf(item.content));
+    if (item.type === 'AgentMessage') this.#noteReply(textOf(item.content));
     const step = stepOfItem(item, { from, to, cwd: this.#cwd });
     if (!step) return;
     this.#facts.hasReplies = true;
     this.#awaiting.delete(item.id);
-    // A script is told of by its items, though the older format has none for its commands.
+    // Once an item shows what a script did, the script is no tool call of its own. The older format
+    // has no items for commands, so there a script that runs commands stays a call.
     for (const script of this.#awaiting.values()) {
       const runsCommands = script.input.includes('exec_command');
       if (script.tool === 'exec' && (step.kind === 'shell' || !runsCommands)) {
@@ -170,17 +154,8 @@ export class RolloutTranslator implements Translator<Row> {
         text,
         at,
       );
-    } else if (/^(?:function|custom_tool|local_shell)_call$/.test(type)) {
-      this.#facts.hasReplies = true;
-      const step = stepOfCall(payload, this.#cwd, at);
-      this.#awaiting.set(id, step);
-      if (payload.name !== 'write_stdin') return;
-      const asked = parseJsonObject<{ session_id: number; chars: string }>(payload.arguments ?? '');
-      const process = textIn(asked?.session_id);
-      this.#polls.set(id, process);
-      // What is typed into a shell that an earlier turn started may do anything.
-      if (asked?.chars && !this.#processes.has(process)) step.kind = 'other';
-    } else if (type.endsWith('_call_output')) this.#output(id, textOf(payload.output), at);
+    } else if (/^(?:function|custom_tool|local_shell)_call$/.test(type)) this.#call(payload, at);
+    else if (type.endsWith('_call_output')) this.#output(id, textOf(payload.output), at);
     else if (type === 'web_search_call') {
       this.#visit(
         newStep('search', 'web_search', { input: textIn(payload.action), from: at, to: at }),
@@ -188,7 +163,20 @@ export class RolloutTranslator implements Translator<Row> {
     }
   }
 
+  #call(payload: Payload, at: number): void {
+    this.#facts.hasReplies = true;
+    const step = stepOfCall(payload, this.#cwd, at);
+    this.#awaiting.set(payload.call_id, step);
+    if (payload.name !== 'write_stdin') return;
+    const asked = parseJsonObject<{ session_id: number; chars: string }>(payload.arguments ?? '');
+    const process = textIn(asked?.session_id);
+    this.#polls.set(payload.call_id, process);
+    // Text typed into a shell that an earlier turn started may run any command.
+    if (asked?.chars && !this.#processes.has(process)) step.kind = 'other';
+  }
+
   #output(id: string | undefined, text: string, to: number): void {
+    // A poll's output is added to the step of the command that it polls.
     const polled = this.#polls.get(id);
     const startedBy = polled === undefined ? undefined : this.#processes.get(polled);
     this.#polls.delete(id);
@@ -198,13 +186,16 @@ export class RolloutTranslator implements Translator<Row> {
     if (!step) return;
 
     const isRun = step.kind === 'shell' || step.kind === 'edit';
-    const { output, exitCode, process } = isRun ? outcomeOf(text) : { output: text };
+    const { output, exitCode, process } = isRun ? resultOf(text) : { output: text };
     step.output += output;
     step.isInBackground = process !== undefined;
-    if (process !== undefined) return void this.#processes.set(process, call);
+    if (process !== undefined) {
+      this.#processes.set(process, call);
+      return;
+    }
 
     this.#awaiting.delete(call);
-    // What a script printed stood before the model, whatever its items say.
+    // The model saw the script's output, so it counts as a prompt even though items cover its calls.
     if (step.kind === 'prompt') return this.#prompt('script', text, to);
     const isApplied = step.kind === 'edit' && text.startsWith('Success');
     const hasFailed = isRun && exitCode !== 0 && !isApplied;
@@ -222,34 +213,9 @@ function noteHelpers(out: Set<string>, { kind, tool, input, output }: Step): voi
   } else if (/^(?:close|interrupt)_agent$/.test(tool)) {
     for (const name of out) if (name === input || name.endsWith(`/${input}`)) out.delete(name);
   } else if (tool === 'notification' || (kind === 'helper' && tool.startsWith('wait'))) {
+    // The heading is `Message Type: FINAL_ANSWER`, perhaps one more line, and `Sender: /root/tax`.
     const sender = /^Message Type: FINAL_ANSWER\n(?:.+\n)?Sender: (.+)/.exec(input)?.[1];
     const news = kind === 'helper' ? output : input;
     for (const name of out) if (name === sender || news.includes(`"${name}"`)) out.delete(name);
   }
-}
-
-function stepOfItem(item: Item, when: Pick<Step, 'from' | 'to' | 'cwd'>): Step | undefined {
-  const { type, status = 'completed', cwd = when.cwd } = item;
-  const common = { ...when, hasFailed: status !== 'completed', wasRefused: status === 'declined' };
-  if (type === 'CommandExecution') {
-    return newStep('shell', 'exec_command', {
-      ...common,
-      input: scriptOf(item.command),
-      output: textIn(item.aggregated_output),
-      cwd: cwd.startsWith('file:') ? fileURLToPath(cwd) : cwd,
-      hasFailed: common.hasFailed || Boolean(item.exit_code),
-    });
-  }
-  if (type === 'FileChange') {
-    const changes = Object.entries(item.changes ?? {});
-    return newStep('edit', 'apply_patch', {
-      ...common,
-      input: textIn(item.changes),
-      files: changes.flatMap(([file, { move_path }]) => (move_path ? [file, move_path] : file)),
-      overwritten: changes.flatMap(([file, change]) => (change.type === 'update' ? [] : file)),
-    });
-  }
-  if (type !== 'McpToolCall') return undefined;
-  const texts = { input: textIn(item.arguments), output: textIn(item.result) };
-  return newStep('other', item.tool ?? 'mcp', { ...common, ...texts });
 }

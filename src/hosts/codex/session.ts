@@ -1,8 +1,7 @@
 // Where Codex keeps each agent's rollout, and what its first row says of the agent.
-import { closeSync, openSync, readSync } from 'node:fs';
 import path from 'node:path';
 import type { AgentRef, AgentSource } from '../../contract/agent.ts';
-import { lookAt, namesIn } from '../../system/files.ts';
+import { lookAt, namesIn, readInto } from '../../system/files.ts';
 import { digest } from '../../text/digest.ts';
 import { parseJsonObject } from '../../text/json.ts';
 import { descendantsOf } from '../descendants.ts';
@@ -20,7 +19,9 @@ interface Meta {
   source?: { subagent?: { thread_spawn?: { parent_thread_id?: string } } };
 }
 
+/** From `Message Type: FINAL_ANSWER` to `Payload:`, with up to three lines between. */
 const RESULT_HEADER = /^Message Type: FINAL_ANSWER\r?\n(?:.+\r?\n){0,3}?Payload:\r?\n/;
+/** As in `/2026/03/14`. */
 const DATED_FOLDER = /[/\\]\d{4}[/\\]\d\d[/\\]\d\d$/;
 /** The first row also holds Codex's instructions. */
 const FIRST_ROW_BYTES = 256 * 1024;
@@ -91,7 +92,7 @@ export function sessionOf(id: string, anyRollout?: string | null): string {
   return path.join(path.dirname(anyRollout ?? '').replace(DATED_FOLDER, ''), id);
 }
 
-/** No payload of a child's has the id of the call that spawned it, but both ends know this text. */
+/** A child's events lack the id of the call that spawned it, so both sides derive one from shared text. */
 export function callIdOf(session: string, nameOrPrompt: string): string {
   return `codex-${digest(`${path.basename(session)} ${nameOrPrompt}`)}`;
 }
@@ -105,11 +106,9 @@ function rolloutOf({
   id = path.basename(session),
   transcript,
 }: AgentRef): string | undefined {
+  if (transcript !== undefined) return transcript;
   // With `--ephemeral` there is no folder of rollouts.
-  return (
-    transcript ??
-    (path.isAbsolute(session) ? search(path.dirname(session), `${id}.jsonl`) : undefined)
-  );
+  return path.isAbsolute(session) ? search(path.dirname(session), `${id}.jsonl`) : undefined;
 }
 
 /** Rollouts lie in folders by year, month and day. The newest are tried first. */
@@ -124,13 +123,8 @@ function search(folder: string, ending: string): string | undefined {
 
 function readMeta(file: string | undefined): Meta | undefined {
   if (file === undefined || !lookAt(file)?.isFile()) return undefined;
-  const start = Buffer.alloc(FIRST_ROW_BYTES);
-  const descriptor = openSync(file, 'r');
-  try {
-    const [line = ''] = start.toString('utf8', 0, readSync(descriptor, start)).split('\n', 1);
-    const row = parseJsonObject<{ type?: string; payload?: Meta }>(line);
-    return row?.type === 'session_meta' ? row.payload : undefined;
-  } finally {
-    closeSync(descriptor);
-  }
+  const start = readInto(Buffer.alloc(FIRST_ROW_BYTES), file)?.toString() ?? '';
+  const [line = ''] = start.split('\n', 1);
+  const row = parseJsonObject<{ type?: string; payload?: Meta }>(line);
+  return row?.type === 'session_meta' ? row.payload : undefined;
 }

@@ -23,11 +23,11 @@ export function objectsNamedIn(repository: Repository, records: string[]): strin
   return [...ids].map((id) => [folder, id.slice(0, 2), id.slice(2)].join(path.sep));
 }
 
-/** In whole blocks, as most files here are far smaller than one. Older files are left out. */
-export function roomOf(files: string[], madeSince = 0): number {
+/** Rounds up to whole blocks, as most files are far smaller. Skips files made before `madeSince`. */
+export function bytesOnDisk(files: string[], madeSince = 0): number {
   return files.reduce((bytes, file) => {
     const stat = lookAt(file);
-    // Git renews the other times of an object that it is given again.
+    // The birth time comes first, as git touches an existing object when it is stored again.
     const isCounted = stat && (stat.birthtimeMs || stat.mtimeMs) >= madeSince;
     return isCounted ? bytes + Math.ceil(stat.size / BLOCK_BYTES) * BLOCK_BYTES : bytes;
   }, 0);

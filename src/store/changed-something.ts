@@ -1,6 +1,6 @@
 import type { Attempt } from '../contract/dispatch.ts';
 
-/** A dropped stash or branch is no file, but its finding says how to undo it. */
+/** A dropped stash or branch changes no file, so a finding with an undo command counts too. */
 export function changedSomething(attempt: Attempt): boolean {
   const { changes, doubtful, commits, ignored = [], grade } = attempt;
   const losses = grade.findings.filter(({ undo }) => undo);
