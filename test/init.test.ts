@@ -123,6 +123,28 @@ test("init --codex keeps the user's hooks, and changes nothing the second time",
   assert.equal(project.sh('git status --porcelain'), '');
 });
 
+test("init --codex brings its own hooks up to date in place, and not the user's", () => {
+  const ours = { type: 'command', command: 'returnslip hook --host codex' };
+  const mine = { type: 'command', command: './mine' };
+  const wrapped = { ...ours, command: `npx ${ours.command}`, timeout: 900 };
+  const earlier = {
+    SessionEnd: [{ hooks: [ours] }, { hooks: [mine] }],
+    PreToolUse: [{ matcher: 'apply_patch', hooks: [ours] }],
+    PostToolUse: [{ matcher: 'Bash', hooks: [mine, { ...ours, timeout: 5 }] }],
+    Stop: [{ hooks: [wrapped] }],
+  };
+  const project = new Project({ '.codex/hooks.json': JSON.stringify({ hooks: earlier }) });
+  project.run('returnslip', ['init', '--codex']);
+  const { hooks } = JSON.parse(project.read('.codex/hooks.json'));
+  assert.deepEqual(hooks.SessionEnd, [{ hooks: [{ ...ours, timeout: 3 }] }, { hooks: [mine] }]);
+  assert.equal(hooks.PreToolUse.length, 1);
+  assert.match(hooks.PreToolUse[0].matcher, /spawn_agent/);
+  assert.deepEqual(hooks.PostToolUse, [
+    { matcher: 'Bash', hooks: [mine, { ...ours, timeout: 600 }] },
+  ]);
+  assert.deepEqual(hooks.Stop, earlier.Stop);
+});
+
 test('init --codex refuses a hooks file that it cannot read, and writes nothing', () => {
   for (const text of ['{"hooks": {},}', '[]', '{"hooks": {"Stop": {}}}']) {
     const project = new Project({ '.codex/hooks.json': text });

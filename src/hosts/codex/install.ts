@@ -11,14 +11,24 @@ import { parseJsonObject } from '../../text/json.ts';
 import { readTextFile } from '../../text/read-text.ts';
 import { WORKER } from './worker.ts';
 
+interface HookGroup {
+  matcher?: string;
+  hooks?: { type?: string; command?: string; timeout?: number }[];
+}
+
 interface HooksFile {
-  hooks?: Record<string, unknown>;
+  hooks?: Record<string, HookGroup[]>;
+}
+
+interface HookSettings {
+  matcher?: string;
+  timeout: number;
 }
 
 const CODEX_HOOKS = '.codex/hooks.json';
 /** One string, as Codex drops a hook's `args`. */
 const COMMAND = 'returnslip hook --host codex';
-const EVENTS: Record<string, { matcher?: string; timeout: number }> = {
+const EVENTS: Record<string, HookSettings> = {
   SessionStart: { timeout: 60 },
   UserPromptSubmit: { timeout: 600 },
   PreToolUse: { matcher: '.*(spawn_agent|followup_task|send_input|apply_patch)', timeout: 120 },
@@ -41,29 +51,47 @@ export function install(root: string): string[] {
   ];
 }
 
-/** Adds the hooks and the worker, and keeps the project's own. Gives the files that it wrote. */
+/** Adds or updates our hooks, and adds the worker if it is missing. Gives the files that it wrote. */
 function writeFiles(root: string): string[] {
   const hooksFile = path.join(root, CODEX_HOOKS);
   const workerFile = path.join(root, '.codex', 'agents', `${WORKER.agent.name}.toml`);
   const given = readHooks(hooksFile);
   const hooks = { ...given.hooks };
-  // Codex trusts a hook by its place in the list, so ours go last.
-  const missing = Object.entries(EVENTS).filter(
-    ([event]) => !JSON.stringify(hooks[event] ?? []).includes(COMMAND),
-  );
-  for (const [event, { matcher, timeout }] of missing) {
-    const ours = { matcher, hooks: [{ type: 'command', command: COMMAND, timeout }] };
-    hooks[event] = [...((hooks[event] as unknown[] | undefined) ?? []), ours];
+  for (const [event, settings] of Object.entries(EVENTS)) {
+    hooks[event] = withOurHook(hooks[event] ?? [], settings);
   }
 
   const files = new Map<string, string>();
-  if (missing.length) files.set(hooksFile, `${JSON.stringify({ ...given, hooks }, null, 2)}\n`);
+  if (JSON.stringify(hooks) !== JSON.stringify(given.hooks)) {
+    files.set(hooksFile, `${JSON.stringify({ ...given, hooks }, null, 2)}\n`);
+  }
   if (!existsSync(workerFile)) files.set(workerFile, workerToml());
   for (const [file, text] of files) {
     mkdirSync(path.dirname(file), { recursive: true });
     writeFileSync(file, text);
   }
   return [...files.keys()];
+}
+
+/** Codex trusts a hook by its place in the list, so ours is updated where it is, or added last. */
+function withOurHook(groups: HookGroup[], settings: HookSettings): HookGroup[] {
+  if (groups.some(isOurs)) return groups.map((group) => updated(group, settings));
+  const { matcher, timeout } = settings;
+  return [...groups, { matcher, hooks: [{ type: 'command', command: COMMAND, timeout }] }];
+}
+
+/** Keeps a longer timeout, and a matcher that the user's own hooks share. */
+function updated(group: HookGroup, { matcher, timeout }: HookSettings): HookGroup {
+  if (!isOurs(group) || !Array.isArray(group.hooks)) return group;
+  const hooks = group.hooks.map((hook) =>
+    isOurs(hook) ? { ...hook, timeout: Math.max(Number(hook.timeout) || 0, timeout) } : hook,
+  );
+  return matcher && hooks.every(isOurs) ? { ...group, matcher, hooks } : { ...group, hooks };
+}
+
+/** The user may have wrapped the command, as in `npx returnslip hook --host codex`. */
+function isOurs(groupOrHook: unknown): boolean {
+  return JSON.stringify(groupOrHook).includes(COMMAND);
 }
 
 export function isInstalled(root: string): boolean {
