@@ -26,6 +26,16 @@ test('list shows the task, the attempts, and what was found on the way', async (
   assertRefused(project.run('returnslip', ['list', '--since', 'soon']), /--since needs an age/);
 });
 
+test('list says of an undo point how many files it holds, and which restore saved them', async () => {
+  const project = await dispatchedAfter('echo mine >> src/app.js; echo notes > notes.md');
+  project.sh('echo theirs > src/app.js; echo theirs > notes.md');
+  assert.equal(project.run('returnslip', ['restore', project.id]).status, 0);
+  const { dispatches } = JSON.parse(output(project, 'list', '--json'));
+  const { files, task } = dispatches.find(({ state }) => state === 'undo');
+  assert.deepEqual([files, task], [2, `Saved before restore ${project.id}`]);
+  assert.match(output(project, 'list'), /undo .* 2 .*Saved before restore/);
+});
+
 test('show has the open questions, and the diff as it was graded', async () => {
   const project = await mendedOnce();
   project.write('src/tax.js', 'later\n');

@@ -5,6 +5,7 @@ import type { Grade, Usage } from '../contract/grade.ts';
 import type { Receipt } from '../contract/receipt.ts';
 import type { Repository } from '../git/repository.ts';
 import { isTurnId, readEachLog, type Log } from './log.ts';
+import { type UndoPoint, undoPointOf } from './undo-points.ts';
 
 export interface DispatchSummary {
   id: string;
@@ -52,6 +53,7 @@ export interface DispatchDetail extends DispatchSummary {
 export function summarise(log: Log): DispatchSummary {
   const attempt = log.latest('attempt', ['start']);
   const findings = log.all('attempt').flatMap((entry) => log.read(entry).grade.findings);
+  const undoPoint = undoPointOf(log);
   const startedAt = log.all('start')[0]!.at;
   const endedAt = log.all(['attempt', 'stopped', 'ungraded']).at(-1)?.at;
   return {
@@ -59,7 +61,7 @@ export function summarise(log: Log): DispatchSummary {
     started_at: new Date(startedAt).toISOString(),
     agent: log.latest('start')?.host?.agent_type ?? log.latest('terms')?.agent?.name ?? null,
     model: attempt?.model ?? log.latest('described')?.model ?? null,
-    task: log.latest('described')?.task ?? null,
+    task: undoPoint ? describeUndoPoint(undoPoint) : (log.latest('described')?.task ?? null),
     job: jobOf(log.id),
     attempts: log.all('attempt').filter((entry) => !log.read(entry).receipt).length,
     state: stateOf(log, attempt),
@@ -67,10 +69,14 @@ export function summarise(log: Log): DispatchSummary {
     codes: [
       ...new Set(findings.flatMap(({ code, severity }) => (severity === 'note' ? [] : code))),
     ],
-    files: attempt?.changes.length ?? null,
+    files: undoPoint?.paths.size ?? attempt?.changes.length ?? null,
     usage: { ...attempt?.grade.usage, ...log.latest('stopped')?.usage },
     elapsed_ms: endedAt === undefined ? null : endedAt - startedAt,
   };
+}
+
+function describeUndoPoint({ source }: UndoPoint): string {
+  return `Saved before ${source ? `restore ${source}` : 'restore or jobs apply'}`;
 }
 
 export function jobOf(id: string): string | null {
