@@ -6,6 +6,7 @@ import {
   readFileSync,
   rmdirSync,
   rmSync,
+  unlinkSync,
   writeFileSync,
 } from 'node:fs';
 import path from 'node:path';
@@ -141,6 +142,15 @@ export function ifStillThere<Result>(action: () => Result): Result | undefined {
     if (errnoOf(error) === 'ENOENT') return undefined;
     throw error;
   }
+}
+
+/** Of several processes that delete a file at once, one gets true. `rmSync` can succeed in all. */
+export function takeFile(file: string): boolean {
+  const wasDeleted = ifStillThere(() => {
+    unlinkSync(file);
+    return true;
+  });
+  return wasDeleted ?? false;
 }
 
 /** Whether this user owns the folder. In a shared place, someone else may have made it first. */

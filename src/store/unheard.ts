@@ -1,13 +1,13 @@
 // Notices that have not reached the person or the parent yet.
 // bin/idle.cjs looks at these folders too.
-import { rmdirSync, rmSync } from 'node:fs';
+import { rmdirSync } from 'node:fs';
 import path from 'node:path';
 import { errnoOf } from '../contract/errors.ts';
 import type { Notice } from '../contract/host.ts';
 import type { Repository } from '../git/repository.ts';
 import { namesIn, textIfFile } from '../system/files.ts';
 import { parseJsonObject } from '../text/json.ts';
-import { isSafeName, nameOfSession, stateFolder, writeRecord } from './files.ts';
+import { ifStillThere, isSafeName, nameOfSession, stateFolder, takeFile, writeRecord } from './files.ts';
 
 type StoredNotice = Notice & { version: 1 };
 
@@ -31,15 +31,10 @@ export class Unheard {
   /** Of several hooks that run at once, one gets the notice. Nobody gets a damaged one. */
   take(id: string): Notice | undefined {
     const file = path.join(this.#folder, id);
-    try {
-      const stored = parseJsonObject<StoredNotice>(textIfFile(file));
-      rmSync(file);
-      if (stored?.version !== 1) return undefined;
-      return { forParent: stored.forParent, forPerson: stored.forPerson };
-    } catch (error) {
-      if (errnoOf(error) === 'ENOENT') return undefined;
-      throw error;
-    }
+    const stored = parseJsonObject<StoredNotice>(ifStillThere(() => textIfFile(file)) ?? '');
+    const isTaken = takeFile(file);
+    if (!isTaken || stored?.version !== 1) return undefined;
+    return { forParent: stored.forParent, forPerson: stored.forPerson };
   }
 
   /** With the folder gone, bin/idle.cjs needs only one look to see that nothing waits. */
