@@ -7,7 +7,14 @@ import type { Notice } from '../contract/host.ts';
 import type { Repository } from '../git/repository.ts';
 import { namesIn, textIfFile } from '../system/files.ts';
 import { parseJsonObject } from '../text/json.ts';
-import { ifStillThere, isSafeName, nameOfSession, stateFolder, takeFile, writeRecord } from './files.ts';
+import {
+  ifStillThere,
+  isSafeName,
+  nameOfSession,
+  stateFolder,
+  takeFile,
+  writeRecord,
+} from './files.ts';
 
 type StoredNotice = Notice & { version: 1 };
 
