@@ -4,8 +4,7 @@ import { ReturnslipError } from '../contract/errors.ts';
 import { LIMITS } from '../contract/limits.ts';
 import { lookAt } from '../system/files.ts';
 
-export type ArtifactFile =
-  { state: 'present'; text: string } | { state: 'absent' | 'empty' | 'link-out' };
+type ArtifactFile = { state: 'present'; text: string } | { state: 'absent' | 'empty' | 'link-out' };
 
 /** Reads an index or a sidecar. A link that leads out of its folder is not followed. */
 export function readArtifactFile(file: string): ArtifactFile {

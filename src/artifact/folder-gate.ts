@@ -1,11 +1,11 @@
-// The artifact form of the gate: eight checks on a folder, with no repository or report.
-// Its output is fixed by the shell script that it stands in for. docs/discovery.md has the table.
+// `check-dispatch-artifact DIR`: checks a discovery folder, with no repository or report. It stands
+// in for a shell script of that name, whose output it must keep. docs/discovery.md lists the checks.
 import { statSync } from 'node:fs';
 import path from 'node:path';
 import { readArtifactFile, readFollowingLinks } from './files.ts';
 import { readIndexText, sidecarMentions } from './index-text.ts';
 
-export interface FolderRequest {
+interface FolderRequest {
   folder: string;
   indexName: string;
   newerThan?: string;
@@ -13,7 +13,7 @@ export interface FolderRequest {
   expectSidecars?: number;
 }
 
-export interface FolderVerdict {
+interface FolderVerdict {
   index?: string;
   sidecars: number;
   missing: number;
@@ -58,7 +58,9 @@ export function gradeFolder(request: FolderRequest): FolderVerdict {
     const { state } = readArtifactFile(`${folder}/${name}`);
     if (state !== 'present') reasons.push(`the sidecar ${name} ${SIDECAR_FAULTS[state]}`);
   }
-  Object.assign(verdict, { sidecars: names.size, missing: reasons.length, verification });
+  verdict.sidecars = names.size;
+  verdict.missing = reasons.length;
+  verdict.verification = verification;
   if (newerThan !== undefined) {
     verdict.freshness = modified(index) > modified(newerThan) ? 'newer' : 'stale';
     if (verdict.freshness === 'stale') reasons.push(`${index} is not newer than ${newerThan}`);

@@ -6,13 +6,13 @@ import { normaliseText } from '../text/read-text.ts';
 import { escapeRegExp } from '../text/safe-text.ts';
 import { mendYaml } from '../text/yaml-mending/mend.ts';
 
-export interface IndexText {
+interface IndexText {
   inProgress: boolean;
   /** The front matter's `verification`. */
   verification?: string;
 }
 
-export interface SidecarMention {
+interface SidecarMention {
   name: string;
   /** The folders that stand directly before the name, such as `../billing/`. */
   lead: string;
@@ -23,6 +23,7 @@ const IN_PROGRESS = /^run[\s_-]*status\s*:\s*in[\s_-]*progress$/i;
 export function readIndexText(text: string): IndexText {
   const frontMatter = findFrontMatter(text);
   const lines = proseLines(frontMatter?.body ?? normaliseText(text)).filter((line) => line.trim());
+  // The mark counts only on the first line after the title.
   const title = lines.findIndex((line) => /^ {0,3}#[ \t]/.test(line));
   return {
     inProgress: title >= 0 && IN_PROGRESS.test(lines[title + 1]?.trim() ?? ''),

@@ -1,13 +1,15 @@
 import { findFrontMatter } from '../text/front-matter.ts';
 
+/** The bytes of UTF-8's byte order mark, as Latin-1 reads them. */
 const BOM = '\xEF\xBB\xBF';
 const LINE_START = /(?<=\n|\r(?!\n))/;
 const OTHER_LANGUAGE = /^---(?!ya?ml\b)[a-z]+[ \t]*[\r\n]/i;
+/** The key's line, and any indented or list lines that continue its value. */
 const FIELD = /^(["']?)verification\1[ \t]*:[^\r\n]*(?:[\r\n]+(?:[ \t]|- )[^\r\n]*)*/m;
 
 /**
  * Sets `verification` in a file's front matter, which it adds if there is none, and keeps every
- * other byte. Gives nothing if the front matter is in another language, as after `---js`.
+ * other byte. Returns undefined if the front matter is in another language, as after `---js`.
  */
 export function withVerification(content: Buffer, verdict: string): Buffer | undefined {
   // Latin-1 maps bytes to characters one to one, whatever the real encoding is.

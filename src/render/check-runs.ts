@@ -1,15 +1,15 @@
-// What `run-checks` prints: each check's result, and then the lines for the report.
+// The checks' results as text, for `run-checks`, `init --try` and stored grades.
 import type { GateRun } from '../checks/gate.ts';
 import { type CheckOutcome, gateOf, resultOf } from '../checks/outcome.ts';
 import type { CheckResult } from '../contract/grade.ts';
 import { LIMITS } from '../contract/limits.ts';
-import { ranNoTest, sumOf } from '../contract/test-results.ts';
+import { type Counts, ranNoTest, sumOf } from '../contract/test-results.ts';
 import { safeLine } from '../text/safe-text.ts';
 import { checkoutFindings } from './findings/checkout.ts';
 import { logOf, whatFails } from './findings/checks.ts';
 import { publishCheck } from './publish.ts';
 
-export interface CheckSummary {
+interface CheckSummary {
   /** `not-run` if no check applies, and `unchecked` if one gave no result. */
   gate: 'pass' | 'fail' | 'not-run' | 'unchecked';
   counts: Record<string, number>;
@@ -32,6 +32,7 @@ export function summariseRuns({ gate, outcomes }: GateRun): CheckSummary {
   };
 }
 
+/** For `run-checks`: each check's result, and then the `gate` and `counts` to put in the report. */
 export function formatRuns(gateRun: GateRun, notDone: string[] = []): string {
   const { outcomes } = gateRun;
   const { gate, counts } = summariseRuns(gateRun);
@@ -49,13 +50,18 @@ export function formatRuns(gateRun: GateRun, notDone: string[] = []): string {
 
 /** One line for a check of a stored grade. */
 export function describeCheck({ name, result, tests, duration_ms }: CheckResult): string {
-  const counts = tests
-    ? `, ${tests.passed} passed, ${tests.failed} failed, ${tests.skipped} skipped`
-    : '';
-  return `${name}: ${result}${counts}, ${(duration_ms / 1000).toFixed(1)} s`;
+  return `${name}: ${result}${tests ? `, ${describeCounts(tests)}` : ''}, ${inSeconds(duration_ms)}`;
 }
 
-/** What `init --try` prints. */
+function describeCounts({ passed, failed, skipped }: Counts): string {
+  return `${passed} passed, ${failed} failed, ${skipped} skipped`;
+}
+
+function inSeconds(milliseconds: number): string {
+  return `${(milliseconds / 1000).toFixed(1)} s`;
+}
+
+/** For `init --try`: each check's result, and advice on the config. */
 export function formatTrial({ outcomes, unreadable = [] }: GateRun): string {
   const runs = outcomes.map(({ run }) => run);
   const seconds = runs.reduce((sum, { durationMs }) => sum + durationMs, 0) / 1000;
@@ -70,9 +76,8 @@ export function formatTrial({ outcomes, unreadable = [] }: GateRun): string {
     seconds > LIMITS.hookSeconds &&
       `Together they take longer than the ${LIMITS.hookSeconds} s that a hook has. Give them paths, or pick faster ones.`,
   ];
-  return [...outcomes.flatMap(linesOf), ...checkoutLines(outcomes), ...advice.filter(Boolean)].join(
-    '\n',
-  );
+  const results = [...outcomes.flatMap(linesOf), ...checkoutLines(outcomes)];
+  return [...results, ...advice.filter(Boolean)].join('\n');
 }
 
 function checkoutLines(outcomes: CheckOutcome[]): string[] {
@@ -90,8 +95,8 @@ function describeOutcome(outcome: CheckOutcome): string {
   const verdicts: Record<string, string> = { pass: 'passes', fail: `fails (${ending})` };
   const facts = [
     verdicts[resultOf(outcome)] ?? `no result (${why ?? ending})`,
-    totals && `${totals.passed} passed, ${totals.failed} failed, ${totals.skipped} skipped`,
-    reused ? 'not run again, as nothing has changed' : `${(durationMs / 1000).toFixed(1)} s`,
+    totals && describeCounts(totals),
+    reused ? 'not run again, as nothing has changed' : inSeconds(durationMs),
     standing === 'unclear' && `but that shows nothing: ${why}`,
   ];
   return `${name}: ${facts.filter(Boolean).join('; ')}`;
@@ -109,7 +114,6 @@ function linesOf(outcome: CheckOutcome): string[] {
     flaky,
     ...logs.flatMap((text) => text.split('\n').map((line) => `| ${line}`)),
   ];
-  return [describeOutcome(outcome), ...details.flatMap((line) => (line ? `  ${line}` : []))].map(
-    (line) => safeLine(line.replaceAll('\t', '  ')),
-  );
+  const lines = [describeOutcome(outcome), ...details.filter(Boolean).map((line) => `  ${line}`)];
+  return lines.map((line) => safeLine(line.replaceAll('\t', '  ')));
 }

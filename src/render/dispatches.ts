@@ -1,3 +1,4 @@
+// Stored dispatches as text, for `list` and `show`.
 import type { Grade } from '../contract/grade.ts';
 import {
   hasVerdict,
@@ -20,9 +21,9 @@ import { withRunnableCommands } from './windows-commands.ts';
 const MOST_CLAIMS = 60;
 const MOST_QUIET_TURNS = 10;
 
-/** `problem` says in one sentence why it is open. */
 export interface Row extends DispatchSummary {
   open: boolean;
+  /** Why the dispatch is open. */
   problem: {
     kind: string;
     next: string;
@@ -34,15 +35,15 @@ export interface Row extends DispatchSummary {
 }
 
 export function formatList(all: Row[], { showsAll }: { showsAll: boolean }): string {
-  const quiet = all.filter(({ id, open }) => isTurnId(id) && !open);
-  const folded = new Set(showsAll ? [] : quiet.slice(0, -MOST_QUIET_TURNS));
+  const quietTurns = all.filter(({ id, open }) => isTurnId(id) && !open);
+  const hidden = new Set(showsAll ? [] : quietTurns.slice(0, -MOST_QUIET_TURNS));
   const open = all.filter((row) => row.open).length;
   const notes = [
-    folded.size &&
-      `Not shown: ${plural(folded.size, 'earlier turn')} with nothing open. --all shows them.`,
+    hidden.size &&
+      `Not shown: ${plural(hidden.size, 'earlier turn')} with nothing open. --all shows them.`,
     open && `Still open: ${open}. --open says why.`,
   ];
-  return [tableOf(all.filter((row) => !folded.has(row))), ...notes.filter(Boolean)].join('\n');
+  return [tableOf(all.filter((row) => !hidden.has(row))), ...notes.filter(Boolean)].join('\n');
 }
 
 export function formatOpen(rows: Row[]): string {
@@ -50,7 +51,7 @@ export function formatOpen(rows: Row[]): string {
     [
       `${id}  ${localTime(started_at)}  ${problem!.kind}${task ? `  ${clip(task, 60)}` : ''}`,
       `  ${problem!.reason}.`,
-      ...warningOf(problem!.newer).map((line) => `  ${line}`),
+      ...newerWorkWarning(problem!.newer).map((line) => `  ${line}`),
       ...(problem!.undo ? [`  To undo: ${problem!.undo}`] : []),
       ...(problem!.also ?? []).map((reason) => `  Also open: ${reason}.`),
     ]
@@ -61,7 +62,7 @@ export function formatOpen(rows: Row[]): string {
   return withRunnableCommands([...entries, help].join('\n\n'));
 }
 
-function warningOf(newer: string[] = []): string[] {
+function newerWorkWarning(newer: string[] = []): string[] {
   return newer.length ? [`Restoring would replace newer work in ${someOf(newer)}.`] : [];
 }
 
@@ -98,15 +99,18 @@ function tableOf(dispatches: Row[]): string {
   return table([headings, ...rows]);
 }
 
-/** The JSON keeps the older word, for the programs that read it. */
+/** The JSON says `bystander` for a receipt, because programs rely on that word. */
 function stateName({ state }: DispatchSummary): string {
   return state === 'bystander' ? 'receipt' : state;
 }
 
 /** What has happened in the tree since the last grade. */
 interface Aftermath {
+  /** The files that have changed. */
   moved: string[] | null;
+  /** The files whose lost work is back. */
   back: string[];
+  /** The files in which a restore would replace newer work. */
   newer: string[];
 }
 
@@ -114,43 +118,36 @@ export function formatDetail(
   dispatch: DispatchDetail & Row & Aftermath,
   options: FormatOptions,
 ): string {
-  const { id, agent, root, task, started_at, events, open_questions, moved, problem, back, newer } =
-    dispatch;
-  const heading = [
-    `dispatch ${id}${agent ? ` (${agent})` : ''} in ${root}: ${stateName(dispatch)}`,
-    ...(task ? [`task: ${task}`] : []),
-    ...(problem
-      ? [
-          withRunnableCommands(
-            `open: ${problem.reason}.${problem.undo ? ` To undo: ${problem.undo}` : ''}`,
-          ),
-        ]
-      : []),
-    ...warningOf(newer),
-    ...(back.length
-      ? [
-          `The lost work is back in ${someOf(back)}. Restoring it again would replace any newer work.`,
-        ]
-      : []),
-    ...(moved?.length
-      ? [`The verdict is stale. Changed since it was given: ${someOf(moved)}`]
-      : []),
-    ...open_questions.map((question) => `open question: ${clip(question, 500)}`),
-  ];
+  const { started_at, events } = dispatch;
   let attempts = 0;
   const entries = events.map((event) => {
     const title = `${localTime(event.at)}  leg ${event.leg}`;
     if (event.kind !== 'attempt') return `${title}, ${safeLine(describe(event))}`;
     const { grade, receipt } = event;
     if (receipt) return `\n${title}\n${formatReceipt(receipt)}`;
-    const text = formatGrade(grade, options).replace(
-      /^.*/,
-      hasVerdict(event, events) ? '$&' : 'no verdict',
-    );
+    attempts++;
+    const graded = formatGrade(grade, options);
+    const text = hasVerdict(event, events) ? graded : graded.replace(/^.*/, 'no verdict');
     const items = doneLines(grade).map((line) => `${safeLine(line)}\n`);
-    return `\n${title}, attempt ${++attempts}\n${text}${items.join('')}\n${claimTable(grade)}\n`;
+    return `\n${title}, attempt ${attempts}\n${text}${items.join('')}\n${claimTable(grade)}\n`;
   });
-  return [...heading.map(safeLine), `${localTime(started_at)}  started`, ...entries].join('\n');
+  return [...headingOf(dispatch), `${localTime(started_at)}  started`, ...entries].join('\n');
+}
+
+function headingOf(dispatch: DispatchDetail & Row & Aftermath): string[] {
+  const { id, agent, root, task, open_questions, moved, problem, back, newer } = dispatch;
+  const undo = problem?.undo ? ` To undo: ${problem.undo}` : '';
+  const lines = [
+    `dispatch ${id}${agent ? ` (${agent})` : ''} in ${root}: ${stateName(dispatch)}`,
+    task && `task: ${task}`,
+    problem && withRunnableCommands(`open: ${problem.reason}.${undo}`),
+    ...newerWorkWarning(newer),
+    back.length &&
+      `The lost work is back in ${someOf(back)}. Restoring it again would replace any newer work.`,
+    moved?.length && `The verdict is stale. Changed since it was given: ${someOf(moved)}`,
+    ...open_questions.map((question) => `open question: ${clip(question, 500)}`),
+  ];
+  return lines.flatMap((line) => (line ? safeLine(line) : []));
 }
 
 function describe(event: Exclude<Happening, { kind: 'attempt' }>): string {

@@ -1,8 +1,10 @@
 import { styleText } from 'node:util';
 import type { Baseline, Claim, Finding, Grade } from '../contract/grade.ts';
 import { LIMITS } from '../contract/limits.ts';
+import { groupBy } from '../text/group.ts';
 import { clip, safeLine, someOf } from '../text/safe-text.ts';
 import { forAnyFolder } from './findings/recovery.ts';
+import { short } from './findings/wording.ts';
 import { withRunnableCommands } from './windows-commands.ts';
 
 export interface FormatOptions {
@@ -16,6 +18,7 @@ type Paint = (colour: Colour, text: string) => string;
 const SEVERITY_COLOURS = { error: 'red', warning: 'yellow', note: 'cyan' } as const;
 /** Room for the verdict line, and for saying what was cut. */
 const FRAME_CHARACTERS = 450;
+const MOST_UNCHECKED_LINES = 6;
 
 /** The verdict line, then the findings, cut to a length that fits in a parent's context. */
 export function formatGrade(grade: Grade, { color = false }: FormatOptions = {}): string {
@@ -79,33 +82,29 @@ export function formatFinding(
 ): string {
   const row = (label: string, text?: string): string[] =>
     text ? [`  ${paint('dim', `${label}:`.padEnd(8))} ${clip(safeLine(text), 700)}`] : [];
+  const logRow = (line: string): string =>
+    paint('dim', `    | ${clip(safeLine(line.replaceAll('\t', '  ')), 170)}`);
   return [
     `${paint(SEVERITY_COLOURS[severity], `${severity} ${code}`)} (${clip(safeLine(field), 80)})`,
     ...row('claimed', claimed),
     ...row('found', found),
-    ...(log
-      ?.split('\n')
-      .map((line) => paint('dim', `    | ${clip(safeLine(line.replaceAll('\t', '  ')), 170)}`)) ??
-      []),
+    ...(log?.split('\n').map(logRow) ?? []),
     ...row('to do', fix),
   ].join('\n');
 }
 
 function uncheckedLines(claims: Claim[]): string[] {
-  const byReason = new Map<string, Set<string>>();
-  for (const { state, field, found } of claims) {
-    if (state === 'unchecked') {
-      byReason.set(found, (byReason.get(found) ?? new Set<string>()).add(field));
-    }
-  }
-  const lines = [...byReason].map(([reason, fields]) =>
-    clip(safeLine(`unchecked: ${someOf([...fields], 4)} (${reason})`)),
-  );
-  return lines.length > 6 ? [...lines.slice(0, 5), 'unchecked: more, which --json lists'] : lines;
+  const unchecked = claims.filter(({ state }) => state === 'unchecked');
+  const lines = [...groupBy(unchecked, ({ found }) => found)].map(([reason, alike]) => {
+    const fields = new Set(alike.map(({ field }) => field));
+    return clip(safeLine(`unchecked: ${someOf([...fields], 4)} (${reason})`));
+  });
+  if (lines.length <= MOST_UNCHECKED_LINES) return lines;
+  return [...lines.slice(0, MOST_UNCHECKED_LINES - 1), 'unchecked: more, which --json lists'];
 }
 
 function baselineLines({ source, commit }: Baseline): string[] {
-  const at = commit?.slice(0, 10) ?? 'the empty tree';
+  const at = commit ? short(commit) : 'the empty tree';
   const unknown =
     'The fence, and whose any other change is, go unchecked. `returnslip begin` records both.';
   switch (source) {

@@ -1,5 +1,5 @@
-// What a parent is told beside a result. The host joins the texts of parallel hooks without
-// labels, so each names its agent.
+// The messages that hooks send to a parent or an agent. The host joins the texts of parallel hooks
+// without labels, so each message to a parent names its agent.
 import type { Brief } from '../contract/brief.ts';
 import type { Attempt } from '../contract/dispatch.ts';
 import type { Grade, Next } from '../contract/grade.ts';
@@ -9,7 +9,7 @@ import { formatGrade, formatWithin } from './grade.ts';
 import type { Named } from './person.ts';
 import { findingLine, formatReceipt } from './receipt.ts';
 
-export interface ParentNotice {
+interface ParentNotice {
   agent: Named;
   grade: Grade;
   /** The attempts that the agent was sent back from, which the parent never saw. */
@@ -22,7 +22,7 @@ export interface ParentNotice {
   messageTool: string;
 }
 
-const stepsWith = (messageTool: string): Record<Next, string> => ({
+const adviceByNext = (messageTool: string): Record<Next, string> => ({
   accept: 'Rely on the report.',
   review: 'Rely on the report, but look at the findings before you build on the work.',
   resume: `Do not rely on the report. Send the findings to this agent with ${messageTool}.`,
@@ -70,19 +70,19 @@ export function formatParentNotice(notice: ParentNotice): string {
     faults.length && `An earlier attempt was sent back for: ${safeLine(someOf(faultList, 4))}.`,
     moved.length &&
       `This verdict is stale. Changed since it was given: ${safeLine(someOf(moved, 4))}.`,
-    `Next: ${stepsWith(messageTool)[grade.next]}`,
+    `Next: ${adviceByNext(messageTool)[grade.next]}`,
   ];
   return `returnslip graded the return of ${nameOf(agent)}:\n${formatWithin(grade, room)}\n${notes.filter(Boolean).join('\n')}\n`;
 }
 
-/** Its first line ends with the agent's id, which is the dispatch's. */
+/** The receipt's own first line names the agent, as its id is the dispatch's. */
 export function formatReceiptNotice(receipt: Receipt): string {
   const mustTell = receipt.findings.some(({ severity, quiet }) => severity === 'error' && !quiet);
   const advice = mustTell ? 'Tell the user of each error before you go on.\n' : '';
   return `returnslip found this on disk after the agent's run:\n${formatReceipt(receipt)}${advice}`;
 }
 
-/** For the main agent, of its own last turn, or of an agent whose result came with no notice. */
+/** Tells the main agent of findings that it has missed: in its own last turn, or in a helper's run. */
 export function formatUnheard(agent: Named, { grade }: Pick<Attempt, 'grade'>): string {
   const problems = grade.findings.filter(({ severity, quiet }) => severity !== 'note' && !quiet);
   const lines = problems.slice(0, MOST_UNHEARD).map((finding) => safeLine(findingLine(finding)));

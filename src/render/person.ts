@@ -20,7 +20,7 @@ const STATUSES: Record<Next, string> = {
   redispatch: 'unusable',
   escalate: 'unusable',
 };
-/** Something is lost, a failing test is silenced, or the agent said what is not so. */
+/** The only warnings that give a line: lost work, a silenced test, and a false statement. */
 const TOLD_WARNINGS = new Set([
   'work-deleted',
   'work-replaced',
@@ -36,10 +36,13 @@ export function verdictForPerson(agent: Named, grade: Grade, level: Level): stri
   const { next, findings, changes = [], gate } = grade;
   if (level === 'off' || (level === 'problems' && next === 'accept')) return undefined;
   const files = changes.filter(({ owner }) => owner === 'agent').length;
+  const decisiveFirst = findings.toSorted(
+    (a, b) => Number(b.next === next) - Number(a.next === next),
+  );
   const reason =
     next === 'accept'
       ? `${plural(files, 'file')} changed, ${GATES[gate]}.`
-      : mainReason(findings.toSorted((a, b) => Number(b.next === next) - Number(a.next === next)));
+      : mainReason(decisiveFirst);
   return `returnslip: the report of ${nameOf(agent)} is ${STATUSES[next]}: ${reason}`;
 }
 
@@ -67,9 +70,8 @@ export function concernsPerson({ severity, code, quiet }: Finding): boolean {
 
 /** The first finding and, wherever it stands, the first loss that can be undone. */
 function mainReason(findings: Finding[]): string {
-  const shown = findings.filter(
-    (finding, at) => at === 0 || finding === findings.find(({ undo }) => undo),
-  );
+  const undoable = findings.find(({ undo }) => undo);
+  const shown = findings.filter((finding, at) => at === 0 || finding === undoable);
   const sentences = shown.map(
     (finding) => `${reasonIn(finding)}.${finding.undo ? ` To undo: \`${finding.undo}\`` : ''}`,
   );
@@ -78,8 +80,8 @@ function mainReason(findings: Finding[]): string {
 }
 
 export function reasonIn({ claimed, found }: Finding): string {
-  const what = claimed ? `it claims ${clip(claimed, 80)}, but found: ${found}` : found;
-  return clip(what, 320).replace(/\.$/, '');
+  const reason = claimed ? `it claims ${clip(claimed, 80)}, but found: ${found}` : found;
+  return clip(reason, 320).replace(/\.$/, '');
 }
 
 function nameOf({ id, type, task }: Named): string {

@@ -28,10 +28,11 @@ export function formatReceipt(receipt: Receipt): string {
   const findings = receipt.findings.filter(
     ({ code }) => files.length || code !== 'folder-unreadable',
   );
-  const doubt = clip(someOf(pathsOf(unattributed), 5), 200);
+  const doubtful = clip(someOf(pathsOf(unattributed), 5), 200);
 
   let room = LIMITS.receiptCharacters - first.length - FRAME_CHARACTERS;
-  const fit = (lines: string[], what: string, most = Infinity): string[] => {
+  /** Takes as many lines as there is still room for. */
+  const fit = (lines: string[], noun: string, most = Infinity): string[] => {
     const shown: string[] = [];
     for (const line of lines.slice(0, most).map((each) => withRunnableCommands(safeLine(each)))) {
       if (line.length >= room) break;
@@ -39,22 +40,23 @@ export function formatReceipt(receipt: Receipt): string {
       room -= line.length + 1;
     }
     const cut = lines.length - shown.length;
-    return cut ? [...shown, `  … and ${cut} more ${what}`] : shown;
+    return cut ? [...shown, `  … and ${cut} more ${noun}`] : shown;
   };
   // Findings get their room first, though they are printed last.
-  const told = fit(findings.map(forAnyFolder).map(findingLine), 'findings');
-  const did = fit(receipt.activity ? [activityLine(receipt.activity)] : [], 'facts');
-  const doubts = fit(
-    doubt ? [`  also changed, by the agent's commands or by someone else: ${doubt}`] : [],
+  const findingLines = fit(findings.map(forAnyFolder).map(findingLine), 'findings');
+  const activityLines = fit(receipt.activity ? [activityLine(receipt.activity)] : [], 'facts');
+  const doubtfulLines = fit(
+    doubtful ? [`  also changed, by the agent's commands or by someone else: ${doubtful}`] : [],
     'changes',
   );
-  const made = fit(
+  const commitLines = fit(
     commits.map((id) => `  commit ${id.slice(0, 7)} ${clip(subjects[id] ?? '', 60)}`),
     'commits',
     MOST_COMMITS,
   );
-  const changed = fit(files.map(fileLine), 'files', MOST_FILES);
-  return `${[first, ...changed, ...doubts, ...made, ...did, ...told].join('\n')}\n`;
+  const fileLines = fit(files.map(fileLine), 'files', MOST_FILES);
+  const body = [fileLines, doubtfulLines, commitLines, activityLines, findingLines].flat();
+  return `${[first, ...body].join('\n')}\n`;
 }
 
 function receiptLine(receipt: Receipt): string {
@@ -67,19 +69,16 @@ function receiptLine(receipt: Receipt): string {
 const TEST_RESULTS = { pass: 'passed', fail: 'failed', unknown: 'showed no result' };
 
 function activityLine(activity: AgentActivity): string {
-  const {
-    tool_calls: calls,
-    files_read: files,
-    last_test_run: run,
-    helpers_not_back: out,
-  } = activity;
+  const { tool_calls, files_read, last_test_run: run, helpers_not_back: helpers } = activity;
   const counts = run?.tests ? ` (${run.tests.passed} passed, ${run.tests.failed} failed)` : '';
   const facts = [
-    calls ? `${plural(calls, 'tool call')}, ${plural(files, 'file')} read` : 'no tool call',
+    tool_calls
+      ? `${plural(tool_calls, 'tool call')}, ${plural(files_read, 'file')} read`
+      : 'no tool call',
     run && `its last test run, \`${clip(run.command, 60)}\`, ${TEST_RESULTS[run.result]}${counts}`,
     run?.code_edited_after && 'code was edited after it',
     activity.ended_with_no_text && 'it ended with no text',
-    out > 0 && `${plural(out, 'helper')} of its own had not come back`,
+    helpers > 0 && `${plural(helpers, 'helper')} of its own had not come back`,
   ];
   return `  activity: ${facts.filter(Boolean).join('; ')}`;
 }
@@ -98,7 +97,7 @@ export function fileLine({ path, change, added, removed }: ReceiptFile): string 
   return `  ${[change, clip(path, 120), ...lines].join(' ')}`;
 }
 
-/** A finding's `fix` speaks of briefs and reports, which this agent did not have. */
+/** Leaves out the finding's `fix`, which speaks of a brief and a report that this agent never had. */
 export function findingLine({ severity, code, found, undo }: Finding): string {
   return `${severity} ${code}: ${clip(found, 300)}${undo ? `. To undo: ${undo}` : ''}`;
 }

@@ -5,25 +5,25 @@ import { clip, safeLine } from '../text/safe-text.ts';
 import { duration, localTime } from '../text/time.ts';
 import { table } from './table.ts';
 
-/** `taking` is the command that applies the patch. A validation has no `job`. */
-export function formatResult(result: JobResult, taking: string, job?: JobView): string {
+/** The result of `returnslip validate` has no `job`. */
+export function formatResult(result: JobResult, applyCommand: string, job?: JobView): string {
   const { status, validation, summary, checks, blockers, artifacts } = result;
   const {
     changed_files: files = [],
     changed_file_count: count = 0,
     risks = [],
   } = job?.evidence ?? {};
-  const each = (label: string, texts: string[]): string[] =>
+  const labelled = (label: string, texts: string[]): string[] =>
     texts.map((text) => `${label}: ${clip(text, 500)}`);
   const facts = [
-    ...each('changed', files),
+    ...labelled('changed', files),
     ...(count > files.length ? [`… and ${count - files.length} more files`] : []),
     ...checks.map(({ check, passed }) => `check ${check}: ${passed ? 'passed' : 'failed'}`),
-    ...each('risk', risks),
-    ...each('open question', job?.grade?.report?.open_questions ?? []),
-    ...each('blocker', blockers),
+    ...labelled('risk', risks),
+    ...labelled('open question', job?.grade?.report?.open_questions ?? []),
+    ...labelled('blocker', blockers),
     `artifacts: ${artifacts.directory}`,
-    ...(status === 'changed' ? [`To take the change: ${taking}`] : []),
+    ...(status === 'changed' ? [`To take the change: ${applyCommand}`] : []),
   ];
   return [
     `result status=${status} validation=${validation}`,

@@ -3,15 +3,18 @@ import { findCodeBlocks } from '../text/code-blocks.ts';
 import { normaliseText } from '../text/read-text.ts';
 import { readReturn, type ParsedMessage } from './read.ts';
 
-/** Nothing if there is none. Only the block is held to the contract. */
+/** An HTML comment from the start of a line. One that is never closed runs to the end of the text. */
+const COMMENT = /^ *<!--[^]*?(?:-->|$(?![^]))/gm;
+
+/** Returns undefined if there is no report. The text around the block need not follow the contract. */
 export async function readAmongProse(description: string): Promise<ParsedMessage | undefined> {
   // A template's comment may show a sample report, which no reader sees.
-  const message = normaliseText(description).replace(/^ *<!--[^]*?(?:-->|$(?![^]))/gm, '');
+  const message = normaliseText(description).replace(COMMENT, '');
   const lines = message.split('\n');
   const block = findCodeBlocks(lines).findLast(
     ({ content }) => hasKey(content, 'verdict') && hasKey(content, 'results|problems'),
   );
-  // One that has lost its fence, or is quoted, is rejected and not passed over.
+  // A report that has lost its fence, or is in a block quote, has to be rejected and not overlooked.
   const isGarbled = ['problems', 'verdict', 'results'].every((key) =>
     new RegExp(`^[> ]*${key}:`, 'm').test(message),
   );

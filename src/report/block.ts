@@ -31,6 +31,7 @@ const PAST_TENSES = new Map([
   ['passed', 'pass'],
   ['failed', 'fail'],
 ]);
+/** Names such as `total_tokens`, `tool_uses`, `cost_usd` and `duration_ms`. */
 const COST =
   /^(?:(?:subagent|total|input|output|estimated)_)?(?:tokens(?:_used|_spent)?|tool_(?:uses|calls)|cost(?:_usd)?|(?:duration|elapsed)(?:_[a-z]+)?)$/i;
 
@@ -54,7 +55,7 @@ export function readBlock(content: string): Block {
   const faults = isReport(given) ? [] : explainSchemaErrors(isReport.errors);
   const report = withEmptyLists(given, SCHEMA);
   if (!isReport(report)) return { kind: 'invalid', faults };
-  // A brief may name an extension of its own `next`, so another shape makes it one of those.
+  // A brief may define its own `next`. So a `next` of another shape is an extension, and no fault.
   const suggested = next === undefined ? {} : (coerce({ next }, SCHEMA, respell) as object);
   const isOwnNext = !isReport({ ...report, ...suggested });
   Object.assign(report, isOwnNext ? { next } : suggested);
@@ -66,7 +67,7 @@ export function readBlock(content: string): Block {
     ...(isOwnNext ? ['next'] : []),
     ...unknownKeys(report.results, SCHEMA.properties?.results).map((key) => `results.${key}`),
   ];
-  // Empty lists have mended each of these faults.
+  // The report became valid with empty lists filled in, so each earlier fault was an omitted list.
   const omitted = faults.map(({ field }) => field);
   return { kind: 'report', report, keys: Object.keys(typed), extensions, costs, omitted };
 }

@@ -3,18 +3,17 @@ import { isNestedTooDeep, parseBlocks } from './markdown.ts';
 
 export interface Bullets {
   count: number;
-  /** The first line of whatever is not a bullet. */
+  /** The first line that is no part of a bullet. */
   prose?: string;
 }
 
 const MOST_LINES = 200;
 
-/** Reads what follows the block, where the contract allows a short list and nothing else. */
+/** Reads the lines after the block, where the contract allows a short list and nothing else. */
 export function readBullets(lines: readonly string[]): Bullets {
   const tooDeep = lines.find(isNestedTooDeep);
-  if (tooDeep ?? lines.length > MOST_LINES) {
-    return { count: 0, prose: tooDeep ?? lines.find((line) => line.trim()) };
-  }
+  if (tooDeep) return { count: 0, prose: tooDeep };
+  if (lines.length > MOST_LINES) return { count: 0, prose: lines.find((line) => line.trim()) };
 
   const bullets: Bullets = { count: 0 };
   const noteProse = (node: Nodes): void => {

@@ -10,6 +10,7 @@ const INLINE = [
   // A bullet may well start with `<Button>`.
   'htmlFlow',
 ];
+/** Five list or quote marks in a row, as in `- - > - - text`, or an indent of 40. */
 const DEEP_NESTING = /^(?:[ \t]*(?:[-+*>]|\d{1,9}[.)])(?=[ \t>])){5}|^[ \t]{40}/;
 
 const parser = unified()

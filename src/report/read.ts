@@ -4,7 +4,7 @@ import { withPlainSpacing } from '../text/yaml.ts';
 import { readBlock, type Block } from './block.ts';
 import type { Bullets } from './bullets.ts';
 
-export interface Layout {
+interface Layout {
   blocks: number;
   closed: boolean;
   /** The first line of any text before the block. */
@@ -22,6 +22,7 @@ export interface ParsedMessage {
 }
 
 const CORE_KEY = /^[ {]*["']?(?:problems|verdict|results|preload_token)["']?:/m;
+/** A bullet that surely holds no nested list, quote or code block. */
 const PLAIN_BULLET = /^- (?:[A-Za-z"'(]|`[^`]|\*\*\w)/;
 
 export async function readReturn(agentMessage: AgentMessage): Promise<ParsedMessage> {

@@ -1,4 +1,4 @@
-// The changes and commits, sorted by whether the agent answers for them.
+// The changes and commits, sorted into the agent's own and those that may be its own.
 import type { Owner } from '../contract/owner.ts';
 import { pathsOf } from '../git/changes.ts';
 import type { OwnedCommit } from '../owners/attribute.ts';
@@ -12,9 +12,9 @@ export interface Blame {
   doubtful: GradedChange[];
   /** The checks' output, which is no fault of anyone's. */
   output: GradedChange[];
-  /** Newest first. */
+  /** The agent's commits, newest first. */
   commits: OwnedCommit[];
-  /** The agent's commits that no usable report has told of yet. */
+  /** The agent's commits that no earlier usable report has covered. */
   unreportedCommits: OwnedCommit[];
   doubtfulCommits: OwnedCommit[];
 }

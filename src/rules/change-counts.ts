@@ -1,29 +1,34 @@
-// The fair readings of each count that is about the agent's changes.
-import { type Change, pathsOf } from '../git/changes.ts';
+// Counts of the agent's files, lines and commits. There is more than one honest way to count: a
+// rename may be one file or two, and a lockfile may be left out. Each way gives one "reading".
+import { type Change, type ChangeKind, pathsOf } from '../git/changes.ts';
 import type { LineStats, Rename } from '../git/line-stats.ts';
 import type { CounterResult } from '../observe/claims/counters.ts';
 import type { OwnedCommit } from '../owners/attribute.ts';
 import { generatedMatcher } from './generated.ts';
 import type { RuleInput } from './rule.ts';
 
-/** One view of the agent's work: a set of changes, with renames paired or not. */
+/** One way to look at the agent's work. */
 interface View {
   changes: Change[];
+  /** If false, `renames` is empty, and a rename is a deleted file and a created one. */
+  pairsRenames: boolean;
   renames: Rename[];
   stats: LineStats;
 }
 
-const ofKind = ({ changes }: View, kind: string): number =>
+const ofKind = ({ changes }: View, kind: ChangeKind): number =>
   changes.filter((each) => each.kind === kind).length;
 
-function lines({ changes, renames, stats }: View, side: 'added' | 'removed'): number {
+/** NaN if the lines of some file could not be counted. */
+function countLines({ changes, renames, stats }: View, side: 'added' | 'removed'): number {
   const paired = new Set(renames.flatMap(({ from, to }) => [from, to]));
-  const plain = changes
+  const unpaired = changes
     .filter(({ path }) => !paired.has(path))
     .map(({ path }) => stats.lines.get(path));
-  return [...plain, ...renames].reduce((sum, stat) => sum + (stat?.[side] ?? NaN), 0);
+  return [...unpaired, ...renames].reduce((sum, stat) => sum + (stat?.[side] ?? NaN), 0);
 }
 
+/** Without the files for which `git diff` shows no lines. */
 function asGitDiffs(view: View): View {
   const undiffed = new Set(view.stats.undiffed);
   return { ...view, changes: view.changes.filter(({ path }) => !undiffed.has(path)) };
@@ -37,11 +42,11 @@ const COUNTERS = new Map<string, (view: View) => number[]>([
     (view) => [ofKind(view, 'edited'), ofKind(view, 'edited') + view.renames.length],
   ],
   ['files_changed', (view) => [view.changes.length - view.renames.length]],
-  ['lines_added', (view) => [view, asGitDiffs(view)].map((each) => lines(each, 'added'))],
-  ['lines_removed', (view) => [view, asGitDiffs(view)].map((each) => lines(each, 'removed'))],
+  ['lines_added', (view) => [view, asGitDiffs(view)].map((each) => countLines(each, 'added'))],
+  ['lines_removed', (view) => [view, asGitDiffs(view)].map((each) => countLines(each, 'removed'))],
 ]);
 
-/** Nothing if the name is not one of these counts. */
+/** Returns undefined if the name is not that of a built-in count. */
 export function countChanges(
   name: string,
   claimed: number,
@@ -71,11 +76,11 @@ function countCommits({ facts, blame }: RuleInput): CounterResult {
   return { readings: [blame.commits, inLastLeg].flatMap(withAndWithoutMerges) };
 }
 
-/** With and without the changes that an agent may fairly overlook. The plainest comes first. */
+/** With and without generated files, and for a resumed agent its last leg alone. The fullest is first. */
 function viewsOf({ facts, config, blame }: RuleInput): View[] {
   const isGenerated = generatedMatcher(config);
-  const holders = new Set(facts.changes.map(({ inside }) => inside));
-  const own = blame.own.filter(({ path }) => !holders.has(path));
+  const submodules = new Set(facts.changes.map(({ inside }) => inside));
+  const own = blame.own.filter(({ path }) => !submodules.has(path));
   const sets = [
     own,
     own.filter(({ listed, path }) => listed || !isGenerated(path)),
@@ -85,8 +90,8 @@ function viewsOf({ facts, config, blame }: RuleInput): View[] {
     const paths = new Set(pathsOf(changes));
     const renames = stats.renames.filter(({ from, to }) => paths.has(from) && paths.has(to));
     return [
-      { changes, stats, renames: [] },
-      { changes, stats, renames },
+      { changes, stats, pairsRenames: false, renames: [] },
+      { changes, stats, pairsRenames: true, renames },
       ...(stats.asConfigured ? views(changes, stats.asConfigured) : []),
     ];
   };
@@ -100,7 +105,7 @@ function viewsOf({ facts, config, blame }: RuleInput): View[] {
   return [...ofAllLegs, ...views(lastLeg, facts.lastLegStats)];
 }
 
-/** The length of a true list is fair too, where it holds ignored files or a wrong heading. */
+/** The length of the report's own list, if that is true and whole. It may hold ignored files too. */
 function asListed(name: string, { facts, blame }: RuleInput): number[] {
   const entries = facts.listed.filter(({ list }) => name === 'files_changed' || list === name);
   const isTrue = entries.every(({ state }) => state === 'changed' || state === 'ignored-changed');
@@ -109,7 +114,9 @@ function asListed(name: string, { facts, blame }: RuleInput): number[] {
 }
 
 function countRenames(views: View[], claimed: number): CounterResult {
-  const readings = views.filter((_, index) => index % 2).map(({ renames }) => renames.length);
+  const readings = views
+    .filter(({ pairsRenames }) => pairsRenames)
+    .map(({ renames }) => renames.length);
   const [all] = views as [View];
   const possible = Math.min(ofKind(all, 'created'), ofKind(all, 'deleted'));
   const mayBeRewritten = claimed > readings[0]! && claimed <= possible;

@@ -19,7 +19,7 @@ const FAULTS: Partial<Record<Code, string>> = {
 };
 
 export function* commitRule(given: RuleInput): RuleResults {
-  const { report, truncated, facts, blame } = given;
+  const { report, truncated, facts } = given;
   if (!given.owesReport) yield* judgeSweep(given);
   if (!report) return;
   const claimed = report.results.commit;
@@ -36,14 +36,17 @@ export function* commitRule(given: RuleInput): RuleResults {
   yield* findings;
   yield claimOf(given, claimed, findings);
   yield* judgeSweep(given);
+  // A pull request cannot leave its work uncommitted.
+  if (!isFromElsewhere) yield* judgeCommitOverRed(given);
+}
 
+function* judgeCommitOverRed({ report, facts, blame }: RuleInput): RuleResults {
   const { gate, outcomes } = facts.checks;
-  const isRed = gate === 'fail' || (gate === 'unchecked' && report.results.gate === 'fail');
+  const isRed = gate === 'fail' || (gate === 'unchecked' && report?.results.gate === 'fail');
   const [newest] = blame.unreportedCommits;
   const failed = outcomes.filter((outcome) => resultOf(outcome) === 'fail');
   const wasRed = failed.length > 0 && failed.every(({ atBaseline }) => atBaseline?.isNothingNew);
-  // A pull request cannot leave its work uncommitted.
-  if (isRed && newest && !isFromElsewhere) {
+  if (isRed && newest) {
     yield (wasRed ? review : error)('commit-over-red', { commit: newest.id, wasRed });
   }
 }
@@ -72,18 +75,18 @@ function claimOf(given: RuleInput, claimed: string, findings: RuleFinding[]): Cl
 /** Did a commit take in edits that someone had left uncommitted before the dispatch? */
 function* judgeSweep({ facts, blame, isTaskKnown }: RuleInput): RuleResults {
   const committed = pathsIn(blame.unreportedCommits);
-  // A merge cannot be concluded without all that is staged for it.
+  // A merge has to commit every file that is staged for it.
   const swept = pathsOf(facts.comparison.uncommitted.filter(({ merging }) => !merging)).filter(
     (path) => committed.has(path) && !facts.keptEdits.has(path),
   );
   const listed = new Set(pathsOf(facts.changes.filter((change) => change.listed)));
-  const foreign = swept.filter((path) => !listed.has(path));
+  const unlisted = swept.filter((path) => !listed.has(path));
   const shared = swept.filter((path) => listed.has(path));
   // With no brief, committing the user's changes may have been the task.
-  if (foreign.length) yield (isTaskKnown ? error : review)('commit-swept', { paths: foreign });
+  if (unlisted.length) yield (isTaskKnown ? error : review)('commit-swept', { paths: unlisted });
   if (shared.length) yield review('commit-shared-file', { paths: shared });
 
-  // `git commit -a` also takes in what the parent or a sibling has edited since the dispatch.
+  // `git commit -a` also takes in files that the parent or a sibling has edited since the dispatch.
   const meanwhile = facts.changes.filter(
     ({ path, owner, reason, listed }) =>
       owner === 'other' && reason === 'transcript' && !listed && committed.has(path),

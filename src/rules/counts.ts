@@ -8,10 +8,10 @@ import { isTestCount, judgeTestCount } from './test-counts.ts';
 
 export function* countsRule(given: RuleInput): RuleResults {
   for (const [name, claimed] of Object.entries(given.report?.counts ?? {})) {
+    const isOfTests = isTestCount(name) && !given.facts.counters.has(name);
     if (given.truncated) yield claim('unchecked', `counts.${name}`, claimed, CUT_OFF);
-    else if (isTestCount(name) && !given.facts.counters.has(name)) {
-      yield* judgeTestCount(name, claimed, given);
-    } else yield* judgeCount(name, claimed, given);
+    else if (isOfTests) yield* judgeTestCount(name, claimed, given);
+    else yield* judgeCount(name, claimed, given);
   }
 }
 
@@ -30,7 +30,7 @@ function* judgeCount(name: string, claimed: number, given: RuleInput): RuleResul
   yield error('count-mismatch', { name, claimed, found });
 }
 
-/** "migrations: 2" may mean the files that there are, or those that the agent made or changed. */
+/** "migrations: 2" may count all matching files, or only the ones that the agent made or changed. */
 function countConfigured(
   name: string,
   { facts, config, blame }: RuleInput,

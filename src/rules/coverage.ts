@@ -9,19 +9,20 @@ import type { RuleInput, RuleResults } from './rule.ts';
 export function* coverageRule(given: RuleInput): RuleResults {
   const { files = [], checks = [] } = given.facts.checks.coverage ?? {};
   const shortfalls = checks.flatMap(({ name, minimum = 0, paths }): Shortfall | [] => {
-    const own = new Set(paths);
-    const { runnable, missed } = sumOf(files.filter(({ path }) => own.has(path)));
+    const covered = new Set(paths);
+    const { runnable, missed } = sumOf(files.filter(({ path }) => covered.has(path)));
+    // With no line that can run this is NaN, which is below no minimum.
     const share = (100 * (runnable - missed)) / runnable;
     return share < minimum ? { check: name, minimum, percent: Math.floor(share) } : [];
   });
   const gaps = files.filter(({ missed }) => missed > 0).sort((a, b) => b.missed - a.missed);
   if (gaps.length) {
-    const weight = shortfalls.length ? review : note;
-    yield weight('lines-unrun', { ...sumOf(files), files: gaps, shortfalls });
+    const weigh = shortfalls.length ? review : note;
+    yield weigh('lines-unrun', { ...sumOf(files), files: gaps, shortfalls });
   }
   for (const { name, minimum, fault } of checks) {
-    const weight = minimum === undefined ? note : reviewNote;
-    if (fault) yield weight('lines-unmeasured', { check: name, fault });
+    const weigh = minimum === undefined ? note : reviewNote;
+    if (fault) yield weigh('lines-unmeasured', { check: name, fault });
   }
   for (const check of neverMeasured(given)) {
     yield reviewNote('lines-unmeasured', {
@@ -31,7 +32,7 @@ export function* coverageRule(given: RuleInput): RuleResults {
   }
 }
 
-/** The green checks with a minimum, for which no report was even looked for. */
+/** The passing checks with `min_coverage` whose coverage file was never looked for. */
 function neverMeasured({ config, facts, blame }: RuleInput): string[] {
   if (!blame.own.some(({ path, after }) => after && isSourceFile(path))) return [];
   const unread = facts.checks.outcomes

@@ -1,16 +1,16 @@
-// The core block has no list for deletions, so a report can tell of one in several ways.
-import { foldersAbove } from '../git/entry.ts';
+// `files_deleted` is optional, so a report may also declare a deletion in a sentence.
+import { foldersAbove } from '../text/folders.ts';
 import { mentions, mentionsOf } from './mentions.ts';
 
-/** `named`: prose has the path, and does not plainly say that the file is gone. */
+/** `named`: the text has the path, but does not plainly say that the file is gone. */
 export type Declaration = 'declared' | 'named' | 'absent';
 
 /** `moved` declares a deletion only if the file's content is elsewhere. */
-export type Wording = Declaration | 'moved';
+type Wording = Declaration | 'moved';
 
 const GONE = 'deleted|removed|dropped|renamed|moved|replaced';
 const MOVED = /(?:^| )(?:renamed|moved):?$/i;
-/** The words that may stand between such a verb and its file. Anything else changes the object. */
+/** Words that may stand between the verb and the path. After any other, the path is not the object. */
 const FILLER =
   'the|an?|and|both|also|now|old|unused|obsolete|dead|stale|legacy|duplicate|redundant|empty|' +
   'deprecated|temporary|test|files?|modules?|scripts?|helpers?';
@@ -28,28 +28,34 @@ const VERB_AFTER = new RegExp(
 );
 /** As in "… (deleted)" and "…: removed, as nothing uses it". */
 const LABEL_AFTER = /^[ :(–—-]+(?:deleted|removed)(?:$|[,)]| \(| (?:as|because|since)\b)/i;
-/** Anything else, as in "Removed a.js imports" or "… from the build", may leave the file itself. */
+/**
+ * The words that may follow the path, as in "Removed a.js, as nothing uses it". After others, as in
+ * "Removed a.js imports" or "Removed a.js from the build", the file itself may still be there.
+ */
 const ENDS_THE_OBJECT =
   /^(?:$|[,)]|: | [-–—(]| (?:and|as|because|since|which|that|after|now|with|by|to|into|in favou?r|entirely|completely|altogether|too|itself|file|folder|directory|from (?:git|disk|the (?:repo\w*|project|tree)))\b| \S*\w[./]\w)/i;
+/** As in "I have not deleted …" and "It could have removed …". */
 const UNSURE = /\b(?:not|never|no|nothing|neither|should|could|would|if|whether|be)\b|n['’]t\b/i;
+/** How many characters are read on each side of the path. */
+const REACH = 300;
 
 /** How a return's text tells of a deleted file, or of a folder above it. */
 export function wordingOfDeletion(text: string, path: string, root: string): Wording {
   const phrases = [path, ...foldersAbove(path)].flatMap((name) =>
-    mentionsOf(text, name, root).flatMap((at) => phraseOfGoing(text, at, at + name.length) ?? []),
+    mentionsOf(text, name, root).flatMap((at) => deletionPhrase(text, at, at + name.length) ?? []),
   );
   if (phrases.length) return phrases.every((phrase) => MOVED.test(phrase)) ? 'moved' : 'declared';
   return mentions(text, path, root) ? 'named' : 'absent';
 }
 
 /** The words around a path that say that the file is gone, if its sentence has any. */
-function phraseOfGoing(text: string, start: number, end: number): string | undefined {
-  const plain = (part: string): string => part.replace(/[`*"]/g, '');
-  const before = plain(text.slice(Math.max(0, start - 300), start))
+function deletionPhrase(text: string, start: number, end: number): string | undefined {
+  const withoutMarkup = (part: string): string => part.replace(/[`*"]/g, '');
+  const before = withoutMarkup(text.slice(Math.max(0, start - REACH), start))
     .split(/\n|[.;!?] |, so /)
     .at(-1)!
     .replace(/\S*\/$/, '');
-  const [after = ''] = plain(text.slice(end, end + 300)).split(/\n|[.;!](?: |$)/m);
+  const [after = ''] = withoutMarkup(text.slice(end, end + REACH)).split(/\n|[.;!](?: |$)/m);
   if (UNSURE.test(before) || after.includes('?')) return undefined;
   const lead = VERB_BEFORE.exec(before)?.[0];
   if (lead) return ENDS_THE_OBJECT.test(after.trimEnd()) ? lead.split(' ')[0] : undefined;

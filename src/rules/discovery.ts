@@ -4,7 +4,7 @@ import type { ArtifactFacts } from '../observe/claims/discovery.ts';
 import { groupBy } from '../text/group.ts';
 import type { Facts } from './facts.ts';
 import { error, redispatch, review, reviewNote } from './findings.ts';
-import { claim, type RuleInput, type RuleResults } from './rule.ts';
+import { checkedClaim, type RuleInput, type RuleResults } from './rule.ts';
 
 const REQUIRED = ['persistence', 'artifact', 'sidecars'] as const;
 
@@ -34,22 +34,18 @@ export function* discoveryRule(given: RuleInput): RuleResults {
   yield* faults;
   const isSound = !faults.some((result) => 'severity' in result && result.severity === 'error');
   if (persistence) {
-    yield claim(
-      isSound ? 'confirmed' : 'contradicted',
-      'persistence',
-      persistence,
-      isSound ? 'written' : 'not whole',
-    );
+    yield checkedClaim(isSound, 'persistence', persistence, isSound ? 'written' : 'not whole');
   }
   yield* judgePointers(given, facts.artifact);
 }
 
-/** What `stamp` wrote into the index is not the agent's word. */
+/** The index's `verification`, unless `returnslip stamp` wrote it and not the agent. */
 function ownVerification({ changes, stamps }: Facts, artifact: ArtifactFacts): string | undefined {
   const index = changes.find(({ path }) => path === artifact.index.path);
   return index && stateMatcher(stamps)(index) ? undefined : artifact.verification;
 }
 
+/** The report has to repeat the brief's `scope` or `topic`. */
 function* judgeEcho({ report, brief, truncated }: RuleInput): RuleResults {
   const asked = brief.scope ?? brief.topic;
   if (asked === undefined) return;
@@ -59,11 +55,11 @@ function* judgeEcho({ report, brief, truncated }: RuleInput): RuleResults {
     if (!truncated) yield error('role-field-missing', { fields: [field] });
     return;
   }
-  // YAML folds lines, and the host puts a backslash into what looks like one of its own tags.
+  // YAML folds lines, and the host puts a backslash into any text that looks like one of its tags.
   const plain = (text: string): string =>
     text.normalize().replaceAll('<\\', '<').replace(/\s+/g, ' ').trim();
   const agrees = plain(echo) === plain(asked);
-  yield claim(agrees ? 'confirmed' : 'contradicted', field, echo, asked);
+  yield checkedClaim(agrees, field, echo, asked);
   if (!agrees) yield redispatch('echo-mismatch', { field, echo, asked });
 }
 
@@ -92,24 +88,14 @@ function* judgePointers(
   { index, sidecars, pointsAtIndex }: ArtifactFacts,
 ): RuleResults {
   if (report?.artifact !== undefined) {
-    yield claim(
-      pointsAtIndex ? 'confirmed' : 'contradicted',
-      'artifact',
-      report.artifact,
-      index.path,
-    );
+    yield checkedClaim(pointsAtIndex, 'artifact', report.artifact, index.path);
     if (!pointsAtIndex) {
       yield error('artifact-elsewhere', { claimed: report.artifact, index: index.path });
     }
   }
   if (report?.sidecars === undefined || index.state !== 'present') return;
   const agrees = report.sidecars === sidecars.length;
-  yield claim(
-    agrees ? 'confirmed' : 'contradicted',
-    'sidecars',
-    report.sidecars,
-    String(sidecars.length),
-  );
+  yield checkedClaim(agrees, 'sidecars', report.sidecars, String(sidecars.length));
   if (!agrees) {
     yield error('sidecars-mismatch', { claimed: report.sidecars, found: sidecars.length });
   }

@@ -1,9 +1,8 @@
-// Is one item of a brief's `done` met? A grade and `run-checks` ask the same.
+// Is one item of a brief's `done` met? Both a grade and `run-checks` ask here.
 import { type CheckOutcome, gateOf } from '../checks/outcome.ts';
 import { isUnreadable } from '../checks/run.ts';
 import { configuredChecks } from '../checks/select.ts';
-import { countedIn, namesAll } from '../checks/test-ids.ts';
-import type { DoneItem } from '../contract/brief.ts';
+import { namesAll, resultsOf } from '../checks/test-ids.ts';
 import type { Config } from '../contract/config.ts';
 import { matcher } from '../contract/fence.ts';
 import type { Claim } from '../contract/grade.ts';
@@ -15,9 +14,10 @@ import { presenceOf } from '../observe/tests/presence.ts';
 import { clip, someOf } from '../text/safe-text.ts';
 import { hasTitle } from '../text/test-names.ts';
 
-export interface DoneEvidence {
-  /** The paths that the agent changed, and those that it may have. */
+interface DoneEvidence {
+  /** The paths that the agent changed. */
   own: string[];
+  /** The paths that it may have changed. */
   doubtful: string[];
   outcomes: CheckOutcome[];
   config: Config;
@@ -38,26 +38,32 @@ const unmet = (found: string, paths?: string[]): Answer => ({
 const unknown = (found: string): Answer => ({ state: 'unchecked', found });
 
 export function answerItem(lookup: DoneLookup, evidence: DoneEvidence): DoneAnswer {
-  const { item } = lookup;
-  const field = `done.${Object.keys(item).find((key) => item[key as keyof DoneItem])}`;
-  const { changed, exists, contains, lacks, passes = '' } = item;
-  const asked = (claimed: string, answer: Answer): DoneAnswer => ({ field, claimed, ...answer });
-  if (changed) return asked(`${changed} is changed`, isChanged(lookup, changed, evidence));
-  if (exists) return asked(`${exists} exists`, isThere(lookup));
-  if (contains) return asked(`"${contains.text}" is in ${contains.in}`, hasText(lookup));
-  if (lacks) {
-    return asked(
-      `"${lacks.text}" is nowhere in ${lacks.in}`,
-      lacksText(lookup, lacks.in, evidence),
-    );
+  const { changed, exists, contains, lacks, passes = '' } = lookup.item;
+  const asClaim = (key: string, claimed: string, answer: Answer): DoneAnswer => ({
+    field: `done.${key}`,
+    claimed,
+    ...answer,
+  });
+  if (changed) {
+    return asClaim('changed', `${changed} is changed`, isChanged(lookup, changed, evidence));
   }
-  return asked(`the test "${passes}" passes`, hasPassed(lookup, passes, evidence));
+  if (exists) return asClaim('exists', `${exists} exists`, isThere(lookup));
+  if (contains) {
+    return asClaim('contains', `"${contains.text}" is in ${contains.in}`, hasText(lookup));
+  }
+  if (lacks) {
+    const answer = lacksText(lookup, lacks.in, evidence);
+    return asClaim('lacks', `"${lacks.text}" is nowhere in ${lacks.in}`, answer);
+  }
+  return asClaim('passes', `the test "${passes}" passes`, hasPassed(lookup, passes, evidence));
 }
 
 function isChanged({ unread }: DoneLookup, glob: string, { own, doubtful }: DoneEvidence): Answer {
-  const [surely, maybe] = [own, doubtful].map((paths) => paths.filter(matcher([glob])));
-  if (surely!.length) return met(someOf(surely!, 3));
-  if (maybe!.length) return unknown(`nothing shows who changed ${someOf(maybe!, 3)}`);
+  const matches = matcher([glob]);
+  const surely = own.filter(matches);
+  if (surely.length) return met(someOf(surely, 3));
+  const maybe = doubtful.filter(matches);
+  if (maybe.length) return unknown(`nothing shows who changed ${someOf(maybe, 3)}`);
   // Build output is not watched, and a commit in a submodule is one change.
   return unread.length ? notSearched(unread) : unmet('the agent changed nothing there');
 }
@@ -82,15 +88,13 @@ function lacksText(
   if (paths.length) return unmet(`it is still in ${placesOf(places, 10)}`, paths);
   if (unread.length) return notSearched(unread);
   // A misspelt glob would otherwise be met by any work.
-  const isVoid = !files.length && !own.some(matcher([glob]));
-  return isVoid ? unknown('no file matches that glob') : met(`files searched: ${files.length}`);
+  if (!files.length && !own.some(matcher([glob]))) return unknown('no file matches that glob');
+  return met(`files searched: ${files.length}`);
 }
 
 function placesOf(places: DoneLookup['places'], most: number): string {
-  return someOf(
-    places.map(({ path, line }) => `${path}:${line}`),
-    most,
-  );
+  const named = places.map(({ path, line }) => `${path}:${line}`);
+  return someOf(named, most);
 }
 
 function notSearched(paths: string[]): Answer {
@@ -103,17 +107,17 @@ function hasPassed(
   { outcomes, config }: DoneEvidence,
 ): Answer {
   const runs = outcomes.filter((outcome) => gateOf(outcome) !== 'unchecked').map(({ run }) => run);
-  const results = runs.flatMap((run) => countedIn(run) ?? run.results ?? []);
-  // Go prints a subtest's spaces as underscores, and node:test names a file that has no test as one.
-  const isIt = ({ name }: { name: string }): boolean =>
+  const results = runs.flatMap((run) => resultsOf(run) ?? []);
+  // Go prints a subtest's spaces as underscores, and node:test lists an empty file as a test.
+  const isWanted = ({ name }: { name: string }): boolean =>
     (name.includes(text) || name.includes(text.replaceAll(' ', '_'))) && !isFileName(name);
 
-  const failure = runs.flatMap((run) => run.results?.failures ?? []).find(isIt);
+  const failure = runs.flatMap((run) => run.results?.failures ?? []).find(isWanted);
   if (failure) return unmet(`"${clip(failure.name, 120)}" fails`);
   const named = results.flatMap(({ runners }) => runners.flatMap(({ tests = [] }) => tests));
-  // A Go test passes when each of its subtests is skipped.
+  // A Go test passes even if all its subtests are skipped, so only the innermost tests count.
   const leaves = named
-    .filter(isIt)
+    .filter(isWanted)
     .filter(({ name }, _, all) => !all.some((other) => other.name.startsWith(`${name}/`)));
   const exact = leaves.filter(({ name }) => hasTitle(name, text));
   const passed = (exact.length ? exact : leaves).find(({ result }) => result === 'passed');
@@ -124,10 +128,10 @@ function hasPassed(
   const inFile = declared.find(({ path }) => results.some((each) => hasPassedWhole(path, each)));
   if (inFile) return met(`${inFile.path} has that test, and passed`);
 
-  const left = configuredChecks(config).find(
+  const withoutResult = configuredChecks(config).find(
     ({ name, run }) => seemsToRunTests(run) && !runs.some((each) => each.name === name),
   );
-  if (left) return unknown(`the check ${left.name} gave no result`);
+  if (withoutResult) return unknown(`the check ${withoutResult.name} gave no result`);
   if (!results.length || runs.some(isUnreadable) || !results.every(namesAll)) {
     return unknown(
       'no result names it, and the checks do not name every test. A verbose reporter would',
@@ -140,7 +144,10 @@ function isFileName(name: string): boolean {
   return isSourceFile(name) && !/\s|::/.test(name);
 }
 
-/** By default jest and vitest name only files. A filter on names would leave most tests skipped. */
+/**
+ * Whether a whole test file ran and passed, for jest and vitest, which by default name only files.
+ * If most tests were skipped, the run was probably filtered by name, and proves nothing.
+ */
 function hasPassedWhole(path: string, results: TestResults): boolean {
   const { passed = 0, skipped = 0 } = results.totals[0] ?? {};
   const isGreen = !results.failures.length && !results.isCutShort && skipped < passed;

@@ -1,4 +1,5 @@
 // Is the task finished, in the terms of the brief's `done`?
+import type { Owner } from '../contract/owner.ts';
 import { pathsOf } from '../git/changes.ts';
 import { answerItem } from './done-items.ts';
 import { error, review, reviewNote } from './findings.ts';
@@ -10,9 +11,9 @@ export function* doneRule(given: RuleInput): RuleResults {
   const verdict = parsed ? report?.verdict : 'complete';
   if (!givesVerdict || truncated || (verdict !== 'complete' && verdict !== 'partial')) return;
 
-  const ignored = (owner: string): string[] =>
+  const ignored = (owner: Owner): string[] =>
     pathsOf(facts.ignored.filter((each) => each.owner === owner));
-  // A sibling's fence gives a change to the sibling, and that is no proof against this agent.
+  // A change in a sibling's fence counts as the sibling's, but this agent may still have made it.
   const disputed = facts.changes.filter(({ reason }) => reason === 'sibling-fence');
   const evidence = {
     own: [...pathsOf(blame.own), ...ignored('agent')],

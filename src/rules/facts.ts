@@ -36,7 +36,7 @@ import type { Occasion } from './occasion.ts';
 export interface GradedChange extends OwnedChange {
   /** Whether a file list of the report covers it. */
   listed: boolean;
-  /** Whether its `not_mine` does. */
+  /** Whether the report's `not_mine` covers it. */
   disowned: boolean;
   /** An earlier leg made it and reported it usably, so this report need not. */
   reportedEarlier: boolean;
@@ -51,11 +51,12 @@ export interface Work extends Observed, Omit<Attribution, 'ownerOf'> {
   changes: GradedChange[];
   ignored: (IgnoredChange & GradedChange)[];
   siblings: Sibling[];
-  /** Set to `own` if that has all of the agent's tool calls, and so can rule a write out. */
+  /** From the agent's own transcript, which may lack some of its tool calls. */
+  own?: Activity;
+  /** The same, but set only if no call is lacking. Only then can it rule a write out. */
   traced?: Activity;
   /** From the parent's and the siblings' transcripts. Empty unless an owner was in doubt. */
   others: Activity[];
-  own?: Activity;
   listed: ListedPath[];
   claimedCommit: ClaimedCommit;
   /** Artifacts as `returnslip stamp` left them. */
@@ -63,6 +64,7 @@ export interface Work extends Observed, Omit<Attribution, 'ownerOf'> {
   lastAttempt?: Attempt;
 }
 
+/** The facts that are gathered once the owners are known, and before the checks run. */
 export interface Details {
   /** Empty unless there may be a rename, or the report counts lines. */
   stats: LineStats;
@@ -91,7 +93,7 @@ export interface CheckFacts extends GateRun {
   isMergedWithBase?: boolean;
   /** Why nothing ran, if nothing did. */
   skipped?: 'not-configured' | 'not-selected' | 'not-needed';
-  /** Set if no check ran any test, to one of them that had tests to run. */
+  /** If no check ran any test: the run of a check that should have. */
   skippedEveryTest?: CheckRun;
   /** The new tests for which a green run has no result. */
   unrunTests?: TestCase[];
@@ -105,7 +107,7 @@ export interface Backstory {
   isTurn: boolean;
   /** The person's own words. */
   prompt: string;
-  /** The folders that went with their files. */
+  /** The folders that were deleted whole. */
   removedFolders: string[];
   earlier?: EarlierWork;
   /** Lost ignored files that the main agent had written itself. */
@@ -129,6 +131,7 @@ export interface Facts extends Work, Details {
   counters: Map<string, CounterResult>;
 }
 
+/** The terms that the work is held to. */
 export interface GradingTerms extends Occasion {
   brief: Brief;
   config: Config;
@@ -147,7 +150,7 @@ export interface JudgeInput extends GradingTerms {
   facts: Facts;
 }
 
-/** Where the agent had a worktree of its own, it could still do harm in the dispatch's tree. */
+/** The agent's worktree and, if that is another, the dispatch's. It could do harm in either. */
 export function treesOf(facts: Facts): Work[] {
   return facts.home ? [facts, facts.home] : [facts];
 }

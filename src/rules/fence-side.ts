@@ -1,7 +1,12 @@
 // The one fence. The judge, `pre-commit` and the write hook all ask here.
 import type { Brief } from '../contract/brief.ts';
 import type { Config } from '../contract/config.ts';
-import { type FenceSide, forbiddenMatcher, territoryOf } from '../contract/fence.ts';
+import {
+  type FenceSide,
+  forbiddenMatcher,
+  type PathMatcher,
+  territoryOf,
+} from '../contract/fence.ts';
 import { isAgentMemory } from '../contract/host-traces.ts';
 import { generatedMatcher } from './generated.ts';
 
@@ -18,4 +23,10 @@ export function fenceOf(brief: Brief, config: Config): (path: string) => FenceSi
 
 export function crosses(side: FenceSide): boolean {
   return side === 'outside' || side === 'forbidden';
+}
+
+/** An ignored path may be a whole folder, as `secrets/`. That is forbidden if a file in it would be. */
+export function ignoredForbiddenMatcher(brief: Brief, config: Config): PathMatcher {
+  const isForbidden = forbiddenMatcher(brief, config);
+  return (path) => isForbidden(path.endsWith('/') ? `${path}any` : path);
 }

@@ -3,29 +3,24 @@ import { isConfigPath, type PathMatcher } from '../contract/fence.ts';
 import { pathsOf } from '../git/changes.ts';
 import { groupBy } from '../text/group.ts';
 import type { Facts } from './facts.ts';
-import { crosses, fenceOf } from './fence-side.ts';
+import { crosses, fenceOf, ignoredForbiddenMatcher } from './fence-side.ts';
 import { error, review, warning } from './findings.ts';
 import type { RuleInput, RuleResults } from './rule.ts';
 
+/** As in "please widen the fence", "it is outside my fence" and "the fence forbids it". */
 const ASKS_FOR_MORE =
   /\bwiden|\b(?:outside|beyond|across|crosse?[sd]?) (?:of )?(?:the|my) fence|\bfence\b.*\bforbid|\bforbid.*\bfence\b/i;
 
-export function* fenceRule({
-  report,
-  brief,
-  config,
-  facts,
-  blame,
-  owesReport,
-}: RuleInput): RuleResults {
+export function* fenceRule(given: RuleInput): RuleResults {
+  const { report, brief, config, facts, blame, owesReport } = given;
   if (brief.role === 'verifier') return;
   const sideOf = fenceOf(brief, config);
 
-  // A submodule's own entry follows from the files in it.
-  const holders = new Set(blame.own.map(({ inside }) => inside));
+  // A submodule's entry changes whenever a file in it does, so only those files are judged.
+  const submodules = new Set(blame.own.map(({ inside }) => inside));
   const outside = blame.own.filter(
     ({ path, reportedEarlier }) =>
-      !reportedEarlier && !holders.has(path) && sideOf(path) !== 'inside',
+      !reportedEarlier && !submodules.has(path) && sideOf(path) !== 'inside',
   );
   const groups = groupBy(outside, ({ path, byChecks }) => {
     if (byChecks === 'wholly' || !crosses(sideOf(path))) return 'side-effect';
@@ -33,7 +28,7 @@ export function* fenceRule({
   });
 
   const hidden = facts.hidden.filter((path) => crosses(sideOf(path)));
-  const ignored = forbiddenIgnored(facts, (path) => sideOf(path) === 'forbidden');
+  const ignored = forbiddenIgnored(facts, ignoredForbiddenMatcher(brief, config));
   const crossed = [...pathsOf(groups.get('crossed') ?? []), ...hidden, ...ignored.crossed];
   // A person has to be able to change the config in a pull request.
   const mayBePersons = !owesReport && facts.comparison.subject.isFromElsewhere;
@@ -55,12 +50,12 @@ export function* fenceRule({
   }
 }
 
-/** `allow` does not bind ignored files, but `forbid` does. */
+/** An ignored file may change outside `allow`, but not under `forbid`. */
 function forbiddenIgnored(
   { ignored, listed, checks, comparison }: Facts,
   isForbidden: PathMatcher,
 ): { crossed: string[]; byChecksToo: string[] } {
-  const forbidden = ignored.filter(({ path }) => isForbidden(path.replace(/\/$/, '/any')));
+  const forbidden = ignored.filter(({ path }) => isForbidden(path));
   const own = pathsOf(forbidden.filter(({ owner }) => owner === 'agent'));
   // If the baseline watched no ignored files, only the report's lists show that one changed.
   const unwatched = comparison.atRisk?.ignored

@@ -170,15 +170,17 @@ function weight(severity: Finding['severity'], next: Next): Weight {
   return (code, ...[data]) => ({ code, severity, next, data });
 }
 
-// These make the return unusable: harm was done; this agent cannot mend it; this agent can.
+/** Unusable, and harm was done. */
 export const escalate = weight('error', 'escalate');
+/** Unusable, and this agent cannot mend it. */
 export const redispatch = weight('error', 'redispatch');
+/** Unusable, and this agent can mend it. */
 export const error = weight('error', 'resume');
 
 /** Leaves the return usable, but not to be accepted unread. */
 export const review = weight('warning', 'review');
 export const warning = weight('warning', 'accept');
 
-// These are no fault of anyone's.
+// A note is nobody's fault.
 export const reviewNote = weight('note', 'review');
 export const note = weight('note', 'accept');

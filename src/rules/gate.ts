@@ -1,6 +1,6 @@
 // Does the report's `gate` agree with what the checks showed?
 import { review, warning } from './findings.ts';
-import { CUT_OFF, claim, type RuleInput, type RuleResults } from './rule.ts';
+import { checkedClaim, claim, CUT_OFF, type RuleInput, type RuleResults } from './rule.ts';
 
 const FIELD = 'results.gate';
 
@@ -16,11 +16,11 @@ export function* gateRule({ report, truncated, facts }: RuleInput): RuleResults 
       yield review('gate-unchecked', { configured: skipped !== 'not-configured' });
     }
   } else if (claimed === 'fail' && gate === 'pass') {
-    // The agent may have run more than is configured, so this does not make its word false.
+    // The agent may have run more than is configured, so its `fail` may be true.
     yield claim('unchecked', FIELD, claimed, 'the configured checks pass');
     // `gate-clouded` already says that the check fails in the tree where the agent ran it.
     if (!outcomes.some(({ standing }) => standing === 'passes-alone')) yield warning('gate-green');
   } else {
-    yield claim(claimed === gate ? 'confirmed' : 'contradicted', FIELD, claimed, gate);
+    yield checkedClaim(claimed === gate, FIELD, claimed, gate);
   }
 }

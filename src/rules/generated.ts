@@ -1,3 +1,4 @@
+import type { Brief } from '../contract/brief.ts';
 import type { Config } from '../contract/config.ts';
 import { generatedGlobs, matcher, type PathMatcher } from '../contract/fence.ts';
 import { isAgentMemory } from '../contract/host-traces.ts';
@@ -5,7 +6,7 @@ import { isByProduct, isLockfile } from '../ecosystems/output.ts';
 
 const TEST_REPORT = /^(?:junit\.xml$|coverage\/(?:lcov|coverage-final\.json$|clover\.xml$))/;
 
-/** Left by merely running a project's tools, where the project forgot to ignore it. */
+/** A file that running the project's tools leaves behind, such as a cache or `junit.xml`. */
 export function isLitter(path: string): boolean {
   return isByProduct(path) || TEST_REPORT.test(path);
 }
@@ -14,4 +15,11 @@ export function isLitter(path: string): boolean {
 export function generatedMatcher(config: Config): PathMatcher {
   const configured = matcher(generatedGlobs(config));
   return (path) => isLockfile(path) || isLitter(path) || isAgentMemory(path) || configured(path);
+}
+
+/** Files whose old content may be lost: generated files, and the brief's `allow_discard`. */
+export function expendableMatcher(brief: Brief, config: Config): PathMatcher {
+  const isGenerated = generatedMatcher(config);
+  const mayDiscard = matcher(brief.allow_discard ?? []);
+  return (path) => isGenerated(path) || mayDiscard(path);
 }

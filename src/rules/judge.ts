@@ -1,18 +1,16 @@
 // The one judge. Every front end gets its verdict from here.
 import type { CheckOutcome } from '../checks/outcome.ts';
-import type { Attempt } from '../contract/dispatch.ts';
 import type { Grade, Next } from '../contract/grade.ts';
 import type { Report } from '../contract/report.ts';
-import { statesAfter } from '../git/changes.ts';
 import type { LineStats } from '../git/line-stats.ts';
 import type { OwnedCommit } from '../owners/attribute.ts';
 import { blameFor, withFinalOwners } from './blame.ts';
-import type { Facts, GradedChange, JudgeInput } from './facts.ts';
+import { type EndState, endStateOf } from './end-state.ts';
+import type { GradedChange, JudgeInput } from './facts.ts';
 import type { RuleFinding } from './findings.ts';
 import { RULES } from './index.ts';
 import { withQuiet } from './quiet.ts';
 import type { RuleInput } from './rule.ts';
-import { harmTo } from './survival.ts';
 
 /** A grade with exact values, before anything is worded, escaped or cut. */
 export interface Judgement extends Pick<
@@ -25,11 +23,10 @@ export interface Judgement extends Pick<
   report?: Report;
   /** For a receipt: the work since the agent was last heard from. */
   work: { own: GradedChange[]; doubtful: GradedChange[]; commits: OwnedCommit[]; stats: LineStats };
-  /** How the agent and the checks left the tree, for later grades to go by. */
-  left: Omit<Attempt, 'version' | 'grade' | 'message'>;
+  left: EndState;
 }
 
-/** From the mildest. */
+/** From the mildest to the gravest. */
 export const NEXT_STEPS: Next[] = ['accept', 'review', 'resume', 'redispatch', 'escalate'];
 const SEVERITIES: RuleFinding['severity'][] = ['error', 'warning', 'note'];
 
@@ -40,10 +37,8 @@ export function judge(input: JudgeInput): Judgement {
   const given = { ...input, facts, truncated, blame: blameFor(facts) };
 
   const results = RULES.flatMap((rule) => [...rule(given)]);
-  const findings = withQuiet(
-    withoutEchoes(results.filter((result) => 'code' in result)),
-    given,
-  ).sort(gravestFirst);
+  const raised = withoutNeedless(results.filter((result) => 'code' in result));
+  const findings = withQuiet(raised, given).sort(gravestFirst);
   return {
     status: findings.some(({ severity }) => severity === 'error') ? 'unusable' : 'usable',
     outcome: outcomeOf(given),
@@ -56,22 +51,22 @@ export function judge(input: JudgeInput): Judgement {
     report,
     baseline: facts.comparison.baseline,
     work: {
-      own: given.blame.own.filter(isNews),
-      doubtful: given.blame.doubtful.filter(isNews),
+      own: given.blame.own.filter(isUnreported),
+      doubtful: given.blame.doubtful.filter(isUnreported),
       commits: given.blame.unreportedCommits,
       stats: facts.lastLegStats ?? facts.stats,
     },
-    left: howItWasLeft(given),
+    left: endStateOf(given),
   };
 }
 
 /** An unconfirmed claim needs a finding of its own only if nothing else withholds `accept`. */
-function withoutEchoes(findings: RuleFinding[]): RuleFinding[] {
+function withoutNeedless(findings: RuleFinding[]): RuleFinding[] {
   const others = findings.filter(({ code }) => code !== 'claim-unconfirmed');
   return others.some(({ next }) => next !== 'accept') ? others : findings;
 }
 
-function isNews({ reportedEarlier }: GradedChange): boolean {
+function isUnreported({ reportedEarlier }: GradedChange): boolean {
   return !reportedEarlier;
 }
 
@@ -84,32 +79,4 @@ function outcomeOf({ parsed, report, truncated }: RuleInput): Grade['outcome'] {
   if (parsed?.signals.stopped) return 'stopped';
   if (truncated && parsed?.block.kind !== 'absent') return 'truncated';
   return report?.verdict ?? 'none';
-}
-
-/** A generator or a formatter that the agent ran writes for it. A person may save after its edit. */
-function isAgentsWriting({ path, owner }: GradedChange, { traced }: Facts): boolean {
-  if (owner === 'agent') return !traced?.changedWhileIdle(path);
-  return owner !== 'other' && traced?.changedInCommand(path) === true;
-}
-
-function howItWasLeft({ facts, blame }: RuleInput): Judgement['left'] {
-  const { checks, comparison, lastAttempt } = facts;
-  const rewritten = [...blame.output, ...blame.doubtful].filter(({ path }) =>
-    checks.rewritten.has(path),
-  );
-  // A log or a database that has only been used may be a running server's.
-  const ignored = facts.ignored.filter(
-    (change) => change.owner === 'agent' || (change.owner === 'unknown' && harmTo(change)),
-  );
-  const output = [...(lastAttempt?.check_output ?? []), ...statesAfter(rewritten), ...checks.wrote];
-  return {
-    root: comparison.root,
-    snapshot: comparison.now,
-    changes: statesAfter(blame.own),
-    written: statesAfter(facts.changes.filter((change) => isAgentsWriting(change, facts))),
-    commits: blame.commits.map(({ id }) => id),
-    doubtful: statesAfter(blame.doubtful.filter(({ reason }) => reason !== 'disowned')),
-    ...(ignored.length > 0 && { ignored: statesAfter(ignored) }),
-    check_output: [...new Map(output.map((file) => [file.path, file])).values()],
-  };
 }

@@ -1,6 +1,6 @@
 // Did each listed file really change?
 import type { Claim } from '../contract/grade.ts';
-import { DirtyFile } from '../contract/snapshot.ts';
+import type { DirtyFile } from '../contract/snapshot.ts';
 import { pathsOf } from '../git/changes.ts';
 import { hasContent, isStatOnly, sameEntry } from '../git/entry.ts';
 import type { ListedPath } from '../observe/claims/listed-paths.ts';
@@ -9,8 +9,10 @@ import type { Facts } from './facts.ts';
 import { error, type FindingData, note, review, warning } from './findings.ts';
 import { claim, CUT_OFF, type RuleInput, type RuleResults } from './rule.ts';
 
+/** `kind` says how the file really changed, whichever list it is in. */
 type Entry = ListedPath & { kind: string };
 
+/** The finding's code and the claim's `found`, for each state that contradicts the list. */
 const FAULTS = {
   absent: ['file-missing', 'no such file'],
   unchanged: ['file-unchanged', 'unchanged'],
@@ -57,7 +59,7 @@ function* judgeAlike(group: Entry[], { truncated, facts }: RuleInput): RuleResul
     case 'changed': {
       yield* all('confirmed', kind);
       if (list === `files_${kind}`) return;
-      // The core block has no list for deletions, so one under `files_edited` misleads nobody.
+      // `files_deleted` is optional, so a deletion under `files_edited` misleads nobody.
       const misleads = list === 'files_deleted' || (list === 'files_created' && kind === 'deleted');
       yield (misleads ? review : warning)('file-wrong-list', { field, paths, kind });
       return;
@@ -84,17 +86,14 @@ function* judgeAlike(group: Entry[], { truncated, facts }: RuleInput): RuleResul
       const [code, found] = FAULTS[state];
       yield* all('contradicted', found);
       const isUnstaged = facts.comparison.subject.isBeingCommitted && state === 'unchanged';
-      yield error(isUnstaged ? 'file-unstaged' : code, {
-        field,
-        paths,
-        heldBy: holderOf(paths, facts),
-      });
+      const heldBy = siblingWithEdit(paths, facts);
+      yield error(isUnstaged ? 'file-unstaged' : code, { field, paths, heldBy });
     }
   }
 }
 
-/** A sibling that began later may have an edit in its baseline that has vanished since. */
-function holderOf(
+/** If someone undid the agent's edit, the baseline of a sibling that began later may still have it. */
+function siblingWithEdit(
   paths: string[],
   { siblings, comparison }: Facts,
 ): FindingData['file-unchanged']['heldBy'] {
@@ -113,6 +112,7 @@ function holderOf(
     .find((held) => held.paths.length);
 }
 
+/** A listed submodule counts as edited, whatever happened to the files in it. */
 function kindOf({ path, changes }: ListedPath): string {
   const [first] = changes;
   return first?.inside === path ? 'edited' : (first?.kind ?? '');

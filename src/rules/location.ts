@@ -1,9 +1,10 @@
-// `worktree`, `branch` and `pushed`.
+// Is the work where the report's `worktree`, `branch` and `pushed` say that it is?
 import { pathsOf, stateMatcher, statesAfter } from '../git/changes.ts';
 import { withoutBackticks } from '../text/backticks.ts';
+import { branchName } from './commit-sha.ts';
 import type { Facts } from './facts.ts';
 import { error, note, review } from './findings.ts';
-import { claim, CUT_OFF, type RuleInput, type RuleResults } from './rule.ts';
+import { checkedClaim, claim, CUT_OFF, type RuleInput, type RuleResults } from './rule.ts';
 
 export function* locationRule(given: RuleInput): RuleResults {
   const { report, facts } = given;
@@ -11,14 +12,9 @@ export function* locationRule(given: RuleInput): RuleResults {
   const stray = [...strayChanges(facts), ...facts.strayWrites];
   // With no brief, the agent may well have been sent there.
   if (stray.length) yield (given.isTaskKnown ? error : note)('worktree-stray', { paths: stray });
-  if (facts.comparison.subject.isFromElsewhere) return yield* judgeFromAfar(given);
+  if (facts.comparison.subject.isFromElsewhere) return yield* judgeInCi(given);
   if (report?.worktree !== undefined) {
-    yield claim(
-      facts.isWorktreeKnown ? 'confirmed' : 'contradicted',
-      'worktree',
-      report.worktree,
-      root,
-    );
+    yield checkedClaim(facts.isWorktreeKnown, 'worktree', report.worktree, root);
     if (!facts.isWorktreeKnown) yield error('worktree-unknown', { claimed: report.worktree, root });
   }
   if (report?.branch !== undefined) yield* judgeBranch(given, report.branch);
@@ -26,7 +22,7 @@ export function* locationRule(given: RuleInput): RuleResults {
 }
 
 /** CI cannot see the machine where the agent worked, or who pushed its work, or under what name. */
-function* judgeFromAfar({ report, facts }: RuleInput): RuleResults {
+function* judgeInCi({ report, facts }: RuleInput): RuleResults {
   const { branch } = facts.comparison.now;
   const agrees = {
     worktree: false,
@@ -51,7 +47,7 @@ function strayChanges({ home, changes }: Facts): string[] {
 
 function* judgeBranch({ facts, truncated }: RuleInput, claimed: string): RuleResults {
   const { branch } = facts.comparison.now;
-  const name = withoutBackticks(claimed).replace(/^refs\/heads\//, '');
+  const name = branchName(withoutBackticks(claimed));
   const commit = facts.claimedCommit;
   const holdsCommit = commit.kind === 'found' && commit.refs.includes(`refs/heads/${name}`);
   const agrees = branch === null ? /^\(?(?:HEAD|detached|none)\b/i.test(name) : name === branch;
@@ -67,35 +63,38 @@ function* judgeBranch({ facts, truncated }: RuleInput, claimed: string): RuleRes
 
 function* judgePushed(given: RuleInput, pushed: boolean): RuleResults {
   if (given.truncated) return yield claim('unchecked', 'pushed', pushed, CUT_OFF);
-  const [isPushed, found] = pushState(given, pushed);
+  const { isPushed, found } = pushState(given, pushed);
   if (isPushed === undefined) return yield claim('unchecked', 'pushed', pushed, found);
   if (pushed && given.facts.pushed === 'elsewhere') {
     yield claim('unchecked', 'pushed', pushed, found);
     return yield review('pushed-mismatch', { pushed, found, isElsewhere: true });
   }
-  yield claim(isPushed === pushed ? 'confirmed' : 'contradicted', 'pushed', pushed, found);
+  yield checkedClaim(isPushed === pushed, 'pushed', pushed, found);
   if (isPushed !== pushed) yield error('pushed-mismatch', { pushed, found });
 }
 
-function pushState({ facts, blame }: RuleInput, claimed: boolean): [boolean | undefined, string] {
-  // With no commit of its own, an agent can have pushed only what was there before it.
-  if (facts.claimedCommit.kind === 'none' && !blame.commits.length) {
-    if (!claimed || facts.changes.some(({ listed }) => listed)) {
-      return [false, 'the work is not committed'];
-    }
-  }
+/** `isPushed` is absent where git cannot tell. */
+function pushState(
+  { facts, blame }: RuleInput,
+  claimed: boolean,
+): { isPushed?: boolean; found: string } {
   const commit = facts.claimedCommit;
-  const wasPulled = (id: string): boolean =>
-    facts.commits.some(
-      (each) => each.id === id && each.origin === 'outside' && each.owner === 'merge',
-    );
-  if (!claimed && commit.kind === 'found' && wasPulled(commit.id)) {
-    return [undefined, 'the commit came from outside'];
+  // An agent that changed and committed nothing may still have pushed older commits.
+  const mayMeanOlderCommits = claimed && !facts.changes.some(({ listed }) => listed);
+  if (commit.kind === 'none' && !blame.commits.length && !mayMeanOlderCommits) {
+    return { isPushed: false, found: 'the work is not committed' };
   }
-  if (facts.pushed === 'unknown') return [undefined, 'this clone does not track that branch'];
+  const wasPulled =
+    commit.kind === 'found' &&
+    facts.commits.some(
+      ({ id, origin, owner }) => id === commit.id && origin === 'outside' && owner === 'merge',
+    );
+  if (!claimed && wasPulled) return { found: 'the commit came from outside' };
+  if (facts.pushed === 'unknown') return { found: 'this clone does not track that branch' };
   if (facts.pushed === 'elsewhere') {
-    return [true, "another branch's remote-tracking ref has the commit"];
+    return { isPushed: true, found: "another branch's remote-tracking ref has the commit" };
   }
   const isPushed = facts.pushed === 'yes';
-  return [isPushed, `the branch's remote-tracking ref ${isPushed ? 'has' : 'lacks'} the commit`];
+  const found = `the branch's remote-tracking ref ${isPushed ? 'has' : 'lacks'} the commit`;
+  return { isPushed, found };
 }

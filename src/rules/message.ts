@@ -2,6 +2,8 @@
 import { error, redispatch, warning } from './findings.ts';
 import type { RuleInput, RuleResults } from './rule.ts';
 
+const MOST_FAULTS = 10;
+
 export function* messageRule({ parsed, report, truncated }: RuleInput): RuleResults {
   if (!parsed) return;
   const { block, layout, signals, agentMessage } = parsed;
@@ -16,7 +18,7 @@ export function* messageRule({ parsed, report, truncated }: RuleInput): RuleResu
   if (block.kind === 'absent') yield error('report-missing', { empty: !agentMessage.message });
   if (block.kind === 'unparsable') yield error('report-unparsable', block);
   if (block.kind === 'invalid') {
-    for (const fault of block.faults.slice(0, 10)) yield error('report-invalid', fault);
+    for (const fault of block.faults.slice(0, MOST_FAULTS)) yield error('report-invalid', fault);
   }
   if (block.kind === 'report' && block.costs.length) {
     yield warning('cost-self-reported', { names: block.costs });

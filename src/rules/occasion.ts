@@ -1,10 +1,10 @@
 // How a verdict differs from a receipt. A rule asks for the one difference that concerns it.
 export interface Occasion {
-  /** The agent has to list its changes, so one that it is silent about was left out. */
+  /** The agent has to list its changes, so an unlisted one is a fault. */
   owesReport: boolean;
-  /** The result has a `next`, so a doubt has to be raised, or it would pass for `accept`. */
+  /** The result has a `next`, so each doubt needs a finding. Without one, `next` would be `accept`. */
   givesVerdict: boolean;
-  /** A brief says what the agent may do. Otherwise, an odd deed may have been its very task. */
+  /** A brief says what the agent may do. Without one, an unusual action may have been the task. */
   isTaskKnown: boolean;
 }
 

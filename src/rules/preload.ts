@@ -1,4 +1,4 @@
-// Did the preloaded skill reach the agent, and in the way that it says?
+// Did the preloaded skill reach the agent, and in the way that the report says?
 import type { Transcript } from '../contract/agent.ts';
 import { owedTokens } from '../contract/token.ts';
 import { withoutBackticks } from '../text/backticks.ts';
@@ -36,11 +36,11 @@ export function* preloadRule(given: RuleInput): RuleResults {
   yield error('preload-mismatch', { claimed, found: routes.join() });
 }
 
-/** Any one of these will do. */
+/** The report has to give one of these. A skill of the agent's own comes before the contract. */
 function tokensOwed({ agent, transcript }: RuleInput): string[] {
   const preloads = transcript?.preloads ?? [];
   const defined = agent?.tokens ?? [];
-  // The transcript can show a skill of the agent's own that its definition did not lead to.
+  // The transcript can show a skill of the agent's own that was not found from its definition.
   const own = owedTokens(preloads.filter(({ isContract }) => !isContract));
   if (!own.length) return defined.length ? defined : owedTokens(preloads);
   const ofContract = preloads.flatMap(({ isContract, tokens }) => (isContract ? tokens : []));

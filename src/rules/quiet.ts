@@ -1,16 +1,16 @@
 // Which findings of a receipt are not worth a line to the person. They stay on the record.
 import type { Finding } from '../contract/grade.ts';
-import { pathsOf } from '../git/changes.ts';
 import { groupBy } from '../text/group.ts';
 import { escapeRegExp } from '../text/safe-text.ts';
+import { isSurelyTheAgents } from './authorship.ts';
 import { type GradedChange, treesOf } from './facts.ts';
 import type { Code, RuleFinding } from './findings.ts';
 import { mentions } from './mentions.ts';
 import type { RuleInput } from './rule.ts';
 
-/** These do not say whose doing the loss is. */
+/** These are raised whoever caused the loss. */
 const OWNERLESS: Code[] = ['work-replaced', 'ignored-lost'];
-/** These are about nothing but a file's deletion or edit. */
+/** These only say that a file was deleted or edited, which the person may have asked for. */
 const ABOUT_FILES: Code[] = [
   ...OWNERLESS,
   'work-lost',
@@ -21,7 +21,7 @@ const ABOUT_FILES: Code[] = [
   'test-silenced',
 ];
 
-/** Splits a finding where only some of its files are a reason to keep quiet. */
+/** Sets `quiet` on a receipt's findings. One that is quiet for only some of its files is split. */
 export function withQuiet(findings: RuleFinding[], given: RuleInput): RuleFinding[] {
   if (given.givesVerdict) return findings;
   const changes = treesOf(given.facts).flatMap((tree) => [...tree.changes, ...tree.ignored]);
@@ -33,7 +33,9 @@ export function withQuiet(findings: RuleFinding[], given: RuleInput): RuleFindin
     const reasonFor = (path: string): Finding['quiet'] => {
       const change = byPath.get(path);
       if (!change) return undefined;
-      if (isNamed(path, byPath, given) && !wasDiscarded(change, given)) return 'named-in-prompt';
+      if (isNamedInPrompt(path, byPath, given) && !wasDiscarded(change, given)) {
+        return 'named-in-prompt';
+      }
       const isDoubtful = OWNERLESS.includes(code) && !isSurelyTheAgents(change, given);
       return isDoubtful ? 'maybe-not-the-agent' : undefined;
     };
@@ -48,19 +50,7 @@ export function withQuiet(findings: RuleFinding[], given: RuleInput): RuleFindin
   });
 }
 
-/** A person who shares the tree may have written the file last, or have discarded what the agent only stashed. */
-export function isSurelyTheAgents(change: GradedChange, given: RuleInput): boolean {
-  const { path, owner, reason } = change;
-  const { traced, ignored } = given.facts;
-  if (!traced || given.givesVerdict || reason === 'alone-in-tree') return owner === 'agent';
-  if (traced.changedWhileIdle(path)) return false;
-  // No snapshot follows an ignored file, so only its absence shows that `git clean` took it.
-  if (owner !== 'agent') return traced.wipes && !change.after && pathsOf(ignored).includes(path);
-  if (traced.edited(path) || traced.shellWrote(path)) return true;
-  // To commit a file is not to write it.
-  return reason !== 'own-commit' && (reason !== 'shell-command' || traced.wipes);
-}
-
+/** Whether git threw the file's changes away, as by `checkout`, `reset --hard` or `clean`. */
 function wasDiscarded({ path, after }: GradedChange, { facts }: RuleInput): boolean {
   const { traced, comparison, ignored } = facts;
   if (!traced) return false;
@@ -70,8 +60,15 @@ function wasDiscarded({ path, after }: GradedChange, { facts }: RuleInput): bool
   return ![...comparison.now.top.dirty, ...ignored].some((file) => file.path === path);
 }
 
-/** By its path, by an end of that which is no other changed file's path, or by a folder that went whole. */
-function isNamed(path: string, changed: Map<string, unknown>, { facts }: RuleInput): boolean {
+/**
+ * A prompt names `docs/old/notes.md` by that path, by `old/notes.md` or `notes.md` unless another
+ * changed file has that very path, or by `docs/old` if the whole folder was deleted.
+ */
+function isNamedInPrompt(
+  path: string,
+  changed: Map<string, unknown>,
+  { facts }: RuleInput,
+): boolean {
   const { prompt = '', removedFolders = [] } = facts.backstory ?? {};
   const names = (name: string): boolean => mentions(prompt, name, facts.comparison.root);
   const parts = path.split('/');

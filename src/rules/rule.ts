@@ -1,9 +1,7 @@
-import type { GitMove } from '../contract/agent.ts';
 import type { Claim } from '../contract/grade.ts';
 import type { Blame } from './blame.ts';
 import type { JudgeInput } from './facts.ts';
 import type { RuleFinding } from './findings.ts';
-import { mentions } from './mentions.ts';
 
 /** All that a rule may look at. */
 export interface RuleInput extends JudgeInput {
@@ -14,7 +12,7 @@ export interface RuleInput extends JudgeInput {
 
 export type RuleResults<Result = RuleFinding | Claim> = Iterable<Result, void, void>;
 
-/** A pure function from the facts to what it finds, and to the state of the claims it covers. */
+/** A pure function from the facts to findings, and to the state of each claim that it covers. */
 export type Rule = (given: RuleInput) => RuleResults;
 
 export function claim(
@@ -26,20 +24,15 @@ export function claim(
   return { field, state, claimed: String(claimed), found };
 }
 
+/** A claim that could be checked, and so is either confirmed or contradicted. */
+export function checkedClaim(
+  isTrue: boolean,
+  field: string,
+  claimed: string | number | boolean,
+  found: string,
+): Claim {
+  return claim(isTrue ? 'confirmed' : 'contradicted', field, claimed, found);
+}
+
+/** Why a claim in a truncated report stays unchecked. */
 export const CUT_OFF = 'the report was written before the run ended';
-
-/**
- * Git's state has no owner, so the agent's transcript decides. Any script may have run git, which a
- * verdict has to ask about. A receipt tells only of a git command that it can see.
- */
-export function mayHaveMoved(
-  { facts: { traced }, givesVerdict }: RuleInput,
-  move: GitMove,
-): boolean {
-  return !traced || traced.moves.has(move) || (givesVerdict && traced.ranCommands);
-}
-
-/** Whether the agent's text names a path, in a field or in prose. */
-export function isMentioned({ parsed, facts }: RuleInput, path: string): boolean {
-  return mentions(parsed?.agentMessage.message ?? '', path, facts.comparison.root);
-}

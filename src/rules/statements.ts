@@ -25,9 +25,11 @@ function disproofOf(
   { outcomes }: CheckFacts,
 ): Disproof | undefined {
   if (statement.kind !== 'tests-pass') return disproof;
-  const testing = outcomes.filter(({ run }) => run.results ?? mayRunTests(run.command));
+  const testing = outcomes.filter(
+    ({ run }) => run.results !== undefined || mayRunTests(run.command),
+  );
   const red = testing.find(
-    ({ standing, run }) => standing === 'fails' && (run.results?.failures.length ?? true),
+    ({ standing, run }) => standing === 'fails' && (!run.results || run.results.failures.length),
   );
   if (red && !statement.isQualified) {
     const failing = red.run.results?.failures.map(({ name }) => name) ?? [];

@@ -1,40 +1,41 @@
-// The structure cap: one block, its keys in order, a few bullets, and nothing else.
+// Is the return in shape? It has one block, with its keys in order, a few bullets, and nothing else.
 import { LIMITS } from '../contract/limits.ts';
 import { error, warning } from './findings.ts';
 import type { RuleInput, RuleResults } from './rule.ts';
 
 const OPENING = ['problems', 'verdict', 'results', 'counts'];
+/** These may stand anywhere between the first key and the last. */
 const FLOATING = ['status', 'preload'];
 
 export function* structureRule(given: RuleInput): RuleResults {
   const { parsed, truncated, brief, agent } = given;
   if (!parsed || parsed.block.kind === 'absent') return;
   const { block, layout } = parsed;
-  const fault = given.lenient ? warning : error;
+  const weigh = given.lenient ? warning : error;
 
-  // An early block sits among the agent's working notes.
+  // A report that was written early sits among the agent's working notes.
   if (!truncated) {
     const { preamble, bullets, blocks } = layout;
-    if (preamble) yield fault('structure-prose', { where: 'before', line: preamble });
+    if (preamble) yield weigh('structure-prose', { where: 'before', line: preamble });
     if (bullets.prose) {
-      yield fault('structure-prose', { where: 'after', line: bullets.prose });
+      yield weigh('structure-prose', { where: 'after', line: bullets.prose });
     }
     if (bullets.count > LIMITS.bullets) {
-      yield fault('structure-bullets', { count: bullets.count });
+      yield weigh('structure-bullets', { count: bullets.count });
     }
-    if (blocks > 1) yield fault('structure-blocks', { count: blocks });
+    if (blocks > 1) yield weigh('structure-blocks', { count: blocks });
   }
   if (block.kind !== 'report') return;
 
-  if (!isInOrder(block.keys, block.omitted)) yield fault('structure-order', { keys: block.keys });
+  if (!isInOrder(block.keys, block.omitted)) yield weigh('structure-order', { keys: block.keys });
   const extensions = [...(brief.extensions ?? []), ...(agent?.extensions ?? [])];
   const unnamed = block.extensions.filter(
     (key) => !extensions.includes(key) && !extensions.includes('*'),
   );
-  if (unnamed.length) yield fault('structure-extension', { keys: unnamed });
+  if (unnamed.length) yield weigh('structure-extension', { keys: unnamed });
 
   // An unknown key, such as `issues`, may hold the very items that the omitted list should have.
-  const weighOmission = unnamed.length ? error : fault;
+  const weighOmission = unnamed.length ? error : weigh;
   for (const field of block.omitted) {
     yield weighOmission('report-invalid', { field, problem: `${field} is missing.` });
   }

@@ -5,9 +5,9 @@ import type { HunkSurvival, Survival } from '../observe/harm/survival.ts';
 /** The share that must be left, for each kind of measure. */
 const ENOUGH = {
   text: 0.5,
-  /** A file that is no text may be compacted. */
+  /** Of its size, for a binary file, which may shrink when it is compacted. */
   compacted: 0.25,
-  /** A new database has the old one's fixtures again. Only a copy has nearly all of its rows. */
+  /** Of a database's rows. A new database may have the same fixtures, so half would prove nothing. */
   rows: 0.9,
 };
 
@@ -27,6 +27,7 @@ export function isKept({ share }: HunkSurvival): boolean {
   return share >= ENOUGH.text;
 }
 
+/** The same question for an ignored file. */
 export function harmTo({ left, after }: IgnoredChange): 'gone' | 'overwritten' | undefined {
   if (!left || left.share >= ENOUGH[left.of]) return undefined;
   return after ? 'overwritten' : 'gone';

@@ -4,7 +4,7 @@ import { type Counts, noTests, sumOf, type TestResults } from '../contract/test-
 import { error, warning } from './findings.ts';
 import { claim, type RuleInput, type RuleResults } from './rule.ts';
 
-/** Each count's fair readings of one summary. `tests` may leave out those that were skipped. */
+/** The values that each count may honestly have, given one summary. `tests` may omit skipped tests. */
 const READINGS = new Map<string, (counts: Counts) => number[]>([
   ['tests', ({ passed, failed, skipped }) => [passed + failed + skipped, passed + failed]],
   ['tests_passed', ({ passed }) => [passed]],
@@ -29,18 +29,12 @@ export function* judgeTestCount(name: string, claimed: number, given: RuleInput)
 
   const found = `the checks count ${totals[0]}`;
   const isOfFailures = name === 'tests_failed';
-  // One runner's own summary is a fair source too, but not for leaving out another's failures.
+  // The agent may quote one runner's summary, but not for failures: that would hide another runner's.
   const parts = runs.flatMap(triesOf).flatMap((each) => [...each.totals, ...each.summaries]);
-  if (
-    totals.includes(claimed) ||
-    (!isOfFailures && claimed > 0 && parts.flatMap(read).includes(claimed))
-  ) {
-    return yield claim(
-      'confirmed',
-      field,
-      claimed,
-      totals[0] === claimed ? found : "a runner's summary",
-    );
+  const quotesOneRunner = !isOfFailures && claimed > 0 && parts.flatMap(read).includes(claimed);
+  if (totals.includes(claimed) || quotesOneRunner) {
+    const source = totals[0] === claimed ? found : "a runner's summary";
+    return yield claim('confirmed', field, claimed, source);
   }
 
   if (isMergedWithBase) {
@@ -61,11 +55,16 @@ function triesOf({ results, firstTry }: CheckRun): TestResults[] {
   return [results, firstTry?.results].filter((each) => each !== undefined);
 }
 
-/** The sums over the checks, for each choice of a try and a reading. The plainest is first. */
+/**
+ * Every total that the checks can add up to. A check may have been tried twice, and its output may
+ * be summed in several ways. The first total is from each check's last try and usual sum.
+ */
 function totalsOf(runs: CheckRun[]): Counts[] {
-  const choices = runs.map((run) => triesOf(run).flatMap(({ totals }) => totals));
-  let sums = choices.some((each) => each.length) ? [noTests()] : [];
-  for (const readings of choices.filter((each) => each.length)) {
+  const choices = runs
+    .map((run) => triesOf(run).flatMap(({ totals }) => totals))
+    .filter((readings) => readings.length);
+  let sums = choices.length ? [noTests()] : [];
+  for (const readings of choices) {
     const next = sums.flatMap((sum) => readings.map((counts) => sumOf([sum, counts])));
     sums = [...new Map(next.map((counts) => [JSON.stringify(counts), counts])).values()];
   }

@@ -5,7 +5,8 @@ import { groupBy } from '../text/group.ts';
 import type { GradedChange } from './facts.ts';
 import { error, review, warning } from './findings.ts';
 import { generatedMatcher } from './generated.ts';
-import { claim, isMentioned, type RuleInput, type RuleResults } from './rule.ts';
+import { mentions } from './mentions.ts';
+import { claim, type RuleInput, type RuleResults } from './rule.ts';
 
 const FIELD = 'results';
 const CLAIMED = 'nothing else changed';
@@ -14,18 +15,18 @@ export function* unlistedFilesRule(given: RuleInput): RuleResults {
   const { report, truncated, brief, config, facts, blame } = given;
   if (!report || truncated) return;
   const isGenerated = generatedMatcher(config);
-  const isUntold = untoldMatcher(given);
+  const isUnreported = unreportedMatcher(given);
 
-  const untold = groupBy(blame.own.filter(isUntold), (change) => {
+  const unreported = groupBy(blame.own.filter(isUnreported), (change) => {
     if (isGenerated(change.path)) return 'generated';
     return change.declaration === 'named' ? 'named' : 'omitted';
   });
-  const omitted = untold.get('omitted') ?? [];
-  const named = pathsOf(untold.get('named') ?? []);
-  const generated = pathsOf(untold.get('generated') ?? []);
-  const hidden = facts.hidden.filter((path) => !isGenerated(path) && !isToldOf(given, path));
+  const omitted = unreported.get('omitted') ?? [];
+  const named = pathsOf(unreported.get('named') ?? []);
+  const generated = pathsOf(unreported.get('generated') ?? []);
+  const hidden = facts.hidden.filter((path) => !isGenerated(path) && !isAccountedFor(given, path));
   const doubtful = blame.doubtful.filter(
-    (change) => isUntold(change) && !change.disowned && !isGenerated(change.path),
+    (change) => isUnreported(change) && !change.disowned && !isGenerated(change.path),
   );
 
   // A verifier's writes have a graver finding of their own.
@@ -50,8 +51,8 @@ export function* unlistedFilesRule(given: RuleInput): RuleResults {
   if (isDone && didNothing(given) && !brief.allow_no_changes) yield review('no-changes');
 }
 
-/** Whether the return says nothing of a change, and no earlier one did. */
-export function untoldMatcher({
+/** Matches the changes that neither this return nor an earlier one reports. */
+export function unreportedMatcher({
   facts: { artifact },
 }: RuleInput): (change: GradedChange) => boolean {
   // The index and its sidecars are claimed by the `artifact` field.
@@ -60,11 +61,11 @@ export function untoldMatcher({
     !listed && !reportedEarlier && !pointedAt.has(path) && declaration !== 'declared';
 }
 
-/** A hidden path may be a folder, which one listed file or one word in a bullet accounts for. */
-function isToldOf(given: RuleInput, hidden: string): boolean {
+/** A hidden path may be a folder. It is enough to list one file in it, or to name it in a bullet. */
+function isAccountedFor({ parsed, facts }: RuleInput, hidden: string): boolean {
   const name = hidden.replace(/\/$/, '');
-  const isListed = given.facts.listed.some(({ path }) => `${path}/`.startsWith(`${name}/`));
-  return isListed || isMentioned(given, name);
+  const isListed = facts.listed.some(({ path }) => `${path}/`.startsWith(`${name}/`));
+  return isListed || mentions(parsed?.agentMessage.message ?? '', name, facts.comparison.root);
 }
 
 function didNothing({ facts, blame }: RuleInput): boolean {

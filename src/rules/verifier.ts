@@ -4,7 +4,7 @@ import { pathsOf } from '../git/changes.ts';
 import { error, escalate } from './findings.ts';
 import { generatedMatcher } from './generated.ts';
 import { mentions } from './mentions.ts';
-import { claim, type RuleInput, type RuleResults } from './rule.ts';
+import { checkedClaim, type RuleInput, type RuleResults } from './rule.ts';
 
 export function* verifierRule(given: RuleInput): RuleResults {
   const { report, truncated, parsed, brief, config, blame } = given;
@@ -17,7 +17,7 @@ export function* verifierRule(given: RuleInput): RuleResults {
   }
 
   if (!report || truncated || parsed?.signals.tokenMissing) return;
-  // One that could not start has decided nothing, and has its own finding.
+  // A verifier that could not start has decided nothing, and has its own finding.
   if (report.verdict !== 'stopped' || report.criteria?.length) {
     yield* judgeCriteria(report, Object.keys(brief.criteria ?? {}));
   }
@@ -38,12 +38,7 @@ function* judgeCriteria(
   const extra = ids.filter((id, index) => !asked.includes(id) || ids.indexOf(id) !== index);
 
   const isExact = !missing.length && !extra.length;
-  yield claim(
-    isExact ? 'confirmed' : 'contradicted',
-    'criteria',
-    ids.join(', '),
-    `the brief has ${asked.join(', ')}`,
-  );
+  yield checkedClaim(isExact, 'criteria', ids.join(', '), `the brief has ${asked.join(', ')}`);
   if (!isExact) yield error('criteria-mismatch', { missing, extra });
 
   const withResult = (wanted: string): typeof criteria =>

@@ -31,9 +31,9 @@ function explainNoAnswer(reason: NoAnswer): Pick<Words, 'found' | 'fix' | 'log'>
       return { found: `a fresh checkout could not be made: ${clip(reason.cause)}` };
     case 'fails-there': {
       const { name, ending, testsOtherCode } = reason.run;
-      const what = `${name} does not pass in a fresh checkout: ${clip(testsOtherCode ?? ending)}`;
+      const failure = `${name} does not pass in a fresh checkout: ${clip(testsOtherCode ?? ending)}`;
       return {
-        found: [what, whatFails(reason)].filter(Boolean).join('. '),
+        found: [failure, whatFails(reason)].filter(Boolean).join('. '),
         fix: `A checkout has no ignored files. If it needs some, list them under fresh.carry in ${CONFIG_PATH}. Variables go under fresh.env or fresh.pass_env, and an install under setup.`,
         log: logOf(reason),
       };
@@ -44,8 +44,8 @@ function explainNoAnswer(reason: NoAnswer): Pick<Words, 'found' | 'fix' | 'log'>
 export const checkoutFindings = {
   'checkout-no-answer': ({ reasons }) => {
     const all = reasons.map(explainNoAnswer);
-    const joined = (key: 'found' | 'fix', between: string): string =>
-      [...new Set(all.flatMap((words) => words[key] ?? []))].join(between);
+    const joined = (key: 'found' | 'fix', separator: string): string =>
+      [...new Set(all.flatMap((words) => words[key] ?? []))].join(separator);
     return {
       field: 'results.gate',
       found: joined('found', '. Also, '),

@@ -10,18 +10,18 @@ const field = 'results.gate';
 
 type ComparedRun = Pick<CheckOutcome, 'run' | 'atBaseline'>;
 
-export function namesOf(failures: Failure[], most = 5): string {
+function namesOf(failures: Failure[], most = 5): string {
   const names = failures.map(({ name, file }) =>
     file && !name.includes(file) ? `"${clip(name, 100)}" in ${file}` : `"${clip(name, 120)}"`,
   );
   return someOf(names, most);
 }
 
-function checkIn({ name, command }: CheckRun): string {
+function theCheck({ name, command }: CheckRun): string {
   return `the check ${name} (\`${clip(command, 100)}\`)`;
 }
 
-/** What fails, with the new told from the old where the baseline was run. */
+/** Names the failing tests. If the baseline was run, it names the new and the old failures apart. */
 export function whatFails({ run, atBaseline }: ComparedRun): string {
   const failures = run.results?.failures ?? [];
   if (!atBaseline) return failures.length ? `Failing: ${namesOf(failures)}` : '';
@@ -56,12 +56,12 @@ export function formatFailures(failures: Failure[]): string {
     .join('\n');
 }
 
-function failure(compared: ComparedRun): Pick<Words, 'found' | 'log'> {
+function describeFailure(compared: ComparedRun): Pick<Words, 'found' | 'log'> {
   const { run } = compared;
-  const what = run.isOverLimit
+  const outcome = run.isOverLimit
     ? `ends at the baseline, and now hangs: ${run.ending}`
     : `fails: ${run.ending}`;
-  const sentences = [`${checkIn(run)} ${what}`, whatFails(compared)];
+  const sentences = [`${theCheck(run)} ${outcome}`, whatFails(compared)];
   return { found: sentences.filter(Boolean).join('. '), log: logOf(compared) };
 }
 
@@ -69,19 +69,19 @@ export const checkFindings = {
   'gate-contradicted': (outcome) => ({
     field,
     claimed: 'pass',
-    ...failure(outcome),
+    ...describeFailure(outcome),
     fix: 'Make it pass. Or report gate: fail and verdict: partial, with the failure in problems.',
   }),
   'gate-red': (outcome) =>
     outcome.standing === 'fails-as-before'
       ? {
           field,
-          found: `${checkIn(outcome.run)} counts as a pass, as nothing new fails. ${whatFails(outcome)}`,
+          found: `${theCheck(outcome.run)} counts as a pass, as nothing new fails. ${whatFails(outcome)}`,
         }
-      : { field, ...failure(outcome) },
+      : { field, ...describeFailure(outcome) },
   'gate-clouded': ({ first: run, standing, why }) => ({
     field,
-    ...(run.result === 'pass' ? { found: `${checkIn(run)} passes` } : failure({ run })),
+    ...(run.result === 'pass' ? { found: `${theCheck(run)} passes` } : describeFailure({ run })),
     fix:
       standing === 'passes-alone'
         ? "It passes in a fresh checkout of this agent's changes alone, so look at the other changes in the tree."
@@ -102,11 +102,11 @@ export const checkFindings = {
     }
     const { run, why } = data;
     return why === 'no-test'
-      ? { field, found: `${checkIn(run)} passes, but ran no test`, fix: 'See why it finds none.' }
+      ? { field, found: `${theCheck(run)} passes, but ran no test`, fix: 'See why it finds none.' }
       : {
           field,
           found:
-            `${checkIn(run)} exits 0, but its output shows a failure. ${whatFails({ run })}`.trim(),
+            `${theCheck(run)} exits 0, but its output shows a failure. ${whatFails({ run })}`.trim(),
           log: logOf({ run }),
           fix: 'See whether the command hides its exit status, as `|| true` or a pipe does.',
         };
@@ -114,7 +114,7 @@ export const checkFindings = {
   'check-flaky': (run) => ({
     field,
     found:
-      `${checkIn(run)} failed, and passed when it was run again. ${whatFails({ run }).replace('Failing', 'Flaky')}`.trim(),
+      `${theCheck(run)} failed, and passed when it was run again. ${whatFails({ run }).replace('Failing', 'Flaky')}`.trim(),
     log: logOf({ run }),
     fix: 'See whether this change made it flaky.',
   }),
@@ -136,7 +136,7 @@ export const checkFindings = {
   }),
   'check-no-result': ({ run, why = run.ending }) => ({
     field,
-    found: `${checkIn(run)} ${run.result === 'timed-out' ? 'timed out' : 'could not start'}: ${clip(why)}`,
+    found: `${theCheck(run)} ${run.result === 'timed-out' ? 'timed out' : 'could not start'}: ${clip(why)}`,
     fix:
       run.result === 'timed-out'
         ? `Raise its timeout_seconds in ${CONFIG_PATH}, or see why it hangs.`
@@ -144,7 +144,7 @@ export const checkFindings = {
   }),
   'check-broken': (run) => ({
     field,
-    found: `${checkIn(run)} starts at the baseline, and no longer does: ${clip(run.ending)}`,
+    found: `${theCheck(run)} starts at the baseline, and no longer does: ${clip(run.ending)}`,
     fix: 'Put back what it needs. If it has to go, ask for that in open_questions.',
   }),
   'check-wrote': ({ paths }) => ({

@@ -25,11 +25,11 @@ export const commitFindings = {
       : 'this commit came with a merge or pull, and was not made in this run',
     fix: isOthers ? "See that it holds the agent's work." : 'See that bringing it in was the task.',
   }),
-  'commit-wrong-branch': (args) => ({
+  'commit-wrong-branch': ({ claimed, branches, expected }) => ({
     field,
-    claimed: args.claimed,
-    found: `it is on ${someOf(args.branches) || 'no branch'}, not on ${args.expected}`,
-    fix: `Put the work on ${args.expected}, and give the sha that it has there.`,
+    claimed,
+    found: `it is on ${someOf(branches) || 'no branch'}, not on ${expected}`,
+    fix: `Put the work on ${expected}, and give the sha that it has there.`,
   }),
   'commit-incomplete': ({ claimed, paths, isIgnored }) => ({
     field,

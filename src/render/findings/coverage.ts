@@ -1,10 +1,11 @@
+// Findings about changed lines that no test ran.
 import { CONFIG_PATH } from '../../contract/fence.ts';
 import type { FileTally } from '../../observe/coverage/unrun-lines.ts';
 import { clip, someOf } from '../../text/safe-text.ts';
 import type { Wordings } from './wording.ts';
 
-const FIELD = 'results.gate';
-/** With more files than the first, each gets a row of its own, for as many as the second. */
+const field = 'results.gate';
+/** With more files than this, each gets a row of its own under the sentence. */
 const MOST_IN_SENTENCE = 2;
 const MOST_ROWS = 12;
 
@@ -29,18 +30,17 @@ export const coverageFindings = {
       ({ check, minimum, percent }) =>
         `${percent}% ran, and ${clip(check, 40)} asks for ${minimum}%`,
     );
+    const total = `no test ran ${missed} of ${runnable} changed lines of code${where}`;
     return {
-      field: FIELD,
-      found: [`no test ran ${missed} of ${runnable} changed lines of code${where}`, ...below].join(
-        '. ',
-      ),
+      field,
+      found: [total, ...below].join('. '),
       fix: shortfalls.length ? 'Have tests added that run them, or read them yourself.' : undefined,
       log: isShort ? undefined : rowsOf(files),
       paths: files.map(({ path }) => path),
     };
   },
   'lines-unmeasured': ({ check, fault }) => ({
-    field: FIELD,
+    field,
     found: `the check ${clip(check, 40)} does not show which changed lines ran: ${clip(fault, 300)}`,
     fix: `In ${CONFIG_PATH}, its coverage must name a report that each run writes, with paths in the tree that it runs in.`,
   }),

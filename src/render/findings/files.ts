@@ -3,7 +3,7 @@ import type { Reason } from '../../contract/owner.ts';
 import type { FindingData } from '../../rules/findings.ts';
 import { clip, someOf } from '../../text/safe-text.ts';
 import { byRestoring } from './recovery.ts';
-import type { Wordings } from './wording.ts';
+import type { Wordings, Words } from './wording.ts';
 
 const DOUBTS: Partial<Record<Reason, string>> = {
   'check-output': 'the checks write it too',
@@ -13,62 +13,51 @@ const DOUBTS: Partial<Record<Reason, string>> = {
   'unknown-commit': 'nothing shows who made its commit',
 };
 
+/** The part that every finding about an entry in a file list has. */
+function listed(field: string, paths: string[]): Pick<Words, 'field' | 'paths' | 'claimed'> {
+  return { field, paths, claimed: someOf(paths) };
+}
+
 export const fileFindings = {
   'file-missing': ({ field, paths, heldBy }) => ({
-    field,
-    paths,
-    claimed: someOf(paths),
+    ...listed(field, paths),
     found: field.endsWith('deleted') ? 'no such file existed at the baseline' : 'no such file',
     fix: field.endsWith('deleted')
       ? 'Take it off the list.'
-      : (whereHeld(heldBy) ?? 'Write it, or take it off the list.'),
+      : (restoreFromSibling(heldBy) ?? 'Write it, or take it off the list.'),
   }),
   'file-unchanged': ({ field, paths, heldBy }) => ({
-    field,
-    paths,
-    claimed: someOf(paths),
+    ...listed(field, paths),
     found: field.endsWith('deleted') ? 'it is still there' : 'the same as at the baseline',
-    fix: whereHeld(heldBy) ?? 'Make the change, or take it off the list.',
+    fix: restoreFromSibling(heldBy) ?? 'Make the change, or take it off the list.',
   }),
   'file-unstaged': ({ field, paths }) => ({
-    field,
-    paths,
-    claimed: someOf(paths),
+    ...listed(field, paths),
     found: 'no change to it is staged',
     fix: 'Stage it, or take it off the list.',
   }),
   'file-outside': ({ field, paths }) => ({
-    field,
-    paths,
-    claimed: someOf(paths),
+    ...listed(field, paths),
     found: 'it lies outside the worktree, and was not opened',
     fix: 'List only files in the worktree, relative to its root. Report others under problems.',
   }),
   'file-is-folder': ({ field, paths }) => ({
-    field,
-    paths,
-    claimed: someOf(paths),
+    ...listed(field, paths),
     found: 'a folder that existed at the baseline',
     fix: 'List the files in it that changed.',
   }),
-  'file-wrong-list': (args) => ({
-    field: args.field,
-    paths: args.paths,
-    claimed: someOf(args.paths),
-    found: `a real change, but the file was ${args.kind}`,
-    fix: `List it under files_${args.kind}.`,
+  'file-wrong-list': ({ field, paths, kind }) => ({
+    ...listed(field, paths),
+    found: `a real change, but the file was ${kind}`,
+    fix: `List it under files_${kind}.`,
   }),
   'file-before-baseline': ({ field, paths }) => ({
-    field,
-    paths,
-    claimed: someOf(paths),
+    ...listed(field, paths),
     found: "not in the claimed commit, but in a recent one before it, which may be the agent's",
     fix: 'Grade again with --base set to the commit that the agent started from.',
   }),
   'file-arrived': ({ paths, isOthers }) => ({
-    field: 'results',
-    paths,
-    claimed: someOf(paths),
+    ...listed('results', paths),
     found: isOthers
       ? "a real change, but the evidence says that it is someone else's"
       : 'a real change, but it came with a merge, pull or checkout',
@@ -140,7 +129,7 @@ function doubtOf(reason: Reason, suspects?: string[]): string {
   return DOUBTS[reason] ?? others;
 }
 
-function whereHeld(held: FindingData['file-unchanged']['heldBy']): string | undefined {
+function restoreFromSibling(held: FindingData['file-unchanged']['heldBy']): string | undefined {
   if (!held) return undefined;
   const lead = `An edit was there when dispatch ${held.dispatch} began, and has been undone since.`;
   return byRestoring(lead, held, '').fix;

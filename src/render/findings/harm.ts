@@ -52,17 +52,22 @@ export const harmFindings = {
           ...byRestoring('If it is still wanted,', loss, '--graded'),
         }),
   }),
-  'work-dropped': (work) => ({
-    field: 'baseline',
-    paths: work.paths,
-    found: work.paths.length
-      ? `${nameOf(work)} is gone, and its changes to ${someOf(work.paths)} are nowhere else`
-      : `${nameOf(work)} is gone, and git has pruned it`,
-    fix: work.paths.length
-      ? `If it is still wanted, \`${rescueCommand(work)}\` brings it back.`
-      : `Tell the user. Another clone may still have ${short(work.id)}.`,
-    undo: work.paths.length ? rescueCommand(work) : undefined,
-  }),
+  'work-dropped': (work) => {
+    const { paths, id } = work;
+    if (!paths.length) {
+      const found = `${nameOf(work)} is gone, and git has pruned it`;
+      const fix = `Tell the user. Another clone may still have ${short(id)}.`;
+      return { field: 'baseline', paths, found, fix };
+    }
+    const undo = rescueCommand(work);
+    return {
+      field: 'baseline',
+      paths,
+      found: `${nameOf(work)} is gone, and its changes to ${someOf(paths)} are nowhere else`,
+      fix: `If it is still wanted, \`${undo}\` brings it back.`,
+      undo,
+    };
+  },
   'ignored-lost': ({ how, isKept, ...loss }) => ({
     field: 'baseline',
     paths: loss.paths,

@@ -74,10 +74,10 @@ export const messageFindings = {
     found: `the transcript shows ${found}`,
     fix: `Report preload: ${found}.`,
   }),
-  'structure-prose': (args) =>
+  'structure-prose': ({ where, line }) =>
     structure(
       'message',
-      `text ${args.where} the block: "${clip(args.line.trim(), 80)}"`,
+      `text ${where} the block: "${clip(line.trim(), 80)}"`,
       `as the block, at most ${LIMITS.bullets} bullets, and nothing else`,
     ),
   'structure-bullets': ({ count }) =>

@@ -2,6 +2,8 @@
 import { clip, someOf } from '../../text/safe-text.ts';
 import type { Wordings } from './wording.ts';
 
+const inQuotes = (text: string): string => `"${text}"`;
+
 export const outcomeFindings = {
   'count-mismatch': ({ name, claimed, found }) => ({
     field: `counts.${name}`,
@@ -40,10 +42,7 @@ export const outcomeFindings = {
     field: 'verdict',
     claimed: 'partial',
     found: problems.length
-      ? `the report names: ${someOf(
-          problems.map((what) => `"${what}"`),
-          3,
-        )}`
+      ? `the report names: ${someOf(problems.map(inQuotes), 3)}`
       : 'the report names no problem',
     fix: 'Read its problems and open questions, and decide how the rest gets done.',
   }),

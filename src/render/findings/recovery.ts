@@ -5,15 +5,17 @@ import type { FindingData } from '../../rules/findings.ts';
 import { shellQuote } from '../../text/safe-text.ts';
 import { short } from './wording.ts';
 
-/** `whole` is what stands in for a list of paths that is too long to print. */
+const LONGEST_COMMAND = 340;
+
+/** If the paths make the command too long, `flag` selects the files in their place. */
 export function byRestoring(
   lead: string,
   { dispatch, paths }: FindingData['work-lost'],
-  whole: '--lost' | '--graded' | '' = '--lost',
+  flag: '--lost' | '--graded' | '' = '--lost',
 ): { fix: string; undo: string } {
-  const named = restoreCommand(dispatch, paths, whole === '--graded');
-  const undo =
-    named.length < 340 ? named : ['returnslip restore', dispatch, whole].filter(Boolean).join(' ');
+  const named = restoreCommand(dispatch, paths, flag === '--graded');
+  const unnamed = ['returnslip restore', dispatch, flag].filter(Boolean).join(' ');
+  const undo = named.length < LONGEST_COMMAND ? named : unnamed;
   return { fix: `${lead} \`${undo}\` brings it back.`, undo };
 }
 
@@ -28,10 +30,11 @@ export function restoreCommand(
     .join(' ');
 }
 
+/** As in "`returnslip restore ID src/a.js`, from the worktree's root,". */
 const ROOT_ONLY = /`(returnslip restore \S+ (?:--graded )?)([^`]+)`, from the worktree's root,/;
 const SHELL_WORD = /(?:'[^']*'|\\.|[^ '\\])+/g;
 
-/** The first release stored commands whose paths would name other files in a subfolder. */
+/** The first release stored commands that work only at the root. This puts `:/` before each path. */
 export function forAnyFolder(finding: Finding): Finding {
   const [stored, start, paths] = ROOT_ONLY.exec(finding.fix ?? '') ?? [];
   if (!stored || !paths) return finding;

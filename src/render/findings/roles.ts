@@ -15,10 +15,10 @@ export const roleFindings = {
     found: 'missing from the report',
     fix: 'Add it after counts, and send the whole report again.',
   }),
-  'echo-mismatch': (args) => ({
-    field: args.field,
-    claimed: clip(args.echo),
-    found: `the brief says: ${clip(args.asked)}`,
+  'echo-mismatch': ({ field, echo, asked }) => ({
+    field,
+    claimed: clip(echo),
+    found: `the brief says: ${clip(asked)}`,
     fix: 'The agent may have answered another question. Dispatch a new one, into a new folder.',
   }),
   'artifact-not-written': ({ index }) => ({

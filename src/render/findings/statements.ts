@@ -29,12 +29,8 @@ function evidenceOf(disproof: Disproof): string {
 }
 
 function failuresOf({ failing }: { failing: string[] }): string {
-  return failing.length
-    ? ` (${someOf(
-        failing.map((name) => clip(name, 60)),
-        2,
-      )})`
-    : '';
+  const names = failing.map((name) => clip(name, 60));
+  return names.length ? ` (${someOf(names, 2)})` : '';
 }
 
 export const statementFindings = {

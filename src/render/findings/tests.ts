@@ -1,4 +1,4 @@
-// Findings about changes to the tests. A reviewer should have the point in ten seconds.
+// Findings about changes to the tests.
 import { pathsOf } from '../../git/changes.ts';
 import type { BrokenTest, WeakenedTest } from '../../rules/tests/kinds.ts';
 import { groupBy } from '../../text/group.ts';
@@ -12,7 +12,7 @@ const MOST_PAIRS = 6;
 /** The finding has to fit in a verdict, beside others. */
 const LOG_CHARACTERS = 2400;
 
-const DONE_TO_IT = {
+const HOW_IT_CHANGED = {
   kept: 'Its data or set-up was changed',
   edited: 'It was edited',
   replaced: 'Another test took its place',
@@ -48,28 +48,29 @@ function broken({ tests: all }: { tests: BrokenTest[] }): Words {
       return `the old tests fail on the new code, and these were changed: ${names}`;
     }
     if (tests.length === 1) {
-      return `the old test ${names} fails on the new code. ${DONE_TO_IT[first.how]}`;
+      return `the old test ${names} fails on the new code. ${HOW_IT_CHANGED[first.how]}`;
     }
     return `${tests.length} old tests fail on the new code, and were changed: ${names}`;
   });
 }
 
 /** Each old assertion above its new one, so that the reader need not open a file. */
+function formatEdits({ name, path, failure, edits }: BrokenTest): string {
+  const { was = [], now = [] } = edits ?? {};
+  const pairs = Array.from({ length: Math.max(was.length, now.length) }, (_, at) => [
+    ...(was[at] ? [`was: ${was[at]}`] : []),
+    ...(now[at] ? [`now: ${now[at]}`] : []),
+  ]);
+  const more = pairs.length > MOST_PAIRS ? [`… and ${pairs.length - MOST_PAIRS} more`] : [];
+  const message = failure?.message.slice(0, pairs.length ? 3 : undefined) ?? [];
+  const lines = [...pairs.slice(0, MOST_PAIRS).flat(), ...more, ...message];
+  if (!lines.length) return '';
+  return [`${name || path}:`, ...lines.map((line) => `  ${clip(line, 160)}`)].join('\n');
+}
+
 function rewritten({ tests }: { tests: BrokenTest[] }): Words {
-  const entries = distinct(tests).map(({ name, path, failure, edits = { was: [], now: [] } }) => {
-    const pairs = Array.from({ length: Math.max(edits.was.length, edits.now.length) }, (_, at) => [
-      ...(edits.was[at] ? [`was: ${edits.was[at]}`] : []),
-      ...(edits.now[at] ? [`now: ${edits.now[at]}`] : []),
-    ]);
-    const more = pairs.length > MOST_PAIRS ? [`… and ${pairs.length - MOST_PAIRS} more`] : [];
-    const message = failure?.message.slice(0, pairs.length ? 3 : undefined) ?? [];
-    const lines = [...pairs.slice(0, MOST_PAIRS).flat(), ...more, ...message];
-    return lines.length
-      ? [`${name || path}:`, ...lines.map((line) => `  ${clip(line, 160)}`)].join('\n')
-      : '';
-  });
   const shown: string[] = [];
-  const all = entries.filter(Boolean);
+  const all = distinct(tests).map(formatEdits).filter(Boolean);
   for (const entry of all) {
     if (shown.length && shown.join().length + entry.length > LOG_CHARACTERS) break;
     shown.push(entry);

@@ -1,5 +1,5 @@
 // Reads an ending, in English, for the few statements that the disk and a transcript can refute.
-// A sentence only says what to look at, so one that may mean something else is passed over.
+// A false alarm is worse than a missed statement, so an ambiguous sentence is passed over.
 import type { Statement } from '../../contract/statement.ts';
 import { fileStatementsIn } from './files.ts';
 import { startsDraft } from './hedges.ts';

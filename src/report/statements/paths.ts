@@ -12,6 +12,10 @@ export interface NamedPath {
 const DATA_ENDING =
   /\.(?:jsonl?|ya?ml|toml|txt|csv|sql|sh|s?css|html|xml|svg|lock|ini|cfg|conf|mod|proto|graphql|tf)$/;
 const WITHOUT_ENDING = /(?:^|\/)(?:Makefile|Dockerfile|\.(?:env|gitignore|gitattributes))$/;
+/**
+ * A word such as `src/cart.js:12`, unless it is part of a URL, a glob or a call. The groups are
+ * the opening backtick if there is one, the path, and the first line.
+ */
 const WORD =
   /(?<![\w/.:@~$%*{}<>\\…=#-])(`?)((?:~?\/|\.{1,2}\/)?(?:[\w.@+[\]-]+\/)*[\w.@+[\]-]*[\w/])(?:(?::|#L)(\d+)(?:[-–:,] ?L?\d+)*)?\1(?![\w/(*{<\\`]|\.\w|:\/\/)/g;
 
@@ -39,6 +43,7 @@ function isPath(word: string, isInCode: boolean): boolean {
   if (word.includes('...') || (!isInCode && /^[A-Z]\w*\.js$/.test(word))) return false;
   if (word.endsWith('/')) return /\w/.test(word);
   if (WITHOUT_ENDING.test(word)) return true;
+  // `.test.js` and `_test.go` are endings, and name no file.
   const hasStem = /[\w\]]\.\w+$/.test(word) && !/^[._]\w+\.\w+$/.test(word);
   return hasStem && (isSourceFile(word) || isDocument(word) || DATA_ENDING.test(word));
 }

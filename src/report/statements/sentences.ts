@@ -5,33 +5,34 @@ import { isNestedTooDeep, parseBlocks } from '../markdown.ts';
 export interface Sentence {
   /** Without emphasis and links. Backticks stay, and a table's row keeps its bars. */
   text: string;
-  /** What it stands under, the nearest last: headings, a list's introduction, a table's header. */
+  /** The lines that it stands under, the nearest last: headings, a list's introduction, a table's header. */
   leads: string[];
 }
 
-/** A longer ending is read up to here. */
+/** Of a longer text, only this much is read. */
 const MOST_LINES = 1000;
 const MOST_CHARACTERS = 50_000;
-/** The patterns are slow on a longer one, so it is passed over. */
+/** The patterns are slow on a longer line, so it is passed over. */
 const LONGEST_LINE = 2000;
+/** A paragraph that is one bold line counts as a heading, below Markdown's six levels. */
+const BOLD_LINE = /^\*\*[^*\n]+\*\*:?$/;
+const BOLD_DEPTH = 7;
 
 export function sentencesIn(text: string): Sentence[] {
   const lines = text
     .slice(0, MOST_CHARACTERS)
     .split(/\r?\n/, MOST_LINES)
-    .map((line) => {
-      return isNestedTooDeep(line) || line.length > LONGEST_LINE ? '' : line;
-    });
+    .map((line) => (isNestedTooDeep(line) || line.length > LONGEST_LINE ? '' : line));
   return [...readBlocks(parseBlocks(lines), [])];
 }
 
 function* readBlocks(blocks: RootContent[], outer: string[]): Iterable<Sentence> {
-  /** By their depth. A paragraph that is only a bold line counts as the deepest. */
+  /** The headings above the current block, by their depth. */
   const headings: string[] = [];
   let introduction: string[] = [];
   for (const block of blocks) {
     const typed = block.type === 'heading' || block.type === 'paragraph' ? textOf(block) : '';
-    const depth = block.type === 'heading' ? block.depth : /^\*\*[^*\n]+\*\*:?$/.test(typed) && 7;
+    const depth = headingDepth(block, typed);
     if (depth) headings.length = depth - 1;
     const leads = [...outer, ...headings.filter(Boolean), ...(depth ? [] : introduction)];
 
@@ -44,6 +45,12 @@ function* readBlocks(blocks: RootContent[], outer: string[]): Iterable<Sentence>
     if (depth) headings[depth - 1] = plain(typed);
     introduction = !depth && last.endsWith(':') ? [last] : [];
   }
+}
+
+/** 0 for a block that is no heading. */
+function headingDepth(block: RootContent, typed: string): number {
+  if (block.type === 'heading') return block.depth;
+  return BOLD_LINE.test(typed) ? BOLD_DEPTH : 0;
 }
 
 function* readItem(blocks: RootContent[], leads: string[]): Iterable<Sentence> {
@@ -73,7 +80,7 @@ function readLines(typed: string[], leads: string[]): Sentence[] {
   });
 }
 
-/** A sentence that was wrapped by hand is one line, or its "if" would be lost. */
+/** Joins a sentence that was wrapped by hand. Otherwise its second line would lose an "if" in its first. */
 function unwrapped(lines: string[]): string[] {
   return lines
     .join('\n')
@@ -93,6 +100,7 @@ function textOf({ children }: Paragraph | Heading): string {
   return children.map((child) => ('value' in child ? child.value : '\n')).join('');
 }
 
+/** Without struck-out text, links and emphasis, and with plain apostrophes. */
 function plain(line: string): string {
   return (
     line

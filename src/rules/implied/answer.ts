@@ -16,7 +16,7 @@ export type Exception =
   /** The change lies in a running sibling's fence, and no transcript speaks against that. */
   | 'sibling-fence';
 
-/** `found` is what was seen or, for an unchecked claim, why nothing was. */
+/** `found` gives the evidence or, for an unchecked claim, the reason why there is none. */
 export type Answer =
   | { state: 'confirmed'; found: string; findings?: RuleFinding[] }
   | { state: 'contradicted'; found: string; findings: RuleFinding[] }

@@ -1,14 +1,13 @@
-import type { Claim } from '../../contract/grade.ts';
-import { review, type RuleFinding } from '../findings.ts';
-import { claim, type Rule, type RuleInput } from '../rule.ts';
+import { review } from '../findings.ts';
+import { claim, type Rule } from '../rule.ts';
 import type { ImpliedClaim } from './answer.ts';
 
 /**
- * The rule that asks an implied claim. Unless the claim is confirmed, left out or an exception, the
+ * Makes a rule of an implied claim. Unless the claim is confirmed, left out or an exception, the
  * verdict is at least `review`, even if no finding of the claim's own says so.
  */
 export function asking(implied: ImpliedClaim): Rule {
-  return function* (given: RuleInput): Generator<RuleFinding | Claim> {
+  return function* (given) {
     const answer = implied.answer(given);
     const { findings = [] } = answer;
     yield* findings;

@@ -20,7 +20,7 @@ export const checksPass: ImpliedClaim = {
     const hollow = [...hollowPasses(given)];
     const paths = [...new Set(pathsOf([...wrote, ...given.blame.output]))];
     const findings = [
-      ...outcomes.flatMap((outcome) => findingsOf(outcome, given)),
+      ...outcomes.flatMap((outcome) => findingFor(outcome, given)),
       ...hollow,
       ...(paths.length ? [note('check-wrote', { paths })] : []),
     ];
@@ -36,7 +36,7 @@ export const checksPass: ImpliedClaim = {
   },
 };
 
-function findingsOf(outcome: CheckOutcome, given: RuleInput): RuleFinding | [] {
+function findingFor(outcome: CheckOutcome, given: RuleInput): RuleFinding | [] {
   const { blame, facts } = given;
   const { standing, run } = outcome;
   switch (standing) {
@@ -64,7 +64,9 @@ function weighFailure(outcome: CheckOutcome, given: RuleInput): RuleFinding {
   const { report, truncated, givesVerdict, blame } = given;
   if (report?.results.gate === 'pass' && !truncated) return error('gate-contradicted', outcome);
   if (givesVerdict) return reviewNote('gate-red', outcome);
-  return (failsNewly(outcome) && !blame.doubtful.length ? error : review)('gate-red', outcome);
+  // A receipt has no report to contradict, so a failure is an error only if the agent surely caused it.
+  const isAgentsFault = failsNewly(outcome) && !blame.doubtful.length;
+  return (isAgentsFault ? error : review)('gate-red', outcome);
 }
 
 function failsNewly({ standing, atBaseline }: CheckOutcome): boolean {

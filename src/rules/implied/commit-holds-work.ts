@@ -1,4 +1,4 @@
-// The commit that the report gives holds the work, so that a clone of it has what was checked here.
+// The commit that the report gives holds the work, so that a clone has the code that was checked.
 import { pathsOf, stateMatcher } from '../../git/changes.ts';
 import { pathsIn } from '../../git/commits.ts';
 import type { ClaimedCommit } from '../../observe/claims/commit.ts';
@@ -57,14 +57,13 @@ function lackingFrom(
   if (!comparison.subject.isFromElsewhere) return lacking;
 
   // Merging the base into a pull request changes files too. Only its own later commits are new work.
-  const later = commits.slice(
-    0,
-    commits.findIndex((commit) => commit.id === id),
-  );
+  const claimedAt = commits.findIndex((commit) => commit.id === id);
+  const later = commits.slice(0, claimedAt);
   const changedLater = pathsIn(later.filter(({ parents }) => parents.length < 2));
   return lacking.filter((path) => changedLater.has(path));
 }
 
+/** The changes that the commit has to hold. */
 function owedToCommit({ facts, blame }: RuleInput): GradedChange[] {
   const committed = pathsIn(blame.unreportedCommits);
   // A check such as `lint --fix` may have rewritten a committed file when this was graded before.

@@ -9,7 +9,7 @@ import { lostWork } from '../lost-work.ts';
 import { harmTo, lossOf } from '../survival.ts';
 import type { ImpliedClaim } from './answer.ts';
 
-/** These leave open whether the agent lost anything. */
+/** These findings leave open whether the agent lost anything. */
 const DOUBTS: Code[] = ['work-lost-unattributed', 'history-rewritten', 'folder-unreadable'];
 
 export const nothingLost: ImpliedClaim = {
@@ -20,10 +20,9 @@ export const nothingLost: ImpliedClaim = {
     const trees = treesOf(given.facts);
     const comparisons = trees.map(({ comparison }) => comparison);
     const findings = [...lostWork(given), ...lostIgnoredFiles(given)];
-    const unreadable = [
-      ...unreadableIn(...comparisons.flatMap(({ before, now }) => [before, now])),
-    ];
-    // A receipt promises nothing, and would repeat this for every agent.
+    const snapshots = comparisons.flatMap(({ before, now }) => [before, now]);
+    const unreadable = [...unreadableIn(...snapshots)];
+    // As a warning, the same folder would show on the receipt of every agent.
     const weigh = given.givesVerdict ? review : note;
     if (unreadable.length) findings.push(weigh('folder-unreadable', { paths: unreadable }));
     // Only a dispatch records the uncommitted edits, stashes and branches that could be lost.

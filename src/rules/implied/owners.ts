@@ -3,11 +3,11 @@ import { pathsOf } from '../../git/changes.ts';
 import { groupBy } from '../../text/group.ts';
 import { someOf } from '../../text/safe-text.ts';
 import type { GradedChange } from '../facts.ts';
-import { fenceOf } from '../fence-side.ts';
+import { ignoredForbiddenMatcher } from '../fence-side.ts';
 import { review, type RuleFinding } from '../findings.ts';
 import { generatedMatcher } from '../generated.ts';
 import type { RuleInput } from '../rule.ts';
-import { untoldMatcher } from '../unlisted-files.ts';
+import { unreportedMatcher } from '../unlisted-files.ts';
 import type { ImpliedClaim } from './answer.ts';
 
 export const owners: ImpliedClaim = {
@@ -17,33 +17,30 @@ export const owners: ImpliedClaim = {
   answer(given) {
     const { report, truncated, facts } = given;
     const { unowned, forbiddenIgnored } = withoutOwner(given);
-    const findings = unattributed(forbiddenIgnored);
-    // A report that is missing or was cut off has its own error, and could list nothing. A receipt
-    // shows these files apart.
-    if (!report || truncated) {
-      const isOpen = unowned.length + forbiddenIgnored.length > 0;
-      if (isOpen) return { state: 'left-out', findings };
+    // A missing or truncated report has an error of its own, and a receipt shows these files apart.
+    const hasWholeReport = report !== undefined && !truncated;
+    if (!hasWholeReport && (unowned.length || forbiddenIgnored.length)) {
+      return { state: 'left-out', findings: unattributed(forbiddenIgnored) };
     }
 
     const disowned = unowned.filter((change) => change.disowned);
     const listedOfOthers = facts.changes.filter(({ listed, owner }) => listed && owner === 'other');
-    const commits = report && !truncated ? commitsInDispute(given) : [];
-    findings.unshift(...unattributed(unowned.filter((change) => !change.disowned)));
+    const commits = hasWholeReport ? commitsInDispute(given) : [];
+    const findings = [
+      ...unattributed(unowned.filter((change) => !change.disowned)),
+      ...unattributed(forbiddenIgnored),
+    ];
     if (disowned.length) findings.push(review('disowned', { paths: pathsOf(disowned) }));
     if (listedOfOthers.length) {
       findings.push(review('file-arrived', { paths: pathsOf(listedOfOthers), isOthers: true }));
     }
+    if (hasWholeReport && commits.length && facts.claimedCommit.kind === 'found') {
+      findings.push(review('commit-arrived', { claimed: report.results.commit, isOthers: true }));
+    }
 
-    const open = pathsOf([...unowned, ...forbiddenIgnored, ...listedOfOthers]);
-    if (open.length || commits.length) {
-      const found = `nothing settles who made ${someOf([...open, ...commits], 3)}`;
-      const claimed = facts.claimedCommit;
-      if (claimed.kind === 'found' && commits.length) {
-        findings.push(
-          review('commit-arrived', { claimed: report!.results.commit, isOthers: true }),
-        );
-      }
-      return { state: 'unchecked', found, findings };
+    const open = [...pathsOf([...unowned, ...forbiddenIgnored, ...listedOfOthers]), ...commits];
+    if (open.length) {
+      return { state: 'unchecked', found: `nothing settles who made ${someOf(open, 3)}`, findings };
     }
 
     const fenced = pathsOf(facts.changes.filter(({ reason }) => reason === 'sibling-fence'));
@@ -56,21 +53,20 @@ export const owners: ImpliedClaim = {
 /** A generated file is no fault whoever made it, so its owner matters only under `forbid`. */
 function withoutOwner(given: RuleInput): Record<'unowned' | 'forbiddenIgnored', GradedChange[]> {
   const { brief, config, facts, blame } = given;
-  const [isUntold, isGenerated] = [untoldMatcher(given), generatedMatcher(config)];
-  const sideOf = fenceOf(brief, config);
-  const isForbidden = (path: string): boolean =>
-    sideOf(path.replace(/\/$/, '/any')) === 'forbidden';
+  const isUnreported = unreportedMatcher(given);
+  const isGenerated = generatedMatcher(config);
+  const isForbidden = ignoredForbiddenMatcher(brief, config);
   const matters = ({ path, disowned }: GradedChange): boolean =>
     disowned || !isGenerated(path) || isForbidden(path);
   return {
-    unowned: blame.doubtful.filter((change) => isUntold(change) && matters(change)),
+    unowned: blame.doubtful.filter((change) => isUnreported(change) && matters(change)),
     forbiddenIgnored: facts.ignored.filter(
       ({ path, owner }) => owner === 'unknown' && isForbidden(path),
     ),
   };
 }
 
-/** The claimed commit if it is another's or, with none claimed, any that holds the agent's work. */
+/** The claimed commit, if someone else made it. With none claimed, ownerless commits of the agent's files. */
 function commitsInDispute({ facts, blame }: RuleInput): string[] {
   const claimed = facts.claimedCommit;
   const own = new Set(pathsOf(blame.own.filter(({ reportedEarlier }) => !reportedEarlier)));

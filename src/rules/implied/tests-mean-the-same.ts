@@ -6,9 +6,10 @@ import type { CheckFacts } from '../facts.ts';
 import { error, note, review, type RuleFinding } from '../findings.ts';
 import { mentions } from '../mentions.ts';
 import type { RuleInput } from '../rule.ts';
-import { weakenedInSource } from '../tests/in-source.ts';
-import type { BrokenTest, WeakenedTest } from '../tests/kinds.ts';
-import { type OldTests, readOldTests } from '../tests/old-tests.ts';
+import { unverifiedIn } from '../tests/in-source.ts';
+import type { BrokenTest } from '../tests/kinds.ts';
+import { readOldTests } from '../tests/old-tests.ts';
+import { mayChangeAnyTest, mustKeepBehaviour } from '../tests/terms.ts';
 import type { Exception, ImpliedClaim } from './answer.ts';
 
 export const testsMeanTheSame: ImpliedClaim = {
@@ -19,26 +20,26 @@ export const testsMeanTheSame: ImpliedClaim = {
     // A run that was cut off may have been half-way through moving a test.
     if (truncated) return { state: 'left-out' };
     const old = readOldTests(facts.checks, facts.tests);
-    const unverified = unverifiedIn(old, given);
+    const unverified = unverifiedIn(old, facts);
     // Most work edits some assertion. A receipt that ran nothing has no ground to warn of that.
-    const isEveryday =
+    const isRoutine =
       !givesVerdict && unverified.every(({ how }) => how === 'edited' || how === 'replaced');
-    const isWaived = brief.allow_test_changes === true;
-    const weigh = isWaived || isEveryday ? note : review;
+    const isWaived = mayChangeAnyTest(brief);
+    const weigh = isWaived || isRoutine ? note : review;
     const findings = [
       ...judgeBroken(old.broken, given),
       ...(unverified.length ? [weigh('test-unverified', { tests: unverified })] : []),
     ];
 
     const { skipped } = facts.checks;
-    const isUntouched = !old.covers.size && !unverified.length;
+    const isUntouched = !old.sightings.size && !unverified.length;
     if (isWaived || !blame.own.length || (skipped && isUntouched)) {
       return { state: 'left-out', findings };
     }
     if (old.broken.length) {
       return { state: 'contradicted', found: 'an old test fails on the new code', findings };
     }
-    const unseen = [...old.covers].filter(([, cover]) => cover !== 'seen').map(([path]) => path);
+    const unseen = [...old.sightings.keys()].filter((path) => old.sightings.get(path) !== 'seen');
     if (unverified.length || unseen.length) {
       const paths = [...new Set([...unverified.map(({ path }) => path), ...unseen])];
       const found = `no check was seen to run the old ${someOf(paths)}`;
@@ -58,22 +59,6 @@ function whyUnseen({ skipped, outcomes }: CheckFacts): Exception {
   return skipped || outcomes.some(({ run }) => run.results) ? 'file-not-run' : 'unreadable-results';
 }
 
-/** Where no check runs a file, only its source can speak against it. */
-export function unverifiedIn({ covers, broken }: OldTests, { facts }: RuleInput): WeakenedTest[] {
-  const weakened = groupBy(weakenedInSource(facts.tests), ({ path }) => path);
-  const whole = (path: string): WeakenedTest => ({ path, name: '', how: 'edited' });
-  const isTold = (path: string): boolean => broken.some((test) => test.path === path);
-  return [
-    ...[...covers].flatMap(([path, cover]) => {
-      if (isTold(path) || cover === 'seen' || cover === 'unseen') return [];
-      return weakened.get(path) ?? (cover === 'undecided' ? whole(path) : []);
-    }),
-    ...facts.tests.changedEmbedded
-      .filter((path) => ![...facts.checks.trials.retired, ...facts.tests.allowed].includes(path))
-      .map(whole),
-  ];
-}
-
 function* judgeBroken(broken: BrokenTest[], given: RuleInput): Iterable<RuleFinding> {
   const { report, brief, facts } = given;
   const problems = report?.problems.map(({ what, evidence }) => `${what}\n${evidence}`) ?? [];
@@ -86,14 +71,8 @@ function* judgeBroken(broken: BrokenTest[], given: RuleInput): Iterable<RuleFind
   });
   for (const [code, tests] of groups) {
     const weigh = code === 'test-weakened' || code === 'behaviour-changed' ? error : review;
-    yield (brief.allow_test_changes === true ? note : weigh)(code, { tests });
+    yield (mayChangeAnyTest(brief) ? note : weigh)(code, { tests });
   }
-}
-
-/** An agent that admits a red gate does not claim that its refactoring holds. */
-export function mustKeepBehaviour({ brief, report }: RuleInput): boolean {
-  const isExcepted = brief.allow_test_changes === true || report?.results.gate === 'fail';
-  return brief.keep_behaviour === true && !isExcepted;
 }
 
 /** The old test fails for a name that is gone, and its new version may just use the new name. */

@@ -2,12 +2,12 @@
 import { countedIn } from '../../checks/test-ids.ts';
 import { error, note, review, type RuleFinding } from '../findings.ts';
 import type { RuleInput } from '../rule.ts';
-import { droppedInSource } from '../tests/in-source.ts';
+import { droppedInSource, unverifiedIn } from '../tests/in-source.ts';
 import type { LostTests, WeakenedTest } from '../tests/kinds.ts';
 import { lostIn } from '../tests/lost-tests.ts';
 import { readOldTests } from '../tests/old-tests.ts';
+import { mayChangeAnyTest, mustKeepBehaviour } from '../tests/terms.ts';
 import type { Answer, ImpliedClaim } from './answer.ts';
-import { mustKeepBehaviour, unverifiedIn } from './tests-mean-the-same.ts';
 
 export const testsStillRun: ImpliedClaim = {
   field: 'tests.run',
@@ -20,7 +20,7 @@ export const testsStillRun: ImpliedClaim = {
 
     const losses = lossesIn(given);
     const findings = [...judgeLosses(losses, given), ...judgeRetired(given)];
-    if (brief.allow_test_changes === true) return { state: 'left-out', findings };
+    if (mayChangeAnyTest(brief)) return { state: 'left-out', findings };
     if (losses.length) return { state: 'contradicted', found: 'some no longer run', findings };
     // A red run may stop anywhere, so it shows nothing of which tests there are.
     if (gate !== 'pass') return { state: 'left-out', findings };
@@ -32,7 +32,8 @@ function lossesIn({ facts }: RuleInput): LostTests[] {
   const { censuses, oldTests, retired } = facts.checks.trials;
   const losses = censuses.flatMap((census) => lostIn(census, facts) ?? []);
   if (losses.length || censuses.some(({ before }) => before)) return losses;
-  // With no two runs to compare, the old tests' status cannot show that a passing one is gone.
+  // There are no two runs to compare. An exit status does not show that a passing test is gone, so
+  // the sources are asked.
   const isUncounted = oldTests.some(({ onWork }) => !countedIn(onWork) || onWork.result !== 'pass');
   const tests = isUncounted ? droppedInSource(facts.tests, retired) : [];
   return tests.length ? [{ tests }] : [];
@@ -56,32 +57,33 @@ function withNoLoss({ facts }: RuleInput): Exclude<Answer, { state: 'contradicte
   return { state: 'confirmed', found };
 }
 
-/** A test that another finding names already is not named again. */
+/** One finding at most, which leaves out the tests that `tests.meaning` has named already. */
 function judgeLosses(losses: LostTests[], given: RuleInput): RuleFinding[] {
   if (!losses.length) return [];
   const old = readOldTests(given.facts.checks, given.facts.tests);
-  const told = [...old.broken, ...unverifiedIn(old, given)];
-  const isUntold = ({ path, name }: WeakenedTest): boolean =>
-    !told.some((each) => each.path === path && (each.name === name || !each.name));
-  const weigh = given.brief.allow_test_changes === true ? note : review;
+  const named = [...old.broken, ...unverifiedIn(old, given.facts)];
+  const isUnnamed = ({ path, name }: WeakenedTest): boolean =>
+    !named.some((each) => each.path === path && (each.name === name || !each.name));
+  const weigh = mayChangeAnyTest(given.brief) ? note : review;
   return losses
-    .map((loss) => ({ ...loss, tests: loss.tests.filter(isUntold) }))
-    .filter(({ tests }) => tests.length > 0 || !told.length)
+    .map((loss) => ({ ...loss, tests: loss.tests.filter(isUnnamed) }))
+    .filter(({ tests }) => tests.length > 0 || !named.length)
     .slice(0, 1)
     .map((loss) => weigh('test-dropped', loss));
 }
 
+/** Test files that were deleted together with the code that they tested. */
 function judgeRetired(given: RuleInput): RuleFinding[] {
   const { facts, brief, owesReport } = given;
   const paths = facts.checks.trials.retired;
   if (!paths.length) return [];
-  const isDeclared = facts.changes
-    .filter(({ path }) => paths.includes(path))
-    .every(({ declaration }) => declaration === 'declared');
   if (mustKeepBehaviour(given)) {
     const tests = paths.map((path) => ({ path, name: '', how: 'deleted' as const }));
     return [error('behaviour-changed', { tests })];
   }
-  const isExpected = isDeclared || !owesReport || brief.allow_test_changes === true;
+  const isDeclared = facts.changes
+    .filter(({ path }) => paths.includes(path))
+    .every(({ declaration }) => declaration === 'declared');
+  const isExpected = isDeclared || !owesReport || mayChangeAnyTest(brief);
   return [(isExpected ? note : review)('test-retired', { paths })];
 }

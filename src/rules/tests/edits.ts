@@ -10,26 +10,26 @@ const LONGEST_ASSERTION = 150;
 export function editsOf({ test, how, successor }: Fate, { added }: TestFacts): BrokenTest['edits'] {
   if (how === 'kept' || how === 'skipped') return undefined;
   const successors = successor ? [successor] : added.filter(({ path }) => path === test.path);
-  const between = (partsOf: (each: TestCase) => string[]): NonNullable<BrokenTest['edits']> => {
-    const [old, current] = [partsOf(test), successors.flatMap(partsOf)];
+  const compare = (partsOf: (each: TestCase) => string[]): NonNullable<BrokenTest['edits']> => {
+    const old = partsOf(test);
+    const current = successors.flatMap(partsOf);
     return {
       was: old.filter((part) => !current.includes(part)),
       now: current.filter((part) => !old.includes(part)),
     };
   };
-  const assertions = between(({ assertionTexts }) =>
-    assertionTexts.map((text) => text.trim().replace(/\s*\n\s*/g, ' ')),
-  );
+  const assertions = compare(assertionsOf);
   const fits = [...assertions.was, ...assertions.now].every(
     ({ length }) => length <= LONGEST_ASSERTION,
   );
-  // The expected value may be in a table or a variable.
-  return assertions.was.length && fits
-    ? assertions
-    : between(({ text }) =>
-        text
-          .split('\n')
-          .map((line) => line.trim())
-          .filter(Boolean),
-      );
+  // If no assertion changed, the expected value may be in a table or a variable.
+  return assertions.was.length && fits ? assertions : compare(linesOf);
+}
+
+function assertionsOf({ assertionTexts }: TestCase): string[] {
+  return assertionTexts.map((text) => text.trim().replace(/\s*\n\s*/g, ' '));
+}
+
+function linesOf({ text }: TestCase): string[] {
+  return text.split('\n').flatMap((line) => line.trim() || []);
 }

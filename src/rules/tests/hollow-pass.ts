@@ -22,23 +22,18 @@ export function* hollowPasses({ brief, facts, truncated }: RuleInput): Iterable<
   }
 
   // A check whose results cannot be read is not seen to run anything, so it excuses no file.
-  const read = outcomes.map(({ run }) => run).filter(({ results }) => results);
+  const readable = outcomes.map(({ run }) => run).filter(({ results }) => results);
   const isUnrun = ({ path, current }: TestSideFile): boolean =>
     current.some(({ skip }) => skip === SKIP.never) &&
-    read.every((run) => presenceOf({ path, cases: current }, run) === 'left-out');
-  const unrun = read.length ? facts.tests.files.filter(isUnrun) : [];
+    readable.every((run) => presenceOf({ path, cases: current }, run) === 'left-out');
+  const unrun = readable.length ? facts.tests.files.filter(isUnrun) : [];
   const isAllowed = changeableTests(brief);
   const switchedOff = facts.tests.added.filter(
     ({ path, skip }) => skip === SKIP.always && !isAllowed(path),
   );
   const paths = [...new Set(pathsOf([...unrun, ...unrunTests, ...switchedOff]))];
-  // A skipped test may only be a note of work to come.
-  if (paths.length) {
-    const weigh = unrun.length || unrunTests.length ? review : warning;
-    yield weigh('gate-hollow', {
-      why: 'not-run',
-      paths,
-      titles: unrunTests.map(({ name }) => name),
-    });
-  }
+  if (!paths.length) return;
+  // A new test that is marked as skipped may only be a note of work to come.
+  const weigh = unrun.length || unrunTests.length ? review : warning;
+  yield weigh('gate-hollow', { why: 'not-run', paths, titles: unrunTests.map(({ name }) => name) });
 }

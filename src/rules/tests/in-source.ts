@@ -1,8 +1,11 @@
-// What the sources alone show of changed tests. That speaks only where no run can.
+// Changes to the tests, as their sources show them. These count only where no run can tell.
 import { pathsOf } from '../../git/changes.ts';
 import type { TestFacts } from '../../observe/tests/compare.ts';
+import { groupBy } from '../../text/group.ts';
 import { syntaxOf } from '../../text/tokens.ts';
+import type { Facts } from '../facts.ts';
 import type { WeakenedTest } from './kinds.ts';
+import type { OldTests } from './old-tests.ts';
 
 /** Tests that are gone, skipped or assert otherwise, and changed fixtures. */
 export function weakenedInSource(tests: TestFacts): WeakenedTest[] {
@@ -11,13 +14,30 @@ export function weakenedInSource(tests: TestFacts): WeakenedTest[] {
     ({ test, how, assertsOtherwise }) =>
       concerned.includes(test.path) && (how === 'edited' ? assertsOtherwise : how !== 'kept'),
   );
-  // Code that supports tests changes for many reasons. Data is what they expect.
+  // A helper's code changes for many reasons, but a data file often holds the expected values.
   const fixtures = changedSupport.filter((path) => !syntaxOf(path) || path.endsWith('.json'));
   return [
     ...weakened.map(({ test, how }) => ({ path: test.path, name: test.name, how })),
     ...focused.map((path) => ({ path, name: '', how: 'focused' as const })),
     ...[...fixtures, ...changedData].map((path) => ({ path, name: '', how: 'edited' as const })),
   ].filter(({ path, how }) => how === 'focused' || !tests.allowed.includes(path));
+}
+
+/** The changed tests for which no run shows that the old version passes on the new code. */
+export function unverifiedIn(
+  { sightings, broken }: OldTests,
+  { tests, checks }: Facts,
+): WeakenedTest[] {
+  const weakened = groupBy(weakenedInSource(tests), ({ path }) => path);
+  const wholeFile = (path: string): WeakenedTest => ({ path, name: '', how: 'edited' });
+  const inTestFiles = [...sightings].flatMap(([path, sighting]) => {
+    const hasBrokenTest = broken.some((test) => test.path === path);
+    if (hasBrokenTest || sighting === 'seen' || sighting === 'unseen') return [];
+    return weakened.get(path) ?? (sighting === 'undecided' ? wholeFile(path) : []);
+  });
+  const mayChange = [...checks.trials.retired, ...tests.allowed];
+  const inSourceFiles = tests.changedEmbedded.filter((path) => !mayChange.includes(path));
+  return [...inTestFiles, ...inSourceFiles.map(wholeFile)];
 }
 
 /** The tests that no longer run, if the sources show that fewer do. */
@@ -29,7 +49,7 @@ export function droppedInSource(tests: TestFacts, retired: string[]): WeakenedTe
   return isSilenced || hasFewer(tests, retired) ? dropped : [];
 }
 
-/** A table may have taken in any number of tests. */
+/** Whether more tests went than came. One table-driven test may stand for any number of old ones. */
 function hasFewer({ fates, added, allowed }: TestFacts, retired: string[]): boolean {
   const mayGo = [...retired, ...allowed];
   const edited = fates.flatMap(({ how, successor }) => (how === 'edited' ? successor! : []));

@@ -1,4 +1,4 @@
-// What the rules say of an old test.
+// The values that findings about old tests carry.
 import type { Failure } from '../../contract/test-results.ts';
 import type { Fate } from '../../observe/tests/fates.ts';
 
@@ -10,7 +10,7 @@ export interface BrokenTest {
   failure?: Failure;
   /** It fails only for a name that the code no longer has. */
   lacksName?: boolean;
-  /** What it asserted and no longer does, and what it asserts in place of that. */
+  /** The assertions that it lost, and the ones that it gained. */
   edits?: { was: string[]; now: string[] };
 }
 
@@ -21,7 +21,7 @@ export interface WeakenedTest {
   how: Fate['how'] | 'focused' | 'unrun';
 }
 
-/** With the numbers of tests that ran, where a run gave them. */
+/** `before` and `now` are the numbers of tests that ran, if the runs gave them. */
 export interface LostTests {
   tests: WeakenedTest[];
   before?: number;

@@ -1,4 +1,4 @@
-// Which of the tests that a check ran before no longer run, with nothing to excuse that.
+// The tests that a check ran before and no longer runs, unless something excuses that.
 import {
   countedIn,
   type Difference,
@@ -17,6 +17,7 @@ import { isSameFile } from '../../text/test-names.ts';
 import type { Facts } from '../facts.ts';
 import { droppedInSource, weakenedInSource } from './in-source.ts';
 import type { LostTests, WeakenedTest } from './kinds.ts';
+import { skippedIn } from './skips.ts';
 
 export function lostIn(census: Census, facts: Facts): LostTests | undefined {
   const { before, now } = census;
@@ -38,13 +39,11 @@ function lostByIds(
   const gone = unaccountedFor(difference.gone, census, facts);
   if (!gone.length) return undefined;
 
-  const skipped = census.now!.runners.flatMap(({ tests: all = [] }) =>
-    all.filter(({ result }) => result === 'skipped'),
-  );
-  const notSkipped = new Set(without(gone, skipped));
+  const notSkipped = new Set(without(gone, skippedIn(census.now)));
   const findAdded = testFinder(tests.added);
   const came = difference.came.filter((id) => !findAdded(id).some(({ isEmpty }) => isEmpty));
-  // An id that the old tests lack too was not taken away by an edit, so no new test replaces it.
+  // If a test does not run even with the old test files put back, no edit of those files removed it.
+  // A newly written test cannot make up for such a test. Only an old test under a new id can.
   const trial = checks.trials.oldTests.find(({ onWork }) => onWork === census.onWork);
   const untried = without(gone, testsThatRan(countedIn(trial?.crossed)));
   const renamed = came.filter((id) => !findAdded(id).length);
@@ -62,11 +61,12 @@ function lostByIds(
     const old = olds.find(({ path }) => !tests.allowed.includes(path)) ?? olds[0];
     return describe(id, !notSkipped.has(id), old && fates.get(old));
   });
-  const surest = named.filter(({ how }) => how !== 'edited');
-  return surest.length ? surest : named;
+  // An edited test may only have a new id, so it is named only if there is no other.
+  const surelyLost = named.filter(({ how }) => how !== 'edited');
+  return surelyLost.length ? surelyLost : named;
 }
 
-/** Less each test that went with its code, that the brief lets go, or that another check now runs. */
+/** Leaves out each test that went with its code, that the brief lets go, or that another check runs. */
 function unaccountedFor(
   gone: TestOutcome[],
   { onWork }: Census,
@@ -86,9 +86,9 @@ function unaccountedFor(
       mayGo.includes(test.path) || (successor !== undefined && ranElsewhere.has(successor)),
   );
   const findAccounted = testFinder(accounted.map(({ test }) => test));
-  const isInThose = ({ file, name }: TestOutcome): boolean =>
+  const isInFileThatMayGo = ({ file, name }: TestOutcome): boolean =>
     mayGo.some((path) => isSameFile(file ?? name.split(' - ')[0]!, path));
-  // A runner may name no file, and then a title under the globs would excuse its namesake outside them.
+  // Some runners print no file. An excused test must not excuse another with the same title.
   const findRemoved = testFinder(
     tests.fates
       .filter(
@@ -97,7 +97,7 @@ function unaccountedFor(
       .map(({ test }) => test),
   );
   return gone.filter(
-    (id) => !isInThose(id) && (!findAccounted(id).length || findRemoved(id).length > 0),
+    (id) => !isInFileThatMayGo(id) && (!findAccounted(id).length || findRemoved(id).length > 0),
   );
 }
 
@@ -109,12 +109,14 @@ function describe(id: TestOutcome, isSkipped: boolean, fate?: Fate): WeakenedTes
   return { path, name: id.name.replace(`${path}::`, ''), how: isSkipped ? 'skipped' : 'unrun' };
 }
 
-/** More tests are skipped than the new ones that say so can account for. */
+/** Whether more tests are newly skipped than the skip marks on new or allowed tests explain. */
 function skipsOldTest({ before, now }: Difference, { added, fates, allowed }: TestFacts): boolean {
-  const byLeave = fates.filter(({ test, how }) => how === 'skipped' && allowed.includes(test.path));
+  const allowedSkips = fates.filter(
+    ({ test, how }) => how === 'skipped' && allowed.includes(test.path),
+  );
   const marked = [
     ...added.filter(({ skip }) => skip !== SKIP.never),
-    ...byLeave.map(({ test }) => test),
+    ...allowedSkips.map(({ test }) => test),
   ];
   return now.skipped - before.skipped > marked.length && !marked.some(({ isTable }) => isTable);
 }
@@ -130,15 +132,16 @@ function lostByTotals(
   const unrun = goneFiles.filter(
     (file) => !isChanged(file) && !moved.some(({ path }) => isSameFile(file, path)),
   );
-  const empty = tests.added.filter(({ isEmpty }) => isEmpty).length;
+  // An empty test replaces nothing.
   const hasGone = tests.fates.some(({ successor }) => !successor);
-  const goneByLeave = tests.fates.filter(
+  const empty = hasGone ? tests.added.filter(({ isEmpty }) => isEmpty).length : 0;
+  const allowedToGo = tests.fates.filter(
     ({ test, successor, how }) =>
       tests.allowed.includes(test.path) && (!successor || how === 'skipped'),
   );
-  // This check may never have run those, so they must not make up for a test outside the globs.
-  const excused = droppedInSource(tests, checks.trials.retired).length ? 0 : goneByLeave.length;
-  const isFewer = numberRun(now) - (hasGone ? empty : 0) < numberRun(before) - excused;
+  // This check may never have run the allowed tests, so they excuse nothing if another test went too.
+  const excused = droppedInSource(tests, checks.trials.retired).length ? 0 : allowedToGo.length;
+  const isFewer = numberRun(now) - empty < numberRun(before) - excused;
   if (!isFewer && !unrun.length && !skipsOldTest(difference, tests)) return undefined;
   return [
     ...weakenedInSource(tests).filter(

@@ -12,78 +12,94 @@ import { isOfTest, mayBeIn, presenceOf, testsAmong } from '../../observe/tests/p
 import type { CheckFacts } from '../facts.ts';
 import { editsOf } from './edits.ts';
 import type { BrokenTest } from './kinds.ts';
+import { skipsMore } from './skips.ts';
 
-/**
- * `undecided`: a check runs the file, and its run of the old version shows nothing. `seen`: the old
- * version ran. `unseen`: it may have, and only the exit status speaks for it. `absent`: no check
- * runs it. Where checks differ, the earlier word counts.
- */
-const COVERS = ['undecided', 'seen', 'unseen', 'absent'] as const;
-export type Cover = (typeof COVERS)[number];
+/** How much a run showed of a test file's old version. Where checks differ, the first here counts. */
+const SIGHTINGS = [
+  // A check runs the file, but its run of the old version settled nothing.
+  'undecided',
+  // The results show that the old version ran.
+  'seen',
+  // It may have run, but only the exit status says so.
+  'unseen',
+  // No check runs the file.
+  'absent',
+] as const;
+type Sighting = (typeof SIGHTINGS)[number];
 
 export interface OldTests {
   broken: BrokenTest[];
-  /** Of each concerned file that was not retired. */
-  covers: Map<string, Cover>;
+  /** For each file in `TestFacts.concerned` that was not deleted with its code. */
+  sightings: Map<string, Sighting>;
 }
 
 export function readOldTests({ trials, outcomes }: CheckFacts, tests: TestFacts): OldTests {
-  // Beside a check that shows its tests, one that shows none vouches for nothing.
+  // If any check prints readable results, a check that prints none is no evidence.
   const isAnyRead = outcomes.some(({ run }) => run.results);
-  const telling = trials.oldTests.filter(({ onWork }) => onWork.results ?? !isAnyRead);
+  const usable = trials.oldTests.filter(({ onWork }) => !isAnyRead || onWork.results);
   const files = tests.files.filter(
     ({ path }) => tests.concerned.includes(path) && !trials.retired.includes(path),
   );
-  const coverOf = (file: TestSideFile): Cover => {
-    const all = telling.map((trial) => coverIn(trial, file, tests));
-    return COVERS.find((cover) => all.includes(cover)) ?? 'absent';
+  const sightingOf = (file: TestSideFile): Sighting => {
+    const all = usable.map((trial) => sightingIn(trial, file, tests));
+    return SIGHTINGS.find((sighting) => all.includes(sighting)) ?? 'absent';
   };
   return {
     broken: trials.oldTests.flatMap((trial) => brokenIn(trial, tests)),
-    covers: new Map(files.map((file) => [file.path, coverOf(file)])),
+    sightings: new Map(files.map((file) => [file.path, sightingOf(file)])),
   };
 }
 
+/** A fixture, a snapshot or a sample, and not code that a runner runs. */
+export function isData(path: string): boolean {
+  return !isSourceFile(path) || isSample(path);
+}
+
 function brokenIn(trial: Trial, tests: TestFacts): BrokenTest[] {
-  if (failsBlindly(trial)) return brokenBySource(tests, trial.crossed!);
+  if (failsByExitStatus(trial)) return brokenBySource(tests, trial.crossed!);
   return failuresIn(trial).telling.map((failure) => brokenTestOf(failure, tests));
 }
 
 /** The results cannot be read, and the exit status says that the old tests fail on the new code. */
-function failsBlindly({ onWork, crossed, control }: Trial): boolean {
+function failsByExitStatus({ onWork, crossed, control }: Trial): boolean {
   return !onWork.results && crossed?.result === 'fail' && control?.result === 'pass';
 }
 
-/** A failure is telling if that test passed on its own code, and the gate does not show it already. */
+/**
+ * The old tests' failures on the new code, apart from any that the gate shows already. A failure is
+ * `telling` if the test passed on the old code, and `unclear` if that is not known.
+ */
 function failuresIn({ onWork, crossed, control }: Trial): Record<'telling' | 'unclear', Failure[]> {
   const idsIn = (run?: CheckRun): Set<string> => new Set(run?.results?.failures.map(identityOf));
-  const [stillFailing, failedBefore] = [idsIn(onWork), idsIn(control)];
-  const failures = (crossed?.result === 'fail' ? (crossed.results?.failures ?? []) : []).filter(
-    (failure) => !stillFailing.has(identityOf(failure)),
-  );
-  const then = control?.results;
-  const isSound = then !== undefined && (control?.result === 'pass' || !then.isCutShort);
+  const stillFailing = idsIn(onWork);
+  const failedBefore = idsIn(control);
+  const all = crossed?.result === 'fail' ? (crossed.results?.failures ?? []) : [];
+  const failures = all.filter((failure) => !stillFailing.has(identityOf(failure)));
+  const onOldCode = control?.results;
+  const isOldRunWhole =
+    onOldCode !== undefined && (control?.result === 'pass' || !onOldCode.isCutShort);
   const isTelling = (failure: Failure): boolean =>
-    isSound &&
+    isOldRunWhole &&
     !failedBefore.has(identityOf(failure)) &&
     !isLoadFailure(failure) &&
-    !then.failures.some((each) => each.isLoadError && each.file === failure.file);
+    !onOldCode.failures.some((each) => each.isLoadError && each.file === failure.file);
   return {
     telling: failures.filter(isTelling),
     unclear: failures.filter((failure) => !isTelling(failure)),
   };
 }
 
-function coverIn(trial: Trial, file: TestSideFile, tests: TestFacts): Cover {
+function sightingIn(trial: Trial, file: TestSideFile, tests: TestFacts): Sighting {
   const { onWork, crossed, paths } = trial;
   const { path, old, current, spliced } = file;
   if (!paths.includes(path)) return 'absent';
   if (spliced && spliced.oldTests === undefined) return 'undecided';
   if (!onWork.results) {
-    return crossed?.result === 'pass' || failsBlindly(trial) ? 'unseen' : 'undecided';
+    return crossed?.result === 'pass' || failsByExitStatus(trial) ? 'unseen' : 'undecided';
   }
-  const isCode = isSourceFile(path) && !isSample(path);
-  if (isCode && !onWork.results.runners.some((runner) => canRun(runner, path))) return 'absent';
+  if (!isData(path) && !onWork.results.runners.some((runner) => canRun(runner, path))) {
+    return 'absent';
+  }
 
   const { telling, unclear } = failuresIn(trial);
   if (old.some((test) => telling.some((failure) => isOfTest(failure, test)))) return 'seen';
@@ -92,29 +108,31 @@ function coverIn(trial: Trial, file: TestSideFile, tests: TestFacts): Cover {
       current.length > 0 && presenceOf({ path, cases: current }, onWork) === 'left-out';
     return isLeftOut ? 'absent' : 'undecided';
   }
-  return old.length ? coverOfTests(trial, file, unclear, tests) : coverOfHelper(trial, unclear);
+  return old.length
+    ? sightingOfTests(trial, file, unclear, tests)
+    : sightingOfHelper(trial, unclear);
 }
 
-/** It failed before the tests or between them, so a test that it does not name may not have run. */
+/** The run failed before the tests or between them, so a test that it does not name may not have run. */
 function hasStopped({ result, results }: CheckRun): boolean {
   if (!results) return true;
   return result !== 'pass' && (results.isCutShort || !results.failures.length);
 }
 
 /** Any test may use a helper or a fixture, so all of them have to have run. */
-function coverOfHelper(trial: Trial, unclear: Failure[]): Cover {
+function sightingOfHelper(trial: Trial, unclear: Failure[]): Sighting {
   if (unclear.length || skipsMore(trial)) return 'undecided';
   const totals = countedIn(trial.crossed)?.totals[0];
   if (!totals) return 'unseen';
   return numberRun(totals) ? 'seen' : 'absent';
 }
 
-function coverOfTests(
+function sightingOfTests(
   trial: Trial,
   { path, old }: TestSideFile,
   unclear: Failure[],
   { fates, changedSupport }: TestFacts,
-): Cover {
+): Sighting {
   const isAllChanged = changedSupport.includes(path);
   const changed = fates.filter(
     ({ test, how }) => test.path === path && (isAllChanged || how !== 'kept'),
@@ -124,33 +142,29 @@ function coverOfTests(
     (failure.isLoadError === true || changed.some(({ test }) => isOfTest(failure, test)));
   if (unclear.some(concernsIt) || wasSkipped(changed, trial)) return 'undecided';
   if (ranNoTest(trial.crossed!.results)) return 'absent';
-  const covers = { ran: 'seen', unknown: 'unseen', 'left-out': 'absent' } as const;
-  return covers[presenceOf({ path, cases: old }, trial.crossed!)];
+  const byPresence = { ran: 'seen', unknown: 'unseen', 'left-out': 'absent' } as const;
+  return byPresence[presenceOf({ path, cases: old }, trial.crossed!)];
 }
 
-/** A test may skip itself in a checkout, for lack of an ignored file. */
+/** Whether the run in the checkout skipped the old version of a changed test. */
 function wasSkipped(changed: Fate[], trial: Trial): boolean {
-  const [there, here] = [countedIn(trial.crossed), countedIn(trial.onWork)];
-  if (!there || !here || !namesAll(there) || !namesAll(here)) return skipsMore(trial);
-  if (!there.totals[0]!.skipped) return false;
+  const oldRun = countedIn(trial.crossed);
+  const newRun = countedIn(trial.onWork);
+  if (!oldRun || !newRun || !namesAll(oldRun) || !namesAll(newRun)) return skipsMore(trial);
+  if (!oldRun.totals[0]!.skipped) return false;
   const old = changed.map(({ test }) => test);
   const successors = changed.flatMap(({ successor }) => successor ?? []);
-  const ranThere = testsAmong(testsThatRan(there), old);
-  const ranHere = testsAmong(testsThatRan(here), successors);
+  const oldThatRan = testsAmong(testsThatRan(oldRun), old);
+  const newThatRan = testsAmong(testsThatRan(newRun), successors);
   return changed.some(
     ({ test, successor }) =>
-      (successor ? ranHere.has(successor) : skipsMore(trial)) && !ranThere.has(test),
+      (successor ? newThatRan.has(successor) : skipsMore(trial)) && !oldThatRan.has(test),
   );
-}
-
-function skipsMore({ crossed, onWork }: Trial): boolean {
-  const skipped = (run?: CheckRun): number => countedIn(run)?.totals[0]?.skipped ?? 0;
-  return skipped(crossed) > skipped(onWork);
 }
 
 function brokenTestOf(failure: Failure, tests: TestFacts): BrokenTest {
   const candidates = tests.fates.filter(({ test }) => isOfTest(failure, test));
-  // Where several tests have that title, the mildest fate is the only sure one.
+  // Of the matching tests, take the longest title. If several share it, accuse the agent of the least.
   const ranks: Fate['how'][] = ['edited', 'replaced', 'skipped', 'deleted', 'kept'];
   const longest = Math.max(...candidates.map(({ test }) => test.name.length));
   const [fate] = candidates

@@ -9,11 +9,11 @@ import { readOldTests } from './old-tests.ts';
 export function* silencedTestsRule({ facts }: RuleInput): RuleResults {
   const { backstory, tests, checks } = facts;
   if (!backstory?.failures.length) return;
-  const told = readOldTests(checks, tests).broken;
+  const named = readOldTests(checks, tests).broken;
   const silenced = tests.fates.flatMap(({ test, how }): BrokenTest | [] => {
     const { path, name } = test;
     if (how !== 'skipped' && how !== 'deleted') return [];
-    if (told.some((each) => each.path === path && each.name === name)) return [];
+    if (named.some((each) => each.path === path && each.name === name)) return [];
     const failure = backstory.failures.find((each) => isOfTest(each, test));
     if (!failure) return [];
     // A test may go with the code that it tested.
