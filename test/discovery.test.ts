@@ -125,13 +125,17 @@ test('a dispatch into a taken folder is refused', () => {
   );
 });
 
-test('an absolute link names a sidecar, with a space or a drive letter in the root', () => {
+test('an absolute link names a sidecar, however the root and the folder are spelt', () => {
   for (const [root, link] of [
     ['/my work/repo', `/my work/repo/${SIDECAR}`],
     ['C:\\work\\repo', 'C:\\work\\repo\\.work\\app\\EXPLORE-flow.md'],
     ['C:\\work\\repo', `C:/work/repo/${SIDECAR}`],
+    ['C:\\work\\repo', `c:/Work/Repo/${SIDECAR}`],
+    ['C:/work/repo', `/c/work/repo/${SIDECAR}`],
+    ['/repo', '.work/App/EXPLORE-flow.md'],
   ]) {
     assert.deepEqual(ownSidecars(`See ${link}.`, INDEX, root), [SIDECAR], link);
   }
   assert.deepEqual(ownSidecars('See ..\\other\\EXPLORE-flow.md.', INDEX, '/repo'), []);
+  assert.deepEqual(ownSidecars(`See /d/work/repo/${SIDECAR}.`, INDEX, 'C:/work/repo'), []);
 });

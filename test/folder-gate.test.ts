@@ -122,3 +122,13 @@ test('bad usage of the folder form exits 2, and -h is a probe', () => {
   assert.match(JSON.parse(gate(project, ...NAMED, '--json').stdout).error, /not a folder/);
   assert.match(gate(project, '-h').stdout, /Deterministic acceptance gate/);
 });
+
+test('the pointer may be in another letter case, on a disk that ignores case', () => {
+  const project = artifact();
+  const NODE_OPTIONS = `--require ${JSON.stringify(`${ROOT}/test/helpers/ignore-case.cjs`)}`;
+  const env = { ...process.env, NODE_OPTIONS, IGNORE_CASE_IN: project.root };
+  const pointingAt = (name) =>
+    project.run('check-dispatch-artifact', [...NAMED, '--expect-index', name], { env }).stdout;
+  assert.match(pointingAt('.work/app/explore.md'), /pointer=matches/);
+  assert.match(pointingAt('.work/app/explore-flow.md'), /pointer=mismatch/);
+});

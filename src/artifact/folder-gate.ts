@@ -2,6 +2,8 @@
 // in for a shell script of that name, whose output it must keep. docs/discovery.md lists the checks.
 import { statSync } from 'node:fs';
 import path from 'node:path';
+import { pathKeyIn } from '../system/letter-case.ts';
+import { withDrive } from '../system/paths.ts';
 import { readArtifactFile, readFollowingLinks } from './files.ts';
 import { readIndexText, sidecarMentions } from './index-text.ts';
 
@@ -79,14 +81,14 @@ function modified(file: string): bigint {
   return statSync(file, { bigint: true }).mtimeNs;
 }
 
-function isSameFile(a: string, b: string): boolean {
+/** The folders are compared by identity, since either path may lead through a link. */
+function isSameFile(index: string, pointer: string): boolean {
+  const keyOf = pathKeyIn(path.resolve(path.dirname(index)));
+  if (keyOf(path.basename(index)) !== keyOf(path.basename(pointer))) return false;
   try {
-    const [first, second] = [a, b].map((file) => statSync(path.dirname(file), { bigint: true }));
-    return (
-      path.basename(a) === path.basename(b) &&
-      first!.dev === second!.dev &&
-      first!.ino === second!.ino
-    );
+    const own = statSync(path.dirname(index), { bigint: true });
+    const pointed = statSync(path.dirname(withDrive(pointer)), { bigint: true });
+    return own.dev === pointed.dev && own.ino === pointed.ino;
   } catch {
     return false;
   }

@@ -1,5 +1,6 @@
 // Reads from a discovery index whether it is finished, and which sidecars it has.
 import { folderOf } from '../contract/roles.ts';
+import { foldCase } from '../system/letter-case.ts';
 import { findCodeBlocks } from '../text/code-blocks.ts';
 import { findFrontMatter, parseFrontMatter, type FrontMatter } from '../text/front-matter.ts';
 import { normaliseText } from '../text/read-text.ts';
@@ -62,15 +63,31 @@ export function sidecarMentions(text: string, indexName: string): SidecarMention
   }));
 }
 
-/** The sidecars that are an index's own, and not a link to another folder's. */
+/**
+ * The sidecars that are an index's own, and not a link to another folder's. A folder is taken in any
+ * letter case and with either slash, since the text may have been written on any system.
+ */
 export function ownSidecars(text: string, index: string, root: string): string[] {
   const folder = folderOf(index);
-  const leads = ['', './', folder, `./${folder}`, `/${folder}`, `../${folder.split('/').at(-2)}/`];
-  // The root may have spaces or a drive letter in it, where a lead would be cut.
-  const slashed = (path: string): string => path.replace(/\\(?=[^_*])/g, '/');
-  const rooted = slashed(text).replaceAll(`${slashed(root)}/`, '/');
+  const fromParent = `../${folder.split('/').at(-2)}/`;
+  const leads = ['', './', folder, `./${folder}`, `/${folder}`, fromParent].map(foldCase);
+  // A lead ends at a space or a colon, and the root may have either, so it is taken out first.
+  const rooted = slashed(text).replace(rootPattern(root), '/');
   const own = sidecarMentions(rooted, index.slice(folder.length)).filter(({ lead }) =>
-    leads.includes(lead.replace(/^_+/, '')),
+    // A leading underscore is Markdown's emphasis.
+    leads.includes(foldCase(lead.replace(/^_+/, ''))),
   );
   return [...new Set(own.map(({ name }) => folder + name))];
+}
+
+/** In Markdown, `\_` and `\*` are escapes, and no folder ends there. */
+function slashed(text: string): string {
+  return text.replace(/\\(?=[^_*])/g, '/');
+}
+
+/** For the root `C:\shop`, this matches `C:/shop/`, Git Bash's `/c/shop/` and `/cygdrive/c/shop/`. */
+function rootPattern(root: string): RegExp {
+  const [, letter, folders = ''] = /^(?:([a-z]):)?(.*)/is.exec(slashed(root))!;
+  const drive = letter ? `(?:${letter}:|(?:/cygdrive)?/${letter})` : '';
+  return new RegExp(`${drive}${escapeRegExp(folders)}/`, 'gi');
 }

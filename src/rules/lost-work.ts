@@ -4,6 +4,7 @@ import { pathsOf } from '../git/changes.ts';
 import type { TouchedFile } from '../observe/harm/losses.ts';
 import type { Unparked } from '../observe/harm/parked.ts';
 import type { Survival } from '../observe/harm/survival.ts';
+import { evenCase } from '../system/path-spelling.ts';
 import { groupBy } from '../text/group.ts';
 import { isSurelyTheAgents, mayHaveMoved } from './authorship.ts';
 import { type GradedChange, treesOf, type Work } from './facts.ts';
@@ -117,7 +118,7 @@ function harmClassifier(
     if (isOwnLoss(file, given)) return 'reworked';
     if (!given.isTaskKnown && !wasTracked && isLitter(path)) return undefined;
     if (how === 'replaced' || (how === 'undone' && !wasTracked)) {
-      const isArtifact = artifact !== undefined && path.startsWith(artifact);
+      const isArtifact = artifact !== undefined && evenCase(path).startsWith(evenCase(artifact));
       return isArtifact ? undefined : 'replaced';
     }
     if (how === 'undone' || (change.declaration ?? 'absent') === 'absent') {

@@ -1,22 +1,23 @@
-import { usuallyIgnoresCase } from '../contract/fence.ts';
+import { evenCase, evenSlashes } from '../system/path-spelling.ts';
 
-/** Where a text names a whole path: `src/a.js`, and not just `lib/src/a.js` or `src/a.json`. */
+/** Text that ends where a path may begin, perhaps with `./`. */
+const PATH_MAY_START = /(?:^|[^\p{L}\p{N}_./-])(?:\.\/)?$/u;
+/** Text that would make the path longer. A full stop that ends a sentence does not. */
+const PATH_GOES_ON = /^(?:[\p{L}\p{N}_-]|[./][\p{L}\p{N}_])/u;
+
+/** Each index at which a text names a whole path: `src/a.js`, but not `lib/src/a.js` or `src/a.json`. */
 export function mentionsOf(
   text: string,
   path: string,
   root = '.',
   platform = process.platform,
 ): number[] {
-  if (!usuallyIgnoresCase(platform)) return placesOf(text, path, root);
   // The word "license" does not name the file `LICENSE`.
   const isPlainWord = !/[./]/.test(path);
-  // Each character keeps its place in the text.
-  const plain = (words: string): string => {
-    const slashed = platform === 'win32' ? words.replaceAll('\\', '/') : words;
-    return isPlainWord ? slashed : slashed.replace(/[A-Z]+/g, (capitals) => capitals.toLowerCase());
-  };
-  // Without its drive, the root ends both `C:/shop` and `/c/shop`.
-  return placesOf(plain(text), plain(path), plain(root).replace(/^[a-z]:/i, ''));
+  const even = (words: string): string =>
+    evenSlashes(isPlainWord ? words : evenCase(words, platform), platform);
+  // Without its drive, the root is the end of both `C:/shop` and `/c/shop`.
+  return placesOf(even(text), even(path), even(root).replace(/^[a-z]:/i, ''));
 }
 
 function placesOf(text: string, path: string, root: string): number[] {
@@ -24,9 +25,8 @@ function placesOf(text: string, path: string, root: string): number[] {
   for (let at = text.indexOf(path); at >= 0; at = text.indexOf(path, at + 1)) {
     const before = text.slice(Math.max(0, at - root.length - 2), at);
     const after = text.slice(at + path.length, at + path.length + 2);
-    const startsThere =
-      /(?:^|[^\p{L}\p{N}_./-])(?:\.\/)?$/u.test(before) || before.endsWith(`${root}/`);
-    if (startsThere && !/^(?:[\p{L}\p{N}_-]|[./][\p{L}\p{N}_])/u.test(after)) places.push(at);
+    const startsThere = PATH_MAY_START.test(before) || before.endsWith(`${root}/`);
+    if (startsThere && !PATH_GOES_ON.test(after)) places.push(at);
   }
   return places;
 }
