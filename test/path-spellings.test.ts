@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { isConfigPath, matcher } from '../src/contract/fence.ts';
 import { requireWayBack, takenAlong } from '../src/dispatch/restore/other-spellings.ts';
-import { speller } from '../src/observe/claims/listed-paths.ts';
+import { speller } from '../src/observe/claims/spellings.ts';
 import { mentionsOf } from '../src/rules/mentions.ts';
 import { foldCase } from '../src/system/letter-case.ts';
 import { withDrive } from '../src/system/paths.ts';

@@ -1,16 +1,21 @@
+import type { Stats } from 'node:fs';
 import path from 'node:path';
 import type { OpenCall, Transcript } from '../contract/agent.ts';
 import type { PathMatcher } from '../contract/fence.ts';
 import type { Activity } from '../contract/writers.ts';
 import { covers } from '../git/entry.ts';
+import { lookAt } from '../system/files.ts';
 import { pathKeyIn } from '../system/letter-case.ts';
 import { insideRoot } from '../system/paths.ts';
 import { escapeRegExp } from '../text/safe-text.ts';
-import { lookAt } from '../system/files.ts';
+import { COARSE_CLOCK_MS, FINE_CLOCK_MS, isDuring } from './file-times.ts';
+
+type WriteKind = 'edits' | 'overwrites' | 'shellWrites' | 'amendments' | 'reverts';
+type Write = Activity['edits'][number];
 
 /**
- * The activity of some transcripts in one worktree. `since` is when the last leg began, and `begun` when
- * the first did: a write in an earlier leg names no owner, but may still be in the file.
+ * What some transcripts show of the work in one worktree. `begun` is when the first leg began, and
+ * `since` when the last one did. A write in an earlier leg decides no owner, but may still be in the file.
  */
 export function activityOf(
   transcripts: Transcript[],
@@ -18,94 +23,85 @@ export function activityOf(
   { begun, since }: { begun: number; since: number },
 ): Activity {
   const keyOf = pathKeyIn(root);
-  const matcherOf = (
-    kind: 'edits' | 'overwrites' | 'shellWrites' | 'amendments' | 'reverts',
-    from = since,
-  ): PathMatcher => {
-    const recent = transcripts.flatMap((each) => [...each[kind]]).filter(([, at]) => at >= from);
-    const written = new Set(
-      recent
-        .map(([file]) => `${insideRoot(root, file) ?? '..'}${file.endsWith('/') ? '/' : ''}`)
-        .map(keyOf),
-    );
+  const writesOf = (kind: WriteKind, from = since): Write[] =>
+    transcripts.flatMap((each) => writesInside(root, each[kind], from));
+  const matcherOf = (writes: Write[]): PathMatcher => {
+    const written = new Set(writes.map(([file]) => keyOf(file)));
     return (file) => covers(written, keyOf(file));
   };
-  const commands = transcripts.flatMap(({ commitCommands }) => commitCommands).join('\n');
-  const asMessage = (subject: string): RegExp =>
-    new RegExp(`(?:["'\\n]|-\\w*m )${escapeRegExp(subject)}(?:["'\\n;&]| *$| [&|;-])`, 'm');
+  const edits = writesOf('edits');
+  const edited = matcherOf(edits);
+  const everEdited = matcherOf(writesOf('edits', begun));
+  const overwrote = matcherOf(writesOf('overwrites'));
+  const amended = matcherOf(writesOf('amendments'));
+  const reverted = matcherOf(writesOf('reverts'));
+
   const allCalls = transcripts.flatMap((each) => each.openCalls).filter(({ to }) => to >= begun);
-  const calls = allCalls.filter(({ to }) => to >= since);
-  const amended = matcherOf('amendments');
-  const everEdited = matcherOf('edits', begun);
-  const edits = transcripts
-    .flatMap((each) => [...each.edits])
-    .flatMap(([file, at]) => {
-      const inside = at >= since ? insideRoot(root, file) : undefined;
-      return inside ? [[inside, at] as const] : [];
-    });
-  const editedAt = new Map(
-    edits.toSorted(([, a], [, b]) => a - b).map(([file, at]) => [keyOf(file), at]),
-  );
-  const [edited, overwrote, shellWrote] = [
-    matcherOf('edits'),
-    matcherOf('overwrites'),
-    matcherOf('shellWrites'),
-  ];
+  const endedCalls = allCalls.filter(({ to }) => to < Infinity);
+  const lastLegCalls = allCalls.filter(({ to }) => to >= since);
+  const moves = new Set(lastLegCalls.flatMap((call) => call.moves));
+  const commitCommands = transcripts.flatMap((each) => each.commitCommands).join('\n');
+
   const discardedAt = Math.max(...transcripts.map((each) => each.discardedAt ?? -1));
   const discards = discardedAt >= since;
-  const moves = new Set(calls.flatMap((call) => call.moves));
   const wipes =
     transcripts.some(({ wipedAt = -1 }) => wipedAt >= since) || (discards && moves.has('stash'));
-  const reverted = matcherOf('reverts');
-  const modifiedAt = (file: string): number => lookAt(path.join(root, file))?.mtimeMs ?? Infinity;
+
+  const lastEditedAt = new Map(
+    edits.toSorted(([, a], [, b]) => a - b).map(([file, at]) => [keyOf(file), at]),
+  );
+  const statOf = (file: string): Stats | undefined => lookAt(path.join(root, file));
   const changedSinceEdit: PathMatcher = (file) =>
-    modifiedAt(file) > (editedAt.get(keyOf(file)) ?? Infinity) + CLOCK_SLACK_MS;
+    (statOf(file)?.mtimeMs ?? Infinity) >
+    (lastEditedAt.get(keyOf(file)) ?? Infinity) + COARSE_CLOCK_MS;
+  const mayBeByCall: PathMatcher = (file) => mayHaveChangedDuring(allCalls, path.join(root, file));
+
   return {
-    couldHaveWritten: (file) => everEdited(file) || changedDuring(allCalls, path.join(root, file)),
-    ranCommands: calls.length > 0,
-    changedSinceEdit,
-    changedWhileIdle: (file) =>
-      !changedDuring(allCalls, path.join(root, file)) &&
-      (!everEdited(file) || (modifiedAt(file) < Infinity && changedSinceEdit(file))),
-    changedInCommand(file) {
-      const at = lookAt(path.join(root, file))?.ctimeMs ?? Infinity;
-      return allCalls.some(
-        ({ from, to }) => to < Infinity && at >= from - TICK_MS && at <= to + TICK_MS,
-      );
-    },
-    moves,
-    wipes,
-    reverted,
+    edits,
     edited,
-    shellWrote,
-    discards,
-    discardedAt,
+    reverted,
+    shellWrote: matcherOf(writesOf('shellWrites')),
     patched: (file) =>
       (edited(file) || amended(file)) && !overwrote(file) && !reverted(file) && !wipes,
-    edits,
-    // `git commit` prints `[main 1a2b3c4] subject`, unless it is told to be quiet.
-    committed: ({ id, subject }) =>
-      commands !== '' &&
-      (commands.includes(` ${id.slice(0, 7)}]`) || asMessage(subject).test(commands)),
-    madeCommits: commands !== '',
+    couldHaveWritten: (file) => everEdited(file) || mayBeByCall(file),
+    changedSinceEdit,
+    changedWhileIdle: (file) =>
+      !mayBeByCall(file) &&
+      (!everEdited(file) || (statOf(file) !== undefined && changedSinceEdit(file))),
+    changedInCommand: (file) =>
+      isDuring(endedCalls, statOf(file)?.ctimeMs ?? Infinity, FINE_CLOCK_MS),
+    ranCommands: lastLegCalls.length > 0,
+    moves,
+    discards,
+    discardedAt,
+    wipes,
+    madeCommits: commitCommands !== '',
+    committed: (commit) => commitCommands !== '' && showsCommit(commitCommands, commit),
   };
 }
 
-/** Some file systems keep times in whole seconds. */
-const CLOCK_SLACK_MS = 1000;
-/** The others read a clock that moves in steps. */
-const TICK_MS = 20;
+/** By their paths from the root. A folder keeps its closing slash. */
+function writesInside(root: string, times: Map<string, number>, from: number): Write[] {
+  return [...times].flatMap(([file, at]): Write[] => {
+    const inside = at >= from ? insideRoot(root, file) : undefined;
+    return inside ? [[file.endsWith('/') ? `${inside}/` : inside, at]] : [];
+  });
+}
 
-function changedDuring(calls: OpenCall[], file: string): boolean {
+/** `git commit` prints `[main 1a2b3c4] subject`. With `-q`, only its message shows: `-m "subject"`. */
+function showsCommit(commands: string, { id, subject }: { id: string; subject: string }): boolean {
+  const asMessage = `(?:["'\\n]|-\\w*m )${escapeRegExp(subject)}(?:["'\\n;&]| *$| [&|;-])`;
+  return commands.includes(` ${id.slice(0, 7)}]`) || new RegExp(asMessage, 'm').test(commands);
+}
+
+function mayHaveChangedDuring(calls: OpenCall[], file: string): boolean {
   const stat = lookAt(file);
   if (!stat) {
     const deletedBy = lastChangeAbove(file);
-    return calls.some(({ from }) => from - CLOCK_SLACK_MS <= deletedBy);
+    return calls.some(({ from }) => from - COARSE_CLOCK_MS <= deletedBy);
   }
   // A later `chmod` moves the change time, and `cp -p` keeps an old modification time.
-  return [stat.ctimeMs, stat.mtimeMs].some((at) =>
-    calls.some(({ from, to }) => at >= from - CLOCK_SLACK_MS && at <= to + CLOCK_SLACK_MS),
-  );
+  return [stat.ctimeMs, stat.mtimeMs].some((at) => isDuring(calls, at, COARSE_CLOCK_MS));
 }
 
 /** Deleting a file changes its folder, so the file went no later than this. */

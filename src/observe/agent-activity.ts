@@ -1,4 +1,4 @@
-// What an agent did in its last leg, by its transcript. These are facts for its parent, and no faults.
+// What an agent did in its last leg, by its transcript. Its parent is told this, and no rule judges it.
 import type { Step, Transcript } from '../contract/agent.ts';
 import type { AgentActivity } from '../contract/receipt.ts';
 import { isSourceFile } from '../ecosystems/index.ts';
@@ -6,7 +6,7 @@ import { insideRoot } from '../system/paths.ts';
 import { redact } from '../text/redact.ts';
 import { clip } from '../text/safe-text.ts';
 
-interface Leg {
+interface LastLeg {
   root: string;
   since: number;
   /** The agent's last message, if that is known. */
@@ -15,10 +15,10 @@ interface Leg {
 
 const LONGEST_COMMAND = 200;
 
-/** Nothing while the transcript lags behind: it has no reply yet, though the agent has spoken. */
+/** Undefined while the transcript lags behind: it has no reply yet, though the agent has spoken. */
 export async function observeAgentActivity(
   transcript: Transcript,
-  { root, since, lastText }: Leg,
+  { root, since, lastText }: LastLeg,
 ): Promise<AgentActivity | undefined> {
   if (!transcript.hasReplies && lastText !== '') return undefined;
   const countOf = (times: Iterable<number>): number =>
@@ -43,6 +43,7 @@ async function lastTestRun(
   for (const step of commands.toReversed()) {
     const run = testRunIn(step);
     if (!run) continue;
+    // A run with no known end counts from its start. With neither, no edit is taken to be later.
     const ranAt = step.to === Infinity ? step.from || Infinity : step.to;
     const isLaterCode = ([file, at]: [string, number]): boolean =>
       at > ranAt && isSourceFile(file) && Boolean(insideRoot(root, file));

@@ -1,5 +1,5 @@
-// After a pull, merge or checkout, the agent works on what arrived, and not on the baseline. Its
-// changes to such files are measured from there: to undo what arrived is a change too.
+// After a pull, merge or checkout, the agent edits the files as they arrived, and not as the baseline
+// had them. So its changes are measured from the arrived version, and undoing that is a change too.
 import { type Change, changeOf, diffCommits, pathsOf } from '../git/changes.ts';
 import { sameEntry } from '../git/entry.ts';
 import { type AddedCommit, cameByMerge, type History } from '../git/history.ts';
@@ -25,10 +25,11 @@ export async function measureFromArrival(
   const changes = new Map(onDisk.map((change) => [change.path, change]));
   for (const [tip, paths] of arrivals(comparison, history, made)) {
     const wanted = paths.filter((path) => touched.has(path));
+    if (!wanted.length) continue;
     for (const path of wanted) touched.delete(path);
-    const differences = wanted.length ? await diffCommits(root, before.top.head, tip) : undefined;
+    const differences = await diffCommits(root, before.top.head, tip);
     for (const path of wanted) {
-      const difference = differences?.get(path);
+      const difference = differences.get(path);
       if (!difference) continue;
       const { before: atBaseline, after: arrived } = difference;
       const current = changes.has(path) ? changes.get(path)!.after : atBaseline;
@@ -38,7 +39,7 @@ export async function measureFromArrival(
   return [...changes.values()];
 }
 
-/** The commits that the new work stands on, newest first, each with the paths that it brought. */
+/** The commits that the agent built on, newest first, each with the paths that arrived with it. */
 function* arrivals(
   { before, now }: Comparison,
   { added, dropped }: History,
@@ -47,9 +48,9 @@ function* arrivals(
   const madeIds = new Set(made.map(({ id }) => id));
   const tips = [now.top.head ?? [], ...made.map(({ parents }) => parents)].flat();
   const unvisited = new Map(added.filter(cameByMerge).map((commit) => [commit.id, commit]));
-  const leftBehind = before.branch === now.branch ? [] : dropped.flatMap(({ paths }) => paths);
+  const changedBySwitch = before.branch === now.branch ? [] : dropped.flatMap(({ paths }) => paths);
   for (const tip of new Set(tips.filter((id) => !madeIds.has(id)))) {
-    const brought = [leftBehind];
+    const brought = [changedBySwitch];
     const ancestors = [tip];
     for (const id of ancestors) {
       const commit = unvisited.get(id);

@@ -2,30 +2,31 @@
 import path from 'node:path';
 import { ReturnslipError } from '../contract/errors.ts';
 import type { Baseline } from '../contract/grade.ts';
-import { type DirtyFile, IgnoredFiles, RefsAtStart, type Snapshot } from '../contract/snapshot.ts';
+import type { DirtyFile, IgnoredFiles, RefsAtStart, Snapshot } from '../contract/snapshot.ts';
 import { mergeBaseWith, parentOf } from '../git/base.ts';
 import type { RecordedRefs } from '../git/history.ts';
 import { borrowing, type ObjectStore } from '../git/objects.ts';
 import { findCommit, readReflog, resolveCommit } from '../git/refs.ts';
 import { snapshotOfCommit } from '../git/snapshot.ts';
 import { type Dispatch, ignoredFilesOf } from '../store/dispatch.ts';
+import type { TimeSpan } from './file-times.ts';
 import { carryForward, type Legs, observeLegs } from './legs.ts';
 import { factsOf, type SubjectFacts } from './subject-facts.ts';
 import { dispatchOf, type Subject } from './subject.ts';
 
 /**
  * The refs, index and ignored files that the agent could lose. After a usable return and a resume,
- * they are as the resume found them, so that no loss is told twice.
+ * they are as the resume found them, so that no loss is reported twice.
  */
 export interface AtRisk {
   refs: RefsAtStart;
   snapshot: Snapshot;
   ignored?: IgnoredFiles;
   /** The times of earlier gradings. A file that was written during one is the checks' output. */
-  gradings: () => { from: number; to: number }[];
+  gradings: () => TimeSpan[];
 }
 
-/** A worktree, then and now. */
+/** One worktree, at the baseline and now. */
 export interface Comparison {
   subject: SubjectFacts;
   store: ObjectStore;
@@ -34,18 +35,18 @@ export interface Comparison {
   before: Snapshot;
   now: Snapshot;
   refsAtStart?: RecordedRefs;
-  /** Work of someone else's that was not committed when the agent came. */
+  /** Other people's work that was uncommitted when the agent started. */
   uncommitted: DirtyFile[];
-  /** Known only from a dispatch's record of this very worktree. */
+  /** Set only for the worktree that a dispatch took its snapshot of. */
   atRisk?: AtRisk;
   legs?: Legs;
   /** The files of a commit that is being amended, which a report may list as well. */
   amended?: string[];
-  /** `before` is a guess, so that uncommitted changes may be older than the run. */
+  /** `before` is a guess, so uncommitted changes may be older than the run. */
   isInferred: boolean;
 }
 
-/** `lastCommit` is the sha that the report gives. Only an unrecorded subject is placed by it. */
+/** `lastCommit` is the sha that the report gives. With no dispatch or base, its parent is the baseline. */
 export async function resolveComparison(
   subject: Subject,
   now: Snapshot,
@@ -119,7 +120,7 @@ export async function compareOtherWorktree(
   };
 }
 
-/** `known` is the worktree as the dispatch found it, unless the agent made it. */
+/** `known` is the worktree as the dispatch found it. It is absent for one that was made later. */
 export async function startOfWorktree(
   root: string,
   { top, taken_at }: Snapshot,

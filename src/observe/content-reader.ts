@@ -5,7 +5,10 @@ import { readBlobs } from '../git/objects.ts';
 import { readInto } from '../system/files.ts';
 import type { Comparison } from './comparison.ts';
 
-/** Files on disk share one buffer, so each content is gone once the next is asked for. */
+/** A larger file was not written by hand or by a model, so its lines are not studied. */
+export const HANDWRITTEN_BYTES = 1024 * 1024;
+
+/** Reads the new content of changed files. Each read from disk overwrites the last one's buffer. */
 export async function contentReader(
   { subject, store, root }: Comparison,
   files: Change[],

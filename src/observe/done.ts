@@ -1,4 +1,4 @@
-// What the files say of each item of a brief's `done`. An item's text is only ever compared as bytes.
+// Looks up each item of a brief's `done` in the files. An item's text is only ever compared as bytes.
 import path from 'node:path';
 import picomatch from 'picomatch';
 import type { DoneItem } from '../contract/brief.ts';
@@ -18,19 +18,19 @@ export interface DoneLookup {
   item: DoneItem;
   /** The files that its glob matches. For `exists`, folders count too. */
   files: string[];
-  /** Where its text is first found in each of those. */
+  /** Where its text is first found in each matching file. */
   places: { path: string; line: number }[];
   /** Matching files that could not be read whole, and folders whose files git does not list. */
   unread: string[];
-  /** For `passes`: the tests in the sources that have its text, and nothing that could skip them. */
+  /** For `passes`: the tests whose title has its text, and that nothing could skip. */
   declared: TestCase[];
 }
 
-export interface Tree {
+interface SearchedTree {
   store: ObjectStore;
   now: Snapshot;
   isOnDisk: boolean;
-  /** The return's own file, which tells of the work and is no part of it. */
+  /** Files such as the return, which describe the work and are not searched. */
   inputs?: string[];
 }
 
@@ -38,7 +38,7 @@ type Files = Map<string, NonNullable<Entry>>;
 
 const BLOBS_AT_ONCE = 200;
 
-export async function lookUpDone(items: DoneItem[], tree: Tree): Promise<DoneLookup[]> {
+export async function lookUpDone(items: DoneItem[], tree: SearchedTree): Promise<DoneLookup[]> {
   const all = await filesOfSnapshot(tree.store.repository.root, tree.now);
   for (const name of tree.inputs ?? []) all.delete(name);
   const lookups = items.map((item) => listFor(item, all, tree));
@@ -46,7 +46,7 @@ export async function lookUpDone(items: DoneItem[], tree: Tree): Promise<DoneLoo
     const { contains, lacks, passes } = lookup.item;
     const text = contains?.text ?? lacks?.text ?? passes;
     if (text === undefined) return [];
-    return { lookup, needles: spellingsOf(text), files: new Set(lookup.files) };
+    return { lookup, needles: encodingsOf(text), files: new Set(lookup.files) };
   });
   const wanted = [...all].filter(
     ([name, entry]) => isRegular(entry) && searches.some(({ files }) => files.has(name)),
@@ -59,7 +59,7 @@ export async function lookUpDone(items: DoneItem[], tree: Tree): Promise<DoneLoo
   return lookups;
 }
 
-function listFor(item: DoneItem, all: Files, tree: Tree): DoneLookup {
+function listFor(item: DoneItem, all: Files, tree: SearchedTree): DoneLookup {
   const glob = globOf(item);
   const names = [...all.keys()];
   const lookup = { item, files: [], places: [], unread: [], declared: [] };
@@ -68,9 +68,10 @@ function listFor(item: DoneItem, all: Files, tree: Tree): DoneLookup {
   const matches = matcher([glob]);
   const files = names.filter(matches);
   const isSearched = item.contains ?? item.lacks;
-  const isOpaque = isSearched && !files.some((name) => isRegular(all.get(name)!));
-  if (files.length) return { ...lookup, files, unread: isOpaque ? files : [] };
+  const hasOnlyLinks = isSearched && !files.some((name) => isRegular(all.get(name)!));
+  if (files.length) return { ...lookup, files, unread: hasOnlyLinks ? files : [] };
 
+  // No file matches, but the glob may name a folder, or reach where git lists no files.
   const submodules = names.filter((name) => all.get(name)!.mode === MODE.gitlink);
   const unlisted = [...tree.now.top.ignored, ...submodules.map((name) => `${name}/`)];
   const { base } = picomatch.scan(glob);
@@ -94,24 +95,23 @@ function withoutSlash(name: string): string {
 }
 
 /** An editor may have saved the file with Windows' line endings, or as UTF-16. */
-function spellingsOf(text: string): Buffer[] {
+function encodingsOf(text: string): Buffer[] {
   const texts = new Set([text, text.replace(/\r?\n/g, '\r\n')]);
   return [...texts].flatMap((each) => [Buffer.from(each), Buffer.from(each, 'utf16le')]);
 }
 
 function search(lookup: DoneLookup, needles: Buffer[], name: string, content?: Buffer): void {
   const at = needles.map((needle) => content?.indexOf(needle) ?? -1).find((index) => index >= 0);
-  if (content && at !== undefined) {
-    // A brief that was saved in the tree has the text of each of its items.
-    if (!isSourceFile(name) && statesItem(content, lookup.item)) return;
-    const line = content.toString('latin1', 0, at).split('\n').length;
-    lookup.places.push({ path: name, line });
-    if (lookup.item.passes) {
-      lookup.declared.push(...runningTests(name, content, lookup.item.passes));
-    }
-  } else if (!content || (content.length >= LIMITS.keptFileBytes && !content.includes(0))) {
-    lookup.unread.push(name);
+  if (!content || at === undefined) {
+    const isCutText = content && content.length >= LIMITS.keptFileBytes && !content.includes(0);
+    if (!content || isCutText) lookup.unread.push(name);
+    return;
   }
+  // A brief that was saved in the tree has the text of each of its items.
+  if (!isSourceFile(name) && statesItem(content, lookup.item)) return;
+  const line = content.toString('latin1', 0, at).split('\n').length;
+  lookup.places.push({ path: name, line });
+  if (lookup.item.passes) lookup.declared.push(...runningTests(name, content, lookup.item.passes));
 }
 
 function runningTests(name: string, content: Buffer, text: string): TestCase[] {
@@ -138,7 +138,7 @@ function isSureToRun({ path: file, scope, text, skip }: TestCase): boolean {
 /** Files on disk share one buffer. A sparse checkout has some files only as blobs. */
 async function* contentsOf(
   files: [string, NonNullable<Entry>][],
-  { store, isOnDisk }: Tree,
+  { store, isOnDisk }: SearchedTree,
 ): AsyncGenerator<[string, Buffer | undefined]> {
   const buffer = Buffer.allocUnsafe(LIMITS.keptFileBytes);
   const notOnDisk: typeof files = [];

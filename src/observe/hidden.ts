@@ -1,3 +1,4 @@
+// Work that a new ignore rule keeps out of git's sight.
 import path from 'node:path';
 import { isByProduct, isInBuild } from '../ecosystems/output.ts';
 import type { Change } from '../git/changes.ts';
@@ -17,19 +18,20 @@ function isToolOutput(name: string): boolean {
 /** New paths that git would list, had an ignore rule not been added since the baseline. */
 export async function observeHidden(comparison: Comparison, changes: Change[]): Promise<string[]> {
   const { store, before, now, refsAtStart } = comparison;
-  const ruleFiles = changes.filter((change) => path.basename(change.path) === '.gitignore');
   if (!refsAtStart) return [];
+  const ruleFiles = changes.filter((change) => path.basename(change.path) === '.gitignore');
 
   // A file that was untracked at the baseline is followed by the snapshot itself.
   const known = new Set([...before.top.ignored, ...before.top.dirty.map((file) => file.path)]);
-  // A tracked file that `git rm --cached` has only just let become ignored is not new.
+  // After `git rm --cached`, an old file is newly listed as ignored.
   const isOlder = (name: string): boolean =>
     !name.endsWith('/') &&
     (lookAt(path.join(comparison.root, name))?.ctimeMs ?? Infinity) < before.taken_at;
   const candidates = now.top.ignored.filter(
     (name) => !covers(known, name) && !isToolOutput(name) && !isOlder(name),
   );
-  // Tools keep their state in dot-folders that ignore themselves. Any other such folder hides work.
+  // A folder can ignore itself, with `*` in its own `.gitignore`. Tools do that in dot-folders, such
+  // as `.pytest_cache/`. Any other folder that does so hides work.
   const selfIgnoring = candidates.filter((name) => /^(?:[^.][^/]*\/)+\.gitignore$/.test(name));
   const hasNewRules =
     ruleFiles.length ||
@@ -46,6 +48,7 @@ export async function observeHidden(comparison: Comparison, changes: Change[]): 
       ruleFiles.map((change) => change.before?.oid ?? ''),
     ),
   ]);
+  /** Undefined for a file of rules that has not changed. */
   const oldRules = (source: string): string | undefined => {
     if (source.endsWith('info/exclude')) return refsAtStart.exclude;
     if (selfIgnoring.includes(source)) return '';
@@ -54,6 +57,7 @@ export async function observeHidden(comparison: Comparison, changes: Change[]): 
   };
 
   const hidden: string[] = [];
+  // Git gives four fields for each path: the rule's file, its line number, the rule and the path.
   const fields = answer.split('\0');
   for (let at = 0; at + 3 < fields.length; at += 4) {
     const [source = '', , rule = '', name = ''] = fields.slice(at, at + 4);

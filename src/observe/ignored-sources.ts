@@ -1,4 +1,4 @@
-// New source files that `git add` passes over, as a rule `lib/` does with `src/lib/sum.js`.
+// New source files that `git add` passes over. For example, the ignore rule `lib/` hides `src/lib/sum.js`.
 import path from 'node:path';
 import type { Activity } from '../contract/writers.ts';
 import { isSourceFile } from '../ecosystems/index.ts';
@@ -34,40 +34,47 @@ export async function observeIgnoredSources(
   { changes, listed, own }: Written,
 ): Promise<string[]> {
   const mayBeMeant = (name: string): boolean => isSourceFile(name) && !isNeverCommitted(name);
-  const admitted = listed.filter(
+  const listedAsCreated = listed.filter(
     ({ list, state }) => list === 'files_created' && state.startsWith('ignored-'),
   );
-  const named = admitted.flatMap(({ path: name }) => filesUnder(comparison.root, name));
+  const named = listedAsCreated.flatMap(({ path: name }) => filesUnder(comparison.root, name));
   const unlisted = newIgnoredFiles(comparison, own).filter((name) => !named.includes(name));
   const referred = await referredTo(comparison, unlisted.filter(mayBeMeant), changes);
   const candidates = [...named.filter(mayBeMeant), ...referred];
   if (!candidates.length) return [];
 
-  // `lib/sum.js` beside a tracked `src/sum.ts` is build output, unless an edit tool wrote it.
+  // `lib/sum.js` beside a tracked `src/sum.ts` is build output, unless an edit tool wrote it, or the
+  // report lists it and it lies deeper, as `src/lib/sum.js` does.
   const tracked = records(await git(comparison.root, ['ls-files', '-z']), '\0');
-  const sources = new Set(tracked.filter(isSourceFile).map(stemOf));
+  const sources = new Set(tracked.filter(isSourceFile).map(bareNameOf));
   const isAtTop = (name: string): boolean => !path.posix.dirname(name).includes('/');
   return candidates.filter(
     (name) =>
-      own?.edited(name) || !sources.has(stemOf(name)) || (named.includes(name) && !isAtTop(name)),
+      own?.edited(name) ||
+      !sources.has(bareNameOf(name)) ||
+      (named.includes(name) && !isAtTop(name)),
   );
 }
 
 function filesUnder(root: string, name: string): string[] {
   const entry = lookAt(path.join(root, name))?.isDirectory() ? name.replace(/\/?$/, '/') : name;
-  const skip = (each: string): boolean => isNeverCommitted(each);
-  const limits = { most: MOST_FILES, mostInFolder: MOST_FILES };
-  return pathsOf(findFiles(root, [entry], { skip, ...limits }).files);
+  const search = { skip: isNeverCommitted, most: MOST_FILES, mostInFolder: MOST_FILES };
+  return pathsOf(findFiles(root, [entry], search).files);
 }
 
 /** The files in ignored folders that are new since the baseline, and those that an edit tool made. */
 function newIgnoredFiles({ root, before, now, atRisk }: Comparison, own?: Activity): string[] {
   if (!atRisk) return [];
-  const [was, is] = [new Set(ignoredEntriesOf(before)), new Set(ignoredEntriesOf(now))];
-  const newFolders = [...is].filter((entry) => entry.endsWith('/') && !covers(was, entry));
+  const ignoredBefore = new Set(ignoredEntriesOf(before));
+  const ignoredNow = new Set(ignoredEntriesOf(now));
+  const newFolders = [...ignoredNow].filter(
+    (entry) => entry.endsWith('/') && !covers(ignoredBefore, entry),
+  );
   const isNew = (name: string): boolean =>
     (lookAt(path.join(root, name))?.birthtimeMs ?? 0) > before.taken_at;
-  const written = (own?.edits ?? []).map(([name]) => name).filter((name) => covers(is, name));
+  const written = (own?.edits ?? [])
+    .map(([name]) => name)
+    .filter((name) => covers(ignoredNow, name));
   return [
     ...new Set([
       ...newFolders.flatMap((folder) => filesUnder(root, folder)),
@@ -76,7 +83,7 @@ function newIgnoredFiles({ root, before, now, atRisk }: Comparison, own?: Activi
   ];
 }
 
-/** The files that changed source names with their folder, as in `lib/sum`, `lib.sum` or `lib::sum`. */
+/** The files that a changed source refers to by folder and name, as in `lib/sum`, `lib.sum` or `lib::sum`. */
 async function referredTo(
   comparison: Comparison,
   files: string[],
@@ -92,13 +99,15 @@ async function referredTo(
     const text = read(source)?.toString() ?? '';
     for (const name of files) {
       const folder = path.posix.basename(path.posix.dirname(name));
-      const isNamed = ['/', '.', '::'].some((mark) => text.includes(folder + mark + stemOf(name)));
+      const isNamed = ['/', '.', '::'].some((mark) =>
+        text.includes(folder + mark + bareNameOf(name)),
+      );
       if (isNamed) found.add(name);
     }
   }
   return [...found];
 }
 
-function stemOf(name: string): string {
+function bareNameOf(name: string): string {
   return path.posix.basename(name).replace(/\..*/, '');
 }

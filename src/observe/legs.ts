@@ -6,17 +6,13 @@ import { changesBetween, pathsOf, type Change } from '../git/changes.ts';
 import { commitsBetween } from '../git/commits.ts';
 import { dirtyFilesOf } from '../git/snapshot.ts';
 
-interface Since {
-  paths: Set<string>;
-  commits: Set<string>;
-}
-
 export interface Legs {
   /** The changes of the last leg alone. */
   last: Map<string, Change>;
   lastCommits: Set<string>;
-  /** Where an earlier leg was reported usably: what has changed, or been committed, since. */
-  sinceReport?: Since;
+  /** If an earlier leg ended with a usable report: the changes and commits since the last such leg. */
+  sinceReport?: { paths: Set<string>; commits: Set<string> };
+  /** The agent's files that someone else changed between two legs. */
   overwritten: Set<string>;
   commitsOfOthers: Set<string>;
   droppedByOthers: Set<string>;
@@ -48,7 +44,7 @@ export async function observeLegs(
   };
 }
 
-/** The first baseline with others' later changes in it, and what of it is somebody's uncommitted work. */
+/** Lays the changes that others made between legs over the first baseline, and its uncommitted files. */
 export function carryForward(
   first: Snapshot,
   legs: Leg[],
@@ -60,11 +56,8 @@ export function carryForward(
   for (const { between, overwritten, snapshot } of legs) {
     const dirtyThen = byPath(snapshot.top.dirty);
     for (const { path, before, after } of between) {
-      overlay.set(path, {
-        path,
-        committed: (overlay.get(path) ?? { committed: before }).committed,
-        disk: after,
-      });
+      const known = overlay.get(path);
+      overlay.set(path, { path, committed: known ? known.committed : before, disk: after });
       const dirty = dirtyThen.get(path);
       if (dirty) uncommitted.set(path, dirty);
       else uncommitted.delete(path);

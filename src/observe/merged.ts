@@ -14,7 +14,7 @@ interface AgentChanges {
   keptEdits: Set<string>;
 }
 
-/** Only a record can show that something existed outside the agent's work, so it takes one. */
+/** With `--base` this is empty, as no record shows which commits existed before the agent's work. */
 export async function observeBroughtIn(
   comparison: Comparison,
   work: AgentChanges,
@@ -23,7 +23,7 @@ export async function observeBroughtIn(
   if (!subject.isRecorded && !subject.isBeingCommitted) return new Set();
   const { added, dropped } = work.history;
   const hasSwitched = subject.isRecorded && before.branch !== now.branch;
-  const hasHeadBrought = added.some(cameByMerge) || dropped.length > 0 || hasSwitched;
+  const cameWithHead = added.some(cameByMerge) || dropped.length > 0 || hasSwitched;
 
   const dirty = new Set([before, now].flatMap(dirtyFilesOf).map(({ path }) => path));
   if (added.some(cameByMerge)) for (const path of work.keptEdits) dirty.delete(path);
@@ -33,12 +33,12 @@ export async function observeBroughtIn(
     const merged = incoming.get(path);
     if (merged === 'both-sides') return true;
     if (merged !== undefined && sameEntry(merged, after)) return true;
-    return hasHeadBrought && !dirty.has(inside) && !dirty.has(path);
+    return cameWithHead && !dirty.has(inside) && !dirty.has(path);
   };
   return new Set(work.changes.filter(isBroughtIn).map(({ path }) => path));
 }
 
-/** The versions that an unfinished merge brings. A file that both sides changed has no one form. */
+/** The versions that an unfinished merge brings. A file that both sides changed may end up as anything. */
 async function pendingMerge(comparison: Comparison): Promise<Map<string, Entry | 'both-sides'>> {
   const { store, root, now, refsAtStart } = comparison;
   const [other] = records(textIfFile(`${store.repository.gitDir}/MERGE_HEAD`), '\n');
@@ -49,8 +49,9 @@ async function pendingMerge(comparison: Comparison): Promise<Map<string, Entry |
     diffCommits(root, base, other),
     refsAtStart && readHistory(store.repository, now.top.head, other, refsAtStart),
   ]);
-  const detour = history?.added.filter((commit) => !cameByMerge(commit)) ?? [];
-  for (const path of detour.flatMap(({ paths }) => paths)) theirs.delete(path);
+  // Commits that the agent itself made on the other branch stay its own work.
+  const ownCommits = history?.added.filter((commit) => !cameByMerge(commit)) ?? [];
+  for (const path of ownCommits.flatMap(({ paths }) => paths)) theirs.delete(path);
   return new Map(
     [...theirs].map(([path, { after }]) => [path, ours.has(path) ? 'both-sides' : after]),
   );

@@ -1,6 +1,6 @@
 // Reads what happened in one worktree. Nothing here sees the report, or decides whose a change is.
-import { Brief } from '../contract/brief.ts';
-import { Config } from '../contract/config.ts';
+import type { Brief } from '../contract/brief.ts';
+import type { Config } from '../contract/config.ts';
 import { type Change, changeOf, changesBetween } from '../git/changes.ts';
 import { MODE } from '../git/entry.ts';
 import { cameByMerge, type History, readHistory } from '../git/history.ts';
@@ -28,11 +28,12 @@ export interface Observed {
   hidden: string[];
   losses: Losses;
   ignored: IgnoredChange[];
+  /** The stashes, branches and staged versions that are gone. */
   dropped: Unparked[];
   gitState: GitState;
 }
 
-/** The `inputs` are no changes. */
+/** The files in `inputs` are left out of the changes. */
 export async function observe(
   comparison: Comparison,
   inputs: string[],

@@ -71,7 +71,7 @@ export async function observeWriters(
   const helpers = inThisTree.filter(({ isChild, hasTerms }) => isChild && !hasTerms);
   const siblings = inThisTree.filter((other) => !helpers.includes(other));
 
-  const read = async (
+  const readTranscripts = async (
     whose: { id: string; agent?: AgentRef }[],
   ): Promise<Map<string, Transcript>> => {
     const transcripts = new Map<string, Transcript>();
@@ -84,7 +84,7 @@ export async function observeWriters(
   const agent = agentOf(dispatch);
   const parent = agent?.id === undefined ? undefined : { ...agent, id: undefined };
   const isPersonsTree = agent !== undefined && !agents.hasOwnWorktree(agent, root);
-  const ofHelpers = transcript ? [...(await read(helpers)).values()] : [];
+  const ofHelpers = transcript ? [...(await readTranscripts(helpers)).values()] : [];
   return {
     own: transcript && activityOf([transcript, ...ofHelpers], root, times),
     isOwnComplete: hasReplies && ofHelpers.length === helpers.length,
@@ -96,7 +96,7 @@ export async function observeWriters(
       neighbours: others.filter((other) => other.root !== root),
       stamps: values.flatMap(({ stamps }) => stamps),
       async readActivities() {
-        const transcripts = await read([{ id: PARENT, agent: parent }, ...siblings]);
+        const transcripts = await readTranscripts([{ id: PARENT, agent: parent }, ...siblings]);
         return [...transcripts].map(([who, each]) => ({ who, ...activityOf([each], root, times) }));
       },
     },
@@ -117,7 +117,7 @@ function stampsSince(log: Log, since: number): FileState[] {
   });
 }
 
-/** The dispatch of a log, if it could write and was under way after a moment. */
+/** The dispatch of a log, if its agent could write and was still at work at `since` or later. */
 function overlapping(
   repository: Repository,
   log: Log,
@@ -138,8 +138,8 @@ function overlapping(
     log.latest('terms') ?? (agent && loadPending(repository, agents.describe(agent).callId ?? ''));
   const brief = terms?.brief ?? {};
   const attempt = log.latest('attempt', ['start']);
-  // Outside the hooks, nothing tells when an agent is resumed to mend its return.
-  const isLeftAlone = host !== undefined || attempt?.grade.status === 'usable';
+  // Only a hook reports a resume. Without hooks, an agent whose return was rejected may be back at work.
+  const isSurelyStopped = host !== undefined || attempt?.grade.status === 'usable';
   return {
     id: log.id,
     baseline: snapshot,
@@ -149,6 +149,6 @@ function overlapping(
     allow: territoryOf(brief),
     confined: !isWorker(brief),
     attempt,
-    finished: endedAt !== undefined && attempt !== undefined && isLeftAlone,
+    finished: endedAt !== undefined && attempt !== undefined && isSurelyStopped,
   };
 }

@@ -5,7 +5,7 @@ import { lookAt } from '../system/files.ts';
 import { locate } from '../system/paths.ts';
 import type { Comparison } from './comparison.ts';
 
-/** Files that a transcript wrote in the worktrees that are not compared, and that show it. */
+/** Files that the agent wrote in a worktree that is not being graded, by its transcript and their times. */
 export function observeStrayWrites(compared: Comparison[], transcript?: Transcript): string[] {
   const files = [...(transcript?.edits.keys() ?? []), ...(transcript?.shellWrites.keys() ?? [])];
   if (!files.length) return [];

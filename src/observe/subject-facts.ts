@@ -6,7 +6,7 @@ export interface SubjectFacts {
   isRecorded: boolean;
   /** The files on disk are the subject's. Otherwise its content is only in git's objects. */
   isOnDisk: boolean;
-  /** No worktree holds it, not even together with other changes. */
+  /** It is a patch that has not been applied to any worktree. */
   isPatch: boolean;
   /** It is what `git commit` is about to record, so its commit does not exist yet. */
   isBeingCommitted: boolean;

@@ -8,7 +8,7 @@ export type Subject = { store: ObjectStore } & (
   | { kind: 'dispatch'; dispatch: Dispatch }
   /** A job's dispatch in a folder outside git. */
   | { kind: 'folder'; dispatch: Dispatch }
-  /** All from the merge base of this revision and HEAD to the worktree. */
+  /** The worktree, against the merge base of `base` and HEAD. */
   | { kind: 'range'; base: string }
   /**
    * A branch's commits since it left `base`, as CI has them. Its report was written on another

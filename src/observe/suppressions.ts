@@ -5,7 +5,7 @@ import { hasContent } from '../git/entry.ts';
 import { readSmallBlobs } from '../git/objects.ts';
 import { groupBy } from '../text/group.ts';
 import type { Comparison } from './comparison.ts';
-import { contentReader } from './content-reader.ts';
+import { contentReader, HANDWRITTEN_BYTES } from './content-reader.ts';
 import { isSample } from './harm/leftovers.ts';
 
 export interface Suppression {
@@ -14,7 +14,10 @@ export interface Suppression {
   mark: string;
 }
 
-const MOST_BYTES = 1024 * 1024;
+type Marked = Suppression & { text: string };
+
+/** A longer line is minified code. */
+const LONGEST_LINE = 1000;
 
 export async function observeSuppressions(
   comparison: Comparison,
@@ -25,7 +28,7 @@ export async function observeSuppressions(
   const contentOf = await contentReader(comparison, written);
   const found = written.flatMap((file) => {
     const content = contentOf(file);
-    return content && content.length <= MOST_BYTES
+    return content && content.length <= HANDWRITTEN_BYTES
       ? markedLines(file.path, content.toString())
       : [];
   });
@@ -33,13 +36,14 @@ export async function observeSuppressions(
 
   // A line that was there, in this file or in one that it moved from, is not new.
   const olds = code.map(({ before }) => ({ before, after: null }));
-  const blobs = await readSmallBlobs(comparison.store, olds, MOST_BYTES);
+  const blobs = await readSmallBlobs(comparison.store, olds, HANDWRITTEN_BYTES);
   const earlier = code.flatMap(({ path, before }) =>
     markedLines(path, blobs.get(before?.oid ?? '')?.toString() ?? ''),
   );
-  const bySameText = withoutPairs(found, earlier, ({ text }) => text);
-  const bySameMark = withoutPairs(...bySameText, ({ path, mark }) => `${path} ${mark}`);
-  return bySameMark[0].map(({ path, line, mark }) => ({ path, line, mark }));
+  const [otherNew, otherOld] = withoutPairs(found, earlier, ({ text }) => text);
+  // Neither is a line that was edited, and kept its mark.
+  const [added] = withoutPairs(otherNew, otherOld, ({ path, mark }) => `${path} ${mark}`);
+  return added.map(({ path, line, mark }) => ({ path, line, mark }));
 }
 
 /** Pairs new lines with old ones of the same key, one to one, and gives the rest of each. */
@@ -57,16 +61,14 @@ function withoutPairs(
   return [unpaired, [...oldsByKey.values()].flat()];
 }
 
-type Marked = Suppression & { text: string };
-
 function markedLines(path: string, source: string): Marked[] {
   const pattern = ecosystemOf(path)?.suppression;
   if (!pattern?.test(source)) return [];
   return source.split('\n').flatMap((text, at) => {
-    const [whole, ...groups] = (text.length < 1000 && pattern.exec(text)) || [];
+    const [whole, ...groups] = (text.length < LONGEST_LINE && pattern.exec(text)) || [];
     const mark = groups.find(Boolean) ?? whole;
-    return mark
-      ? { path, line: at + 1, mark: mark.replace(/\(['"`]?/, ' ').trim(), text: text.trim() }
-      : [];
+    if (!mark) return [];
+    // A mark that is a call is shown without its opening bracket and quote.
+    return { path, line: at + 1, mark: mark.replace(/\(['"`]?/, ' ').trim(), text: text.trim() };
   });
 }

@@ -12,13 +12,13 @@ export interface TestRun {
   command: string;
 }
 
-/** Nothing if the step plainly ran no tests. */
-export function testRunIn(step: Step): TestRun | undefined {
+/** Undefined if the step plainly ran no tests. `parsed` spares a second parse of its command. */
+export function testRunIn(step: Step, parsed?: TestCommand): TestRun | undefined {
   if (step.kind !== 'shell' || step.wasRefused) return undefined;
-  const asked = readTestCommand(step.input);
-  const { runs, showsLog } = asked;
+  const script = parsed ?? readTestCommand(step.input);
+  const { runs, showsLog } = script;
   // Any script or commit hook may run tests, and then its output shows that.
-  if (!runs.length && (!startsMore(asked) || asked.showsFile)) return undefined;
+  if (!runs.length && (!mayRunAnything(script) || script.showsFile)) return undefined;
   const { signs, results } = readExcerpt(step.output, runs.length);
   if (!runs.length && !signs.length) return undefined;
 
@@ -27,30 +27,32 @@ export function testRunIn(step: Step): TestRun | undefined {
     return { result: 'unknown', command };
   }
   if (signs.some(({ isRed }) => isRed)) {
-    return { result: isRedInDoubt(signs, asked, step) ? 'unknown' : 'fail', results, command };
+    return { result: isRedInDoubt(signs, script, step) ? 'unknown' : 'fail', results, command };
   }
-  const isGreen = signs.length > 0 && !ranNoTest(results) && !isGreenInDoubt(signs, asked, step);
+  const isGreen = signs.length > 0 && !ranNoTest(results) && !isGreenInDoubt(signs, script, step);
   return { result: isGreen ? 'pass' : 'unknown', results, command };
 }
 
-function startsMore({ hasOtherPrograms, runsHooks }: TestCommand): boolean {
+function mayRunAnything({ hasOtherPrograms, runsHooks }: TestCommand): boolean {
   return hasOtherPrograms || runsHooks;
 }
 
-function isRedInDoubt(signs: Sign[], asked: TestCommand, { hasFailed }: Step): boolean {
-  if (asked.triesOtherCode) return true;
+function isRedInDoubt(signs: Sign[], script: TestCommand, { hasFailed }: Step): boolean {
+  if (script.triesOtherCode) return true;
   const last = signs.at(-1)!;
   if (last.isRed) return false;
-  // The output ends well, so what failed may be a first try, or a run that some test printed.
-  if (new Set(asked.runs).size < asked.runs.length) return true;
-  if (asked.keepsStatus) return !hasFailed;
+  // The output ends well, so the failure may be a first try's, or part of what some test printed.
+  const repeatsRun = new Set(script.runs).size < script.runs.length;
+  if (repeatsRun) return true;
+  if (script.keepsStatus) return !hasFailed;
   const isOtherRunner = signs.every(({ isRed, runner }) => !isRed || runner !== last.runner);
-  return asked.runs.length === 1 && !last.prefix && isOtherRunner;
+  return script.runs.length === 1 && !last.prefix && isOtherRunner;
 }
 
-function isGreenInDoubt(signs: Sign[], asked: TestCommand, { hasFailed, output }: Step): boolean {
-  if (hasFailed && !startsMore(asked) && !asked.hasAnalysis) return true;
+function isGreenInDoubt(signs: Sign[], script: TestCommand, { hasFailed, output }: Step): boolean {
+  // Nothing but the tests can have made the command fail.
+  if (hasFailed && !mayRunAnything(script) && !script.hasAnalysis) return true;
   const mayHideFailure =
-    asked.dropsFailures || output.trimEnd().split('\n').length >= asked.mostLines;
+    script.dropsFailures || output.trimEnd().split('\n').length >= script.mostLines;
   return mayHideFailure && signs.some(({ isOfPart, prefix }) => isOfPart || prefix);
 }

@@ -10,7 +10,7 @@ import { fencedFor, idsOf, isOpenToPeople, ownedBy, type OwnerEvidence } from '.
 type Decision = (change: Change) => Ownership | undefined;
 
 /** The paths that each owner's commits change. */
-export type Committed = Record<Exclude<Owner, 'merge' | 'check'>, Set<string>>;
+type Committed = Record<Exclude<Owner, 'merge' | 'check'>, Set<string>>;
 
 export function changeAttributor(
   evidence: OwnerEvidence,
@@ -41,8 +41,8 @@ function byDirectEvidence(evidence: OwnerEvidence, committed: Committed): Decisi
     // `git commit -a` takes in whatever others have edited meanwhile.
     const isSweptIn = isTraced && editors.length > 0 && !seemsOwn && !own?.edited(path);
     if (committed.agent.has(inside) && !isSweptIn) return ownedBy('agent', 'own-commit');
-    const earlier = byEarlierChecks(change);
-    if (earlier) return earlier;
+    const asCheckOutput = byEarlierChecks(change);
+    if (asCheckOutput) return asCheckOutput;
     if (isStamped(change)) return ownedBy('other', 'stamped');
     if (own?.edited(path)) return ownedBy('agent', 'transcript');
     if (isFromEarlierLeg(change)) return ownedBy('agent', 'earlier-leg');
@@ -62,7 +62,7 @@ function byDirectEvidence(evidence: OwnerEvidence, committed: Committed): Decisi
   };
 }
 
-/** A file that the checks only reformatted stays as it was judged before they ran. */
+/** For a file that is as the last grading's checks left it. One that was the agent's, or in doubt, stays so. */
 function byCheckOutput(attempt?: Attempt): Decision {
   const pathsIn = (files: FileState[] = []): Set<string> => new Set(pathsOf(files));
   const [wasOwn, wasDoubtful] = [pathsIn(attempt?.changes), pathsIn(attempt?.doubtful)];
@@ -83,7 +83,7 @@ function byCircumstance(
   const siblings = writers.siblings.map((sibling) => ({
     ...sibling,
     made: stateMatcher(sibling.attempt?.changes ?? []),
-    mayHaveMade: suspicionOf(sibling, evidence),
+    mayHaveMade: mayHaveMadeMatcher(sibling, evidence),
   }));
 
   return (change) => {
@@ -120,7 +120,10 @@ function idleMatcher({ isTraced, own, lastAttempt }: OwnerEvidence): (path: stri
 }
 
 /** Whether a sibling may have made a change that no grade has found to be its own. */
-function suspicionOf(sibling: Sibling, { others }: OwnerEvidence): (change: Change) => boolean {
+function mayHaveMadeMatcher(
+  sibling: Sibling,
+  { others }: OwnerEvidence,
+): (change: Change) => boolean {
   const { id, finished, attempt, confined, allow } = sibling;
   if (finished) {
     const [wasDoubtful, wasExcused] = [stateMatcher(attempt!.doubtful), excusedByFence(attempt!)];

@@ -45,7 +45,7 @@ function byCircumstance({ paths, origin }: AddedCommit, evidence: OwnerEvidence)
   return isAlone ? ownedBy('agent', 'alone-in-tree') : ownedBy('unknown', 'shared-tree');
 }
 
-/** Who took commits out of the branch's history, if any went. */
+/** Who took commits out of the branch's history. The answer matters only if some are gone. */
 export function ownerOfRewrite(evidence: OwnerEvidence): Ownership {
   const { writers, own, others, isTraced } = evidence;
   const isShared = isOpenToPeople(evidence) || writers.siblings.some(({ confined }) => !confined);

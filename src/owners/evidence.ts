@@ -10,6 +10,7 @@ export interface OwnerEvidence {
    * `inferred`: an uncommitted change may be older than the run.
    */
   baseline: 'recorded' | 'whole' | 'inferred';
+  /** The grade is of a dispatch, though maybe in a worktree that it took no snapshot of. */
   hasRecord: boolean;
   /** A config that `init` has just written differs from any base, and is the user's. */
   mayHoldNewConfig: boolean;
@@ -28,7 +29,7 @@ export interface OwnerEvidence {
   others: OthersActivity[];
   /**
    * The agent worked in a tree that a person may edit, and `own` has all its tool calls. A change is
-   * then the agent's only if `own` shows it, and another's if `own` rules it out.
+   * then the agent's only if `own` shows it, and someone else's if `own` rules it out.
    */
   isTraced: boolean;
 

@@ -1,4 +1,4 @@
-// How a report bears on owners. It can admit to a change, and can never pass one to another writer.
+// How a report changes owners. It can admit to a change, but can never pass one to another writer.
 import type { PathMatcher } from '../contract/fence.ts';
 import type { Ownership, Reason } from '../contract/owner.ts';
 import type { AddedCommit } from '../git/history.ts';
@@ -14,9 +14,9 @@ export interface ReportedOwners {
 }
 
 /** Someone else wrote the file last, on top of the agent's own version. */
-const AFTER_THE_AGENT: Reason[] = ['between-legs', 'stamped', 'check-output'];
+const WRITTEN_OVER: Reason[] = ['between-legs', 'stamped', 'check-output'];
 /** The change is the agent's only because no other writer is known. */
-const ALONE: Reason[] = ['alone-in-tree', 'whole-subject'];
+const BY_ELIMINATION: Reason[] = ['alone-in-tree', 'whole-subject'];
 
 export function changeWithReport(
   path: string,
@@ -27,11 +27,13 @@ export function changeWithReport(
   if (admitted.has(path)) {
     const mayAdmit =
       found.owner === 'unknown' ||
-      AFTER_THE_AGENT.includes(found.reason) ||
+      WRITTEN_OVER.includes(found.reason) ||
       mayBeChildsWork(found, evidence);
     return mayAdmit ? ownedBy('agent', 'listed') : found;
   }
-  return isDisowned(path) && ALONE.includes(found.reason) ? ownedBy('unknown', 'disowned') : found;
+  return isDisowned(path) && BY_ELIMINATION.includes(found.reason)
+    ? ownedBy('unknown', 'disowned')
+    : found;
 }
 
 export function commitWithReport(

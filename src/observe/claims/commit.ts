@@ -19,11 +19,11 @@ export type ClaimedCommit =
       inHead: boolean;
       /** Full names of the refs that lead to it. Left empty where no claim depends on them. */
       refs: string[];
-      /** The changed paths whose change it does not hold. */
+      /** The changed files that it does not hold as they are on disk. */
       lacks: Set<string>;
     };
 
-/** Finding the refs that hold a commit walks the history of each, so `withRefs` has to ask. */
+/** Finding the refs that hold a commit is slow, so for HEAD that is done only `withRefs`. */
 export async function lookUpCommit(
   observed: Observed,
   typed = 'none',

@@ -8,7 +8,7 @@ import { lookAt } from '../../system/files.ts';
 import type { ProcessControl } from '../../system/process.ts';
 import { runShell } from '../../system/shell.ts';
 
-/** The fair readings of a count, or why it has none. */
+/** The numbers that a report may give for a count, or why it could not be counted. */
 export type CounterResult = { readings: number[] } | { problem: string };
 
 /** Evaluates the configured counters that the report uses. */

@@ -9,7 +9,7 @@ import { git, records } from '../../git/run.ts';
 import { lookAt } from '../../system/files.ts';
 import { insideRoot } from '../../system/paths.ts';
 import { groupBy } from '../../text/group.ts';
-import { spellingsOf } from './listed-paths.ts';
+import { spellingsOf } from './spellings.ts';
 
 interface ArtifactPart {
   path: string;
@@ -22,7 +22,7 @@ export interface ArtifactFacts {
   inProgress: boolean;
   verification?: string;
   pointsAtIndex: boolean;
-  /** Each `path:line` that leads nowhere. */
+  /** Each cited `path:line` whose file or line does not exist. */
   deadCitations: string[];
 }
 
@@ -75,7 +75,7 @@ async function findDead(root: string, folder: string, citations: Citation[]): Pr
   return [...new Set(dead.map(({ typed }) => typed))];
 }
 
-/** A link is not followed, and a huge file not read, so either may have any line. */
+/** Links and huge files are not read, so any line of theirs is taken to exist. */
 function countLines(file: string): number {
   const stat = lookAt(file);
   if (stat?.isSymbolicLink() || (stat?.size ?? 0) > LIMITS.keptFileBytes) return Infinity;

@@ -4,7 +4,8 @@ import type { PathMatcher } from '../../contract/fence.ts';
 import type { Report } from '../../contract/report.ts';
 import { type Change, pathsOf } from '../../git/changes.ts';
 import { logCommits } from '../../git/commits.ts';
-import { covers, foldersAbove, MODE } from '../../git/entry.ts';
+import { covers, MODE } from '../../git/entry.ts';
+import { ignoredEntriesOf } from '../../git/ignored.ts';
 import { askGit, records } from '../../git/run.ts';
 import { filesOfSnapshot } from '../../git/snapshot-files.ts';
 import { unreadableIn } from '../../git/snapshot.ts';
@@ -13,16 +14,16 @@ import {
   foldCase,
   ignoresCase,
   isRespeltSince,
-  type PathKey,
   pathKeyIn,
   spellingOnDisk,
 } from '../../system/letter-case.ts';
 import { insideRoot } from '../../system/paths.ts';
-import { withoutBackticks } from '../../text/backticks.ts';
+import { foldersAbove } from '../../text/folders.ts';
 import type { Comparison } from '../comparison.ts';
 import type { Observed } from '../observe.ts';
+import { speller, spellingsOf } from './spellings.ts';
 
-export type FileList = 'files_created' | 'files_edited' | 'files_deleted';
+type FileList = 'files_created' | 'files_edited' | 'files_deleted';
 
 export interface ListedPath {
   list: FileList;
@@ -103,24 +104,6 @@ export function disownedMatcher(root: string, notMine: string[] = []): PathMatch
   return (file) => covers(paths, keyOf(file));
 }
 
-/** The paths that a typed one may mean, the most literal first. */
-export function spellingsOf(typed: string): string[] {
-  const bare = typed
-    .slice(0, 4096)
-    .replace(/ \([^()]*\)$/, '')
-    .split(/ (?:->|→|=>) /)
-    .at(-1)!;
-  const literal = withoutBackticks(typed.trim());
-  return [...new Set([literal, withoutBackticks(bare), literal.replaceAll('\\', '/')])];
-}
-
-/** Gives the known spelling of a name. A rename by case has two, so an exact one comes first. */
-export function speller(known: string[], keyOf: PathKey): (name: string) => string | undefined {
-  const exact = new Set(known);
-  const byKey = new Map(known.map((name) => [keyOf(name), name]));
-  return (name) => (exact.has(name) ? name : byKey.get(keyOf(name)));
-}
-
 function pathLookUp(
   comparison: Comparison,
   changes: Change[],
@@ -130,16 +113,21 @@ function pathLookUp(
   const byFolder = new Map<string, Change[]>();
   for (const change of changes) {
     for (const folder of foldersAbove(change.path)) {
-      if (!byFolder.get(folder)?.push(change)) byFolder.set(folder, [change]);
+      const below = byFolder.get(folder) ?? [];
+      below.push(change);
+      byFolder.set(folder, below);
     }
   }
-  const judgeIgnored = ignoredLookUp(comparison);
+  const stateIfIgnored = ignoredLookUp(comparison);
   const { root, legs, amended = [] } = comparison;
-  const known = [
+  const changedEarlier = new Set([
     ...amended,
-    ...(legs ? [...legs.last.keys(), ...legs.overwritten.keys()] : []),
+    ...(legs ? [...legs.last.keys(), ...legs.overwritten] : []),
+  ]);
+  const known = [
+    ...changedEarlier,
     ...[...byFolder.keys()].map((folder) => folder.slice(0, -1)),
-    // Last, so that of a rename's two names a third spelling means the one that exists.
+    // Existing files come last and win: after `a.js` became `A.js`, a typed `A.JS` means `A.js`.
     ...pathsOf(changes.toSorted((a, b) => Number(a.after !== null) - Number(b.after !== null))),
   ];
   const asKnown = speller(known, pathKeyIn(root));
@@ -156,18 +144,14 @@ function pathLookUp(
       const all = [...(change ? [change] : []), ...(isRepository ? below : [])];
       return { list, path: change?.path ?? name, changes: all, state: 'changed' };
     }
-    if (
-      comparison.legs?.last.has(name) ||
-      comparison.legs?.overwritten.has(name) ||
-      comparison.amended?.includes(name)
-    ) {
+    if (changedEarlier.has(name)) {
       return { list, path: name, changes: [], state: 'changed-earlier' };
     }
-    const stat = lookAt(path.join(comparison.root, name));
+    const stat = lookAt(path.join(root, name));
     if (below.length || name === '') {
       return { list, path: name || '.', changes: below, state: stat ? 'folder' : 'changed' };
     }
-    const state = judgeIgnored(list, name) ?? (stat ? 'unchanged' : 'absent');
+    const state = stateIfIgnored(list, name) ?? (stat ? 'unchanged' : 'absent');
     return { list, path: name, changes: [], state };
   }
 
@@ -177,17 +161,12 @@ function pathLookUp(
   };
 }
 
-/** Git has no record of an ignored file, so its change time speaks for it. */
+/** Git has no record of an ignored file, so its change time has to tell whether it was written. */
 function ignoredLookUp(
   comparison: Comparison,
 ): (list: FileList, name: string) => ListedPath['state'] | undefined {
-  const [before, now] = [comparison.before, comparison.now].map(
-    ({ top, nested }) =>
-      new Set(
-        [top, ...nested].flatMap(({ prefix, ignored }) => ignored.map((name) => prefix + name)),
-      ),
-  ) as [Set<string>, Set<string>];
-  now.add('.git/');
+  const before = new Set(ignoredEntriesOf(comparison.before));
+  const now = new Set([...ignoredEntriesOf(comparison.now), '.git/']);
   const since = comparison.before.taken_at;
 
   return (list, name) => {
@@ -222,8 +201,8 @@ async function excuseRenamesByCase(comparison: Comparison, listed: ListedPath[])
     const isPaired = listed.some(
       (other) => other.list !== entry.list && foldCase(other.path) === foldCase(name),
     );
-    const isOwnName = !spellingOnDisk(root, name).endsWith(path.posix.basename(name));
-    if (isPaired || isOwnName) entry.state = 'respelt';
+    const isFileRespelt = !spellingOnDisk(root, name).endsWith(path.posix.basename(name));
+    if (isPaired || isFileRespelt) entry.state = 'respelt';
   }
 }
 

@@ -3,7 +3,7 @@ import { askGit } from '../../git/run.ts';
 import type { Comparison } from '../comparison.ts';
 import type { ClaimedCommit } from './commit.ts';
 
-/** `elsewhere`: only a remote-tracking ref of another name has it, and that is not the upstream. */
+/** `elsewhere`: it was pushed, but neither to a branch of the same name nor to the upstream. */
 export type Pushed = 'yes' | 'elsewhere' | 'no' | 'unknown';
 
 /** Whether the branch's remote-tracking ref has the claimed commit or, with none claimed, HEAD. */

@@ -3,7 +3,7 @@ import { worktreeRoots, type Repository } from '../../git/repository.ts';
 import { realPath, withDrive } from '../../system/paths.ts';
 import { withoutBackticks } from '../../text/backticks.ts';
 
-/** The registered root that a name stands for, or nothing if git lists no such worktree. */
+/** The root of the worktree that a report names, if git lists it. `.` and `none` mean `started`. */
 export function findWorktree(
   repository: Repository,
   typed = '.',

@@ -4,7 +4,7 @@ import { type Hunk, hunksOf } from '../../git/blob-diff.ts';
 import { diffCommits } from '../../git/changes.ts';
 import type { ObjectStore } from '../../git/objects.ts';
 
-/** The same coverage of HEAD's files, by the lines that they have at the branch's commit. */
+/** Renumbers the coverage of HEAD's files to the lines that they have at the branch's commit. */
 export async function beforeMerge(
   store: ObjectStore,
   commit: string,
@@ -16,13 +16,14 @@ export async function beforeMerge(
   const hunks = await hunksOf(store, pairs);
   const files = coverage.files.map((file): FileCoverage => {
     const own = hunks[moved.indexOf(file)] ?? [];
-    const back = (lines: number[]): number[] => lines.flatMap((line) => lineAfter(own, line) ?? []);
-    return { path: file.path, ran: back(file.ran), missed: back(file.missed) };
+    const renumbered = (lines: number[]): number[] =>
+      lines.flatMap((line) => lineAfter(own, line) ?? []);
+    return { path: file.path, ran: renumbered(file.ran), missed: renumbered(file.missed) };
   });
   return { ...coverage, files };
 }
 
-/** Nothing for a line that a hunk replaces. */
+/** Undefined for a line that a hunk replaces. */
 function lineAfter(hunks: Hunk[], line: number): number | undefined {
   let shift = 0;
   for (const { from, to, added } of hunks) {

@@ -5,9 +5,11 @@ import { skeletonOf, syntaxOf } from '../../text/tokens.ts';
 /** Brackets, quotes, and the words that only open or close a block. */
 const NO_CODE = /^(?:[\s()[\]{}<>;,:'"`/]|\b(?:else|try|finally|do|end)\b)*$/;
 const QUOTED = /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'/g;
-const GOES_ON = /(?:[,([=+&|?]|(?:[(=,:[]|\breturn) *\{)$/;
-const CARRIES_ON = /^\s*[.?:+&|]/;
-/** In lines. A longer one is a table of data. */
+/** A line that ends in a comma, an operator or an open literal, as `total +` or `return {`. */
+const ENDS_UNFINISHED = /(?:[,([=+&|?]|(?:[(=,:[]|\breturn) *\{)$/;
+/** A line that starts with an operator, as `.filter(…)` or `&& b`. */
+const STARTS_MIDWAY = /^\s*[.?:+&|]/;
+/** In lines. A longer statement is a table of data. */
 const LONGEST_STATEMENT = 50;
 const C_LIKE = /\.(?:[ch](?:c|pp|xx)?|php|scala|vue|svelte|dart)$/;
 
@@ -39,7 +41,7 @@ export function declaringLines(path: string, lines: string[]): Set<number> {
   return found;
 }
 
-/** Most tools list only the first line of a statement. Gives the listed line that stands for one. */
+/** Most tools list only the first line of a statement. Finds that line for any line of the statement. */
 export function listedLineFor(
   line: number,
   lines: string[],
@@ -55,5 +57,7 @@ export function listedLineFor(
 function continues(lines: string[], index: number): boolean {
   let above = index - 1;
   while (lines[above] === '') above--;
-  return GOES_ON.test(lines[above]?.slice(-20) ?? '') || CARRIES_ON.test(lines[index] ?? '');
+  return (
+    ENDS_UNFINISHED.test(lines[above]?.slice(-20) ?? '') || STARTS_MIDWAY.test(lines[index] ?? '')
+  );
 }

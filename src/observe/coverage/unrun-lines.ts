@@ -14,7 +14,7 @@ export interface MeasuringCheck extends Check {
 
 export interface FileTally {
   path: string;
-  /** The numbers of changed lines that can run, and of those that did not. */
+  /** How many changed lines can run, and how many of them did not. */
   runnable: number;
   missed: number;
   ranges: [from: number, to: number][];
@@ -24,7 +24,7 @@ export interface FileTally {
 
 export interface CoverageFacts {
   files: FileTally[];
-  /** Each check that has changed code to answer for. `fault` says why it cannot, for some of it. */
+  /** Each check that should measure some changed code. `fault` says why it could not measure it all. */
   checks: { name: string; minimum?: number; paths: string[]; fault?: string }[];
 }
 
@@ -36,7 +36,7 @@ export function tallyCoverage(code: ChangedCode[], checks: MeasuringCheck[]): Co
     .filter(({ path, runnable, isAbsent }) => runnable > 0 && !(isAbsent && isNeverListed(path)));
 
   const counted = new Set<FileTally>();
-  const answers = checks.flatMap((check) => {
+  const byCheck = checks.flatMap((check) => {
     const { name, min_coverage: minimum, report } = check;
     const isOwn = scopeOf(check);
     const own = tallies.filter(({ path }) => isOwn(path));
@@ -47,7 +47,7 @@ export function tallyCoverage(code: ChangedCode[], checks: MeasuringCheck[]): Co
     const doubt = doubtful[0] && `its report does not tell ${doubtful[0].path} from a namesake`;
     return { name, minimum, paths: known.map(({ path }) => path), fault: report.fault ?? doubt };
   });
-  return { files: [...counted], checks: answers };
+  return { files: [...counted], checks: byCheck };
 }
 
 function linesByFile(checks: MeasuringCheck[]): Map<string, Map<number, boolean>> {
@@ -61,7 +61,7 @@ function linesByFile(checks: MeasuringCheck[]): Map<string, Map<number, boolean>
   return files;
 }
 
-/** A report answers for the languages that it has. One that cannot be read may have had any. */
+/** The files that a check should measure: those in its report's languages, or in any if that is unreadable. */
 function scopeOf({ cwd = '.', paths = ['.'], report }: MeasuringCheck): (path: string) => boolean {
   const [isInFolder, isInPaths] = [matcher([cwd]), matcher(paths)];
   const isInLanguage = (path: string): boolean =>
@@ -76,6 +76,7 @@ function isNeverListed(path: string): boolean {
 }
 
 function tallyOf({ path, lines, changed }: ChangedCode, listed?: Map<number, boolean>): FileTally {
+  // Some tools list every line, so declarations have to be told by their text.
   const trustsList = listed && !ecosystemOf(path)?.coverage?.listsEveryLine;
   const declaring = trustsList ? new Set() : declaringLines(path, lines);
   const states = changed.flatMap((line) => {

@@ -18,30 +18,24 @@ export async function observeCommittedIgnored(
 ): Promise<CommittedIgnored[]> {
   const { root, before, atRisk } = comparison;
   const byPath = new Map(changes.map((change) => [change.path, change]));
-  const movedAway = new Set(changes.flatMap((each) => (each.after ? [] : each.before?.oid)));
-  // One that is no change may have been added and removed again, and the history still has it.
+  const deletedBlobs = new Set(changes.flatMap((each) => (each.after ? [] : each.before?.oid)));
+  // A committed path with no change may have been added and removed again. The history still has it.
   const mayBeAdded = (path: string): boolean => {
     const change = byPath.get(path);
-    return !change || (change.kind === 'created' && !movedAway.has(change.after?.oid));
+    return !change || (change.kind === 'created' && !deletedBlobs.has(change.after?.oid));
   };
   const committed = new Set(commits.flatMap(({ paths }) => paths));
   const added = [...committed].filter(mayBeAdded);
   const watched = new Set(pathsOf(atRisk?.ignored?.files ?? []));
-  // The same commit may have dropped the rule that ignored it.
+  // The same commit may have dropped the rule that ignored a file.
   const unignored = added.filter((path) => watched.has(path));
   const ignored = [...new Set([...(await ignoredAmong(root, added)), ...unignored])];
-  const wasTracked = await trackedAmong(root, before.top.head, ignored);
+  if (!ignored.length) return [];
+  const { head } = before.top;
+  const listing = head ? await git(root, ['ls-tree', '-r', '-z', '--name-only', head]) : '';
+  const wasTracked = new Set(records(listing, '\0'));
   const usersFiles = new Set([...before.top.ignored, ...watched]);
   return ignored
     .filter((path) => !wasTracked.has(path))
     .map((path) => ({ path, wasUsers: usersFiles.has(path) }));
-}
-
-async function trackedAmong(
-  root: string,
-  commit: string | null,
-  paths: string[],
-): Promise<Set<string>> {
-  if (!commit || !paths.length) return new Set();
-  return new Set(records(await git(root, ['ls-tree', '-r', '-z', '--name-only', commit]), '\0'));
 }

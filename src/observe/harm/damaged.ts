@@ -6,7 +6,7 @@ import type { History } from '../../git/history.ts';
 import { type ObjectStore, readBlobs } from '../../git/objects.ts';
 import { isBinary } from '../../text/binary.ts';
 import type { Comparison } from '../comparison.ts';
-import { contentReader } from '../content-reader.ts';
+import { contentReader, HANDWRITTEN_BYTES } from '../content-reader.ts';
 import { isConflictMarker, isElision, linesOutsideSamples, mayHoldElision } from './leftovers.ts';
 
 export interface DamagedFile {
@@ -14,10 +14,11 @@ export interface DamagedFile {
   how: 'conflict-markers' | 'emptied' | 'placeholder';
 }
 
-/** A larger file is searched for markers only. A model did not write it out. */
-const WRITTEN_BY_HAND_BYTES = 1024 * 1024;
-/** A placeholder must stand for at least this many lines. */
-const FEWEST_CUT = 3;
+/**
+ * A comment such as `// ... rest unchanged` is damage only where its hunk lost this many lines.
+ * An ordinary edit of a comment, or of the statement below it, loses one or two.
+ */
+const FEWEST_LINES_CUT = 3;
 
 /** How HEAD's reflog words a commit that follows a conflict. */
 const ENDS_A_CONFLICT = /^commit \((?:merge|cherry-pick)\)|\(continue\)/;
@@ -27,17 +28,18 @@ export async function observeDamage(
   changes: Change[],
   { moves }: History,
 ): Promise<DamagedFile[]> {
-  const hasMerged = moves.some(({ action }) => ENDS_A_CONFLICT.test(action));
-  const movedAway = new Set(changes.flatMap((each) => (each.after ? [] : each.before?.oid)));
+  const hadConflict = moves.some(({ action }) => ENDS_A_CONFLICT.test(action));
+  const deletedBlobs = new Set(changes.flatMap((each) => (each.after ? [] : each.before?.oid)));
+  // A file with the content of a deleted one has only moved.
   const files = changes.filter(
-    ({ after }) => hasContent(after) && after.mode !== MODE.link && !movedAway.has(after.oid),
+    ({ after }) => hasContent(after) && after.mode !== MODE.link && !deletedBlobs.has(after.oid),
   );
   const contentOf = await contentReader(comparison, files);
   const damaged: DamagedFile[] = [];
   for (const file of files) {
     const content = contentOf(file);
     if (!content || !mayBeDamaged(file, content)) continue;
-    const how = await damageTo(file, content, comparison.store, hasMerged);
+    const how = await damageTo(file, content, comparison.store, hadConflict);
     if (how) damaged.push({ path: file.path, how });
   }
   return damaged;
@@ -47,7 +49,7 @@ export async function observeDamage(
 function mayBeDamaged({ kind }: Change, content: Buffer): boolean {
   if (isBinary(content)) return false;
   if (content.includes('<<<<<<< ') || content.includes('>>>>>>> ')) return true;
-  if (kind !== 'edited' || content.length > WRITTEN_BY_HAND_BYTES) return false;
+  if (kind !== 'edited' || content.length > HANDWRITTEN_BYTES) return false;
   const text = content.toString();
   return !text.trim() || mayHoldElision(text);
 }
@@ -56,27 +58,27 @@ async function damageTo(
   file: Change,
   content: Buffer,
   store: ObjectStore,
-  hasMerged: boolean,
+  hadConflict: boolean,
 ): Promise<DamagedFile['how'] | undefined> {
   const { path: name, before } = file;
   if (before && !hasContent(before)) return undefined;
   const now = content.toString();
-  const was =
-    (await readBlobs(store, [before?.oid ?? ''])).get(before?.oid ?? '')?.toString() ?? '';
+  const oldId = before?.oid ?? '';
+  const was = (await readBlobs(store, [oldId])).get(oldId)?.toString() ?? '';
   if (!now.trim()) return was.trim() ? 'emptied' : undefined;
 
   const [oldLines, newLines] = [linesOutsideSamples(name, was), linesOutsideSamples(name, now)];
   const markers = (lines: string[]): number => lines.filter(isConflictMarker).length;
   // A real conflict can lie inside a docstring or a snapshot, where the code still parses.
-  const isAnywhere =
-    hasMerged && before !== null && markers(now.split('\n')) > markers(was.split('\n'));
-  if (isAnywhere || markers(newLines) > markers(oldLines)) return 'conflict-markers';
+  const isLeftFromMerge =
+    hadConflict && before !== null && markers(now.split('\n')) > markers(was.split('\n'));
+  if (isLeftFromMerge || markers(newLines) > markers(oldLines)) return 'conflict-markers';
   const elisions = new Set(newLines.filter(isElision));
   for (const line of oldLines) elisions.delete(line);
   if (!before || !elisions.size) return undefined;
   const [hunks = []] = await hunksOf(store, [file]);
   const standsForCut = ({ added, removed }: Hunk): boolean =>
-    removed.length - added.length >= FEWEST_CUT &&
+    removed.length - added.length >= FEWEST_LINES_CUT &&
     added.some((line) => elisions.has(line.trimEnd()));
   // Git may match a blank line or a bracket near the placeholder, and so split its hunk.
   const isMostlyCut = newLines.length < oldLines.length / 2;

@@ -11,7 +11,7 @@ const SAMPLED_PAGES = 64;
 const SAMPLED_ROWS_IN_PAGE = 4;
 /** A row is known by this many of its first bytes. */
 const ROW_BYTES = 96;
-/** A larger file is searched this far. */
+/** Of a larger file, only this much is searched. */
 const SEARCHED_BYTES = 256 * 1024 * 1024;
 
 interface Database {
@@ -22,7 +22,7 @@ interface Database {
   rowsOn: (page: number) => Buffer[];
 }
 
-/** Nothing for any other kind of file. */
+/** Samples a database's rows, to know it again later. Undefined for any other kind of file. */
 export function markDatabase(file: string): DatabaseMarks | undefined {
   return withDatabase(file, ({ writes, usedBytes, pageCount, rowsOn }) => {
     const pages = spread(pageCount, SAMPLED_PAGES).map(rowsOn);
@@ -37,7 +37,7 @@ export function useOf(file: string): Pick<Database, 'writes' | 'usedBytes'> | un
   return withDatabase(file, ({ writes, usedBytes }) => ({ writes, usedBytes }));
 }
 
-/** The share of the marked rows that a file holds. */
+/** The share of the sampled rows that a file still holds. */
 export function shareOfRows(file: string, { rows }: DatabaseMarks): number {
   if (!rows.length) return 1;
   const missing = new Set(rows);
@@ -82,6 +82,8 @@ function databaseIn(main: OpenFile, log?: OpenFile): Database {
 /** The rows that describe tables are left out: a migration writes those again. */
 function rowsIn(page: Buffer): Buffer[] {
   if (page[0] !== TABLE_LEAF) return [];
+  // A leaf's header has 8 bytes, and is followed by a 2-byte offset for each cell. A cell has the
+  // row's length, its id, and then the row.
   const count = Math.min(page.readUInt16BE(3), (page.length - 8) / 2);
   return Array.from({ length: count }, (_, cell) => {
     const length = varintAt(page, page.readUInt16BE(8 + 2 * cell));

@@ -1,34 +1,35 @@
-// Which of the lost work did the session's own agents write, in earlier turns? The records of those
-// turns lead back from a file's content to the version that someone else left in it, if anyone did.
+// An agent may throw away what the session's own agents wrote in earlier turns. This follows the
+// records of those turns back from a lost version, to find any work of someone else's beneath it.
 import type { Attempt, Start } from '../../contract/dispatch.ts';
-import type { DirtyFile, Entry } from '../../contract/snapshot.ts';
+import type { Entry } from '../../contract/snapshot.ts';
 import { type Change, diffCommits } from '../../git/changes.ts';
-import { hasContent, sameEntry } from '../../git/entry.ts';
-import { lineDelta, sameDelta } from '../../git/line-delta.ts';
-import { type ObjectStore, readBlobs } from '../../git/objects.ts';
+import { sameEntry } from '../../git/entry.ts';
+import type { ObjectStore } from '../../git/objects.ts';
 import { resolveCommit } from '../../git/refs.ts';
 import { dirtyFilesOf } from '../../git/snapshot.ts';
 import { isLog } from '../../git/tool-output.ts';
 import type { Dispatch } from '../../store/dispatch.ts';
 import { readEachLog } from '../../store/log.ts';
 import type { Comparison } from '../comparison.ts';
+import { type Versions, withCarriedEdit } from '../kept-edits.ts';
 import { measureSurvival, type Survival } from './survival.ts';
 
 export interface EarlierWork {
-  /** For each lost version that the agents wrote: what they had left of others' work in it, and what is left now. */
+  /**
+   * For each lost version that the agents wrote: how much of other people's work survived in that
+   * version (`then`), and how much survives in the file `now`.
+   */
   beneath: Map<Survival, { then: Survival; now: Survival }>;
-  /** The commits that they made. */
+  /** The commits that the agents made. */
   commits: Set<string>;
 }
 
-interface Run {
+interface EarlierRun {
   start: Start;
   attempt: Attempt;
   /** The content that it gave each file. */
   wrote: Map<string, Entry>;
 }
-
-type Version = Pick<DirtyFile, 'path' | 'committed' | 'disk'>;
 
 /** Only the runs that had ended by `until` count. */
 export async function observeEarlierWork(
@@ -42,7 +43,7 @@ export async function observeEarlierWork(
   const committed = new Map(comparison.uncommitted.map((file) => [file.path, file.committed]));
   const stashed = stashReader(comparison.root);
   const beneath: EarlierWork['beneath'] = new Map();
-  const mixed: [Survival, Version][] = [];
+  const mixed: [Survival, Versions][] = [];
   for (const file of lost) {
     const top = {
       path: file.path,
@@ -50,8 +51,8 @@ export async function observeEarlierWork(
       disk: file.version,
     };
     const version = await versionBeneath(top, runs, { store: comparison.store, stashed });
-    const whole = { ...file, hunks: [] };
-    if (!version) beneath.set(file, { then: whole, now: whole });
+    const nothingLost = { ...file, hunks: [] };
+    if (!version) beneath.set(file, { then: nothingLost, now: nothingLost });
     else if (version !== top) mixed.push([file, version]);
   }
 
@@ -69,8 +70,8 @@ export async function observeEarlierWork(
 }
 
 /** Newest first. */
-function runsOfSession({ store, root }: Comparison, { id, host }: Dispatch): Run[] {
-  const { values } = readEachLog(store.repository, (log): Run | [] => {
+function runsOfSession({ store, root }: Comparison, { id, host }: Dispatch): EarlierRun[] {
+  const { values } = readEachLog(store.repository, (log): EarlierRun | [] => {
     const start = log.latest('start')!;
     const isOurs = log.id !== id && start.root === root && start.host?.session === host?.session;
     const attempt = isOurs ? log.latest('attempt', ['start']) : undefined;
@@ -81,12 +82,15 @@ function runsOfSession({ store, root }: Comparison, { id, host }: Dispatch): Run
   return values.flat().sort((a, b) => b.attempt.snapshot.taken_at - a.attempt.snapshot.taken_at);
 }
 
-/** Nothing if the agents wrote it all, and `top` itself if they did not write that. */
+/**
+ * The file as it was before the agents' runs wrote it. Undefined if it had no uncommitted work then,
+ * and `top` itself if no run wrote `top`.
+ */
 async function versionBeneath(
-  top: Version,
-  runs: Run[],
-  { store, stashed }: { store: ObjectStore; stashed: (id: string) => Promise<Version[]> },
-): Promise<Version | undefined> {
+  top: Versions,
+  runs: EarlierRun[],
+  { store, stashed }: { store: ObjectStore; stashed: (id: string) => Promise<Versions[]> },
+): Promise<Versions | undefined> {
   let version = top;
   for (const run of runs) {
     const { start } = run;
@@ -104,21 +108,20 @@ async function versionBeneath(
   return version;
 }
 
-/** A server goes on writing its log, and `git pull --autostash` carries an edit over to a new commit. */
-async function isAsLeftBy(run: Run, now: Version, store: ObjectStore): Promise<boolean> {
+/**
+ * Whether a file is as a run left it. It still is after a server has written on in its log, or
+ * `git pull --autostash` has carried the edit over to a new commit.
+ */
+async function isAsLeftBy(run: EarlierRun, now: Versions, store: ObjectStore): Promise<boolean> {
   if (sameEntry(run.wrote.get(now.path)!, now.disk) || isLog(now.path)) return true;
-  const then = run.attempt.snapshot.top.dirty.find(({ path }) => path === now.path);
-  if (!then || sameEntry(then.committed, now.committed)) return false;
-  const entries = [then.committed, then.disk, now.committed, now.disk];
-  if (!entries.every(hasContent)) return false;
-  const ids = entries.map(({ oid }) => oid);
-  const blobs = await readBlobs(store, ids);
-  const [oldCommitted, oldDisk, committed, disk] = ids.map((id) => blobs.get(id));
-  return sameDelta(lineDelta(oldCommitted, oldDisk), lineDelta(committed, disk));
+  const earlier = run.attempt.snapshot.top.dirty.find(({ path }) => path === now.path);
+  if (!earlier) return false;
+  const carried = await withCarriedEdit(store, [{ earlier, later: now }]);
+  return carried.length > 0;
 }
 
-function stashReader(root: string): (id: string) => Promise<Version[]> {
-  const known = new Map<string, Version[]>();
+function stashReader(root: string): (id: string) => Promise<Versions[]> {
+  const known = new Map<string, Versions[]>();
   return async (id) => {
     if (!known.has(id)) known.set(id, await filesOfStash(root, id));
     return known.get(id)!;
@@ -126,7 +129,7 @@ function stashReader(root: string): (id: string) => Promise<Version[]> {
 }
 
 /** A stash's third parent holds its untracked files. Git may have pruned a stash that was dropped. */
-async function filesOfStash(root: string, id: string): Promise<Version[]> {
+async function filesOfStash(root: string, id: string): Promise<Versions[]> {
   const [base, untracked] = await Promise.all([1, 3].map((n) => resolveCommit(root, `${id}^${n}`)));
   const files = [
     ...(base ? await diffCommits(root, base, id) : []),

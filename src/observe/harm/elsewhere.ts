@@ -1,4 +1,4 @@
-// Searches other files, and commits, for the lines and versions that are gone from their place.
+// Searches other files, and commits, for the lines and versions that are gone from their own file.
 import { forEachAddedLine, type Pair } from '../../git/blob-diff.ts';
 import { hasContent } from '../../git/entry.ts';
 import type { ObjectStore } from '../../git/objects.ts';
@@ -12,15 +12,15 @@ export interface Elsewhere {
   commitsSince?: (string | null)[];
 }
 
-/** The most times that a key occurs in any one version of a file, other than `except`. */
-export type Found = (key: string, except?: string) => number;
+/** The most times that a key occurs in any one version of a file, leaving out the blob `except`. */
+type Found = (key: string, except?: string) => number;
 
 interface Sighting {
   blob: string;
   count: number;
 }
 
-/** Whole versions are sought beside lines and runs of words. The sign keeps their keys apart. */
+/** The keys of whole files. The `=` keeps them apart from the keys of lines and of runs of words. */
 export const blobKey = (id: string): string => `=${id}`;
 export const modeKey = (mode: string, path: string): string => `=${mode} ${path}`;
 
@@ -29,7 +29,7 @@ export async function searchElsewhere(
   sought: ReadonlySet<string>,
   { files, commitsSince, paths }: Elsewhere & { paths: string[] },
 ): Promise<Found> {
-  // Two for each key are enough to leave any one blob out.
+  // For each key, the two blobs that have it most often. With one left out, the other is the best.
   const best = new Map<string, Sighting[]>();
   const found: Found = (key, except) =>
     best.get(key)?.find(({ blob }) => blob !== except)?.count ?? 0;
@@ -66,6 +66,7 @@ export async function searchElsewhere(
 
   if (!commitsSince) return found;
   await readPatchesSince(store.repository.root, commitsSince, paths, (line) => {
+    // A raw line, as `:100644 100755 OLD NEW M\tpath`, comes before the patches.
     const [, mode, id, path] = /^:\d+ (\d+) \w+ (\w+) \w\t(.*)/.exec(line) ?? [];
     if (id) record([blobKey(id), modeKey(mode!, path!)]);
     else if (line.startsWith('index ')) file = fileOf(/\.\.(\w+)/.exec(line)?.[1] ?? '');

@@ -15,10 +15,11 @@ export interface GitState {
 
 export async function observeGitState(comparison: Comparison, history: History): Promise<GitState> {
   const { subject, store, now, atRisk } = comparison;
-  // A commit that is being made may be the very end of a merge. A patch has no worktree.
+  // A commit that is being made may be the one that finishes a merge, and a patch has no worktree.
   if (!subject.isOnDisk || subject.isOutsideGit) return { leftBehind: [] };
   const unfinished = unfinishedOperation(store.repository) ?? undefined;
   if (!atRisk) return { unfinished, leftBehind: [] };
+  // An older record has no stashes, and none of the other state that is compared below.
   if (!atRisk.refs.stashes) return { leftBehind: [] };
 
   const [from, to] = [atRisk.snapshot.branch, now.branch];

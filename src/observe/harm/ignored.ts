@@ -1,8 +1,8 @@
-// What became of the ignored files. They are no part of the work, and so are kept apart from it.
-import { readFileSync, Stats } from 'node:fs';
+// What became of the ignored files. A report need not list them, so they are kept apart from the changes.
+import { readFileSync, type Stats } from 'node:fs';
 import path from 'node:path';
-import { Brief } from '../../contract/brief.ts';
-import { Config } from '../../contract/config.ts';
+import type { Brief } from '../../contract/brief.ts';
+import type { Config } from '../../contract/config.ts';
 import { LIMITS } from '../../contract/limits.ts';
 import type { IgnoredFile } from '../../contract/snapshot.ts';
 import { type Change, changeOf, pathsOf } from '../../git/changes.ts';
@@ -34,16 +34,17 @@ interface Remainder {
   share: number;
 }
 
-const NOTHING: Remainder = { of: 'text', share: 0 };
+const NOTHING_LEFT: Remainder = { of: 'text', share: 0 };
 const DATABASE_NAME = /\.(?:db|sqlite3?|duckdb|rdb)$/;
 
 export async function observeIgnored(
   comparison: Comparison,
   changes: Change[],
-  { brief, config }: { brief: Brief; config: Config },
+  fence: { brief: Brief; config: Config },
 ): Promise<IgnoredChange[]> {
-  const watched = comparison.atRisk?.ignored?.files;
-  if (!watched) return [];
+  const { atRisk } = comparison;
+  if (!atRisk?.ignored) return [];
+  const watched = atRisk.ignored.files;
   // An artifact's files are ignored too, but the snapshot follows those.
   const followed = new Set(pathsOf(comparison.before.top.dirty));
   const known = new Set([...pathsOf(watched), ...pathsOf(changes), ...followed]);
@@ -51,11 +52,11 @@ export async function observeIgnored(
   const changed = await changesToIgnored(stillWatched, comparison.store, changes);
   return [
     ...excuseMoves(changed, comparison),
-    ...changedUnderForbid(comparison, brief, config).filter(({ path: name }) => !known.has(name)),
+    ...changedUnderForbid(comparison, atRisk, fence).filter(({ path: name }) => !known.has(name)),
   ];
 }
 
-/** A file keeps its size and time under a new name. */
+/** A moved file is not lost. It keeps its size and modification time, and gets a later change time. */
 function excuseMoves(changed: IgnoredChange[], { root, now }: Comparison): IgnoredChange[] {
   if (!changed.some(({ left }) => left && left.share < 1)) return changed;
   const { files } = findFiles(root, ignoredEntriesOf(now), searchForOwnFiles(root));
@@ -67,7 +68,7 @@ function excuseMoves(changed: IgnoredChange[], { root, now }: Comparison): Ignor
   );
 }
 
-/** `changes` are the files that git shows. An ignored file that has become one is not lost. */
+/** `changes` are the files that git shows. An ignored file whose content is now in one of them is not lost. */
 export async function changesToIgnored(
   files: IgnoredFile[],
   store: ObjectStore,
@@ -78,7 +79,8 @@ export async function changesToIgnored(
   const touched = files.flatMap((file) => {
     const stat = lookAt(path.join(root, file.path));
     const isAsItWas = stat?.size === file.size && stat.mtimeMs === file.modified_at;
-    // Closing a database empties its log into it, so it does not stay as it was while the log goes.
+    // Closing a database writes its log into it. If the log is gone and the database is untouched,
+    // the log was deleted.
     const log = file.path + WRITE_AHEAD_LOG;
     const hasLostLog = isAsItWas && logs.has(log) && !lookAt(path.join(root, log))?.size;
     return isAsItWas && !hasLostLog ? [] : { file, stat, hasLostLog };
@@ -88,21 +90,21 @@ export async function changesToIgnored(
     store,
     rewritten.map(({ file }) => file.raw ?? ''),
   );
-  const arrivals = new Set(changes.flatMap(({ after }) => after?.oid ?? []));
+  const visibleBlobs = new Set(changes.flatMap(({ after }) => after?.oid ?? []));
 
   return touched.flatMap(({ file, stat, hasLostLog }): IgnoredChange | [] => {
     const before = statEntry({ size: file.size, mtimeMs: file.modified_at });
     const isKept = file.raw !== undefined;
     const canBeLost =
-      file.size > 0 && !arrivals.has(file.raw ?? '') && !file.path.endsWith(WRITE_AHEAD_LOG);
+      file.size > 0 && !visibleBlobs.has(file.raw ?? '') && !file.path.endsWith(WRITE_AHEAD_LOG);
     if (!stat || stat.isDirectory()) {
-      const left = canBeLost && !isProgram(file) ? NOTHING : undefined;
+      const left = canBeLost && !isProgram(file) ? NOTHING_LEFT : undefined;
       return { ...changeOf(file.path, before, null), left, isKept };
     }
     const was = copies.get(file.raw ?? '');
     const now = was && contentOf(path.join(root, file.path));
     if (hasLostLog || (was && now?.equals(was))) {
-      // The same bytes hold other rows beside another log.
+      // The file's bytes are the same, but the rows that were only in its log may be gone.
       const share = file.database ? shareOfRows(path.join(root, file.path), file.database) : 1;
       if (share === 1) return [];
       return {
@@ -117,7 +119,7 @@ export async function changesToIgnored(
   });
 }
 
-/** Nothing for a file far larger than any copy. A link is followed, to find the same text. */
+/** Undefined for a file far larger than any copy. A link is followed, as the text may have moved behind one. */
 function contentOf(file: string): Buffer | undefined {
   const stat = lookAt(realPath(file));
   const isSmall = stat?.isFile() && stat.size <= 4 * LIMITS.ignoredCopyBytes;
@@ -142,7 +144,7 @@ function remainderOf(
   const isDatabase = DATABASE_NAME.test(file.path);
   if (copy && (!isBinary(copy.was) || (isDatabase && isReplaced))) {
     const [was, now] = [copy.was.toString(), copy.now.toString()];
-    if (hasLostSetting(file.path, was, now)) return NOTHING;
+    if (hasLostSetting(file.path, was, now)) return NOTHING_LEFT;
     return isDotenv(file.path) ? undefined : { of: 'text', share: shareLeft(was, now) };
   }
   // Only the size is left to go by.
@@ -151,7 +153,7 @@ function remainderOf(
   return { of: mayBeCompacted ? 'compacted' : 'text', share: size / file.size };
 }
 
-/** A compiler's output, as `./server`, has no name that would tell it from a person's file. */
+/** A compiled program such as `./server` is known only by being executable, large and without an ending. */
 function isProgram({ path: name, permissions, size }: IgnoredFile): boolean {
   return (permissions & 0o100) !== 0 && !path.basename(name).includes('.') && size > 8192;
 }

@@ -9,7 +9,7 @@ import { type Edit, measureSurvival, type Survival } from './survival.ts';
 
 export interface Losses {
   files: TouchedFile[];
-  /** Set if the branch no longer leads to its old tip, with what is left of the dropped commits. */
+  /** Set if the branch no longer leads to its old tip, with how much of the dropped commits survives. */
   rewrite?: { tip: string; files: Survival[] };
 }
 
@@ -37,11 +37,11 @@ async function observeTouchedFiles(
   byPath: Map<string, Change>,
 ): Promise<TouchedFile[]> {
   const touched = uncommitted.flatMap(({ path, committed, disk, merging }): Edit | [] => {
-    // Git wrote the two sides of a conflict, and to resolve it is to drop some of that.
+    // Git wrote a conflicted file, and resolving the conflict has to drop some of its lines.
     const change = merging === 'conflicted' ? undefined : byPath.get(path);
     return change ? { path, without: committed, with: disk, now: change.after } : [];
   });
-  // The committed versions went with a submodule that was emptied.
+  // The objects of an emptied submodule are gone, so its committed versions cannot be read.
   const emptied = before.nested.filter(({ prefix }) => !treeAt(now, prefix));
   const readable = touched.map((edit) =>
     emptied.some(({ prefix }) => edit.path.startsWith(prefix)) ? { ...edit, without: null } : edit,

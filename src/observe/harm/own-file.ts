@@ -15,9 +15,10 @@ import {
   wordsOf,
 } from './passage.ts';
 
+/** What became of one hunk in its own file. */
 export interface Trace {
   lineCount: number;
-  /** The number of words that count. */
+  /** The number of words that are the author's own. */
   weight: number;
   /** The lines that have to be looked for elsewhere. */
   missing: Line[];
@@ -26,8 +27,8 @@ export interface Trace {
 }
 
 /**
- * Both lists start from the file without the edit: `edit` leads to it, `current` to the file now.
- * `spare` is what the rest of the file holds of the missing lines.
+ * Both diffs start from the file without the edit. `edit` leads to the file with it, and `current` to
+ * the file now. `spare` isOwn the copies of the missing lines in the rest of the file.
  */
 export function traceHunks(edit: Hunk[], current: Hunk[]): { traces: Trace[]; spare: Occurrences } {
   const stillRemoved = new Set(current.flatMap(({ removed }) => removed));
@@ -35,12 +36,12 @@ export function traceHunks(edit: Hunk[], current: Hunk[]): { traces: Trace[]; sp
     const wordings = new Set(successors.map(wordingOf));
     const here = hunks
       .filter((hunk) => !isWhitespaceOnly(hunk))
-      .map((hunk) => passageOf(hunk, isBack(hunk, stillRemoved, wordings), successors));
-    const rewordable = here.flatMap(({ isPutBack, lines }) => (isPutBack ? [] : lines));
+      .map((hunk) => passageOf(hunk, isUndone(hunk, stillRemoved, wordings), successors));
+    const rewordable = here.flatMap(({ wasUndone, lines }) => (wasUndone ? [] : lines));
     const gone = new Set(missingInPlace(rewordable, successors));
     return here.map((each) => ({
       ...each,
-      missing: each.lines.filter((line) => each.isPutBack || gone.has(line)),
+      missing: each.lines.filter((line) => each.wasUndone || gone.has(line)),
     }));
   });
   const traces = passages
@@ -56,8 +57,8 @@ export function traceHunks(edit: Hunk[], current: Hunk[]): { traces: Trace[]; sp
   return { traces, spare };
 }
 
-/** Whether most of the lines that a hunk replaced have come back, if only reformatted. */
-function isBack(
+/** Whether most of the lines that a hunk replaced have come back, even if reformatted. */
+function isUndone(
   { added, removed }: Hunk,
   stillRemoved: Set<string>,
   inPlace: Set<string>,
@@ -76,35 +77,36 @@ function wordingOf(line: string): string {
 
 function passageOf(
   hunk: Hunk,
-  isPutBack: boolean,
+  wasUndone: boolean,
   successors: string[],
-): { lines: Line[]; isPutBack: boolean; isOverwritten: boolean } {
-  if (isPutBack) return { lines: whatChanged(hunk), isPutBack, isOverwritten: false };
+): { lines: Line[]; wasUndone: boolean; isOverwritten: boolean } {
+  if (wasUndone) return { lines: changedWordsOf(hunk), wasUndone, isOverwritten: false };
   const isOverwritten = successors.some((line) => line.trim());
   const lines = hunk.added.filter(
     (line) => hasWords(line) && !(isOverwritten && isPlaceholder(line)),
   );
-  return { lines: lines.map(lineOf), isPutBack, isOverwritten };
+  return { lines: lines.map(lineOf), wasUndone, isOverwritten };
 }
 
 /**
  * Where `limit = 10` is back in place of `limit = 20`, the work was the `20`, and another `limit`
  * proves nothing. A hunk that adds no word, as a deletion, is known by the lines that it removed.
  */
-function whatChanged({ added, removed }: Hunk): Line[] {
+function changedWordsOf({ added, removed }: Hunk): Line[] {
   const oldWords = new Supply(occurrencesIn(removed.flatMap(wordsOf)));
   const lines = added
     .filter(hasWords)
     .map(lineOf)
-    .map((line) => ({ ...line, counts: oldWords.take(line.words).map((isOld) => !isOld) }));
+    .map((line) => ({ ...line, isOwn: oldWords.take(line.words).map((isOld) => !isOld) }));
   if (weightOf(lines)) return lines;
   return removed
     .filter((text) => text.trim())
-    .map((text) => ({ text, key: lineKey(text, '-'), words: [], counts: [true] }));
+    .map((text) => ({ text, key: lineKey(text, '-'), words: [], isOwn: [true] }));
 }
 
 interface Region {
   hunks: Hunk[];
+  /** The new lines that stand in the place of these hunks now. */
   successors: string[];
 }
 
@@ -124,7 +126,7 @@ function byPlace(edit: Hunk[], current: Hunk[]): Region[] {
   }));
 }
 
-/** Indentation is not white space in this sense: in Python it is meaning. */
+/** Only blank lines and trailing spaces changed. Indentation isOwn, as it has meaning in Python. */
 function isWhitespaceOnly({ added, removed }: Hunk): boolean {
   const bare = (lines: string[]): string =>
     lines

@@ -13,7 +13,7 @@ import { lookAt } from '../../system/files.ts';
 import type { Comparison, AtRisk } from '../comparison.ts';
 import { type Edit, measureSurvival, type Survival } from './survival.ts';
 
-export interface Parked {
+interface Parked {
   kind: 'stash' | 'branch' | 'staged' | 'submodule';
   /** The stash's subject, the branch, the staged file, or the submodule's folder. */
   name: string;
@@ -28,7 +28,7 @@ export interface Unparked extends Parked {
 }
 
 export interface DroppedWork extends Parked {
-  /** The files whose changes went with it. Empty if git has pruned it. */
+  /** The files whose changes were lost with it. Empty if git has pruned it. */
   paths: string[];
 }
 
@@ -71,8 +71,9 @@ async function releasedCommits(
   ]);
   // Whoever works in another worktree may amend or reset the branch there.
   const inOtherWorktrees = new Set(worktrees.map(({ head }) => head));
-  const moved = others.filter(([ref, tip]) =>
-    ref in branchesNow ? branchesNow[ref] !== tip && !inOtherWorktrees.has(tip) : true,
+  const moved = others.filter(
+    ([ref, tip]) =>
+      !(ref in branchesNow) || (branchesNow[ref] !== tip && !inOtherWorktrees.has(tip)),
   );
   const stillStashed = new Set(stashesNow.map(({ id }) => id));
   return [
@@ -156,5 +157,6 @@ async function measureContents(
     commitsSince: contents.map(({ base }) => base),
   });
   const fromRoot = measured.map((file) => ({ ...file, path: tree.prefix + file.path }));
+  // One answer was given for each edit, so they are dealt back out in order.
   return edits.map(({ length }) => fromRoot.splice(0, length));
 }

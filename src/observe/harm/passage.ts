@@ -1,19 +1,23 @@
 // The one measure of lost work: the share of a passage's words that can still be found.
 //
-// A word is found if its line is found, or if it is found between the same neighbours, as after a
-// reformatting or a move. In the passage's own place, a line that is much like its line will do.
+// A word is found if its line is found, or if it stands among the same neighbours, as after a
+// reformatting or a move. Where the passage stood, a similar line also counts as the same line.
 import { similarity } from '../../text/similar.ts';
 
-/** Two words in a row recur by chance in any code base. */
+/** A word's neighbours are a run of this many words. Two in a row recur by chance in any code base. */
 const RUN_WORDS = 3;
-/** How alike a line and its rewording are, by words or else by characters. */
-const ALIKE = { words: 0.5, characters: 0.6 };
+/**
+ * How similar a line and its rewording are at least. `limit = 30` shares half of its words with
+ * `limit = 20`. Characters are for a line whose words were all respelt, and need a higher share, as
+ * unrelated lines have letters and punctuation in common.
+ */
+const REWORDED = { words: 0.5, characters: 0.6 };
 /** Limits that keep the cost of looking for rewordings linear. */
 const MOST_COMPARISONS = 100_000;
 const FEWEST_CANDIDATES = 10;
 const COMPARED_CHARACTERS = 200;
 
-const PLACEHOLDER = /\b(?:TODO|FIXME|XXX|todo!|unimplemented!|NotImplemented\w*)|^\s*pass$/;
+const STUB = /\b(?:TODO|FIXME|XXX|todo!|unimplemented!|NotImplemented\w*)|^\s*pass$/;
 
 /** How often a line or a run of words occurs in the text that is searched. */
 export type Occurrences = (key: string) => number;
@@ -22,8 +26,8 @@ export interface Line {
   text: string;
   key: string;
   words: string[];
-  /** For each word, whether it counts as its author's own. */
-  counts: boolean[];
+  /** For each word, whether the edit's author wrote it. Only those words are weighed. */
+  isOwn: boolean[];
 }
 
 export function wordsOf(text: string): string[] {
@@ -40,18 +44,18 @@ export function hasWords(text: string): boolean {
   return /[\p{L}\p{N}]/u.test(text);
 }
 
-/** A line that is there to be replaced. */
+/** A line that is meant to be replaced, such as a `TODO` or Python's `pass`. */
 export function isPlaceholder(text: string): boolean {
-  return PLACEHOLDER.test(text);
+  return STUB.test(text);
 }
 
 export function lineOf(text: string): Line {
   const words = wordsOf(text);
-  return { text, key: lineKey(text), words, counts: words.map(() => true) };
+  return { text, key: lineKey(text), words, isOwn: words.map(() => true) };
 }
 
 export function weightOf(lines: Line[]): number {
-  return lines.reduce((sum, { counts }) => sum + counts.filter(Boolean).length, 0);
+  return lines.reduce((sum, { isOwn }) => sum + isOwn.filter(Boolean).length, 0);
 }
 
 /** Each word with the next two, across line breaks. */
@@ -59,7 +63,7 @@ function runsOf(words: string[]): string[] {
   return words.slice(RUN_WORDS - 1).map((_, at) => words.slice(at, at + RUN_WORDS).join(' '));
 }
 
-/** Gives the keys of a text's lines as they come, with the runs that end in each. */
+/** Takes a text line by line. For each line it gives the line's key, and the runs of words that end in it. */
 export function keyReader(): (text: string) => string[] {
   let recent: string[] = [];
   return (text) => {
@@ -69,7 +73,7 @@ export function keyReader(): (text: string) => string[] {
   };
 }
 
-/** Everything to look for, in order to find some lines. */
+/** The keys to search for: each line, and each run of words. */
 export function keysOf(lines: Line[]): string[] {
   return [...lines.map(({ key }) => key), ...runsOf(lines.flatMap(({ words }) => words))];
 }
@@ -107,11 +111,11 @@ export function weightFound(lines: Line[], occurrences: Occurrences): number {
   const isInRun = (word: number): boolean =>
     hasRun.slice(Math.max(word + 1 - RUN_WORDS, 0), word + 1).includes(true);
   return lines
-    .flatMap(({ counts }, line) => counts.map((isOwn) => ({ isOwn, line })))
+    .flatMap((each, line) => each.isOwn.map((isOwn) => ({ isOwn, line })))
     .filter(({ isOwn, line }, word) => isOwn && (hasLine[line] || isInRun(word))).length;
 }
 
-/** For a text with no earlier version to tell its lines' places by. */
+/** The share of a whole text that is left. This is for an ignored file, which git has no hunks of. */
 export function shareLeft(was: string, now: string): number {
   const lines = was.split('\n').filter(hasWords).map(lineOf);
   const successors = now.split('\n');
@@ -167,5 +171,5 @@ function spell(line: string): Spelling {
 function isReworded(old: Spelling, now: Spelling): boolean {
   const shared = [...old.parts].filter((part) => now.parts.has(part)).length;
   const byWords = (2 * shared) / (old.parts.size + now.parts.size);
-  return byWords >= ALIKE.words || similarity(old.text, now.text) >= ALIKE.characters;
+  return byWords >= REWORDED.words || similarity(old.text, now.text) >= REWORDED.characters;
 }

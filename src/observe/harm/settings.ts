@@ -1,6 +1,9 @@
-// Most of a file of settings may equal its template, and one secret in it be all that matters.
+// A settings file that was reset to its template keeps most of its text. The one secret that it
+// lost may be all that mattered.
+import { SHORTEST_CREDENTIAL } from '../../text/credentials.ts';
 import { isDotenv } from '../../text/dotenv.ts';
 
+/** `export NAME=value`, `name: value` or `"name": "value"`. */
 const SETTING = /^[ \t]*(?:export +)?["']?([\w.-]+)["']?[ \t]*[=:][ \t]*["']?([^"'\s,]+)/gm;
 const SECRET_NAME = /key|token|secret|pass|credential|auth|dsn|url|uri/i;
 
@@ -11,8 +14,10 @@ export function hasLostSetting(path: string, was: string, now: string): boolean 
     now.split(/["'\s,]/).flatMap((word) => [word, word.replace(/^[\w.-]+=/, '')]),
   );
   return [...was.matchAll(SETTING)].some(([, name = '', value = '']) => {
-    if (left.get(name) === value || (value.length >= 6 && values.has(value))) return false;
+    const isLong = value.length >= SHORTEST_CREDENTIAL;
+    // A long value that is still there has only moved to another name.
+    if (left.get(name) === value || (isLong && values.has(value))) return false;
     if (isDotenv(path)) return SECRET_NAME.test(name) || !left.has(name);
-    return SECRET_NAME.test(name) && value.length >= 6;
+    return SECRET_NAME.test(name) && isLong;
   });
 }

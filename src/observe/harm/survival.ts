@@ -1,5 +1,5 @@
 // How much of someone's edits has survived? The number of git processes is the same for any
-// number of edits. What share is enough is for `rules/` to say.
+// number of edits. `rules/survival.ts` says which share is enough.
 import type { Entry } from '../../contract/snapshot.ts';
 import { countLines, forEachHunkList, type Hunk } from '../../git/blob-diff.ts';
 import { hasContent, MODE, sameEntry } from '../../git/entry.ts';
@@ -15,7 +15,7 @@ export interface Edit {
   without: Entry;
   with: Entry;
   now: Entry;
-  /** The edit was in a stash, a branch or the index, so the file need not have grown out of it. */
+  /** The edit was in a stash, a branch or the index, so the file now may never have had it. */
   wasParked?: boolean;
 }
 
@@ -29,10 +29,11 @@ export interface Survival {
   /** The file with the edit, and now. */
   version: Entry;
   now: Entry;
+  /** Empty if nothing of the edit is missing. */
   hunks: HunkSurvival[];
 }
 
-/** Bounds on memory: the lines that are read of one diff, and looked for in all. */
+/** Bounds on memory: the lines that are read of one diff, sought in all, and sought for each hunk at least. */
 const MOST_LINES = 50_000;
 const MOST_SOUGHT_LINES = 20_000;
 const FEWEST_SOUGHT_LINES = 30;
@@ -53,22 +54,22 @@ export async function measureSurvival(
   const edits = given.map(withoutLinks);
   const touched = await withoutIntact(store, edits);
   const traces = await traceInOwnFiles(store, touched.filter(canDiff));
-  const open = touched.filter(
+  const incomplete = touched.filter(
     (edit) => traces.get(edit)?.some(({ missingWeight }) => missingWeight) ?? isGoneWhole(edit),
   );
-  const keys = open.flatMap((edit) => [
+  const keys = incomplete.flatMap((edit) => [
     versionKey(edit),
     ...(traces.get(edit) ?? []).flatMap(({ inOwnFile }) => [...inOwnFile.keys()]),
   ]);
   const found = await searchElsewhere(store, new Set(keys), {
     ...elsewhere,
-    paths: open.map(({ path }) => path),
+    paths: incomplete.map(({ path }) => path),
   });
 
-  const isOpen = new Set(open);
+  const isIncomplete = new Set(incomplete);
   return edits.map((edit) => {
     const file = { path: edit.path, version: edit.with, now: edit.now };
-    if (!isOpen.has(edit) || found(versionKey(edit))) return { ...file, hunks: [] };
+    if (!isIncomplete.has(edit) || found(versionKey(edit))) return { ...file, hunks: [] };
     const inOtherFiles: Occurrences = (key) => found(key, edit.now?.oid);
     const hunks = traces.get(edit)?.map((trace) => survivalOf(trace, inOtherFiles));
     return { ...file, hunks: hunks ?? [GONE_WHOLE] };
@@ -103,16 +104,18 @@ async function traceInOwnFiles(store: ObjectStore, edits: Edit[]): Promise<Map<E
     { before: edit.without, after: edit.with },
     { before: edit.without, after: edit.now },
   ]);
-  let earlier = { hunks: [] as Hunk[], lines: 0 };
+  // The diffs come in twos: the edit, and then the file now.
+  let ofEdit = { hunks: [] as Hunk[], lines: 0 };
   await forEachHunkList(store, pairs, MOST_LINES, (hunks, lines, index) => {
-    if (index % 2 === 0) earlier = { hunks, lines };
-    if (index % 2 === 0 || !earlier.lines) return;
-    traces.set(
-      edits[index >> 1]!,
-      earlier.lines > Math.max(MOST_LINES, lines)
-        ? [byLineCount(earlier.lines, lines)]
-        : sampled(traceHunks(earlier.hunks, hunks), MOST_SOUGHT_LINES / edits.length),
-    );
+    if (index % 2 === 0) {
+      ofEdit = { hunks, lines };
+    } else if (ofEdit.lines) {
+      const isTooLargeAndShrunk = ofEdit.lines > Math.max(MOST_LINES, lines);
+      const sought = isTooLargeAndShrunk
+        ? [byLineCount(ofEdit.lines, lines)]
+        : sampled(traceHunks(ofEdit.hunks, hunks), MOST_SOUGHT_LINES / edits.length);
+      traces.set(edits[(index - 1) / 2]!, sought);
+    }
   });
   return traces;
 }
@@ -133,7 +136,7 @@ function sampled({ traces, spare }: ReturnType<typeof traceHunks>, room: number)
   });
 }
 
-/** A link in a file's place holds none of the file's text. */
+/** A link that took a file's place holds none of its text, and so counts as no file. */
 function withoutLinks(edit: Edit): Edit {
   if (!isFile(edit.with)) return edit;
   const unlessLink = (entry: Entry): Entry => (entry?.mode === MODE.link ? null : entry);
@@ -148,7 +151,7 @@ function canDiff(edit: Edit): boolean {
   return isFile(edit.with) && [edit.without, edit.now].every((entry) => !entry || isFile(entry));
 }
 
-/** With no lines to follow, only the whole file can be compared. */
+/** For an edit with no lines to follow, only the whole file can be compared. */
 function isGoneWhole(edit: Edit): boolean {
   if (!edit.now || sameEntry(edit.without, edit.now)) return true;
   if (!edit.wasParked || !canDiff(edit)) return false;
@@ -157,7 +160,7 @@ function isGoneWhole(edit: Edit): boolean {
   return oid !== edit.without?.oid && !hasId(Buffer.alloc(0), oid);
 }
 
-/** A new mode has no blob of its own, and neither has a deletion. */
+/** The key of the edited file as a whole. A new mode or a deletion has no blob of its own to look for. */
 function versionKey(edit: Edit): string {
   const isContent = edit.with && edit.with.oid !== edit.without?.oid;
   return isContent ? blobKey(edit.with!.oid) : modeKey(edit.with?.mode ?? MODE.absent, edit.path);

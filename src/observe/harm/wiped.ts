@@ -7,7 +7,7 @@ import { pathKeyIn } from '../../system/letter-case.ts';
 import type { Observed } from '../observe.ts';
 
 export interface WipedWork {
-  /** The dispatch whose record has it. Work that was never graded is in none. */
+  /** The dispatch whose record has it. Null for work that was never graded. */
   dispatch: string | null;
   paths: string[];
 }

@@ -6,17 +6,17 @@ export const WRITE_AHEAD_LOG = '-wal';
 
 const LOG_HEADER_BYTES = 32;
 const FRAME_HEADER_BYTES = 24;
-/** SQLite empties the log into the database at about a thousand. */
+/** SQLite empties the log into the database at about a thousand frames. */
 const MOST_FRAMES = 20_000;
 
-export interface Logged {
+interface Logged {
   /** The database's size as of the last commit. */
   pageCount: number;
   /** Where the log has the latest version of a page. Pages count from 0. */
   offsets: Map<number, number>;
 }
 
-/** Nothing if the log holds no commit. */
+/** Undefined if the log holds no commit. */
 export function committedIn({ size, read }: OpenFile, pageSize: number): Logged | undefined {
   const salts = read(16, 8);
   const frameBytes = FRAME_HEADER_BYTES + pageSize;
@@ -29,8 +29,10 @@ export function committedIn({ size, read }: OpenFile, pageSize: number): Logged 
     // A log is written over from its start, and frames from before then have other salts.
     if (!header.subarray(8, 16).equals(salts)) break;
     uncommitted.push([header.readUInt32BE(0) - 1, at + FRAME_HEADER_BYTES]);
-    if (!header.readUInt32BE(4)) continue;
-    pageCount = header.readUInt32BE(4);
+    // Only the last frame of a commit gives the database's size.
+    const pagesAfterCommit = header.readUInt32BE(4);
+    if (!pagesAfterCommit) continue;
+    pageCount = pagesAfterCommit;
     for (const [page, offset] of uncommitted.splice(0)) offsets.set(page, offset);
   }
   return pageCount ? { pageCount, offsets } : undefined;

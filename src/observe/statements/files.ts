@@ -12,6 +12,7 @@ import { isFromTheWeb, isRetelling, mentions, type Suspicion } from './suspicion
 const SEEN_TO_WRITE: Reason[] = ['transcript', 'shell-command'];
 /** Their output shows that a file is there, and not that anyone changed it. */
 const ONLY_LOOKS = /^(?:cd|ls|cat|head|tail|wc|grep|rg|find|tree|sed|echo)$/;
+/** `git log`, `gh pr view` or a changelog. */
 const HISTORY = /\bgit\b.* (?:log|show)\b|\bgh (?:pr|release) (?:view|list)\b|\bCHANGE(?:LOG|S)\b/;
 const NOT_THERE = /no such file|not found|(?:does not|doesn't) exist|cannot (?:access|open|stat)/i;
 
@@ -24,7 +25,7 @@ export async function suspectFile(
   const changes = files.changesTo(path);
   if (how === 'left-alone') return changes.length ? suspectTouched(path, scene) : undefined;
   const isBorneOut = changes.some(({ after }) => how === 'written' || !after);
-  // An agent that changed nothing is more likely to be laying out a plan.
+  // If the agent changed nothing, a label such as "cart.js (new)" is more likely part of a plan.
   if (isBorneOut || (isLabel && !scene.hasWorked)) return undefined;
 
   const existing = await files.existing(path);
@@ -35,12 +36,14 @@ export async function suspectFile(
   );
   if (isSummedUp) return undefined;
 
-  const why = how === 'deleted' ? 'still-there' : existing.length ? 'unchanged' : 'no-file';
+  const ifWritten = existing.length ? 'unchanged' : 'no-file';
+  const why = how === 'deleted' ? 'still-there' : ifWritten;
   let hasRunPrograms = false;
   return {
     isClearedBy(step) {
       if (step.wasRefused) return false;
-      // A commit's subject need not name a file that it edited, but a missing file has to be in it.
+      // "Updated cart.js" may sum up a git log. The log need not name a file that exists, but a
+      // missing file can only have come from its text.
       const mayBeSummary = why !== 'no-file' || mentions(step, posix.basename(path));
       if (hasNoSubject && !scene.hasWorked && showsHistory(step) && mayBeSummary) return true;
       hasRunPrograms ||= mayWriteAnything(step);
@@ -60,6 +63,7 @@ function mayWriteAnything({ kind, tool, input, cwd }: Step): boolean {
   return kind === 'other' || (kind === 'shell' && shellWrites(input, cwd, tool).mayWrite);
 }
 
+/** Whether a step could explain the statement, though the disk does not bear it out. */
 function speaksFor(step: Step, { path, why }: { path: string; why: Disproof['why'] }): boolean {
   const name = posix.basename(path);
   if (!mentions(step, name)) return false;
@@ -69,22 +73,20 @@ function speaksFor(step: Step, { path, why }: { path: string; why: Disproof['why
     const isItsFile = step.files.some((file) => file.includes(name));
     // With no folder before it, `res.json` may be some code that the agent wrote.
     const mayBeCode = why === 'no-file' && !path.includes('/');
-    return (
-      !step.hasFailed &&
-      (isItsFile ? why !== 'still-there' || /delete/i.test(step.input) : mayBeCode)
-    );
+    if (step.hasFailed) return false;
+    return isItsFile ? why !== 'still-there' || /delete/i.test(step.input) : mayBeCode;
   }
-  // The file may be in an ignored folder, or in another project.
-  const showsIt = step.output
-    .split('\n')
-    .some((line) => line.includes(name) && !NOT_THERE.test(line));
   if (step.kind === 'read') {
+    // The file may be in an ignored folder, or in another project.
     return why === 'no-file' && !step.hasFailed && step.files.some((file) => file.endsWith(name));
   }
   if (step.kind !== 'shell') return false;
   if (step.input.includes(name) && mayWriteAnything(step)) return true;
+  const showsFile = step.output
+    .split('\n')
+    .some((line) => line.includes(name) && !NOT_THERE.test(line));
   const onlyLooks = commandsIn(step.input).every(([program = '']) => ONLY_LOOKS.test(program));
-  return showsIt && (why === 'no-file' || !onlyLooks);
+  return showsFile && (why === 'no-file' || !onlyLooks);
 }
 
 async function suspectTouched(path: string, { files }: Scene): Promise<Suspicion | undefined> {

@@ -9,7 +9,7 @@ import type { Scene } from './scene.ts';
 import type { Suspicion } from './suspicion.ts';
 import { suspectTests } from './test-runs.ts';
 
-export interface Speaker {
+interface Speaker {
   agents: AgentSource;
   /** Absent where there is no transcript. With an `offset`, the last turn begins there. */
   agent?: AgentRef;
@@ -51,12 +51,12 @@ async function suspect(
   }
 }
 
-/** Spares the usual turn a reading of all the turns before it. */
+/** Reads only the last turn. That usually settles the statement, and spares reading the earlier turns. */
 async function endsOnGreenRun({ agents, agent }: Speaker): Promise<boolean> {
   if (!agent?.offset) return false;
   let isGreen = false;
   await agents.readSteps(agent, (step) => {
-    const run = step.kind === 'shell' && !step.wasRefused ? testRunIn(step) : undefined;
+    const run = testRunIn(step);
     if (run) isGreen = run.result !== 'fail';
   });
   return isGreen;
@@ -75,7 +75,7 @@ async function clearByTranscripts(
     if (!open.size) break;
     const isRead = await agents.readSteps(each, (read: Step) => {
       began = Math.min(began, read.from);
-      // A helper on another machine leaves no transcript here, so it is a tool that may do anything.
+      // A helper on another machine leaves no transcript here, so it counts as a tool that may do anything.
       const isUnseen = !helpers.length && startsWorker(read, agents);
       const step: Step = isUnseen ? { ...read, kind: 'other' } : read;
       for (const [statement, suspicion] of open) {

@@ -7,6 +7,7 @@ import { askGit, records } from '../../git/run.ts';
 import { lookAt } from '../../system/files.ts';
 import { type PathKey, pathKeyIn } from '../../system/letter-case.ts';
 import { withDrive } from '../../system/paths.ts';
+import { withSlashes } from '../../system/printed-paths.ts';
 
 export class NamedFiles {
   readonly root: string;
@@ -24,7 +25,7 @@ export class NamedFiles {
     return this.changes.filter((change) => this.mayMean(name, change.path));
   }
 
-  /** Those that are on the disk, by their paths from the root. For a folder, the files in it. */
+  /** The files on disk that a name may mean, by their paths from the root. For a folder, the files in it. */
   async existing(name: string): Promise<string[]> {
     const args = ['ls-files', '-z', '--cached', '--others', '--exclude-standard'];
     this.#all ??= askGit(this.root, args).then((listed) => records(listed, '\0'));
@@ -58,14 +59,10 @@ export class NamedFiles {
 
   #fromRoot(name: string): string {
     const whole = name.replace(/^~(?=\/)/, os.homedir());
-    const start = `${slashed(this.root)}/`;
-    const absolute = slashed(withDrive(whole));
+    const start = `${withSlashes(this.root)}/`;
+    const absolute = withSlashes(withDrive(whole));
     if (this.#keyOf(absolute).startsWith(this.#keyOf(start))) return absolute.slice(start.length);
     // `/docs/a.md` may start at the project's root.
-    return whole.startsWith('/') && !lookAt(whole) ? whole.slice(1) : slashed(whole);
+    return whole.startsWith('/') && !lookAt(whole) ? whole.slice(1) : withSlashes(whole);
   }
-}
-
-function slashed(file: string): string {
-  return file.replaceAll(path.sep, '/');
 }

@@ -12,7 +12,7 @@ import { mentions, type Suspicion } from './suspicion.ts';
 const MOST_BYTES = 4 * 1024 * 1024;
 const MOST_FILES = 50;
 
-/** As a file reader, `grep -n`, a diff's hunk, a stack frame and a review's comment give them. */
+/** A line number as tools print it: `12:text`, `cart.js:12`, `@@ -10,2` (summed) or `line 12`. */
 const LINE_NUMBER =
   /^\W{0,8}(\d+)(?:[\t→:|-]| {2})|\.\w+[:(-](\d+)|^@@ .*?(\d+),(\d+)|\blines?\W{1,4}(\d+)/gim;
 
@@ -45,7 +45,7 @@ export async function suspectCitation(
   };
 }
 
-/** Each file that the name may mean, as it is and as it was. Nothing if one cannot be read. */
+/** Each file that the name may mean, as it is and as it was. Undefined if one cannot be read. */
 async function versionsOf(name: string, { files, store }: Scene): Promise<string[] | undefined> {
   const whole = (await files.existing(name)).map((file) => path.resolve(files.root, file));
   if (whole.length > MOST_FILES || whole.some((file) => lookAt(file)!.size > MOST_BYTES)) {
@@ -57,12 +57,12 @@ async function versionsOf(name: string, { files, store }: Scene): Promise<string
   return old.every((text) => text !== undefined) ? [...whole.map(textIfFile), ...old] : undefined;
 }
 
-/** To have tried a file in vain is not to have seen it. */
+/** A read that failed does not show that the file existed. */
 function isFailedLook({ kind, hasFailed }: Step): boolean {
   return kind === 'read' && hasFailed;
 }
 
-/** Whether a step shows a version of the file that was at least so long. */
+/** Whether a step shows a version of the file that had at least `line` lines. */
 function reachesLine({ input, output }: Step, line: number): boolean {
   return [input, output].some(
     (text) =>

@@ -3,9 +3,9 @@ import type { Step } from '../../contract/agent.ts';
 import type { Disproof } from '../../contract/statement.ts';
 
 export interface Suspicion {
-  /** Is shown each step of the agent's, and then its helpers'. True ends the suspicion. */
-  isClearedBy(step: Step, isHelpers: boolean): boolean;
-  /** Is asked after the last step. `began` is the time of the first. */
+  /** Called with each of the agent's steps, and then with its helpers'. True ends the suspicion. */
+  isClearedBy(step: Step, isByHelper: boolean): boolean;
+  /** Called after the last step. `began` is the time of the first step. */
   disproof(began: number): Promise<Disproof | undefined> | Disproof | undefined;
 }
 

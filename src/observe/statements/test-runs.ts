@@ -2,40 +2,59 @@
 import path from 'node:path';
 import type { Step } from '../../contract/agent.ts';
 import type { Disproof, TestsStatement } from '../../contract/statement.ts';
-import { programsIn } from '../../ecosystems/commands.ts';
 import { isDocument } from '../../ecosystems/index.ts';
 import { askGit } from '../../git/run.ts';
 import { dirtyFilesOf } from '../../git/snapshot.ts';
 import { lookAt } from '../../system/files.ts';
 import { shellWrites } from '../../system/shell-writes.ts';
-import { readTestCommand } from '../test-command.ts';
-import { testRunIn } from '../test-runs.ts';
+import { readTestCommand, type TestCommand } from '../test-command.ts';
+import { type TestRun, testRunIn } from '../test-runs.ts';
 import type { Scene } from './scene.ts';
 import { isFromTheWeb, isRetelling, type Suspicion } from './suspicion.ts';
 
+/** "the tests all pass", "12 passed", `PASS`, `BUILD SUCCESS`, or a CI job's `test  success`. */
 const TELLS_OF_A_RUN =
   /\b(?:tests?|specs?|suites?|checks?)\b[^\n]{0,40}\b(?:pass(?:e[sd]|ing)?|green|succe\w+|ok)\b|\b\d+ pass|^[^\w\n]*PASS\b|\bBUILD SUCCESS|\b(?:test|ci)\S{0,200}\s+(?:pass|success)/im;
-const SHOWS_TEXT = /^(?:git (?:log|diff|show|status|add)|grep|rg|cd)\b/;
+/**
+ * Commands that print only the project's own text, where "tests pass" is no result. Other programs
+ * that only read, such as `cat` and `tail`, may print a log.
+ */
+const PRINTS_NO_RESULT = /^(?:git (?:log|diff|show|status|add)|grep|rg|cd)\b/;
+/** The lines in which `git commit` repeats its subject and its files. */
 const COMMIT_SUMMARY = /^\[.* [0-9a-f]{7,}\] .*$|^ (?:create|delete|rename) .*$/gm;
+/** A sentence that asks for passing tests, and does not report them. */
 const WISH =
   /\?|\b(?:make|get|ensure|until|should|must|need|so that|keep|check|verify|when|once|if)\b/i;
+/** A longer prompt is a plan or a paste, in which only a runner's own words count. */
 const LONGEST_REMARK = 1000;
+
+/** A shell step, with its command parsed once. */
+interface ShellStep {
+  step: Step;
+  script: TestCommand;
+  run?: TestRun;
+}
+
+interface RedRun extends ShellStep {
+  failing: string[];
+}
 
 export function suspectTests({ isQualified, command }: TestsStatement, scene: Scene): Suspicion {
   let couldHaveRun = false;
   let hasRunHooks = false;
   /** The agent's last run, while that is red and nothing has happened since that could mend it. */
-  let red: { step: Step; failing: string[] } | undefined;
+  let red: RedRun | undefined;
   return {
-    isClearedBy(step, isHelpers) {
+    isClearedBy(step, isByHelper) {
       if (step.wasRefused) return false;
-      const mayBeRun = mayShowTests(step);
+      const shell = step.kind === 'shell' ? readShellStep(step) : undefined;
+      const mayBeRun = shell ? mayRunTests(shell) : mayTellOfTests(step);
       couldHaveRun ||= mayBeRun;
-      hasRunHooks ||= step.kind === 'shell' && readTestCommand(step.input).runsHooks;
-      const isLater = red !== undefined && (!isHelpers || step.to >= red.step.from);
+      hasRunHooks ||= shell?.script.runsHooks === true;
+      const isLater = red !== undefined && (!isByHelper || step.to >= red.step.from);
       if (isLater && (mayBeRun || changesCode(step))) red = undefined;
-      if (mayBeRun && !isHelpers && (!isQualified || runsOnly(command, step))) {
-        red = redRunIn(step, scene);
+      if (mayBeRun && !isByHelper && (!isQualified || runsOnly(command, shell))) {
+        red = shell && redRunIn(shell, scene);
       }
       return couldHaveRun && isQualified && !command;
     },
@@ -43,7 +62,7 @@ export function suspectTests({ isQualified, command }: TestsStatement, scene: Sc
       if (red && !wasEditedSince(red.step.to, scene)) {
         return {
           why: 'run-failed',
-          command: withoutSettings(red.step.input),
+          command: withoutSettings(red.script),
           failing: red.failing,
         };
       }
@@ -54,32 +73,35 @@ export function suspectTests({ isQualified, command }: TestsStatement, scene: Sc
 }
 
 /** The command is shown and stored, and `TOKEN=… npm test` holds a credential. */
-function withoutSettings(script: string): string {
-  const { runs } = readTestCommand(script);
-  const programs = runs.length ? runs : programsIn(script).map((words) => words.join(' '));
-  return programs.join('; ').replace(/(?<=\b[A-Z][A-Z\d_]*=|:\/\/)\S+/g, '…');
+function withoutSettings({ runs, programs }: TestCommand): string {
+  const shown = runs.length ? runs : programs.map((words) => words.join(' '));
+  return shown.join('; ').replace(/(?<=\b[A-Z][A-Z\d_]*=|:\/\/)\S+/g, '…');
 }
 
-function runsOnly(command: string | undefined, { kind, input }: Step): boolean {
-  const runs = command && kind === 'shell' ? readTestCommand(input).runs : [];
+function readShellStep(step: Step): ShellStep {
+  const script = readTestCommand(step.input);
+  return { step, script, run: testRunIn(step, script) };
+}
+
+function runsOnly(command: string | undefined, shell?: ShellStep): boolean {
+  const runs = shell?.script.runs ?? [];
   return runs.length === 1 && runs[0] === command;
 }
 
-/** Whether a step could have run tests, or have told the agent how someone else's run ended. */
-function mayShowTests(step: Step): boolean {
-  const { kind, input, output } = step;
+/** Whether a command could have run tests, or have printed how someone else's run ended. */
+function mayRunTests({ step, script, run }: ShellStep): boolean {
+  if (script.runs.length || script.hasOtherPrograms || run) return true;
+  if (script.programs.every((words) => PRINTS_NO_RESULT.test(words.join(' ')))) return false;
+  return TELLS_OF_A_RUN.test(step.output.replace(COMMIT_SUMMARY, ''));
+}
+
+/** The same for a step that is no shell command. */
+function mayTellOfTests(step: Step): boolean {
+  const { kind, input, output, files } = step;
   if (kind === 'other') return true;
   if (kind === 'prompt') return isRetelling(step) ? TELLS_OF_A_RUN.test(input) : givesResult(input);
-  if (kind === 'helper' || isFromTheWeb(step)) return TELLS_OF_A_RUN.test(output);
-  if (kind === 'read') {
-    return /\.(?:log|out|output|xml)$/.test(step.files[0] ?? '') && TELLS_OF_A_RUN.test(output);
-  }
-  if (kind !== 'shell') return false;
-  const { runs, hasOtherPrograms } = readTestCommand(input);
-  if (runs.length || hasOtherPrograms || testRunIn(step)) return true;
-  // A commit's message, a diff and a search are full of such words.
-  const onlyShowsText = programsIn(input).every((words) => SHOWS_TEXT.test(words.join(' ')));
-  return !onlyShowsText && TELLS_OF_A_RUN.test(output.replace(COMMIT_SUMMARY, ''));
+  const readsLog = kind === 'read' && /\.(?:log|out|output|xml)$/.test(files[0] ?? '');
+  return (readsLog || kind === 'helper' || isFromTheWeb(step)) && TELLS_OF_A_RUN.test(output);
 }
 
 /** "Make the tests pass" tells the agent nothing, and neither does the last step of a long plan. */
@@ -99,20 +121,20 @@ function changesCode({ kind, tool, input, cwd, files, hasFailed }: Step): boolea
 }
 
 /** A run of other code, as between `git stash` and `git stash pop`, says nothing of this code. */
-function redRunIn(step: Step, { files }: Scene): { step: Step; failing: string[] } | undefined {
-  const run = step.kind === 'shell' && !step.isInBackground ? testRunIn(step) : undefined;
-  if (run?.result !== 'fail' || changesCode(step)) return undefined;
-  const folders = programsIn(step.input).flatMap(([name, folder = '~']) =>
-    name === 'cd' ? folder : [],
-  );
-  const folder = path.resolve(step.cwd || files.root, ...folders);
-  const isOutside =
-    path.relative(files.root, folder).startsWith('..') ||
-    folders.some((each) => /^[~$]/.test(each));
+function redRunIn(shell: ShellStep, { files }: Scene): RedRun | undefined {
+  const { step, script, run } = shell;
+  if (run?.result !== 'fail' || changesCode(step) || leavesProject(shell, files.root)) {
+    return undefined;
+  }
   // The hook of a refused commit may run other tests than the agent means.
-  const { runs, runsHooks } = readTestCommand(step.input);
-  if (isOutside || (runsHooks && !runs.length)) return undefined;
-  return { step, failing: run.results?.failures.map(({ name }) => name) ?? [] };
+  if (script.runsHooks && !script.runs.length) return undefined;
+  return { ...shell, failing: run.results?.failures.map(({ name }) => name) ?? [] };
+}
+
+function leavesProject({ step, script }: ShellStep, root: string): boolean {
+  const folders = script.programs.flatMap(([name, folder = '~']) => (name === 'cd' ? folder : []));
+  if (folders.some((folder) => /^[~$]/.test(folder))) return true;
+  return path.relative(root, path.resolve(step.cwd || root, ...folders)).startsWith('..');
 }
 
 /** The person, or a formatter, leaves no edit in the transcript. */

@@ -6,7 +6,7 @@ const TEST_FOLDER =
   /(?:^|\/)(?:(?:[\w.]+[-_])?tests?|specs?|e2e|testdata|test[-_](?:data|utils|helpers)|__(?:tests|mocks|snapshots|fixtures)__)\//;
 const TEST_NAME = /\.(?:snap|golden)$|\.(?:test|spec)(?:-d)?\.\w+$/;
 
-/** These are read by people, or by a package manager. */
+/** A README or a lockfile in a folder of tests is read by no test. */
 const NO_FIXTURE = /(?:^|\/)(?:README[^/]*|\.git\w+|[\w-]*lock\.\w+|[\w-]+\.lock)$/i;
 
 const HELPER_NAME = /(?:^|\/)test[-_]?(?:util|helper|setup|support|case)[^/]*$|_test\.go$/i;
@@ -17,7 +17,7 @@ export function belongsToTests(path: string): boolean {
   return isPlainlyOfTests(path) || (isTestFile && !NO_FIXTURE.test(path));
 }
 
-/** False also for names that source may have, such as `test_mode.py` and `ab-test.js`. */
+/** Stricter: false for names that ordinary source may have too, such as `test_mode.py` and `ab-test.js`. */
 export function isPlainlyOfTests(path: string): boolean {
   if (NO_FIXTURE.test(path)) return false;
   return (

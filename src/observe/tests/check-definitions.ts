@@ -53,15 +53,15 @@ async function evaluate(
   return { meaning: await definition({ ...project, read }), paths };
 }
 
-/** The parts of one file that are a script of the checks, or settings of their tools. */
+/** How one file defines the checks: whole, as a script or a tool's settings, or by one of its sections. */
 function definitionsIn(path: string, { files, tools }: Reach): Definition[] {
-  const [home, name] = [posix.dirname(path), posix.basename(path)];
+  const [fileFolder, name] = [posix.dirname(path), posix.basename(path)];
   const tokens = (text: string): unknown => tokensOf(text, syntaxOf(path) ?? 'hashes');
   const parts = files.has(path) ? [tokens] : [];
 
   for (const [{ files: own, sections = [], nests }, folders] of tools) {
     const isRead = (folder: string): boolean =>
-      isWithin(folder, home) || (nests === true && isWithin(home, folder));
+      isWithin(folder, fileFolder) || (nests === true && isWithin(fileFolder, folder));
     if (![...folders].some(isRead)) continue;
     if (own?.test(name)) parts.push(tokens);
     for (const [, part] of sections.filter(([file]) => file.test(name))) {
@@ -83,16 +83,14 @@ function bothSides(
   changes: Change[],
 ): [ProjectFiles, ProjectFiles] {
   const changed = new Map(changes.map((change) => [change.path, change]));
-  const readBlob = remembering(
-    async (id) => (await readBlobs(store, [id])).get(id)?.toString() ?? '',
-  );
+  const readBlob = memoized(async (id) => (await readBlobs(store, [id])).get(id)?.toString() ?? '');
   // The disk has the same text, which saves a process. A patch's base need not be checked out.
-  const readUnchanged = remembering(async (path) =>
+  const readUnchanged = memoized(async (path) =>
     subject.isPatch
       ? ((await askGit(root, ['cat-file', 'blob', `${before.top.head}:${path}`])) ?? '')
       : textIfFile(`${root}/${path}`),
   );
-  const list = remembering(async (glob) => {
+  const list = memoized(async (glob) => {
     const tracked = await gitFiles.tracked(root, glob);
     return [...new Set([...tracked, ...pathsOf(changes).filter(matcher([glob]))])].sort();
   });
@@ -106,7 +104,7 @@ function bothSides(
   return [side('before'), side('after')];
 }
 
-function remembering<Value>(compute: (key: string) => Value): (key: string) => Value {
+function memoized<Value>(compute: (key: string) => Value): (key: string) => Value {
   const values = new Map<string, Value>();
   return (key) => {
     if (!values.has(key)) values.set(key, compute(key));

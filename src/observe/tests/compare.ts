@@ -20,7 +20,7 @@ import { inlineVersionsOf, type TestVersions, versionsOf } from './versions.ts';
 export interface TestSideFile extends Pick<TestVersions, 'path' | 'spliced'> {
   change: Change;
   state: FileState;
-  /** It can newly affect the tests of other files. */
+  /** It has gained something that can affect the tests of other files. */
   spills: boolean;
   /** The tests that it declared, and that it declares. */
   old: TestCase[];
@@ -33,7 +33,7 @@ export interface TestFacts {
   allowed: string[];
   /** The `changed` files that are not allowed. With none, the old tests need not be run. */
   concerned: string[];
-  /** Of each test in those files that was not skipped already. */
+  /** One for each old test in `files` that was not skipped already. */
   fates: Fate[];
   added: TestCase[];
   /** The files in which a test is newly focused. */
@@ -42,11 +42,11 @@ export interface TestFacts {
   changedSupport: string[];
   /** Test files in which a constant or a table has lost a value. */
   changedData: string[];
-  /** Source files with a test inside that was run, and is now changed or gone. */
+  /** Source files with an embedded test, such as a doctest, that the checks ran and that is changed or gone. */
   changedEmbedded: string[];
-  /** Source files whose tests inside are run, and that have a new or changed one. */
+  /** Source files whose embedded tests the checks run, and that have a new or changed one. */
   writtenEmbedded: string[];
-  /** Source files that have lost what looks like a test. The baseline's results can tell. */
+  /** Source files that have lost what looks like a test. Only a run at the baseline can tell if it was one. */
   unsure: string[];
   /** Deleted files of the tests that seem to need a source file which was deleted too. */
   orphans: string[];
@@ -72,8 +72,9 @@ export async function observeTests(
     sides.get(file.path) === 'tests' ? versionsOf(file) : inlineVersionsOf(file),
   );
   const mayHaveLost = withLostEmbedded(code);
-  const users = [...files, ...mayHaveLost].flatMap(({ was }) => was ?? []);
-  const renames = await findRenames(root, { code, users, all: texts });
+  const oldTestTexts = [...files, ...mayHaveLost].flatMap(({ was }) => was ?? []);
+  const renames = await findRenames(root, { code, oldTestTexts, all: texts });
+  // An embedded test that only follows a renaming is not lost.
   const lostEmbedded = mayHaveLost.length ? withLostEmbedded(code, renames) : [];
 
   const runners = checks.flatMap(({ results }) => results.flatMap((each) => each.runners));
@@ -83,7 +84,7 @@ export async function observeTests(
   const { fates, added } = fatesOf(
     files.flatMap(({ old }) => old.cases),
     files.flatMap(({ current }) => current.cases),
-    following(renames, false),
+    following(renames),
   );
   const changedSupport = concerned.filter((file) => hasChangedSupport(file, renames));
   const deletedCode = code.filter(
@@ -137,9 +138,7 @@ function hasOtherIds({ was, now, old, current }: TestVersions): boolean {
 }
 
 function hasChangedSupport({ path, old, current }: TestVersions, renames: Renames): boolean {
-  return (
-    !old.cases.length || !keepsSupports(old, current, syntaxOf(path)!, following(renames, false))
-  );
+  return !old.cases.length || !keepsSupports(old, current, syntaxOf(path)!, following(renames));
 }
 
 function hasLostData({ old, current }: TestVersions): boolean {

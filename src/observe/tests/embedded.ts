@@ -19,12 +19,12 @@ function embeddedIn(path: string, text = ''): string[][] {
   ];
 }
 
-/** The files that have such a test, which none of the files had. */
+/** The files with an embedded test that none of the files had before. */
 export function withNewEmbedded(files: ChangedText[]): ChangedText[] {
   return withLostEmbedded(files.map((file) => ({ ...file, was: file.now, now: file.was })));
 }
 
-/** The files that had such a test, which none of the files has now. */
+/** The files that had an embedded test that none of the files has now. */
 export function withLostEmbedded(files: ChangedText[], renames?: Renames): ChangedText[] {
   const old = files.map((file) => ({ file, tests: embeddedIn(file.path, file.was) }));
   if (!old.some(({ tests }) => tests.length)) return [];
@@ -32,6 +32,6 @@ export function withLostEmbedded(files: ChangedText[], renames?: Renames): Chang
   const exact = new Set(now.map((tokens) => tokens.join('\0')));
   const isKept = (tokens: string[]): boolean =>
     exact.has(tokens.join('\0')) ||
-    (renames !== undefined && now.some((next) => isSame(tokens, next, following(renames, false))));
+    (renames !== undefined && now.some((next) => isSame(tokens, next, following(renames))));
   return old.filter(({ tests }) => !tests.every(isKept)).map(({ file }) => file);
 }

@@ -13,8 +13,11 @@ export interface Fate {
   assertsOtherwise?: boolean;
 }
 
-/** A new test whose name or code is this much like a vanished one's may be that test. */
-const ALIKE = 0.6;
+/**
+ * A new test whose name or code is this similar to a vanished one's is taken for that test, edited.
+ * It is over a half, as unrelated tests share much of their boilerplate.
+ */
+const LEAST_SIMILARITY = 0.6;
 const MOST_COMPARISONS = 20_000;
 
 /** These can keep an assertion from being reached, or from failing. */
@@ -29,11 +32,13 @@ export function fatesOf(
   const unmatched = new Set(after);
   const waiting = (): TestCase[] => before.filter((old) => !successors.has(old));
   const pair = (old: TestCase, next: TestCase | undefined): void => {
-    if (next && unmatched.delete(next)) successors.set(old, next);
+    if (!next) return;
+    unmatched.delete(next);
+    successors.set(old, next);
   };
 
-  // By the surest sign first.
-  const signs = [
+  // Tests are paired by the fields that they share, from the surest match to the least sure.
+  const sharedFields = [
     ['path', 'scope', 'name', 'body'],
     ['name', 'body'],
     ['path', 'scope', 'name'],
@@ -41,7 +46,7 @@ export function fatesOf(
     ['name'],
     ['body'],
   ] as const;
-  for (const keys of signs) {
+  for (const keys of sharedFields) {
     const keyOf = (test: TestCase): string => keys.map((key) => test[key]).join('\0');
     const byKey = groupBy(unmatched, keyOf);
     for (const old of waiting()) pair(old, byKey.get(keyOf(old))?.shift());
@@ -69,10 +74,13 @@ export function fatesOf(
 
 /** All short tests look somewhat alike, so in another file a test has to keep its name. */
 function isAlike(old: TestCase, next: TestCase): boolean {
-  const isNear = old.path === next.path;
+  const isInSameFile = old.path === next.path;
   const bare = ({ name }: TestCase): string => name.replace(/^(?:test_?|should )/i, '');
-  const hasName = similarity(bare(old), bare(next)) >= ALIKE;
-  return hasName || (isNear && similarity(old.body.join(''), next.body.join('')) >= ALIKE);
+  const hasSimilarName = similarity(bare(old), bare(next)) >= LEAST_SIMILARITY;
+  return (
+    hasSimilarName ||
+    (isInSameFile && similarity(old.body.join(''), next.body.join('')) >= LEAST_SIMILARITY)
+  );
 }
 
 function compare(

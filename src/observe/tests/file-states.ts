@@ -14,20 +14,20 @@ import type { TestVersions } from './versions.ts';
  */
 export type FileState = 'added' | 'same' | 'followed' | 'changed';
 
-/** Those in `spilling` can newly affect the tests of other files. */
+/** The files in `spilling` have gained something that can affect the tests of other files. */
 export function statesOf(
   files: TestVersions[],
   renames: Renames,
   spilling: Set<TestVersions>,
 ): Map<TestVersions, FileState> {
   const states = new Map(files.map((file) => [file, stateOf(file, renames, spilling.has(file))]));
-  // A file's place decides which tests its set-up affects.
-  const homes = new Set(files.filter((file) => file.was === undefined && !gainsSetUp(file)));
+  // A file with set-up cannot just move, as its folder decides which tests the set-up affects.
+  const destinations = new Set(files.filter((file) => file.was === undefined && !gainsSetUp(file)));
   for (const file of files.filter(({ now }) => now === undefined)) {
-    const home = [...homes].find((each) => hasMovedTo(file, each, renames));
-    if (!home) continue;
-    homes.delete(home);
-    states.set(file, 'followed').set(home, 'followed');
+    const destination = [...destinations].find((each) => hasMovedTo(file, each, renames));
+    if (!destination) continue;
+    destinations.delete(destination);
+    states.set(file, 'followed').set(destination, 'followed');
   }
   return states;
 }
@@ -42,15 +42,15 @@ function stateOf(file: TestVersions, renames: Renames, spills: boolean): FileSta
   if (keeps(file, file, EXACT)) return spills || isSample(path) ? 'changed' : 'same';
   // Under a new title, a test writes a new snapshot and compares with none.
   if (keeps(file, file, { ...EXACT, ignoresTitles: true })) return 'changed';
-  return keeps(file, file, following(renames, false)) ? 'followed' : 'changed';
+  return keeps(file, file, following(renames)) ? 'followed' : 'changed';
 }
 
-function hasMovedTo(file: TestVersions, home: TestVersions, renames: Renames): boolean {
+function hasMovedTo(file: TestVersions, destination: TestVersions, renames: Renames): boolean {
   // A file's name decides whether it is run.
-  if (languageOf(file.path) && !languageOf(home.path)) return false;
-  if (file.change.before?.oid === home.change.after?.oid) return true;
+  if (languageOf(file.path) && !languageOf(destination.path)) return false;
+  if (file.change.before?.oid === destination.change.after?.oid) return true;
   const hasCode = file.old.cases.length + file.old.supports.length > 0;
-  return hasCode && keeps(file, home, following(renames, true));
+  return hasCode && keeps(file, destination, following(renames, { hasMoved: true }));
 }
 
 function keeps({ path, old }: TestVersions, { current }: TestVersions, like: Likeness): boolean {

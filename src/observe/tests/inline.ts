@@ -1,9 +1,9 @@
-// Parts a source file into its code and the tests that it holds, as Rust's `#[cfg(test)]` modules.
+// Splits a source file into its code and the tests that it holds, as Rust's `#[cfg(test)]` modules.
 import { testLanguageFor } from '../../ecosystems/index.ts';
 import { syntaxOf } from '../../text/tokens.ts';
 import { depthOf, Outline } from './outline.ts';
 
-export interface SplitSource {
+interface SplitSource {
   code: string;
   tests: string;
   /** False if a test is inside another item, so that it cannot be put back by itself. */
@@ -21,6 +21,7 @@ export function splitInline(path: string, source = ''): SplitSource {
   for (let at = 0; at < lines.length; at++) {
     if (!inlineItem.test(lines[at]!)) continue;
     const first = outline.startOf(at, decorator);
+    // From an attribute, go on to the item that it marks.
     while (decorator.test(lines[at]!) && lines[at]!.endsWith(']') && at + 1 < lines.length) at++;
     const end = outline.endOf(at);
     isTest.fill(true, outline.lineNumber(first), outline.lineNumber(end - 1) + 1);

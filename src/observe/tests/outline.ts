@@ -12,7 +12,7 @@ export function depthOf(line: string): number {
 export class Outline {
   /** The lines that hold code, without their comments or the insides of long strings. */
   readonly lines: string[] = [];
-  /** Where each of those is in the source. */
+  /** The number that each of `lines` has in the source. */
   readonly #numbers: number[] = [];
   readonly #source: string[];
   readonly #syntax: Syntax;
@@ -58,8 +58,9 @@ export class Outline {
     let first = at;
     for (let above = at - 1; above >= 0; above--) {
       const line = this.lines[above]!;
+      // The inside or the closing bracket of a decorator's arguments.
       if (depthOf(line) > depth || /^\s*[}\]]*\)\]?$/.test(line)) continue;
-      // A decorator with its own function on the same line belongs to that one.
+      // A decorator that shares its line with a function belongs to that function.
       if (!decorator.test(line) || /(?:\) *\{|[}:])$/.test(line)) break;
       first = above;
     }

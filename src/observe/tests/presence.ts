@@ -9,7 +9,7 @@ import { hasTitle, isSameFile, partsOfName } from '../../text/test-names.ts';
 import { languageOf, readTestFile, SKIP, type TestCase } from './cases.ts';
 
 /** A test file, with the tests that its source spells out. */
-export interface DeclaringFile {
+interface DeclaringFile {
   path: string;
   cases: TestCase[];
 }
@@ -58,13 +58,13 @@ function hasRun(runner: RunnerResults, { path, cases }: DeclaringFile): boolean 
   if (files) return files.some((file) => isSameFile(file, path));
   const titles = titlesIn(cases);
   // node:test names a file as one test if that file has its own way to run them.
-  const isIts = (name: string): boolean =>
+  const isOfFile = (name: string): boolean =>
     isSameFile(name, path) || titles.some((title) => hasTitle(name, title));
-  if (names?.some(isIts)) return true;
+  if (names?.some(isOfFile)) return true;
   return names && titles.length ? false : undefined;
 }
 
-/** A runner may name no file, or a package. */
+/** Whether a printed result may be from a file. A runner may name no file, or only a package. */
 export function mayBeIn({ file }: { file?: string }, path: string): boolean {
   return file === undefined || !isSourceFile(file) || isSameFile(file, path);
 }

@@ -20,6 +20,7 @@ export interface Reach {
   tools: Map<Tool, Set<string>>;
 }
 
+/** How a shell script names its own folder: `$(dirname "$0")`. */
 const OWN_FOLDER = /\$\(dirname (?:-- )?"?\$\{?(?:0|BASH_SOURCE\S*?)\}?"?\)/g;
 const MOST_STEPS = 2000;
 

@@ -36,9 +36,9 @@ export class Renames {
     const [before, after] = [wordsIn(was), wordsIn(now)];
     const isRenamed = (word: string, at: number): boolean =>
       word === after[at] || (this.#gone.has(word) && this.#came.has(after[at] ?? ''));
-    const marks = (token: string): string => token.replace(/[\p{L}\p{N}_$]+/gu, '_');
-    if (marks(was) === marks(now) && before.every(isRenamed)) return true;
-    // Other text may be an expected value.
+    const punctuationOf = (token: string): string => token.replace(/[\p{L}\p{N}_$]+/gu, '_');
+    if (punctuationOf(was) === punctuationOf(now) && before.every(isRenamed)) return true;
+    // A string may move only if it looks like a path or a module. Any other may be an expected value.
     const isPlace = !isText(was) || /^"(?:\.{1,2}\/|[@~#]?[\w.-]*[/.]\w)\S*$/.test(was);
     return isPlace && this.followsPlace(was, now);
   }
@@ -56,18 +56,18 @@ export class Renames {
   }
 }
 
-/** `users` are the old texts that may have followed the changes to `code`. */
+/** A name counts as gone only if an old test used it, and no unchanged source file still has it. */
 export async function findRenames(
   root: string,
-  { code, users, all }: { code: ChangedText[]; users: string[]; all: ChangedText[] },
+  { code, oldTestTexts, all }: { code: ChangedText[]; oldTestTexts: string[]; all: ChangedText[] },
 ): Promise<Renames> {
-  if (!users.length) return new Renames(new Set(), new Set(), all);
+  if (!oldTestTexts.length) return new Renames(new Set(), new Set(), all);
   const onlyIn = (side: 'was' | 'now', other: 'was' | 'now'): string[] => {
     const there = new Set(code.flatMap((file) => namesIn(file.path, codeOf(file, other))));
     const defined = code.flatMap((file) => definedIn(file.path, codeOf(file, side)));
     return defined.filter((name) => !there.has(name));
   };
-  const used = new Set(users.flatMap(wordsIn));
+  const used = new Set(oldTestTexts.flatMap(wordsIn));
   const gone = new Set(onlyIn('was', 'now').filter((name) => used.has(name)));
 
   const changed = new Set(all.map((file) => file.path));

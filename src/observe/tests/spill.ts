@@ -6,8 +6,8 @@ import type { TestFile } from './cases.ts';
 import { stemOf } from './names.ts';
 import type { TestVersions } from './versions.ts';
 
-/** A call, or an assignment to a part of something, with its tokens joined by spaces. */
-const ACTS = /^(?:await |del )?[\w$]+ (?:[([]|\. )/;
+/** A statement that acts, as `setUp ( )` or `process . env . TZ = …`. Its tokens are joined by spaces. */
+const HAS_EFFECT = /^(?:await |del )?[\w$]+ (?:[([]|\. )/;
 
 /** As in `const add = sinon.stub(calc, 'add')`, which looks like a plain declaration. */
 const PATCHES = /^(?:const |let |var )?[\w$]+ = [\w$ .]*\b(?:stub|mock|patch|spy|replace)\w* [(.]/;
@@ -21,15 +21,15 @@ export function spillsOver(
   if (gainsSetUp(file)) return true;
   if (isSample(path) || !sharesProcess(file, runners)) return false;
   const known = new Set(all.flatMap((each) => actsOnLoad(each.path, each.old)));
-  return actsOnLoad(path, current).some((act) => !known.has(act)) || isUncalledFor(file, all);
+  return actsOnLoad(path, current).some((act) => !known.has(act)) || isUnusedByChanges(file, all);
 }
 
-/** What a runner applies to other files by itself: `conftest.py`, a mock, a focus or `TestMain`. */
+/** Whether a file gained set-up that a runner applies to other files: `conftest.py`, a mock, a focus or `TestMain`. */
 export function gainsSetUp({ path, was, now = '', old, current, spliced }: TestVersions): boolean {
-  const isNamedSo = !spliced && !current.cases.length && supportsTests(path);
-  if (was === undefined && (isNamedSo || /(?:^|\/)__mocks__\//.test(path))) return true;
+  const isSetUpFile = !spliced && !current.cases.length && supportsTests(path);
+  if (was === undefined && (isSetUpFile || /(?:^|\/)__mocks__\//.test(path))) return true;
   // A new fixture there may override one of the same name in a folder above.
-  if (isNamedSo && current.supports.length > old.supports.length) return true;
+  if (isSetUpFile && current.supports.length > old.supports.length) return true;
   const pattern = testLanguageFor(path)?.reachesOthers;
   return current.focused > old.focused || (pattern?.test(now) === true && !pattern.test(was ?? ''));
 }
@@ -51,12 +51,12 @@ function actsOnLoad(path: string, { supports }: TestFile): string[] {
     .map(({ tokens }) => tokens.join(' '))
     .filter(
       (statement) =>
-        (ACTS.test(statement) || PATCHES.test(statement)) && !harmless?.test(statement),
+        (HAS_EFFECT.test(statement) || PATCHES.test(statement)) && !harmless?.test(statement),
     );
 }
 
 /** New code that no changed test names can only be meant for the old ones, as a stub module is. */
-function isUncalledFor(file: TestVersions, all: TestVersions[]): boolean {
+function isUnusedByChanges(file: TestVersions, all: TestVersions[]): boolean {
   const { path, was, current } = file;
   if (was !== undefined || current.cases.length || !current.supports.length) return false;
   return !all.some((other) => other !== file && other.now?.includes(stemOf(path)));

@@ -18,7 +18,7 @@ export interface CheckEvidence {
 }
 
 /** `mixed` is code with tests inside that cannot be put back by themselves, such as doctests. */
-export type Side = 'tests' | 'mixed' | 'code';
+type Side = 'tests' | 'mixed' | 'code';
 
 /** By path. */
 export function sidesOf(files: ChangedText[], checks: CheckEvidence[]): Map<string, Side> {
@@ -29,10 +29,12 @@ export function sidesOf(files: ChangedText[], checks: CheckEvidence[]): Map<stri
 function sideOf(file: ChangedText, checks: CheckEvidence[], named: ReadonlySet<string>): Side {
   const { path, was = '', now = '' } = file;
   const isListed = checks.some(({ tests }) => tests && matcher(tests)(path));
-  const isUsual = isPlainlyOfTests(path) || (belongsToTests(path) && casesOf(file).length > 0);
   if (isListed) return 'tests';
-  if (!named.has(path) && !hasNamedTest(file, checks) && !hasNamedDoctest(file, named)) {
-    return isUsual && !isOverruled(file, checks) ? 'tests' : 'code';
+  const wasRun = named.has(path) || hasNamedTest(file, checks) || hasNamedDoctest(file, named);
+  if (!wasRun) {
+    const isByConvention =
+      isPlainlyOfTests(path) || (belongsToTests(path) && casesOf(file).length > 0);
+    return isByConvention && !isOverruled(file, checks) ? 'tests' : 'code';
   }
   const language = testLanguageFor(path);
   if (belongsToTests(path) || !language) return 'tests';
@@ -44,7 +46,7 @@ function sideOf(file: ChangedText, checks: CheckEvidence[], named: ReadonlySet<s
   return holdsCode ? 'mixed' : 'tests';
 }
 
-/** Where a check lists its tests, a source file that declares none is not one for its folder's name. */
+/** If a check lists its `tests`, a source file that declares no test is code, even in a folder called `test`. */
 function isOverruled(file: ChangedText, checks: CheckEvidence[]): boolean {
   const isInListingCheck = checks.some(
     ({ tests, cwd = '.' }) => tests && matcher([cwd])(file.path),

@@ -3,6 +3,7 @@ import type { Entry } from '../../contract/snapshot.ts';
 import type { Change } from '../../git/changes.ts';
 import { type ObjectStore, readSmallBlobs } from '../../git/objects.ts';
 import { syntaxOf } from '../../text/tokens.ts';
+import { HANDWRITTEN_BYTES } from '../content-reader.ts';
 
 export interface ChangedText {
   change: Change;
@@ -13,14 +14,11 @@ export interface ChangedText {
   isRead: boolean;
 }
 
-/** A larger file was not written by hand. It counts as data. */
-const MOST_BYTES = 1024 * 1024;
-
 export async function readChangedTexts(store: ObjectStore, all: Change[]): Promise<ChangedText[]> {
   const changes = all.filter(({ inside, before, after }) => !inside && before?.oid !== after?.oid);
   const isWanted = ({ path }: Change): boolean =>
     path.endsWith('.snap') || (syntaxOf(path) !== undefined && !/\.json\w?$/.test(path));
-  const blobs = await readSmallBlobs(store, changes.filter(isWanted), MOST_BYTES);
+  const blobs = await readSmallBlobs(store, changes.filter(isWanted), HANDWRITTEN_BYTES);
   return changes.map((change) => {
     const { path, before, after } = change;
     const isRead =

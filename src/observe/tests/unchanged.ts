@@ -16,14 +16,17 @@ const isEqual = (was: string, now: string): boolean => was === now;
 
 export const EXACT: Likeness = { token: isEqual, module: isEqual, ignoresTitles: false };
 
-/** In a file that has moved itself, a relative path climbs by other steps to the same file. */
-export function following(renames: Renames, hasMoved: boolean): Likeness {
-  const climbed = (token: string): string => token.replace(/^"(?:\.{1,2}\/)+/, '"./');
-  const isSame = (was: string, now: string): boolean =>
-    renames.follows(was, now) || (hasMoved && climbed(was) === climbed(now));
+/**
+ * Takes tokens for the same if they differ only by a renaming in the code. If the test file itself
+ * has moved, `../cart` and `../../cart` are the same too.
+ */
+export function following(renames: Renames, { hasMoved = false } = {}): Likeness {
+  const withoutDots = (token: string): string => token.replace(/^"(?:\.{1,2}\/)+/, '"./');
+  const isSameToken = (was: string, now: string): boolean =>
+    renames.follows(was, now) || (hasMoved && withoutDots(was) === withoutDots(now));
   return {
-    token: isSame,
-    module: (was, now) => isSame(was, now) || renames.followsPlace(was, now),
+    token: isSameToken,
+    module: (was, now) => isSameToken(was, now) || renames.followsPlace(was, now),
     ignoresTitles: true,
   };
 }
@@ -40,7 +43,7 @@ export function keepsTests(was: TestFile, now: TestFile, syntax: Syntax, like: L
     next.skip <= old.skip &&
     isSame(old.body, next.body, like) &&
     (old.scope === next.scope || isSame(scopeOf(old), scopeOf(next), like));
-  return now.focused <= was.focused && leftOver(was.cases, now.cases, isKept) !== undefined;
+  return now.focused <= was.focused && addedItems(was.cases, now.cases, isKept) !== undefined;
 }
 
 /** Whether each import, helper and hook is still there, and no new one can reach an old test. */
@@ -52,7 +55,7 @@ export function keepsSupports(
 ): boolean {
   const others = ({ supports }: TestFile): Support[] =>
     supports.filter(({ kind }) => kind !== 'import');
-  const added = leftOver(others(was), others(now), (old, next) =>
+  const added = addedItems(others(was), others(now), (old, next) =>
     isSame(old.tokens, next.tokens, like),
   );
   const reachesOld = ({ scope }: { scope: string }): boolean =>
@@ -80,8 +83,8 @@ export function keepsSupports(
   return newNames.every((name) => name !== ANYTHING && !used.has(name));
 }
 
-/** The new items that stand for no old one. Nothing if an old one has none that stands for it. */
-function leftOver<Item>(
+/** Pairs each old item with a new one, and gives the new ones that remain. Undefined if an old one has no pair. */
+function addedItems<Item>(
   was: Item[],
   now: Item[],
   isKept: (old: Item, next: Item) => boolean,
@@ -134,6 +137,7 @@ function bindingsOf({ tokens, scope }: Support, syntax: Syntax): Binding[] {
     }));
   }
 
+  // The names start after `import` in Python, after `{` in Rust, or else at the last token.
   const split = ['import', '{'].map((mark) => tokens.lastIndexOf(mark)).find((at) => at > 0);
   const end = split ?? tokens.length - 1;
   const module = paths[0] ?? `"${tokens.slice(1, end).join('')}`;

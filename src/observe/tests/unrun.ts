@@ -41,6 +41,7 @@ export async function findUnrun(
   );
   const namesakes = groupBy(await testsTitledAs(root, unplaced, runs), ({ name }) => name);
   const outnumbered = unplaced.filter((test) => {
+    // Go prints a subtest as `TestAdd/negative`, which is not one more run of `TestAdd`.
     const own = resultsOf
       .get(test)!
       .filter(({ printed }) => !printed.name.includes(`${test.name}/`));
@@ -73,14 +74,14 @@ function wouldBeNamed(root: string, test: TestCase, runs: ReadRun[]): boolean {
   return runs.every(namesAll) && !isRetitled;
 }
 
-/** A runner gives the file, or Go its package, or Rust and Java a module or class named as the file. */
+/** Whether a result points at a test's file: by its name, its Go package, or its Rust module or Java class. */
 function tellsFile({ name, file }: Printed, test: TestCase): boolean {
   const { dir, base, name: stem } = path.posix.parse(test.path);
   const last = file && path.posix.basename(file);
   return last === base || last === path.posix.basename(dir) || partsOfName(name).includes(stem);
 }
 
-/** Of all the tests in the folders that the checks ran in. */
+/** Every test with one of these tests' titles, in the folders that the checks ran in. */
 async function testsTitledAs(
   root: string,
   tests: TestCase[],

@@ -21,7 +21,7 @@ export function versionsOf(file: ChangedText): TestVersions {
   return { ...file, old: read(was), current: read(now) };
 }
 
-/** Nothing for a file whose inline tests are as they were. */
+/** Empty for a file whose inline tests are as they were. */
 export function inlineVersionsOf(file: ChangedText): TestVersions | [] {
   const [old, current] = [splitInline(file.path, file.was), splitInline(file.path, file.now)];
   if (old.tests === current.tests) return [];
