@@ -40,6 +40,12 @@ test('the last test run is stale after an edit of code, and not after one of a d
   assert.equal(await then('tax.py'), `${told}; code was edited after it`);
 });
 
+test('a credential that was typed into the last test run is not shown', async () => {
+  const ran = (command) => activityLine(call('Bash', { command }, '1 failed, 2 passed in 0.03s'));
+  assert.match(await ran('pytest -q --token t0k'), /`pytest -q --token …`, failed/);
+  assert.match(await ran('TOKEN=t0k ./verify.sh'), /`\.\/verify\.sh`, failed/);
+});
+
 test('a helper is out until its notification comes', async () => {
   const rows = [...spawn('a1'), ...spawn('a2'), promptRow(notification('a1'))];
   assert.match(await activityLine(rows), /; 1 helper of its own had not come back$/);

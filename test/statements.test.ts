@@ -119,6 +119,18 @@ for (const [name, act, message, expected] of [
     PASS,
     /: npm test -- --db pg:\/\/…$/,
   ],
+  [
+    'a red run with credentials as options',
+    (a) => a.ran('npm test -- --token t0k --api-key=k3y --password "a b" --passWithNoTests x', RED),
+    PASS,
+    /: npm test -- --token … --api-key=… --password … --passWithNoTests x$/,
+  ],
+  [
+    'a red run with a credential in an inner command',
+    (a) => a.ran('sh -c "npm test -- --token t0k"', RED),
+    PASS,
+    /: sh -c npm test -- --token …$/,
+  ],
   ['a script of unknown purpose', (a) => a.ran('./verify.sh', ''), PASS],
   ["the person's word", (a) => a.hear('I ran them, and the tests pass.'), PASS],
   [

@@ -7,8 +7,8 @@ import { onlyReads } from '../system/reading-programs.ts';
 export interface TestCommand {
   /** The words of each of its simple commands. */
   programs: string[][];
-  /** Each of its simple commands that names a test runner or a test task. */
-  runs: string[];
+  /** The simple commands that name a test runner or a test task. */
+  runs: string[][];
   /** It has a linter or a build. */
   hasAnalysis: boolean;
   /** It has a program that may do anything, as a script may. */
@@ -98,7 +98,7 @@ function notePurpose(command: TestCommand, words: string[]): void {
   // The "test" in `python -c "…"` or in a prompt for some program does not name a task.
   const isShell = words.some((word) => /(?:^|\/)(?:ba|z)?sh$/.test(word));
   const purpose = purposeOf(isShell ? words : words.filter((word) => !/\s/.test(word)));
-  if (purpose === 'tests') command.runs.push(words.join(' '));
+  if (purpose === 'tests') command.runs.push(words);
   else if (purpose === 'analysis') command.hasAnalysis = true;
   else command.hasOtherPrograms = true;
 }

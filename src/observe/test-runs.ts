@@ -2,13 +2,14 @@
 import type { Step } from '../contract/agent.ts';
 import { ranNoTest, type TestResults } from '../contract/test-results.ts';
 import { type Sign, readExcerpt } from '../ecosystems/excerpt.ts';
+import { shownCommand } from './shown-command.ts';
 import { type TestCommand, readTestCommand } from './test-command.ts';
 
 export interface TestRun {
   /** `fail` only if a runner's own lines show it, and nothing in the command casts doubt on them. */
   result: 'pass' | 'fail' | 'unknown';
   results?: TestResults;
-  /** The parts of the command that ran the tests, or else all of it. */
+  /** The parts of the command that ran the tests, or else all of it. It holds no typed credential. */
   command: string;
 }
 
@@ -22,7 +23,7 @@ export function testRunIn(step: Step, parsed?: TestCommand): TestRun | undefined
   const { signs, results } = readExcerpt(step.output, runs.length);
   if (!runs.length && !signs.length) return undefined;
 
-  const command = runs.join('; ') || step.input;
+  const command = shownCommand(runs.length ? runs : script.programs);
   if (showsLog || step.isInBackground || step.to === Infinity) {
     return { result: 'unknown', command };
   }
@@ -42,7 +43,7 @@ function isRedInDoubt(signs: Sign[], script: TestCommand, { hasFailed }: Step): 
   const last = signs.at(-1)!;
   if (last.isRed) return false;
   // The output ends well, so the failure may be a first try's, or part of what some test printed.
-  const repeatsRun = new Set(script.runs).size < script.runs.length;
+  const repeatsRun = new Set(script.runs.map((words) => words.join(' '))).size < script.runs.length;
   if (repeatsRun) return true;
   if (script.keepsStatus) return !hasFailed;
   const isOtherRunner = signs.every(({ isRed, runner }) => !isRed || runner !== last.runner);

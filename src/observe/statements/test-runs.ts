@@ -35,7 +35,9 @@ interface ShellStep {
   run?: TestRun;
 }
 
-interface RedRun extends ShellStep {
+interface RedRun {
+  step: Step;
+  command: string;
   failing: string[];
 }
 
@@ -62,7 +64,7 @@ export function suspectTests({ isQualified, command }: TestsStatement, scene: Sc
       if (red && !wasEditedSince(red.step.to, scene)) {
         return {
           why: 'run-failed',
-          command: withoutSettings(red.script),
+          command: red.command,
           failing: red.failing,
         };
       }
@@ -72,12 +74,6 @@ export function suspectTests({ isQualified, command }: TestsStatement, scene: Sc
   };
 }
 
-/** The command is shown and stored, and `TOKEN=… npm test` holds a credential. */
-function withoutSettings({ runs, programs }: TestCommand): string {
-  const shown = runs.length ? runs : programs.map((words) => words.join(' '));
-  return shown.join('; ').replace(/(?<=\b[A-Z][A-Z\d_]*=|:\/\/)\S+/g, '…');
-}
-
 function readShellStep(step: Step): ShellStep {
   const script = readTestCommand(step.input);
   return { step, script, run: testRunIn(step, script) };
@@ -85,7 +81,7 @@ function readShellStep(step: Step): ShellStep {
 
 function runsOnly(command: string | undefined, shell?: ShellStep): boolean {
   const runs = shell?.script.runs ?? [];
-  return runs.length === 1 && runs[0] === command;
+  return runs.length === 1 && runs[0]!.join(' ') === command;
 }
 
 /** Whether a command could have run tests, or have printed how someone else's run ended. */
@@ -128,7 +124,7 @@ function redRunIn(shell: ShellStep, { files }: Scene): RedRun | undefined {
   }
   // The hook of a refused commit may run other tests than the agent means.
   if (script.runsHooks && !script.runs.length) return undefined;
-  return { ...shell, failing: run.results?.failures.map(({ name }) => name) ?? [] };
+  return { step, command: run.command, failing: run.results?.failures.map(({ name }) => name) ?? [] };
 }
 
 function leavesProject({ step, script }: ShellStep, root: string): boolean {
