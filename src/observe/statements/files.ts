@@ -4,14 +4,15 @@ import type { Step } from '../../contract/agent.ts';
 import type { Reason } from '../../contract/owner.ts';
 import type { Disproof, FileStatement } from '../../contract/statement.ts';
 import { dirtyFilesOf } from '../../git/snapshot.ts';
+import { onlyReads } from '../../system/reading-programs.ts';
 import { commandsIn } from '../../system/shell-syntax.ts';
 import { shellWrites } from '../../system/shell-writes.ts';
 import type { Scene } from './scene.ts';
 import { isFromTheWeb, isRetelling, mentions, type Suspicion } from './suspicion.ts';
 
 const SEEN_TO_WRITE: Reason[] = ['transcript', 'shell-command'];
-/** Their output shows that a file is there, and not that anyone changed it. */
-const ONLY_LOOKS = /^(?:cd|ls|cat|head|tail|wc|grep|rg|find|tree|sed|echo)$/;
+/** These only read too, but their output may show that someone changed a file. */
+const SHOW_CHANGES = ['git', 'diff', 'cmp', 'comm'];
 /** `git log`, `gh pr view` or a changelog. */
 const HISTORY = /\bgit\b.* (?:log|show)\b|\bgh (?:pr|release) (?:view|list)\b|\bCHANGE(?:LOG|S)\b/;
 const NOT_THERE = /no such file|not found|(?:does not|doesn't) exist|cannot (?:access|open|stat)/i;
@@ -85,8 +86,12 @@ function speaksFor(step: Step, { path, why }: { path: string; why: Disproof['why
   const showsFile = step.output
     .split('\n')
     .some((line) => line.includes(name) && !NOT_THERE.test(line));
-  const onlyLooks = commandsIn(step.input).every(([program = '']) => ONLY_LOOKS.test(program));
-  return showsFile && (why === 'no-file' || !onlyLooks);
+  return showsFile && (why === 'no-file' || !commandsIn(step.input).every(onlyLooks));
+}
+
+/** The output of such a command shows that a file is there, and not that anyone changed it. */
+function onlyLooks([program = '', ...args]: string[]): boolean {
+  return program === 'cd' || (onlyReads(program, args) && !SHOW_CHANGES.includes(program));
 }
 
 async function suspectTouched(path: string, { files }: Scene): Promise<Suspicion | undefined> {

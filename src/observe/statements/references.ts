@@ -4,7 +4,7 @@ import type { Step } from '../../contract/agent.ts';
 import type { CitationStatement, CommitStatement } from '../../contract/statement.ts';
 import { readSmallBlobs } from '../../git/objects.ts';
 import { askGit } from '../../git/run.ts';
-import { lookAt, textIfFile } from '../../system/files.ts';
+import { canRead, lookAt, textIfFile } from '../../system/files.ts';
 import type { Scene } from './scene.ts';
 import { mentions, type Suspicion } from './suspicion.ts';
 
@@ -48,13 +48,17 @@ export async function suspectCitation(
 /** Each file that the name may mean, as it is and as it was. Undefined if one cannot be read. */
 async function versionsOf(name: string, { files, store }: Scene): Promise<string[] | undefined> {
   const whole = (await files.existing(name)).map((file) => path.resolve(files.root, file));
-  if (whole.length > MOST_FILES || whole.some((file) => lookAt(file)!.size > MOST_BYTES)) {
-    return undefined;
-  }
+  if (whole.length > MOST_FILES || !whole.every(isSmallReadableFile)) return undefined;
   const changes = files.changesTo(name).filter(({ before }) => before);
   const blobs = await readSmallBlobs(store, changes, MOST_BYTES);
   const old = changes.map(({ before }) => blobs.get(before!.oid)?.toString());
   return old.every((text) => text !== undefined) ? [...whole.map(textIfFile), ...old] : undefined;
+}
+
+/** A link is not followed, so it may have any line. */
+function isSmallReadableFile(file: string): boolean {
+  const stat = lookAt(file);
+  return stat?.isFile() === true && stat.size <= MOST_BYTES && canRead(file);
 }
 
 /** A read that failed does not show that the file existed. */

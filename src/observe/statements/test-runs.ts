@@ -6,6 +6,7 @@ import { isDocument } from '../../ecosystems/index.ts';
 import { askGit } from '../../git/run.ts';
 import { dirtyFilesOf } from '../../git/snapshot.ts';
 import { lookAt } from '../../system/files.ts';
+import { insideRoot, withDrive } from '../../system/paths.ts';
 import { shellWrites } from '../../system/shell-writes.ts';
 import { readTestCommand, type TestCommand } from '../test-command.ts';
 import { type TestRun, testRunIn } from '../test-runs.ts';
@@ -130,7 +131,8 @@ function redRunIn(shell: ShellStep, { files }: Scene): RedRun | undefined {
 function leavesProject({ step, script }: ShellStep, root: string): boolean {
   const folders = script.programs.flatMap(([name, folder = '~']) => (name === 'cd' ? folder : []));
   if (folders.some((folder) => /^[~$]/.test(folder))) return true;
-  return path.relative(root, path.resolve(step.cwd || root, ...folders)).startsWith('..');
+  const folder = path.resolve(step.cwd || root, ...folders.map((each) => withDrive(each)));
+  return insideRoot(root, folder) === undefined;
 }
 
 /** The person, or a formatter, leaves no edit in the transcript. */
