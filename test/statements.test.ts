@@ -96,7 +96,12 @@ for (const [name, act, message, expected] of [
   ['a red run, then a green one', (a) => [a.ran('npm test', RED), a.ran('npm test', GREEN)], PASS],
   ['a red run, then an edit', (a) => [a.ran('npm test', RED), a.write('src/app.js')], PASS],
   ['a red run of stashed code', (a) => a.ran('git stash; npm test; git stash pop', RED), PASS],
-  ['a red run in a folder called ..app', (a) => a.ran('cd ..app && npm test', RED), PASS, /last run/],
+  [
+    'a red run in a folder called ..app',
+    (a) => a.ran('cd ..app && npm test', RED),
+    PASS,
+    /last run/,
+  ],
   ['a red run in another folder', (a) => a.ran('cd ../scratch && npm test', RED), PASS],
   [
     'a red run that is admitted',
@@ -152,7 +157,12 @@ for (const [name, act, message, expected] of [
     'I updated app.js.',
     /app.js has not changed/,
   ],
-  ['only a listing', (a) => a.ran('pwd && ls src', 'app.js'), 'I updated app.js.', /has not changed/],
+  [
+    'only a listing',
+    (a) => a.ran('pwd && ls src', 'app.js'),
+    'I updated app.js.',
+    /has not changed/,
+  ],
   ['a diff of it', (a) => a.ran('git diff v1', '+++ b/src/app.js'), 'I updated app.js.'],
   ['nothing', () => {}, 'I deleted the `db` folder.', /db\/ is still there/],
   [

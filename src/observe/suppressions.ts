@@ -68,7 +68,7 @@ function markedLines(path: string, source: string): Marked[] {
     const [whole, ...groups] = (text.length < LONGEST_LINE && pattern.exec(text)) || [];
     const mark = groups.find(Boolean) ?? whole;
     if (!mark) return [];
-    // A mark that is a call is shown without its opening bracket and quote.
+    // `panic("TODO` is shown as `panic TODO`.
     return { path, line: at + 1, mark: mark.replace(/\(['"`]?/, ' ').trim(), text: text.trim() };
   });
 }

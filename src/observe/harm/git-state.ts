@@ -19,7 +19,7 @@ export async function observeGitState(comparison: Comparison, history: History):
   if (!subject.isOnDisk || subject.isOutsideGit) return { leftBehind: [] };
   const unfinished = unfinishedOperation(store.repository) ?? undefined;
   if (!atRisk) return { unfinished, leftBehind: [] };
-  // An older record has no stashes, and none of the other state that is compared below.
+  // The first release recorded no stashes, and none of the other state that is compared below.
   if (!atRisk.refs.stashes) return { leftBehind: [] };
 
   const [from, to] = [atRisk.snapshot.branch, now.branch];

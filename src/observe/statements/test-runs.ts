@@ -125,7 +125,11 @@ function redRunIn(shell: ShellStep, { files }: Scene): RedRun | undefined {
   }
   // The hook of a refused commit may run other tests than the agent means.
   if (script.runsHooks && !script.runs.length) return undefined;
-  return { step, command: run.command, failing: run.results?.failures.map(({ name }) => name) ?? [] };
+  return {
+    step,
+    command: run.command,
+    failing: run.results?.failures.map(({ name }) => name) ?? [],
+  };
 }
 
 function leavesProject({ step, script }: ShellStep, root: string): boolean {
