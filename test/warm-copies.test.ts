@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { withWarmth } from '../src/checks/checkout/warm.ts';
+import { withWarmCache } from '../src/checks/checkout/warm.ts';
 import { copyFolder } from '../src/system/copy-folder.ts';
 import { trimShelf } from '../src/store/shelf.ts';
 import { withVariables } from './helpers/environment.ts';
@@ -49,9 +49,9 @@ function listing(project, root) {
 /** Calls `use` with a checkout that has the project's packages. */
 function inCheckout(project, use?) {
   const trees = [project.root];
-  return withWarmth({ trees }, async (scratch, warmth) => {
+  return withWarmCache({ trees }, async (scratch, cache) => {
     const root = `${scratch}/repo`;
-    await warmth.mirror(`${project.root}/node_modules`, `${root}/node_modules`, { root, trees });
+    await cache.mirror(`${project.root}/node_modules`, `${root}/node_modules`, { root, trees });
     return use?.(root);
   });
 }
@@ -156,9 +156,9 @@ test('work that a full disk stopped is done again without the shelf', async (con
   withShelf(context, project);
   await inCheckout(project);
   const root = (scratch) => ({ root: scratch, trees: [] });
-  const isWarm = await withWarmth({ trees: [] }, async (scratch, warmth) => {
-    if (!warmth) return false;
-    await warmth.mirror(`${project.root}/node_modules`, `${scratch}/node_modules`, root(scratch));
+  const isWarm = await withWarmCache({ trees: [] }, async (scratch, cache) => {
+    if (!cache) return false;
+    await cache.mirror(`${project.root}/node_modules`, `${scratch}/node_modules`, root(scratch));
     throw new Error('ENOSPC: no space left on device');
   });
   assert.equal(isWarm, false);

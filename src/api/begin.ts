@@ -8,7 +8,7 @@ export interface BeginOptions {
   cwd?: string;
   /** A brief, or the text of one: YAML, or a prompt with a fenced brief in it. */
   brief?: Brief | string;
-  /** The agent's definition file, which tells its preload token and its extensions. */
+  /** The agent's definition file, which names its preload token and its extensions. */
   agent?: string;
   /** A dispatch to start a new leg of. A brief then changes only the keys that it gives. */
   resume?: string;
@@ -16,11 +16,11 @@ export interface BeginOptions {
   task?: string;
 }
 
-/** Records a dispatch: the brief, the config and the state of the worktree. Gives its id. */
+/** Records a dispatch: the brief, the config and the state of the worktree. Returns its id. */
 export async function begin(options: BeginOptions = {}): Promise<{ id: string }> {
   const { cwd = process.cwd(), brief, agent, resume } = options;
   const repository = await openRepository(cwd);
-  const given = { brief, defined: await definedIn(agent, repository) };
+  const given = { brief, defined: await termsOfAgentFile(agent, repository) };
   const log =
     resume === undefined
       ? await startDispatch(repository, given)
@@ -30,7 +30,7 @@ export async function begin(options: BeginOptions = {}): Promise<{ id: string }>
   return { id: log.id };
 }
 
-async function definedIn(
+async function termsOfAgentFile(
   file: string | undefined,
   repository: Repository,
 ): Promise<AgentTerms | undefined> {

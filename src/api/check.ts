@@ -10,7 +10,7 @@ export interface CheckOptions extends SubjectOptions, RunControl {
   transcript?: string;
   /** Runs the checks in a throwaway checkout of the baseline plus the agent's changes. */
   fresh?: boolean;
-  /** Makes faults of structure warnings. */
+  /** Treats faults in the report's structure as warnings. */
   lenient?: boolean;
   /** The file that the return was read from. If it is in the worktree, it is nobody's change. */
   returnFile?: string;

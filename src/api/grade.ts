@@ -1,4 +1,4 @@
-// Every front end calls this to have a subject graded, and the grade worded and stored.
+// Grades a subject, words the grade and stores it. Every front end comes through here.
 import type { Attempt } from '../contract/dispatch.ts';
 import { ReturnslipError, messageOf } from '../contract/errors.ts';
 import type { Grade } from '../contract/grade.ts';
@@ -18,6 +18,9 @@ export interface Graded {
   /** Why there is no verdict, if there is none. The findings are in the grade all the same. */
   noVerdict?: ReturnslipError;
 }
+
+/** A receipt, in the form in which a dispatch stores it. */
+export type MadeReceipt = Omit<Attempt, 'version'> & { receipt: Receipt };
 
 export async function gradeAndRecord(request: GradeRequest): Promise<Graded> {
   const { subject, parsed, control } = request;
@@ -80,7 +83,7 @@ async function judgeAndWord(request: GradeRequest): Promise<Graded> {
   return { grade, judgement };
 }
 
-/** An error settles the verdict even where a check gave no result. Nothing else does. */
+/** A check with no result leaves no verdict, unless an error has made the report unusable anyway. */
 function whyNoVerdict(
   { status, findings }: Grade,
   signal?: AbortSignal,
@@ -90,6 +93,3 @@ function whyNoVerdict(
   const cause = signal?.aborted ? messageOf(signal.reason) : `${undecided.found}. ${undecided.fix}`;
   return new ReturnslipError('check', cause);
 }
-
-/** A receipt, with what a dispatch keeps of it. */
-export type MadeReceipt = Omit<Attempt, 'version'> & { receipt: Receipt };

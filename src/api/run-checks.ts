@@ -1,15 +1,17 @@
-// The checks as an agent runs them, so that its grade need not run them again.
+// Runs the checks for `run-checks` and `init --try`. A later grade can reuse their passes.
 import { existsSync } from 'node:fs';
 import { type GateRun, plannerFor, runGate } from '../checks/gate.ts';
-import { keepAsFirstRun } from '../checks/last-run.ts';
-import type { CheckOutcome } from '../checks/outcome.ts';
-import type { Planner } from '../checks/planner.ts';
 import type { GateRequest } from '../checks/request.ts';
 import type { RunControl } from '../checks/run.ts';
-import { configuredChecks, type NamedCheck, selectChecks, withFiles } from '../checks/select.ts';
-import { countedIn } from '../checks/test-ids.ts';
-import { Brief, type DoneItem } from '../contract/brief.ts';
-import { Config } from '../contract/config.ts';
+import {
+  configuredChecks,
+  type NamedCheck,
+  selectChecks,
+  withFiles,
+  withoutRetries,
+} from '../checks/select.ts';
+import type { Brief } from '../contract/brief.ts';
+import type { Config } from '../contract/config.ts';
 import { ReturnslipError } from '../contract/errors.ts';
 import { CONFIG_PATH } from '../contract/fence.ts';
 import { type Change, changesBetween, pathsOf } from '../git/changes.ts';
@@ -17,14 +19,14 @@ import { type ObjectStore, withScratchStore } from '../git/objects.ts';
 import { mainCheckout, openRepository, type Repository } from '../git/repository.ts';
 import { snapshotOfCommit, takeSnapshot } from '../git/snapshot.ts';
 import { startOfWorktree } from '../observe/comparison.ts';
-import { lookUpDone } from '../observe/done.ts';
 import { ownedBy } from '../owners/evidence.ts';
-import { answerItem, type DoneAnswer } from '../rules/done-items.ts';
+import type { DoneAnswer } from '../rules/done-items.ts';
 import { loadConfig } from '../settings/config.ts';
 import { type Dispatch, ignoredFilesOf, readDispatch, snapshotFor } from '../store/dispatch.ts';
 import { ifWritable, keptObjects, probeWriting, stateFolder } from '../store/files.ts';
-import { findLog, Log, readEachLog } from '../store/log.ts';
+import { findLog } from '../store/log.ts';
 import { suggest } from '../text/suggest.ts';
+import { mayWorkIn, openDispatches } from './open-dispatches.ts';
 
 export interface RunChecksOptions extends RunControl {
   /** Any folder of the worktree. Default: the current one. */
@@ -33,144 +35,105 @@ export interface RunChecksOptions extends RunControl {
   names?: string[];
   /** Default: the newest dispatch that is under way in this worktree. */
   dispatch?: string;
-  /** Runs every check once here, and each that passes in a fresh checkout too, for no dispatch. */
+  /** For `init --try`: runs every check once, and each passing one in a fresh checkout too. */
   isTrial?: boolean;
   /** The workspace of the job whose agent is asking. It has no dispatch or config of its own. */
   job?: { root: string; config: Config; brief?: Brief };
 }
 
-export interface ChecksRun extends GateRun {
+interface ChecksRun extends GateRun {
   /** The items of the brief's `done` that are not met. */
   notDone?: DoneAnswer[];
 }
 
+interface Terms {
+  dispatch?: Dispatch;
+  config: Config;
+  brief: Brief;
+}
+
 export async function runConfiguredChecks(options: RunChecksOptions): Promise<ChecksRun> {
   const repository = await openRepository(options.cwd ?? process.cwd());
-  const open =
-    options.dispatch === undefined
-      ? openDispatches(repository, { isJob: options.job !== undefined })
-      : [findLog(repository, options.dispatch)];
-  const dispatch = options.isTrial ? undefined : open[0] && readDispatch(open[0]);
-  if (dispatch && !isItsTree(dispatch, repository)) {
-    throw new ReturnslipError('dispatch', `run this in that dispatch's tree, ${dispatch.root}.`);
-  }
-  const ofJob = options.job?.root === repository.root ? options.job : undefined;
-  const config = ofJob?.config ?? dispatch?.config ?? loadConfig(mainCheckout(repository));
-  // With several agents at work, nothing tells whose brief applies.
-  const brief = ofJob?.brief ?? ((open.length === 1 && dispatch?.terms?.brief) || {});
-
+  const terms = termsFor(repository, options);
   const run = async (store: ObjectStore): Promise<ChecksRun> => {
-    const atHome = dispatch?.root === repository.root ? dispatch : undefined;
-    const now = await snapshotFor(store, atHome);
-    const before =
-      atHome?.snapshot ??
-      (dispatch
-        ? await startOfWorktree(repository.root, dispatch.snapshot)
-        : snapshotOfCommit(now.top.head));
-    const changes = (await changesBetween(repository.root, before, now)).map((change) => ({
-      ...change,
-      ...ownedBy('agent', 'whole-subject'),
-    }));
-    const request: GateRequest = {
-      store,
-      config,
-      checks: options.isTrial
-        ? configuredChecks(config).flatMap((check) => withFiles({ ...check, retries: 0 }, changes))
-        : checksToRun(config, { ...brief, names: options.names }, changes),
-      before,
-      now,
-      changes,
-      ignored: pathsOf((atHome && ignoredFilesOf(atHome)?.files) ?? []),
-      reread: () => takeSnapshot(store, { earlier: now }),
-      mayChangeChecks: true,
-      reuseSince: dispatch?.snapshot.taken_at,
-      skipsExplaining: true,
-    };
+    const request = await gateRequestFor(store, terms, options);
     const planner = plannerFor(request, options);
     const gateRun = await runGate(request, options, planner);
-    if (options.isTrial) return withCheckoutsTried(gateRun, request, await planner());
-    return brief.done
-      ? { ...gateRun, notDone: await unmet(brief.done, request, gateRun) }
-      : gateRun;
+    if (options.isTrial) {
+      const { tryInCheckouts } = await import('../checks/try-checkout.ts');
+      return {
+        ...gateRun,
+        outcomes: await tryInCheckouts(request, await planner(), gateRun.outcomes),
+      };
+    }
+    if (!terms.brief.done) return gateRun;
+    const { itemsNotDone } = await import('./not-done.ts');
+    return { ...gateRun, notDone: await itemsNotDone(terms.brief.done, request, gateRun.outcomes) };
   };
-  const isWritable = dispatch && ifWritable(() => probeWriting(stateFolder(repository)));
-  return isWritable
-    ? run(keptObjects(repository))
-    : withScratchStore(repository, (store) =>
-        run({ ...store, borrowed: [stateFolder(repository, 'objects')].filter(existsSync) }),
-      );
+  const canKeepObjects = terms.dispatch && ifWritable(() => probeWriting(stateFolder(repository)));
+  if (canKeepObjects) return run(keptObjects(repository));
+  const borrowed = [stateFolder(repository, 'objects')].filter(existsSync);
+  return withScratchStore(repository, (store) => run({ ...store, borrowed }));
 }
 
-async function withCheckoutsTried(
-  gateRun: GateRun,
-  request: GateRequest,
-  planner: Planner,
-): Promise<GateRun> {
-  const { whyNotRepeatable } = await import('../checks/try-checkout.ts');
-  const outcomes: CheckOutcome[] = [];
-  for (const outcome of gateRun.outcomes) {
-    outcomes.push({ ...outcome, noAnswer: await whyNotRepeatable(request, planner, outcome) });
-    const check = request.checks.find(({ name }) => name === outcome.run.name);
-    const results = outcome.standing === 'passes' && countedIn(outcome.run);
-    if (check && results) keepAsFirstRun(request, check, results);
+function termsFor(repository: Repository, { dispatch: id, job, isTrial }: RunChecksOptions): Terms {
+  if (isTrial) return { config: loadConfig(mainCheckout(repository)), brief: {} };
+  const open =
+    id === undefined
+      ? openDispatches(repository, { isJob: job !== undefined })
+      : [findLog(repository, id)];
+  const dispatch = open[0] && readDispatch(open[0]);
+  if (dispatch && !mayWorkIn(dispatch, repository)) {
+    throw new ReturnslipError('dispatch', `run this in that dispatch's tree, ${dispatch.root}.`);
   }
-  return { ...gateRun, outcomes };
+  const ofJob = job?.root === repository.root ? job : undefined;
+  // With several agents at work, nothing tells whose brief applies.
+  const briefOfDispatch = open.length === 1 ? dispatch?.terms?.brief : undefined;
+  return {
+    dispatch,
+    config: ofJob?.config ?? dispatch?.config ?? loadConfig(mainCheckout(repository)),
+    brief: ofJob?.brief ?? briefOfDispatch ?? {},
+  };
 }
 
-async function unmet(
-  items: DoneItem[],
-  { store, now, changes, ignored, config }: GateRequest,
-  { outcomes }: GateRun,
-): Promise<DoneAnswer[]> {
-  const evidence = { own: pathsOf(changes), doubtful: ignored, outcomes, config };
-  const lookups = await lookUpDone(items, { store, now, isOnDisk: true });
-  return lookups
-    .map((lookup) => answerItem(lookup, evidence))
-    .filter(({ state }) => state === 'contradicted');
-}
-
-/** Newest first. Outside the hooks, an agent that mends a rejected return is not known to run. */
-function openDispatches(repository: Repository, { isJob }: { isJob: boolean }): Log[] {
-  const { values } = readEachLog(
-    repository,
-    (log) => {
-      const isLive =
-        log.isRunning || (log.isRecent && !log.isDismissed && !log.latest('start')?.host);
-      const standing = isLive && !log.isRunning ? log.standingAttempt() : undefined;
-      const isPolled = standing?.receipt !== undefined;
-      const isOpen = log.isRunning || isPolled || standing?.grade.next === 'resume';
-      const start = isOpen ? log.latest('start') : undefined;
-      return start ? [{ log, isPolled, isHere: start.root === repository.root }] : [];
-    },
-    { turns: false },
-  );
-  // A receipt ended its run, unless the caller was only polling. So it counts only as the newest.
-  const open = values
-    .flat()
-    .sort((a, b) => b.log.entries[0]!.at - a.log.entries[0]!.at)
-    .filter(({ isPolled }, at) => !isPolled || at === 0);
-  const here = open.filter(({ isHere }) => isHere);
-  const found =
-    here.length || isJob
-      ? here
-      : open.filter(({ log }) => isItsTree(readDispatch(log), repository));
-  return found.map(({ log }) => log);
-}
-
-/** The dispatch's own tree, or a worktree that was made since it began, perhaps by its agent. */
-function isItsTree({ root, landmarks }: Dispatch, repository: Repository): boolean {
-  const isNew =
-    repository.gitDir !== repository.commonDir &&
-    !landmarks.worktrees.some((each) => each.root === repository.root);
-  return root === repository.root || isNew;
+async function gateRequestFor(
+  store: ObjectStore,
+  terms: Terms,
+  options: RunChecksOptions,
+): Promise<GateRequest> {
+  const { root } = store.repository;
+  const { dispatch, config } = terms;
+  const begunHere = dispatch?.root === root ? dispatch : undefined;
+  const now = await snapshotFor(store, begunHere);
+  const before = dispatch
+    ? (begunHere?.snapshot ?? (await startOfWorktree(root, dispatch.snapshot)))
+    : snapshotOfCommit(now.top.head);
+  const changes = (await changesBetween(root, before, now)).map((change) => ({
+    ...change,
+    ...ownedBy('agent', 'whole-subject'),
+  }));
+  return {
+    store,
+    config,
+    checks: checksToRun(terms, options, changes),
+    before,
+    now,
+    changes,
+    ignored: pathsOf((begunHere && ignoredFilesOf(begunHere)?.files) ?? []),
+    reread: () => takeSnapshot(store, { earlier: now }),
+    mayChangeChecks: true,
+    reuseSince: dispatch?.snapshot.taken_at,
+    skipsExplaining: true,
+  };
 }
 
 function checksToRun(
-  config: Config,
-  { names = [], ...brief }: Brief & { names?: string[] },
+  { config, brief }: Terms,
+  { names = [], isTrial }: RunChecksOptions,
   changes: Change[],
 ): NamedCheck[] {
   const all = configuredChecks(config);
+  if (isTrial) return all.flatMap((check) => withFiles(withoutRetries(check), changes));
   if (!all.length) {
     throw new ReturnslipError(
       'config',

@@ -14,12 +14,12 @@ export interface SubjectOptions {
   cwd?: string;
   /** The id that `begin` gave, or a prefix of it. */
   dispatch?: string;
-  /** Where no dispatch was recorded: all since its merge base with HEAD is the agent's. */
+  /** A ref, in place of a dispatch. Every change since its merge base with HEAD is the agent's. */
   base?: string;
 }
 
 /** @internal */
-export interface Located {
+interface Located {
   here: Repository;
   dispatch?: Dispatch;
   base?: string;
@@ -39,12 +39,12 @@ export async function locateSubject({ cwd, dispatch, base }: SubjectOptions): Pr
   const found = readDispatch(log);
   const agent = found.terms ? undefined : agentOf(found);
   if (!agent) return { here, dispatch: found };
-  // An agent that has only run shell commands so far has met no hook that joins it to its brief.
+  // No hook has attached the brief yet if the agent has only run shell commands, so attach it now.
   storedTerms({ repository: here, log, callId: hostAgents.describe(agent).callId });
   return { here, dispatch: readDispatch(log) };
 }
 
-/** @internal With no dispatch, the content that is read is kept only until `use` ends. */
+/** @internal With no dispatch, file contents go to a scratch store that is removed when `use` ends. */
 export async function withSubject<Result>(
   { here, dispatch, base }: Located,
   use: (subject: Subject) => Promise<Result>,

@@ -11,22 +11,29 @@ import { lookAt } from '../system/files.ts';
 import { withFoldersMoved } from '../text/move-folders.ts';
 import { buildCheckout } from './checkout/build.ts';
 import { isolate } from './checkout/isolate.ts';
-import { withWarmth } from './checkout/warm.ts';
+import { withWarmCache } from './checkout/warm.ts';
+import { environmentFor } from './environment.ts';
 import { watchOutput } from './output.ts';
-import { doubtForeign } from './own-code.ts';
-import { environmentOf, type GateRequest, NOTHING_WRITTEN, type Round } from './request.ts';
+import { markForeignRuns } from './own-code.ts';
+import { type GateRequest, NOTHING_WRITTEN, type Round } from './request.ts';
 import { runAll } from './retry.ts';
-import { type CheckRun, interruptedRun, type Place, runCheck, type RunControl } from './run.ts';
+import {
+  type CheckRun,
+  interruptedRun,
+  type CheckPlace,
+  runCheck,
+  type RunControl,
+} from './run.ts';
 import type { NamedCheck } from './select.ts';
 
 const SETUP_SECONDS = 900;
 
-export interface FreshRound {
+interface FreshRound {
   overlay: FileState[];
   checks: NamedCheck[];
-  /** False for other code than the user would run, which `fresh.env` is for. */
+  /** False for code that the user would not run, such as the baseline. `fresh.env` then applies. */
   isAsked: boolean;
-  measured?: Place['measured'];
+  measured?: CheckPlace['measured'];
 }
 
 export async function runFresh(
@@ -39,15 +46,15 @@ export async function runFresh(
   const source = fresh?.packagesFrom ?? store.repository;
   try {
     const trees = worktreeRoots(source);
-    return await withWarmth({ trees, signal }, async (scratch, warmth) => {
+    return await withWarmCache({ trees, signal }, async (scratch, cache) => {
       const root = path.join(scratch, path.basename(store.repository.root));
       onStep?.('making a fresh checkout');
       await buildCheckout(request, overlay, root, signal);
-      const options = { source, graded: store.repository, config, isAsked, signal, onStep, warmth };
+      const options = { source, graded: store.repository, config, isAsked, signal, onStep, cache };
       const isolated = await isolate(root, options);
 
       const checkout = { root, others: isolated.trees, changed: pathsOf(changes) };
-      const env = { ...isolated.env, ...environmentOf(request, checkout, isolated.env) };
+      const env = { ...isolated.env, ...environmentFor(request, checkout, isolated.env) };
       const failure = await runSetup({ root, env }, config, isolated.copies, control);
       if (failure) return { ...NOTHING_WRITTEN, runs: [failure] };
 
@@ -57,12 +64,11 @@ export async function runFresh(
         ...each,
         run: usingCopies(each.run, isolated.copies),
       }));
-      const runs = (await runAll({ root, env, measured }, moved, control)).map((run, at) => ({
-        ...run,
-        command: checks[at]!.run,
-      }));
+      const made = await runAll({ root, env, measured }, moved, control);
+      // A finding quotes the command as the user wrote it.
+      const runs = made.map((run, at) => ({ ...run, command: checks[at]!.run }));
       return {
-        runs: await doubtForeign(runs, checks, checkout),
+        runs: await markForeignRuns(runs, checks, checkout),
         wrote: [],
         rewritten: rewritten(),
       };
@@ -75,7 +81,7 @@ export async function runFresh(
 
 /** A `setup` that fails says nothing of the work, so it counts as a check that could not start. */
 export async function runSetup(
-  place: Place,
+  place: CheckPlace,
   { setup }: Config,
   copies: Map<string, string>,
   control: RunControl,
@@ -89,7 +95,7 @@ export async function runSetup(
   return { ...run, command: setup, ending, result };
 }
 
-/** Go and node:test fail if their report's folder is missing, as an ignored one is in a checkout. */
+/** Go and node:test fail if their report's folder is missing, and a checkout has no ignored folders. */
 function makeCoverageFolder({ cwd = '.', coverage }: NamedCheck, tree: string, root: string): void {
   if (!coverage) return;
   const folder = path.join(cwd, path.dirname(coverage));
@@ -98,7 +104,7 @@ function makeCoverageFolder({ cwd = '.', coverage }: NamedCheck, tree: string, r
   }
 }
 
-/** For a command that names a virtual environment by its whole path, as `~/envs/shop/bin/pip`. */
+/** Points a command at the checkout's copy of a folder that it names, as in `~/envs/shop/bin/pip`. */
 function usingCopies(command: string, copies: Map<string, string>): string {
   const spellings = [...copies].flatMap(([original, copy]) =>
     [homedir(), '~', '$HOME', '${HOME}'].map(

@@ -1,4 +1,4 @@
-// Runs the checks on the work, and settles what their first round leaves in doubt.
+// Runs each check on the work. For one that does not pass, `settle` finds out whose failure it is.
 import { withTreeLock } from '../store/tree-lock.ts';
 import { sweepScratch } from '../system/scratch.ts';
 import { filesToMeasure } from './coverage/measured.ts';
@@ -22,7 +22,7 @@ export interface GateRun extends Omit<Round, 'runs'> {
   unreadable?: string[];
 }
 
-/** Gives the same planner each time. Most grades need none, so it is loaded on first use. */
+/** Returns the same planner each time. Most grades need none, so it is loaded on first use. */
 export type PlannerSource = () => Promise<Planner>;
 
 export function plannerFor(request: GateRequest, control: RunControl): PlannerSource {
@@ -40,9 +40,11 @@ export async function runGate(
   sweepScratch();
   const { fresh, isOutsideGit, store, reread } = request;
   if (fresh || isOutsideGit) return runAndSettle(request, control, planner);
-  return withTreeLock(store.repository, control.signal, async (hasWaited) =>
-    runAndSettle(hasWaited ? { ...request, now: await reread() } : request, control, planner),
-  );
+  return withTreeLock(store.repository, control.signal, async (hasWaited) => {
+    // The checks that held the lock may have changed the tree.
+    const now = hasWaited ? await reread() : request.now;
+    return runAndSettle({ ...request, now }, control, planner);
+  });
 }
 
 async function runAndSettle(
@@ -53,17 +55,9 @@ async function runAndSettle(
   const { checks, changes, isOutsideGit } = request;
   const { where, noAnswer } = await choosePlace(request, planner);
   const tested = where === 'in-place' ? changes : askedWork(request);
-  const inCheckout = {
-    ...withChanges(tested),
-    checks,
-    isAsked: where === 'fresh',
-    measured: filesToMeasure(request),
-  };
-  const { runs, wrote, rewritten } =
-    where === 'in-place'
-      ? await runInPlace(request, control)
-      : await (await import('./fresh.ts')).runFresh(request, inCheckout, control);
+  const { runs, wrote, rewritten } = await runFirstRound(request, control, { where, tested });
 
+  // Only a dispatch's grade, `run-checks` and `init --try` leave state in the repository.
   const keepsState = request.reuseSince !== undefined || request.skipsExplaining;
   const unreadable = keepsState
     ? markUnreadable(request.store.repository, checks, runs)
@@ -84,7 +78,26 @@ async function runAndSettle(
   return { gate: gateOf(...outcomes), outcomes, tested, wrote, rewritten, unreadable };
 }
 
-/** Mending a worktree's links would write in it, so its checks run in a copy if they may. */
+async function runFirstRound(
+  request: GateRequest,
+  control: RunControl,
+  { where, tested }: { where: Where; tested: ChangeToCheck[] },
+): Promise<Round> {
+  if (where === 'in-place') return runInPlace(request, control);
+  const { runFresh } = await import('./fresh.ts');
+  const round = {
+    overlay: withChanges(tested).overlay,
+    checks: request.checks,
+    isAsked: where === 'fresh',
+    measured: filesToMeasure(request),
+  };
+  return runFresh(request, round, control);
+}
+
+/**
+ * A worktree's packages may be links to another tree's code. Mending those would write in the user's
+ * worktree, so the checks run in a copy of it, unless unasked runs are held back.
+ */
 async function choosePlace(
   { fresh, store, checks }: GateRequest,
   planner: PlannerSource,

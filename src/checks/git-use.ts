@@ -2,7 +2,7 @@
 import { createReadStream, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
-import { Snapshot } from '../contract/snapshot.ts';
+import type { Snapshot } from '../contract/snapshot.ts';
 import { type Repository, worktreeRoots } from '../git/repository.ts';
 import { askGit, git } from '../git/run.ts';
 import { lookAt } from '../system/files.ts';
@@ -22,15 +22,15 @@ interface TraceEvent {
 /** Programs that hand their commands a new environment, in which git leaves no trace. */
 const HIDES_TRACE = /\b(?:tox|bazel|docker|podman|sudo|env -i)\b/;
 
-/** Asking for a setting, or for where the repository is, gives the same answer after a commit. */
+/** `git config user.name` and `git rev-parse --show-toplevel` give the same answer after a commit. */
 const READS_NO_STATE =
   /^(?:config .*|rev-parse(?: --(?:show-(?:toplevel|cdup|prefix)|(?:absolute-)?git-dir|git-common-dir|is-inside-work-tree))+)$/;
 
-/** A longer trace is taken to show a read. */
+/** A longer trace is not parsed, and the check is taken to have read the repository. */
 const LONGEST_TRACE_BYTES = 64 * 2 ** 20;
 
-/** Unlike `GIT_TRACE`, which stays the user's, trace2 tells which repository each process opened. */
-export async function tracingGit(
+/** Uses trace2, which names the repository that each process opened. `GIT_TRACE` does not. */
+export async function runWithGitTrace(
   repository: Repository,
   snapshot: Snapshot,
   start: (env: NodeJS.ProcessEnv) => Promise<CheckRun>,
@@ -58,7 +58,7 @@ async function showsRead(
 
   const trees = new Set([...worktreeRoots(repository), ...treesOf(repository.root, snapshot)]);
   // `git clone .` and `git --git-dir=…` read the repository without opening its worktree.
-  const namesOurs = (word: string): boolean => {
+  const namesOurTree = (word: string): boolean => {
     const folder = word.replace(/^--git-dir=/, '');
     return path.isAbsolute(folder) && trees.has(path.resolve(folder.replace(/\.git\/?$/, '')));
   };
@@ -68,14 +68,14 @@ async function showsRead(
     const { event, sid = '', argv = [], worktree } = parseJsonObject<TraceEvent>(line) ?? {};
     if (event === 'start' && READS_NO_STATE.test(argv.slice(1).join(' '))) harmless.add(sid);
     if (harmless.has(sid)) continue;
-    if (event === 'start') hasRead ||= argv.some(namesOurs);
+    if (event === 'start') hasRead ||= argv.some(namesOurTree);
     if (event === 'def_repo' && worktree) hasRead ||= trees.has(path.resolve(worktree));
   }
   return hasRead;
 }
 
 /** A digest of the index, HEAD and refs. The index's own bytes change with any `git status`. */
-export async function signOfGit(root: string, snapshot: Snapshot): Promise<string> {
+export async function digestOfGitState(root: string, snapshot: Snapshot): Promise<string> {
   const listings = treesOf(root, snapshot).flatMap((tree) => [
     git(tree, ['ls-files', '--stage', '-v', '-z']),
     askGit(tree, ['show-ref', '--head']),

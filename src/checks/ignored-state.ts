@@ -4,7 +4,7 @@ import path from 'node:path';
 import { errnoOf } from '../contract/errors.ts';
 import { isHostState } from '../contract/host-traces.ts';
 import { LIMITS } from '../contract/limits.ts';
-import { Snapshot } from '../contract/snapshot.ts';
+import type { Snapshot } from '../contract/snapshot.ts';
 import { ECOSYSTEMS } from '../ecosystems/index.ts';
 import { ignoredEntriesOf } from '../git/ignored.ts';
 import { decidesNoResult, IN_LOG_OR_EDITOR_FOLDER } from '../git/tool-output.ts';
@@ -12,7 +12,7 @@ import { lookAt } from '../system/files.ts';
 import { realPath } from '../system/paths.ts';
 import { digest } from '../text/digest.ts';
 
-/** A stamp that changes with each write, by path. A folder's path ends with a slash. */
+/** Maps each path to a stamp that changes with every write. A folder's path ends with a slash. */
 export type IgnoredState = Map<string, string>;
 
 /** Nothing if there are too many files to look at, or some cannot be listed. */
@@ -57,7 +57,7 @@ export function differences(before: IgnoredState, after: IgnoredState): string[]
   return changed;
 }
 
-export function signOf(state: IgnoredState, counts: (name: string) => boolean): string {
+export function digestOfFiles(state: IgnoredState, counts: (name: string) => boolean): string {
   const lines: string[] = [];
   for (const [name, stamp] of state) if (counts(name)) lines.push(`${name}\0${stamp}`);
   return digest(lines.sort().join('\0'));
@@ -68,7 +68,7 @@ function stampOf({ size, mtimeMs, ctimeMs }: Stats): string {
   return `${size} ${mtimeMs} ${ctimeMs}`;
 }
 
-/** Such as an active virtual environment. */
+/** Folders of packages outside the tree, such as an active virtual environment. */
 function packagesOutside(root: string): string[] {
   const folders = ECOSYSTEMS.flatMap((ecosystem) => ecosystem.packagesOutside?.(root) ?? []);
   return folders.filter((folder) => !isWithin(root, folder));
@@ -82,6 +82,7 @@ function isWorktree(folder: string): boolean {
   return lookAt(path.join(folder, '.git'))?.isFile() === true;
 }
 
+/** Empty if the folder has just gone, and nothing if it cannot be read. */
 function listFolder(folder: string): string[] | undefined {
   try {
     return readdirSync(folder).sort();

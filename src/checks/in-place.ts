@@ -2,11 +2,12 @@
 import { changesBetween, pathsOf, statesAfter } from '../git/changes.ts';
 import { worktreeRoots } from '../git/repository.ts';
 import { filesToMeasure } from './coverage/measured.ts';
+import { environmentFor } from './environment.ts';
 import { watchOutput } from './output.ts';
-import { doubtForeign } from './own-code.ts';
-import { environmentOf, type GateRequest, type Round } from './request.ts';
+import { markForeignRuns } from './own-code.ts';
+import type { GateRequest, Round } from './request.ts';
 import { runAll } from './retry.ts';
-import { Passes } from './reuse.ts';
+import { StoredPasses } from './reuse.ts';
 import type { RunControl } from './run.ts';
 
 export async function runInPlace(request: GateRequest, control: RunControl): Promise<Round> {
@@ -16,13 +17,14 @@ export async function runInPlace(request: GateRequest, control: RunControl): Pro
   const others = request.isOutsideGit
     ? []
     : worktreeRoots(repository).filter((each) => each !== root);
-  const checkout = { root, others, changed: pathsOf(changes) };
-  const place = { root, env: environmentOf(request, checkout), measured: filesToMeasure(request) };
+  const tree = { root, others, changed: pathsOf(changes) };
+  const place = { root, env: environmentFor(request, tree), measured: filesToMeasure(request) };
 
-  const passes = reuseSince === undefined ? undefined : new Passes(request, reuseSince, place);
-  const watched = watchOutput(root, request);
+  const passes =
+    reuseSince === undefined ? undefined : new StoredPasses(request, reuseSince, place);
+  const rewrittenByRuns = watchOutput(root, request);
   const runs = await runAll(place, checks, control, passes);
-  const rewritten = new Set([...watched(), ...(passes?.rewritten ?? [])]);
+  const rewritten = new Set([...rewrittenByRuns(), ...(passes?.rewritten ?? [])]);
 
   const hasRun = runs.some(({ reused }) => !reused);
   const after = passes?.snapshot ?? (await reread());
@@ -30,7 +32,7 @@ export async function runInPlace(request: GateRequest, control: RunControl): Pro
   // If the files changed under a run, nothing tells which version of them passed.
   if (hasRun && !altered.length) passes?.keep(runs, rewritten);
   return {
-    runs: await doubtForeign(runs, checks, checkout),
+    runs: await markForeignRuns(runs, checks, tree),
     wrote: statesAfter(altered),
     rewritten,
   };

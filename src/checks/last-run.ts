@@ -1,4 +1,5 @@
-// The results of each check's last run that had lost no test. They can spare a run of the baseline.
+// Stores the results of each check's last run in which no test had gone missing. If the next agent
+// starts from the same files, those results stand in for a run of the baseline.
 import type { Snapshot } from '../contract/snapshot.ts';
 import type { TestResults } from '../contract/test-results.ts';
 import { changesBetween } from '../git/changes.ts';
@@ -12,7 +13,7 @@ import type { NamedCheck } from './select.ts';
 export interface LastRun {
   version: 1;
   snapshot: Snapshot;
-  /** Absent where they could not be read. */
+  /** Absent if the runner's output could not be read. */
   results?: TestResults;
 }
 
@@ -22,7 +23,7 @@ export function lastRunOf(request: GateRequest, check: NamedCheck): LastRun | un
   return version === 1 && snapshot ? { version, snapshot, results } : undefined;
 }
 
-/** Only a dispatch's grade keeps state. Failures are left out, as their messages may hold secrets. */
+/** Does nothing outside a dispatch, whose grade alone may leave state in the repository. */
 export function keepAsLastRun(
   request: GateRequest,
   check: NamedCheck,
@@ -31,7 +32,10 @@ export function keepAsLastRun(
   if (request.reuseSince !== undefined) keep(request, check, results);
 }
 
-/** For `init --try`, so that tests which are skipped already cost the first grade no run of the baseline. */
+/**
+ * For `init --try`. Without it, tests that were always skipped would make the first grade run the
+ * baseline.
+ */
 export function keepAsFirstRun(
   request: GateRequest,
   check: NamedCheck,
@@ -44,16 +48,18 @@ function keep(request: GateRequest, check: NamedCheck, results?: TestResults): v
   const run: LastRun = {
     version: 1,
     snapshot: request.now,
+    // The messages of failures may hold secrets.
     results: results && { ...results, failures: [], errorsAfter: [] },
   };
   ifWritable(() => writeRecord(fileOf(request, check), run));
 }
 
+/** Whether a stored run was made on exactly the files of the baseline. */
 export async function isOfBaseline(
   { store, before }: GateRequest,
   { snapshot }: LastRun,
 ): Promise<boolean> {
-  // The commit that it was taken on may have been pruned since.
+  // The snapshot's commit may have been pruned since.
   const changes = await changesBetween(store.repository.root, snapshot, before).catch(
     () => undefined,
   );

@@ -1,11 +1,16 @@
 // A check that starts the checks would wait for its own lock, or start itself without end.
 import { ReturnslipError } from '../contract/errors.ts';
 
-/** The trees whose checks this process runs under, one a line. */
+/** Lists, one a line, the trees whose checks started this process. */
 const VARIABLE = 'RETURNSLIP_CHECKING';
 
-/** A project's tests may grade other repositories. A chain this long is a loop through copies. */
+/**
+ * A project's tests may grade other repositories. A chain this long is a loop through fresh
+ * checkouts.
+ */
 const DEEPEST = 3;
+
+const REMEDY = "Make the check's command run the tests themselves";
 
 function enclosingTrees(): string[] {
   return process.env[VARIABLE]?.split('\n') ?? [];
@@ -21,8 +26,6 @@ export function refuseInsideCheck(root: string): void {
     throw new ReturnslipError('config', `${refusalIn(trees.at(-1)!)}. ${REMEDY}.`);
   }
 }
-
-const REMEDY = "Make the check's command run the tests themselves";
 
 function refusalIn(root: string): string {
   return `a check in ${root} calls returnslip to run the checks`;

@@ -1,8 +1,8 @@
-// What the runs of one check add up to. No run is altered: an outcome points at the runs.
+// The conclusion from all the runs of one check. No run is altered: an outcome points at the runs.
 import type { Failure } from '../contract/test-results.ts';
 import type { CheckRun, NoAnswer } from './run.ts';
 
-export type Standing =
+type Standing =
   | 'passes'
   /** It fails in a shared tree, and passes with the agent's changes alone. */
   | 'passes-alone'
@@ -13,7 +13,7 @@ export type Standing =
   | 'no-longer-starts'
   /** It ends at the baseline, and does not with the agent's changes. */
   | 'hangs'
-  /** It ended, and that shows nothing of this work. */
+  /** It passed or failed, but that says nothing about the agent's work. */
   | 'unclear'
   | 'no-result';
 
@@ -37,7 +37,7 @@ export interface AtBaseline {
   newFailures: Failure[];
   /** It fails there too, and the runs show that nothing more fails now. */
   isNothingNew: boolean;
-  /** The run there names failing tests, so that one which it does not name passed. */
+  /** The baseline's run names its failing tests, so a test that it does not name passed there. */
   namesFailures: boolean;
   /** Why the old failures do not excuse this run, where the config would allow that. */
   unexcused?: string;
@@ -62,12 +62,15 @@ export function gateOf(...outcomes: CheckOutcome[]): Gate {
   return gates.includes('unchecked') ? 'unchecked' : 'pass';
 }
 
-/** What a run says by itself, with no other to compare it to. */
+/** False for a run that timed out or did not start. */
+export function hasResult(run?: CheckRun): boolean {
+  return run?.result === 'pass' || run?.result === 'fail';
+}
+
+/** The outcome of a run by itself, with no other run to compare it to. */
 export function atFaceValue(run: CheckRun): CheckOutcome {
   const runs = { first: run, run };
-  if (run.result !== 'pass' && run.result !== 'fail') {
-    return { ...runs, standing: 'no-result', why: run.ending };
-  }
+  if (!hasResult(run)) return { ...runs, standing: 'no-result', why: run.ending };
   if (run.testsOtherCode) return { ...runs, standing: 'unclear', why: run.testsOtherCode };
   return { ...runs, standing: run.result === 'pass' ? 'passes' : 'fails' };
 }

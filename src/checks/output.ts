@@ -1,4 +1,5 @@
-// The agent ran the same checks, so their output may be among its changes, and come out the same.
+// Finds the changed files that are a check's output. The agent ran the same checks, so such a file may
+// be among its changes. Our run may write the same content again, so only the file's time shows it.
 import { isSourceFile } from '../ecosystems/index.ts';
 import { isInBuild } from '../ecosystems/output.ts';
 import { lookAt } from '../system/files.ts';
@@ -11,7 +12,7 @@ function mayBeOutput(path: string): boolean {
   return isInBuild(path) || !(isSourceFile(path) || OTHER_SOURCE.test(path));
 }
 
-/** Gives a function that tells which of the changed files have been written since. */
+/** Call it before the checks. The returned function lists the changed files written since then. */
 export function watchOutput(root: string, { changes, ignored }: GateRequest): () => Set<string> {
   const candidates = changes
     .filter(({ owner }) => owner === 'agent' || owner === 'unknown')

@@ -1,5 +1,5 @@
 // In a workspace, a runner gives its files from a package's folder, and two packages may each have
-// a `src/index.test.ts`. Whole paths keep one from vouching for the other.
+// a `src/index.test.ts`. Paths from the root keep a run of one from counting for the other.
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { TestResults } from '../contract/test-results.ts';

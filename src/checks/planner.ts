@@ -1,5 +1,5 @@
 // Makes the runs that nobody asked for: one check, in a fresh checkout of some version of the code.
-// A run is a fact, and is made once. A run that is left out gives its reason.
+// Each run is made once. For a run that cannot be made, the caller gets the reason.
 import { messageOf } from '../contract/errors.ts';
 import { VERSION } from '../contract/version.ts';
 import { ifWritable, stateFolder, writeRecord } from '../store/files.ts';
@@ -10,14 +10,20 @@ import { driftOf } from './checkout/drift.ts';
 import { uncoveredVariables } from './checkout/variables.ts';
 import { runFresh } from './fresh.ts';
 import type { GateRequest } from './request.ts';
-import { type CheckRun, hasTimeFor, type NoAnswer, type Run, type RunControl } from './run.ts';
+import {
+  type CheckRun,
+  hasTimeFor,
+  type NoAnswer,
+  type PlannedRun,
+  type RunControl,
+} from './run.ts';
 import type { NamedCheck } from './select.ts';
-import type { Version } from './versions.ts';
+import type { CodeVersion } from './versions.ts';
 
 export class Planner {
   readonly #request: GateRequest;
   readonly #control: RunControl;
-  readonly #made = new Map<string, Run>();
+  readonly #made = new Map<string, PlannedRun>();
   #variables?: Promise<string[]>;
 
   constructor(request: GateRequest, control: RunControl) {
@@ -27,10 +33,10 @@ export class Planner {
   }
 
   /** `earlier` is the same check's run on the work, which tells how long this one will take. */
-  async run(check: NamedCheck, version: Version, earlier: CheckRun): Promise<Run> {
+  async run(check: NamedCheck, version: CodeVersion, earlier: CheckRun): Promise<PlannedRun> {
     const held = await this.whyHeldBack([check]);
     if (held) return notRun(held);
-    // Two versions with the same files may differ in the packages that they must be without.
+    // Asked before the lookup below: two versions with the same files may need different packages.
     const { replaced, extended } = await driftOf(this.#request, version.undone);
     if (replaced.length) return notRun({ why: 'drift', paths: replaced });
 
@@ -40,7 +46,7 @@ export class Planner {
     return run.kind === 'ran' ? { ...run, gained: extended } : run;
   }
 
-  /** Why some checks must not run unasked, if they must not. */
+  /** Why the checks must not run unasked. Nothing if they may. */
   async whyHeldBack(checks: NamedCheck[]): Promise<NoAnswer | undefined> {
     const barred = checks.find((check) => check.fresh === false);
     if (barred) return { why: 'not-fresh', check: barred.name };
@@ -51,7 +57,12 @@ export class Planner {
     return names.length ? { why: 'variables', names } : undefined;
   }
 
-  async #make(key: string, check: NamedCheck, version: Version, earlier: CheckRun): Promise<Run> {
+  async #make(
+    key: string,
+    check: NamedCheck,
+    version: CodeVersion,
+    earlier: CheckRun,
+  ): Promise<PlannedRun> {
     // The work's own pass was reused, so nothing outside the overlay has changed either.
     const stored = earlier.reused ? this.#storedPass(key) : undefined;
     if (stored) return { kind: 'ran', run: stored, gained: [] };
@@ -88,6 +99,6 @@ export class Planner {
   }
 }
 
-function notRun(reason: NoAnswer): Run {
+function notRun(reason: NoAnswer): PlannedRun {
   return { kind: 'not-run', reason };
 }

@@ -1,22 +1,16 @@
 // Makes the files that a run names read the same in any checkout, and as git spells them.
 import type { TestResults } from '../contract/test-results.ts';
+import { printedFolderPattern } from '../system/printed-folder.ts';
 import { withSlashes } from '../system/printed-paths.ts';
-import { escapeRegExp } from '../text/safe-text.ts';
 
-/** Gives a function that takes a tree's folder off each path in a text. */
+/** Returns a function that takes a tree's folder off each path in a text. */
 export function rootRemover(root: string, platform = process.platform): (text: string) => string {
-  if (platform !== 'win32') return (text) => text.replaceAll(`${root}/`, '');
-  // TAP and JSON double a backslash, vitest prints `/`, and Git's sh starts with `/c/`.
-  const [drive = '', ...folders] = root.split(/[\\/]+/);
-  const start = /^[a-z]:$/i.test(drive) ? `(?:(?<=file://)/)?${drive}|/${drive[0]}` : drive;
-  const steps = [`(?:${start})`, ...folders.filter(Boolean).map(escapeRegExp), ''];
-  const spellings = new RegExp(steps.join('[\\\\/]{1,4}'), 'gi');
+  const spellings = printedFolderPattern(root, platform);
   return (text) => text.replace(spellings, '');
 }
 
 /** Results whose files can be compared with git's paths. Most runners print `\` on Windows. */
 export function withSlashedFiles(results: TestResults, platform = process.platform): TestResults {
-  if (platform !== 'win32') return results;
   const slashed = (file: string): string => withSlashes(file, platform);
   // A file that could not be loaded is its own test's name.
   const ofTest = <Test extends { name: string; file?: string }>(test: Test): Test => {

@@ -1,13 +1,11 @@
-// What the checks are asked, and what one round of them gives.
-import { Config } from '../contract/config.ts';
+// The input of the checks, and the result of running each of them once: a round.
+import type { Config } from '../contract/config.ts';
 import type { FileState } from '../contract/dispatch.ts';
 import type { Ownership } from '../contract/owner.ts';
-import { Snapshot } from '../contract/snapshot.ts';
+import type { Snapshot } from '../contract/snapshot.ts';
 import type { Change } from '../git/changes.ts';
 import type { ObjectStore } from '../git/objects.ts';
 import type { Repository } from '../git/repository.ts';
-import { environmentFor } from './environment.ts';
-import { type Checkout, pointingAt } from './own-code.ts';
 import type { CheckRun } from './run.ts';
 import type { NamedCheck } from './select.ts';
 
@@ -34,13 +32,15 @@ export interface GateRequest {
   isMergedWithBase?: boolean;
   /** When the dispatch began. A pass from then on may be reused. */
   reuseSince?: number;
-  /** The baseline is run only where that can change the result, and not just to explain it. */
+  /** Runs the baseline only if that can change the result, and not just to explain a failure. */
   skipsExplaining?: boolean;
 }
 
-/** What a fresh checkout is made of, where that is not the baseline and all of the agent's work. */
+/** By default a fresh checkout holds the baseline and all of the agent's work. A job sets these. */
 export interface PatchTarget {
+  /** Checked out in place of the baseline. */
   base?: Snapshot;
+  /** Picks the changes that are laid over it. */
   carries?: (change: ChangeToCheck) => boolean;
   /** The repository whose installed packages are copied in. */
   packagesFrom?: Repository;
@@ -48,18 +48,13 @@ export interface PatchTarget {
 
 export interface Round {
   runs: CheckRun[];
-  /** What the checks changed in the worktree, as they left it. */
+  /** The files that the checks changed in the worktree, as they left them. */
   wrote: FileState[];
-  /** The changed files, other than source code, that the checks wrote again, alike or not. */
+  /**
+   * The changed files, other than source code, that the checks wrote again, even with the same
+   * content.
+   */
   rewritten: Set<string>;
 }
 
 export const NOTHING_WRITTEN: Omit<Round, 'runs'> = { wrote: [], rewritten: new Set() };
-
-export function environmentOf(
-  { before }: GateRequest,
-  checkout: Checkout,
-  isolated: NodeJS.ProcessEnv = {},
-): NodeJS.ProcessEnv {
-  return { ...environmentFor(before.top.head), ...pointingAt(checkout, isolated) };
-}

@@ -2,7 +2,8 @@
 import { identityOf } from '../contract/test-results.ts';
 import { showsLoadError } from '../ecosystems/failures.ts';
 import { refusedListing, withTestsListed } from './environment.ts';
-import { type CheckRun, hasTimeFor, type Place, runCheck, type RunControl } from './run.ts';
+import { hasResult } from './outcome.ts';
+import { type CheckRun, hasTimeFor, type CheckPlace, runCheck, type RunControl } from './run.ts';
 import type { NamedCheck } from './select.ts';
 
 /** Runs a check once, with some more variables. */
@@ -15,14 +16,18 @@ export interface RunHooks {
   watch(check: NamedCheck, attempt: Attempt): Promise<CheckRun>;
 }
 
-async function runFirst(place: Place, check: NamedCheck, control: RunControl): Promise<CheckRun> {
+async function runFirst(
+  place: CheckPlace,
+  check: NamedCheck,
+  control: RunControl,
+): Promise<CheckRun> {
   const run = await runCheck(await withTestsListed(place, check), check, control);
   return run.result === 'fail' && refusedListing(run) ? runCheck(place, check, control) : run;
 }
 
-/** One after the other: checks often share a build folder, a port or a database. */
+/** Runs one check after the other, as checks often share a build folder, a port or a database. */
 export async function runAll(
-  place: Place,
+  place: CheckPlace,
   checks: NamedCheck[],
   control: RunControl,
   hooks?: RunHooks,
@@ -43,7 +48,10 @@ export async function runAll(
   return runs;
 }
 
-/** A retry has the user's own environment, so that nothing of ours can be why a check stays red. */
+/**
+ * A retry lacks the variables that ask for test names, so that those cannot be why a check stays
+ * red.
+ */
 async function retry(
   firstTry: CheckRun,
   runAgain: () => Promise<CheckRun>,
@@ -54,20 +62,22 @@ async function retry(
   for (let left = check.retries ?? 1; left > 0 && last.result === 'fail'; left--) {
     if (failsToCompile(last) || !hasTimeFor(firstTry, control)) break;
     const run = await runAgain();
-    if (run.result !== 'pass' && run.result !== 'fail') break;
+    if (!hasResult(run)) break;
     last = { ...run, firstTry };
   }
-  // The first try may have told more.
-  return last.result === 'fail' && namesOf(last) === namesOf(firstTry) ? firstTry : last;
+  // For the same failures the first try is kept, as it may name more of the passing tests.
+  return last.result === 'fail' && failingTestsOf(last) === failingTestsOf(firstTry)
+    ? firstTry
+    : last;
 }
 
-/** A compiler says the same each time. A file that crashes as it loads may not. */
+/** A compile error is the same on each try. A crash while a file loads may be flaky. */
 function failsToCompile({ results, log }: CheckRun): boolean {
   const failures = results?.failures ?? [];
-  const told = [log, ...failures.flatMap(({ message }) => message)].join('\n');
-  return failures.every(({ isLoadError }) => isLoadError) && showsLoadError(told);
+  const printed = [log, ...failures.flatMap(({ message }) => message)].join('\n');
+  return failures.every(({ isLoadError }) => isLoadError) && showsLoadError(printed);
 }
 
-function namesOf({ results }: CheckRun): string {
+function failingTestsOf({ results }: CheckRun): string {
   return results?.failures.map(identityOf).sort().join('\n') ?? '';
 }

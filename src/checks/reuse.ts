@@ -1,7 +1,7 @@
-// A pass stands for another run only if all that could change its result is as it was.
+// Stores each check's pass, and reuses it while nothing that could change the result has changed.
 import { rmSync } from 'node:fs';
 import { generatedGlobs } from '../contract/fence.ts';
-import { Snapshot } from '../contract/snapshot.ts';
+import type { Snapshot } from '../contract/snapshot.ts';
 import { isInPackages } from '../ecosystems/output.ts';
 import { changesBetween } from '../git/changes.ts';
 import { unreadableIn } from '../git/snapshot.ts';
@@ -11,12 +11,12 @@ import { textIfFile } from '../system/files.ts';
 import { digest } from '../text/digest.ts';
 import { parseJsonObject } from '../text/json.ts';
 import { isMeasuredFor } from './coverage/measured.ts';
-import { signOfGit, tracingGit } from './git-use.ts';
-import { differences, type IgnoredState, readIgnored, signOf } from './ignored-state.ts';
+import { digestOfGitState, runWithGitTrace } from './git-use.ts';
+import { differences, type IgnoredState, readIgnored, digestOfFiles } from './ignored-state.ts';
 import type { GateRequest } from './request.ts';
 import type { Attempt, RunHooks } from './retry.ts';
-import { keyOf } from './reuse-key.ts';
-import type { CheckRun, Place } from './run.ts';
+import { reuseKeyOf } from './reuse-key.ts';
+import type { CheckRun, CheckPlace } from './run.ts';
 import type { NamedCheck } from './select.ts';
 
 interface StoredPass {
@@ -26,12 +26,13 @@ interface StoredPass {
   key: string;
   /** The files that passed. */
   snapshot: Snapshot;
-  /** The ignored paths that the check wrote, and the caches that later checks did. */
+  /** The ignored paths that the check wrote, and the caches that later checks wrote. */
   written: string[];
-  /** The paths that the check brought into being. They are its own in the next run too. */
+  /** The ignored paths that the check created. In its next run they still count as its output. */
   made: string[];
-  /** Digests of the ignored files as the check left them: `written`, and all the others. */
+  /** A digest of the files in `written`, as the check left them. */
   output: string;
+  /** A digest of all the other ignored files. */
   input: string;
   /** A digest of the index and the refs, if the check read them. */
   git?: string;
@@ -39,8 +40,8 @@ interface StoredPass {
   rewritten: string[];
 }
 
-/** The tree between two runs. Its dearer parts are read when first needed. */
-interface Moment {
+/** The tree between two runs. Its costly parts are read when first needed. */
+interface TreeState {
   snapshot: Snapshot;
   ignored: () => IgnoredState | undefined;
   git: () => Promise<string>;
@@ -48,26 +49,27 @@ interface Moment {
 
 /** The files that one run wrote, and its use of git. */
 interface Observation extends Pick<StoredPass, 'written' | 'made' | 'git'> {
+  /** The ignored files after the run. */
   left: IgnoredState;
 }
 
-export class Passes implements RunHooks {
+export class StoredPasses implements RunHooks {
   /** The changed files that a check wrote again, in the run whose pass was reused. */
   readonly rewritten: string[] = [];
 
   readonly #request: GateRequest;
   readonly #since: number;
-  readonly #place: Place;
+  readonly #place: CheckPlace;
   readonly #stored: Map<string, StoredPass | undefined>;
   readonly #observed = new Map<string, Observation>();
-  #now: Moment;
+  #now: TreeState;
 
-  constructor(request: GateRequest, since: number, place: Place) {
+  constructor(request: GateRequest, since: number, place: CheckPlace) {
     this.#request = request;
     this.#since = since;
     this.#place = place;
     this.#stored = new Map(request.checks.map((check) => [check.name, this.#read(check)]));
-    this.#now = momentOf(place.root, request.now);
+    this.#now = treeStateOf(place.root, request.now);
   }
 
   /** The files as the latest run left them. */
@@ -77,32 +79,33 @@ export class Passes implements RunHooks {
 
   async find(check: NamedCheck): Promise<CheckRun | undefined> {
     // A stored pass that is damaged, or whose objects were pruned, is only a reason to run.
-    const pass = await this.#standing(check).catch(() => undefined);
+    const pass = await this.#reusablePass(check).catch(() => undefined);
     if (!pass) return undefined;
     this.rewritten.push(...pass.rewritten);
     return { ...pass.run, reused: true };
   }
 
   async watch(check: NamedCheck, attempt: Attempt): Promise<CheckRun> {
-    // A run that fails now must not be outvoted later by the older pass.
+    // If this run fails, the older pass must not be reused afterwards.
     ifWritable(() => rmSync(this.#fileOf(check), { force: true }));
     this.#observed.delete(check.name);
     const before = check.reuse === false ? undefined : this.#now.ignored();
     if (!before) {
       const run = await attempt({});
-      await this.#lookAgain();
+      await this.#rereadTree();
       return run;
     }
 
     const git = await this.#now.git();
     const { repository } = this.#request.store;
-    const { run, readsGit } = await tracingGit(repository, this.snapshot, attempt);
-    await this.#lookAgain();
+    const { run, readsGit } = await runWithGitTrace(repository, this.snapshot, attempt);
+    await this.#rereadTree();
     const left = run.result === 'pass' ? this.#now.ignored() : undefined;
     if (left) this.#observe(check, before, left, readsGit ? git : undefined);
     return run;
   }
 
+  /** Stores the passes that `watch` saw. */
   keep(runs: CheckRun[], rewritten: Set<string>): void {
     for (const [at, check] of this.#request.checks.entries()) {
       const observation = this.#observed.get(check.name);
@@ -110,10 +113,10 @@ export class Passes implements RunHooks {
       const { left, ...seen } = observation;
       const pass: StoredPass = {
         version: 2,
-        key: keyOf(check, this.#place),
+        key: reuseKeyOf(check, this.#place),
         snapshot: this.snapshot,
         ...seen,
-        ...signsOf(left, seen.written),
+        ...digestsOf(left, seen.written),
         run: runs[at]!,
         rewritten: [...rewritten],
       };
@@ -121,8 +124,8 @@ export class Passes implements RunHooks {
     }
   }
 
-  async #lookAgain(): Promise<void> {
-    this.#now = momentOf(this.#place.root, await this.#request.reread());
+  async #rereadTree(): Promise<void> {
+    this.#now = treeStateOf(this.#place.root, await this.#request.reread());
   }
 
   #observe(check: NamedCheck, before: IgnoredState, left: IgnoredState, git?: string): void {
@@ -135,16 +138,17 @@ export class Passes implements RunHooks {
     const isOwn = (name: string): boolean =>
       madeEarlier.has(name) || (!before.has(name) && !isLocalSettings(name));
     const isInput = inputMatcher(this.#place.root, generatedGlobs(this.#request.config));
+    // An input changed during the run, so nothing tells which version of it passed.
     if (changed.some((name) => !isOwn(name) && isInput(name))) return;
     // `uv run` installs what is missing, and would not undo a later patch to a package.
     const written = changed.filter((name) => !isInPackages(name));
     this.#observed.set(check.name, { left, written, made: changed.filter(isOwn), git });
   }
 
-  async #standing(check: NamedCheck): Promise<StoredPass | undefined> {
-    const standing = await this.#compare(check);
-    if (standing === 'stale') return undefined;
-    if (standing === 'output-changed') {
+  async #reusablePass(check: NamedCheck): Promise<StoredPass | undefined> {
+    const state = await this.#compare(check);
+    if (state === 'stale') return undefined;
+    if (state === 'output-changed') {
       // A later check that has to run may need this one's output, as tests need a build.
       const { checks } = this.#request;
       for (const later of checks.slice(checks.indexOf(check) + 1)) {
@@ -158,7 +162,7 @@ export class Passes implements RunHooks {
     const pass = this.#stored.get(check.name);
     const now = this.#now;
     const holds =
-      pass?.key === keyOf(check, this.#place) &&
+      pass?.key === reuseKeyOf(check, this.#place) &&
       pass.snapshot.taken_at >= this.#since &&
       isMeasuredFor(pass.run.coverage, this.#place.measured) &&
       !unreadableIn(pass.snapshot, now.snapshot).size &&
@@ -166,7 +170,7 @@ export class Passes implements RunHooks {
       (pass.git === undefined || pass.git === (await now.git()));
     const ignored = holds && now.ignored();
     if (!ignored) return 'stale';
-    const { input, output } = signsOf(ignored, pass.written);
+    const { input, output } = digestsOf(ignored, pass.written);
     if (input !== pass.input) return 'stale';
     return output === pass.output ? 'same' : 'output-changed';
   }
@@ -182,11 +186,11 @@ export class Passes implements RunHooks {
   }
 }
 
-function momentOf(root: string, snapshot: Snapshot): Moment {
+function treeStateOf(root: string, snapshot: Snapshot): TreeState {
   return {
     snapshot,
     ignored: once(() => readIgnored(root, snapshot)),
-    git: once(() => signOfGit(root, snapshot)),
+    git: once(() => digestOfGitState(root, snapshot)),
   };
 }
 
@@ -195,10 +199,10 @@ function once<Value>(read: () => Value): () => Value {
   return () => (known ??= { value: read() }).value;
 }
 
-function signsOf(state: IgnoredState, written: string[]): Pick<StoredPass, 'input' | 'output'> {
+function digestsOf(state: IgnoredState, written: string[]): Pick<StoredPass, 'input' | 'output'> {
   const own = new Set(written);
   return {
-    input: signOf(state, (name) => !own.has(name)),
-    output: signOf(state, (name) => own.has(name)),
+    input: digestOfFiles(state, (name) => !own.has(name)),
+    output: digestOfFiles(state, (name) => own.has(name)),
   };
 }

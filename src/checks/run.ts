@@ -7,17 +7,17 @@ import { LIMITS } from '../contract/limits.ts';
 import type { TestResults } from '../contract/test-results.ts';
 import { seemsToRunTests } from '../ecosystems/commands.ts';
 import { ECOSYSTEMS } from '../ecosystems/index.ts';
-import { lookAt } from '../system/files.ts';
+import { OutputReader } from '../ecosystems/output-reader.ts';
 import { withSlashes } from '../system/printed-paths.ts';
 import type { ProcessControl, ProcessEnding } from '../system/process.ts';
 import { runShell } from '../system/shell.ts';
 import { LogExcerpt } from './log-excerpt.ts';
 import { markAsCheckIn, nestingShownBy } from './nesting.ts';
-import { OutputReader } from '../ecosystems/output-reader.ts';
 import { withWholePaths } from './package-files.ts';
 import { rootRemover, withSlashedFiles } from './printed-files.ts';
 import { watchReports } from './readers/reports.ts';
-import type { NamedCheck } from './select.ts';
+import { launchOf, type NamedCheck } from './select.ts';
+import { saysProgramIsMissing, upToDateTargetIn, whyMakeRanNothing } from './start-signs.ts';
 
 export interface CheckRun {
   name: string;
@@ -32,7 +32,7 @@ export interface CheckRun {
   coverage?: Coverage;
   /** It has no results, though its output has something like a summary of tests. */
   showsTests?: boolean;
-  /** The line that says that a program is missing, where the exit status does not. */
+  /** A line of its output that reports a missing program, as `sh: jest: not found`. */
   missingProgram?: string;
   /** An earlier pass of the same check on the same files stands in for a run. */
   reused?: boolean;
@@ -40,7 +40,7 @@ export interface CheckRun {
   firstTry?: CheckRun;
   /** It was stopped at its own time limit, and not by an abort. */
   isOverLimit?: boolean;
-  /** The sign that it ran another tree's code, and so shows nothing of this one. */
+  /** Why it must have run another tree's code, and so shows nothing about this one. */
   testsOtherCode?: string;
 }
 
@@ -53,15 +53,18 @@ export type NoAnswer =
   | { why: 'no-checkout'; cause: string }
   | { why: 'fails-there'; run: CheckRun };
 
-/** `gained` has the manifests whose new packages were there for a run of the baseline's code. */
-export type Run =
+/**
+ * The planner's answer. `gained` names the files, such as `package.json`, which show that the run had
+ * packages or builds that its version of the code never had.
+ */
+export type PlannedRun =
   { kind: 'ran'; run: CheckRun; gained: string[] } | { kind: 'not-run'; reason: NoAnswer };
 
-export function runIn(planned?: Run): CheckRun | undefined {
+export function runIn(planned?: PlannedRun): CheckRun | undefined {
   return planned?.kind === 'ran' ? planned.run : undefined;
 }
 
-export function reasonOf(planned?: Run): NoAnswer | undefined {
+export function reasonOf(planned?: PlannedRun): NoAnswer | undefined {
   return planned?.kind === 'not-run' ? planned.reason : undefined;
 }
 
@@ -74,24 +77,20 @@ export interface RunControl extends ProcessControl {
   deadline?: number;
 }
 
-/** A tree to run checks in, and what they need in their environment there. */
-export interface Place {
+/** A tree to run checks in, and the variables that they need there. */
+export interface CheckPlace {
   root: string;
   env: NodeJS.ProcessEnv;
   /** The files whose coverage is wanted. Without them, no report of coverage is read. */
   measured?: string[];
 }
 
-/** What shells, make, Python, uv, cargo and package managers say of a program that is not there. */
-const MISSING_PROGRAM =
-  /: (?:command )?not found$|^\S+: .*: (?:No such file or directory|Permission denied)$|is not recognized as an internal|^\S*python\S*: No module named|^error: (?:Failed to spawn|no such command)|[Cc]ommand (?:".*" )?not found|Missing script|Could not find .* in locally installed gems/;
-/** Task runners and some package managers pass those words on through standard output. */
-const MISSING_IN_TASK =
-  /sh: (?:line )?(?:\d+: )?\S+: (?:command )?not found$|Command "\S+" not found|command not found: |is not recognized as an internal|Couldn't find the node_modules state file|doesn't seem to have been installed/;
-
-/** After an abort a check has no result, and the rest is still judged. */
+/**
+ * An abort does not throw. It leaves the check with no result, so that the rest can still be
+ * judged.
+ */
 export async function runCheck(
-  place: Place,
+  place: CheckPlace,
   check: NamedCheck,
   control: RunControl,
 ): Promise<CheckRun> {
@@ -118,29 +117,28 @@ export function isUnreadable({ command, results, showsTests }: CheckRun): boolea
   return showsTests ?? seemsToRunTests(command);
 }
 
-/** @internal */
+/** @internal Whether another run as long as this one would end before the deadline. */
 export function hasTimeFor({ durationMs }: CheckRun, { signal, deadline }: RunControl): boolean {
   return !signal?.aborted && Date.now() + durationMs < (deadline ?? Infinity);
 }
 
 async function runAndRead(
-  { root, env: given, measured }: Place,
+  { root, env: given, measured }: CheckPlace,
   check: NamedCheck,
   { signal, onSpawn }: ProcessControl,
 ): Promise<CheckRun> {
   const { name, run: command, shell, words } = check;
-  const cwd = path.resolve(root, check.cwd ?? '.');
+  const launch = launchOf(check, root);
+  const { cwd } = launch;
   const env = { ...given, ...markAsCheckIn(root) };
-  for (const each of ECOSYSTEMS) {
-    Object.assign(env, each.noReplay?.({ run: command, root, cwd, env }));
-  }
+  for (const each of ECOSYSTEMS) Object.assign(env, each.noReplay?.({ ...launch, env }));
   const seconds = check.timeout_seconds ?? LIMITS.checkSeconds;
   const files = check.files && argumentsFor(check.files, root, cwd);
   if ((words ?? files)?.length === 0) {
     return { name, command, result: 'pass', ending: 'no file to check', durationMs: 0, log: '' };
   }
 
-  const withReports = await watchReports({ run: command, root, cwd }, check.junit);
+  const withReports = await watchReports(launch, check.junit);
   const pattern = check.coverage;
   const readCoverage =
     pattern && measured
@@ -149,15 +147,14 @@ async function runAndRead(
   const output = new OutputReader(command);
   const log = new LogExcerpt();
   let missingProgram: string | undefined;
-  let idleTarget: string | undefined;
+  let upToDateTarget: string | undefined;
   let nesting: string | undefined;
   const withoutRoot = rootRemover(root);
   const onLine = (printed: string, stream: 'stdout' | 'stderr'): void => {
     // Without the root, a run reads the same in any checkout.
     const line = withoutRoot(printed);
-    const saysMissing = stream === 'stderr' ? MISSING_PROGRAM : MISSING_IN_TASK;
-    if (saysMissing.test(line)) missingProgram = line;
-    idleTarget ??= /^g?make: ['`](.+)' is up to date\.$/.exec(line)?.[1];
+    if (saysProgramIsMissing(line, stream)) missingProgram = line;
+    upToDateTarget ??= upToDateTargetIn(line);
     nesting ??= nestingShownBy(printed, root);
     output.add(line, stream);
     log.add(line);
@@ -169,14 +166,15 @@ async function runAndRead(
   const read = ending.kind === 'exited' ? withReports(output.results) : undefined;
   const results = read && (await withWholePaths(withSlashedFiles(read), root, cwd));
   const described = describeEnding(ending, seconds, missingProgram);
-  // Tests that failed beside the refused call are still a failure.
-  const isRefused = described.result === 'fail' && !results?.failures.length;
+  const idleMake = upToDateTarget && !results && whyMakeRanNothing(upToDateTarget, cwd);
+  // Tests that failed beside a refused call of returnslip are still a failure.
+  const refusal = described.result === 'fail' && !results?.failures.length && nesting;
+  const whyNotStarted = idleMake || refusal;
   return {
     name,
     command,
     ...described,
-    ...(nesting && isRefused && { result: 'not-started', ending: nesting }),
-    ...(idleTarget && !results && mistakenForFolder(idleTarget, cwd)),
+    ...(whyNotStarted && { result: 'not-started', ending: whyNotStarted }),
     durationMs: Date.now() - started,
     log: log.toString(),
     results,
@@ -185,19 +183,7 @@ async function runAndRead(
   };
 }
 
-/** Beside a folder named `test`, `make test` does nothing and exits 0. */
-function mistakenForFolder(
-  target: string,
-  cwd: string,
-): Pick<CheckRun, 'result' | 'ending'> | undefined {
-  if (!seemsToRunTests(`make ${target}`) || !lookAt(path.join(cwd, target))?.isDirectory()) {
-    return undefined;
-  }
-  const ending = `make took ${target} for the folder of that name, and ran nothing. Mark it as .PHONY`;
-  return { result: 'not-started', ending };
-}
-
-/** Those that this tree has, from the check's folder, and so that none reads as an option. */
+/** The files that this tree has, relative to the check's folder. `-a.js` becomes `./-a.js`. */
 function argumentsFor(files: string[], root: string, cwd: string): string[] {
   return files
     .map((file) => path.join(root, file))
@@ -218,7 +204,8 @@ function describeEnding(
     case 'signalled':
       return { result: 'fail', ending: `killed by ${ending.signal}` };
     case 'exited':
-      // The shell's codes for a missing program. Some runners exit with their failure count.
+      // The shells' statuses for a missing program. Alone they prove nothing: mocha exits with its
+      // number of failures.
       if (missingProgram && [126, 127, 9009].includes(ending.status)) {
         return { result: 'not-started', ending: missingProgram };
       }

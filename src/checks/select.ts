@@ -1,9 +1,12 @@
-import { Brief } from '../contract/brief.ts';
-import { type Check, Config } from '../contract/config.ts';
+// Picks the checks to run from the config, and fills in what each needs.
+import path from 'node:path';
+import type { Brief } from '../contract/brief.ts';
+import type { Check, Config } from '../contract/config.ts';
 import { matcher } from '../contract/fence.ts';
+import { takesFiles } from '../contract/placeholder.ts';
+import type { Launch } from '../ecosystems/ecosystem.ts';
 import { type Change, pathsOf } from '../git/changes.ts';
 import { MODE } from '../git/entry.ts';
-import { takesFiles } from '../contract/placeholder.ts';
 
 export interface NamedCheck extends Check {
   name: string;
@@ -19,7 +22,7 @@ export function configuredChecks(config: Config): NamedCheck[] {
   );
 }
 
-/** The checks that the brief asks for, less those that none of the changes concerns. */
+/** The checks that the brief asks for, except those whose `paths` match no change. */
 export function selectChecks(config: Config, brief: Brief, changes: Change[]): NamedCheck[] {
   return configuredChecks(config)
     .filter(({ name }) => brief.checks?.includes(name) ?? true)
@@ -27,10 +30,19 @@ export function selectChecks(config: Config, brief: Brief, changes: Change[]): N
     .flatMap((check) => withFiles(check, changes));
 }
 
-/** Nothing for a check that takes files, and has none. */
+/** Fills in `{files}`. For `flatMap`: a check that takes files is left out if there are none. */
 export function withFiles(check: NamedCheck, changes: Change[]): NamedCheck | [] {
   if (!takesFiles(check.run)) return check;
   const present = changes.filter(({ after }) => after && after.mode !== MODE.gitlink);
   const files = pathsOf(present).filter(matcher(check.paths ?? ['.']));
   return files.length ? { ...check, files } : [];
+}
+
+export function withoutRetries(check: NamedCheck): NamedCheck {
+  return { ...check, retries: 0 };
+}
+
+/** A check's command, and the absolute folder that it runs in. */
+export function launchOf({ run, cwd = '.' }: NamedCheck, root: string): Omit<Launch, 'env'> {
+  return { run, root, cwd: path.resolve(root, cwd) };
 }

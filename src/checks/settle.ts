@@ -3,18 +3,21 @@
 import { LIMITS } from '../contract/limits.ts';
 import { someOf } from '../text/safe-text.ts';
 import { compareWithBaseline, whyUnexcused } from './baseline.ts';
-import { atFaceValue, type CheckOutcome } from './outcome.ts';
+import { atFaceValue, type CheckOutcome, hasResult } from './outcome.ts';
 import type { Planner } from './planner.ts';
 import type { ChangeToCheck, GateRequest } from './request.ts';
-import { type CheckRun, reasonOf, type Run, runIn } from './run.ts';
-import type { NamedCheck } from './select.ts';
+import { type CheckRun, reasonOf, type PlannedRun, runIn } from './run.ts';
+import { type NamedCheck, withoutRetries } from './select.ts';
 import { packagesLacking } from './uninstalled.ts';
 import { ownWork, plainBaseline, withChanges } from './versions.ts';
 
-/** `stand-in` is a checkout that nobody asked for, in place of a tree that cannot test itself. */
+/**
+ * Where the first round ran. `stand-in` is a copy of a worktree whose packages lead to another
+ * tree.
+ */
 export type Where = 'in-place' | 'fresh' | 'stand-in';
 
-export interface FirstRound {
+interface FirstRound {
   request: GateRequest;
   planner: Planner;
   where: Where;
@@ -22,13 +25,13 @@ export interface FirstRound {
   rewritten: Set<string>;
 }
 
-/** One check that did not pass, and the two runs that can be asked about it. */
+/** One check that did not pass, and the two further runs that can explain why. */
 interface Question {
   round: FirstRound;
   check: NamedCheck;
   first: CheckRun;
-  runAlone: () => Promise<Run>;
-  runBaseline: () => Promise<Run>;
+  runAlone: () => Promise<PlannedRun>;
+  runBaseline: () => Promise<PlannedRun>;
 }
 
 const UNCLEAR = {
@@ -55,7 +58,7 @@ export async function settle(round: FirstRound, first: CheckRun): Promise<CheckO
   }
 
   // The failure is known already, so no run is tried twice.
-  const check = { ...configured, retries: 0 };
+  const check = withoutRetries(configured);
   const work = ownWork(request);
   const question: Question = {
     round,
@@ -75,9 +78,12 @@ async function settleFailure(question: Question): Promise<CheckOutcome> {
   const { request, where } = round;
   const others = changesOfOthers(round);
   const isShared = others.length > 0 || request.isMergedWithBase === true;
-  const unclear = (why: string, left?: Run): CheckOutcome => ({
-    ...{ standing: 'unclear', first, run: first, why },
-    noAnswer: reasonOf(left),
+  const unclear = (why: string, planned?: PlannedRun): CheckOutcome => ({
+    standing: 'unclear',
+    first,
+    run: first,
+    why,
+    noAnswer: reasonOf(planned),
   });
 
   const alone = isShared ? await question.runAlone() : undefined;
@@ -89,22 +95,22 @@ async function settleFailure(question: Question): Promise<CheckOutcome> {
   if (run?.result !== 'fail') return unclear(UNCLEAR.amongOthers, alone);
 
   const isInCheckout = isShared || where === 'stand-in';
-  const decides = check.allow_failing_baseline === true || isInCheckout || first.missingProgram;
-  if (request.skipsExplaining && !decides) return { standing: 'fails', first, run };
-  const baseline: Run = ownWork(request).length
+  const needsBaseline =
+    check.allow_failing_baseline === true || isInCheckout || first.missingProgram;
+  if (request.skipsExplaining && !needsBaseline) return { standing: 'fails', first, run };
+  // If the agent changed nothing, the run that failed was of the baseline.
+  const baseline: PlannedRun = ownWork(request).length
     ? await question.runBaseline()
     : { kind: 'ran', run, gained: [] };
   const then = runIn(baseline);
 
   // A wrapper such as make gives a missing runner the status of any failure.
-  if (
-    first.missingProgram &&
-    first.missingProgram === then?.missingProgram &&
-    then.result !== 'pass'
-  ) {
-    return { standing: 'no-result', first, run: first, why: first.missingProgram };
+  const { missingProgram } = first;
+  if (missingProgram && missingProgram === then?.missingProgram && then.result !== 'pass') {
+    return { standing: 'no-result', first, run: first, why: missingProgram };
   }
   const isHeldBack = ['variables', 'not-fresh'].includes(reasonOf(baseline)?.why ?? '');
+  // Comparing the run with itself asks whether a baseline with the same failures would excuse it.
   if (check.allow_failing_baseline && isHeldBack && !whyUnexcused(run, run)) {
     return unclear(UNCLEAR.heldBack, baseline);
   }
@@ -128,7 +134,7 @@ function changesOfOthers({ request, where, rewritten }: FirstRound): ChangeToChe
 
 function againstBaseline(
   run: CheckRun,
-  baseline: Run,
+  baseline: PlannedRun,
   check: NamedCheck,
 ): Pick<CheckOutcome, 'standing' | 'atBaseline' | 'noAnswer'> {
   if (baseline.kind === 'not-run') return { standing: 'fails', noAnswer: baseline.reason };
@@ -144,6 +150,7 @@ function againstBaseline(
   return { standing, atBaseline: { ...atBaseline, unexcused } };
 }
 
+/** A check that cannot start is the agent's failure only if it starts at the baseline. */
 async function settleNoStart({
   round,
   first,
@@ -152,8 +159,7 @@ async function settleNoStart({
 }: Question): Promise<CheckOutcome> {
   const own = round.where === 'in-place' ? runIn(await runAlone()) : first;
   const then = own?.result === 'not-started' ? runIn(await runBaseline()) : undefined;
-  const startedBefore = then?.result === 'pass' || then?.result === 'fail';
-  return startedBefore ? { standing: 'no-longer-starts', first, run: first } : atFaceValue(first);
+  return hasResult(then) ? { standing: 'no-longer-starts', first, run: first } : atFaceValue(first);
 }
 
 /** Nothing unless the hang is shown to be the agent's. */
@@ -163,10 +169,10 @@ async function settleHang({ round, check, first }: Question): Promise<CheckOutco
   const halved = { ...check, timeout_seconds: (check.timeout_seconds ?? LIMITS.checkSeconds) / 2 };
   const estimate = { ...first, durationMs: first.durationMs / 2 };
   const then = runIn(await planner.run(halved, plainBaseline(request), estimate));
-  if (then?.result !== 'pass' && then?.result !== 'fail') return undefined;
+  if (!hasResult(then)) return undefined;
 
   // The baseline may have ended early for lack of an ignored file, or another writer may be the cause.
-  if (then.result === 'fail' || changesOfOthers(round).length || request.isMergedWithBase) {
+  if (then?.result === 'fail' || changesOfOthers(round).length || request.isMergedWithBase) {
     const reason = reasonOf(await planner.run(check, withChanges(ownWork(request)), first));
     if (reason?.why !== 'fails-there' || !reason.run.isOverLimit) return undefined;
   }

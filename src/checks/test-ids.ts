@@ -11,16 +11,17 @@ import type { CheckRun } from './run.ts';
 export interface Difference {
   /** Both runs name every test that ran. */
   isByIds: boolean;
-  /** The tests that ran then and not now, and the other way round. */
+  /** The tests that ran before, and do not now. */
   gone: TestOutcome[];
+  /** The tests that run now, and did not before. */
   came: TestOutcome[];
-  /** The test files that were run then and not now, where the runners list files. */
+  /** The test files that ran before and do not now, where the runners list files. */
   goneFiles: string[];
   before: Counts;
   now: Counts;
 }
 
-/** Results that can be compared. A retry has the user's own settings, and may name fewer tests. */
+/** A run's results, if they have totals. Of two tries, the one that names every test is preferred. */
 export function countedIn(run?: CheckRun): TestResults | undefined {
   const tries = [run?.results, run?.firstTry?.results].flatMap((each) =>
     each?.totals.length ? each : [],
@@ -33,6 +34,7 @@ export function resultsOf(run: CheckRun): TestResults | undefined {
   return countedIn(run) ?? run.results;
 }
 
+/** Whether each runner names all of its tests, and not only the failing ones. */
 export function namesAll({ runners }: TestResults): boolean {
   return runners.every(({ tests }) => tests);
 }
@@ -46,16 +48,22 @@ export function numberRun({ passed, failed }: Counts): number {
   return passed + failed;
 }
 
-/** Whether each test that the run was to try is in its results. */
+/** False if the run stopped early or a file did not load, so that some tests may be missing. */
 export function isComplete({ isCutShort, failures }: TestResults): boolean {
   return !isCutShort && !failures.some(({ isLoadError }) => isLoadError);
 }
 
-/** Two tests may share an id, so each of `others` cancels only one. */
+/**
+ * The `tests` that are not among `others`. Two tests may share an id, so each of `others` cancels
+ * one.
+ */
 export function without(tests: TestOutcome[], others: TestOutcome[]): TestOutcome[] {
   const left = groupBy(others, identityOf);
   const rest: TestOutcome[] = [];
-  for (const test of tests) if (!left.get(identityOf(test))?.pop()) rest.push(test);
+  for (const test of tests) {
+    const match = left.get(identityOf(test))?.pop();
+    if (!match) rest.push(test);
+  }
   return rest;
 }
 
@@ -76,7 +84,10 @@ export function differenceOf(before: TestResults, now: TestResults): Difference 
   };
 }
 
-/** False only if each test that ran before surely still runs. The rules excuse some of the rest. */
+/**
+ * True unless each test that ran before surely still runs. The rules decide whether a loss is a
+ * fault.
+ */
 export function mayHaveLost(before: TestResults, now?: TestResults): boolean {
   if (!now) return numberRun(before.totals[0]!) > 0;
   const difference = differenceOf(before, now);

@@ -8,9 +8,9 @@ export interface Trial {
   onWork: CheckRun;
   /** The changed files of the tests that this check may run or read. */
   paths: string[];
-  /** The check's `subset` ran just those. */
+  /** A subset of the check ran only those files. */
   isNarrowed: boolean;
-  /** Absent if it gave no result. */
+  /** The run of these tests on the other version's code. Absent if it could not be made. */
   crossed?: CheckRun;
   /** The same tests on their own code, in the same kind of checkout. Only after a failure. */
   control?: CheckRun;
@@ -21,9 +21,9 @@ export interface Trial {
 /** The tests that one check ran before the work, beside those that it runs now. */
 export interface Census {
   onWork: CheckRun;
-  /** No changed file called for it. Only the skipped tests, or the last stored run, did. */
+  /** It was taken only because more tests are skipped, or fewer run, than in the last stored run. */
   isOnlyForSkips: boolean;
-  /** Absent where no run could show that. */
+  /** The results before the work. Absent if no run could show them. */
   before?: TestResults;
   now?: TestResults;
   noAnswer?: NoAnswer;
@@ -32,7 +32,7 @@ export interface Census {
 export interface Trials {
   oldTests: Trial[];
   proof: Trial[];
-  /** Of each check whose tests something may have removed. */
+  /** One for each check that may have lost a test. */
   censuses: Census[];
   /** Deleted files whose tests can no longer load, as the code that they tested is deleted too. */
   retired: string[];

@@ -1,4 +1,5 @@
-// Which checks ran tests whose results could not be read. `doctor` runs nothing, so a mark is kept.
+// Marks the checks whose test results could not be read, so that `doctor` can tell without running
+// them.
 import { existsSync, rmSync } from 'node:fs';
 import { isLockfileCheck, mayRunTests } from '../ecosystems/commands.ts';
 import type { Repository } from '../git/repository.ts';
@@ -18,7 +19,7 @@ function unreadableAmong(runs: CheckRun[], checks: NamedCheck[]): CheckRun[] {
     .filter((run) => isUnreadable(run) || (isNoneRead && mayRunTests(run.command)));
 }
 
-/** Gives the names of the checks that it marked. */
+/** Sets or clears each check's mark, and returns the names of the marked ones. */
 export function markUnreadable(
   repository: Repository,
   checks: NamedCheck[],

@@ -3,10 +3,10 @@ import type { FileState } from '../contract/dispatch.ts';
 import { statesAfter } from '../git/changes.ts';
 import type { ChangeToCheck, GateRequest } from './request.ts';
 
-export interface Version {
+export interface CodeVersion {
   /** The files that are laid over the baseline. */
   overlay: FileState[];
-  /** The changes of the tree that this version must be without, also in its installed packages. */
+  /** The changes that this version leaves out. Its installed packages must not reflect them either. */
   undone: ChangeToCheck[];
 }
 
@@ -16,31 +16,33 @@ export function ownWork({ changes, fresh }: GateRequest): ChangeToCheck[] {
   return changes.filter((change) => (fresh?.carries ?? isOwn)(change));
 }
 
-/** What the first round tests in a checkout. `not_mine` must not take a change out of that. */
+/**
+ * The changes that the first round tests in a checkout. Listing one under `not_mine` does not spare
+ * it.
+ */
 export function askedWork(request: GateRequest): ChangeToCheck[] {
   const disowned = request.changes.filter(({ reason }) => reason === 'disowned');
   return [...ownWork(request), ...(request.fresh?.carries ? [] : disowned)];
 }
 
-export function withChanges(changes: ChangeToCheck[]): Version {
+export function withChanges(changes: ChangeToCheck[]): CodeVersion {
   return { overlay: statesAfter(changes.filter(({ inside }) => !inside)), undone: [] };
 }
 
-/** The tree as it was when the agent came. */
-export function plainBaseline({ changes }: GateRequest): Version {
+/** The tree as it was before the agent started. */
+export function plainBaseline({ changes }: GateRequest): CodeVersion {
   return { overlay: [], undone: changes };
 }
 
 /** The tested tree without the agent's changes to some paths. Others' changes and merges stay. */
-export function baselineUnder(tested: ChangeToCheck[], own: ReadonlySet<string>): Version {
+export function baselineUnder(tested: ChangeToCheck[], own: ReadonlySet<string>): CodeVersion {
   const undone = tested.filter(({ path }) => own.has(path));
   if (undone.length === tested.length) return { overlay: [], undone };
-  // An agent that edited a merged file found it as it arrived, and not as the baseline had it.
+  // If the agent edited a merged file, `before` is the merged version, and not the baseline's.
   const found = tested.map((each) => (own.has(each.path) ? { ...each, after: each.before } : each));
   return { ...withChanges(found), undone };
 }
 
-/** A version in which some files are others. */
-export function swapping(version: Version, files: FileState[]): Version {
+export function withFilesReplaced(version: CodeVersion, files: FileState[]): CodeVersion {
   return { ...version, overlay: [...version.overlay, ...files] };
 }

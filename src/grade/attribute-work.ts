@@ -15,7 +15,7 @@ import type { Occasion } from '../rules/occasion.ts';
 import { declaredDeletions } from './declared-deletions.ts';
 import type { GradeRequest } from './request.ts';
 
-interface Claims extends Occasion {
+interface AttributionTerms extends Occasion {
   brief: Brief;
   report?: Report;
   /** Default: the report's `not_mine`. */
@@ -25,7 +25,7 @@ interface Claims extends Occasion {
 export async function attributeWork(
   observed: Observed,
   { subject, agents, transcript, parsed }: GradeRequest,
-  { brief, report, owesReport, disowned = report?.not_mine }: Claims,
+  { brief, report, owesReport, disowned = report?.not_mine }: AttributionTerms,
 ): Promise<Work> {
   const { comparison, history } = observed;
   const { root, store, now, legs } = comparison;
@@ -39,6 +39,7 @@ export async function attributeWork(
 
   const traced = isOwnComplete ? own : undefined;
   const listed = coveredBy(listedPaths, observed.ignored);
+  // Other agents' transcripts are read only if the agent's own leaves a doubt.
   const hasDoubt =
     [...observed.changes, ...observed.ignored].some(({ path }) => !own?.edited(path)) ||
     history.added.some((commit) => !own?.committed(commit)) ||
@@ -53,9 +54,10 @@ export async function attributeWork(
   const inThisRun = history.added.filter(({ id }) => !legs?.commitsOfOthers.has(id));
   const isDisowned = disownedMatcher(root, disowned);
   const overwritten = [...(legs?.overwritten ?? [])].filter((path) => !legs?.last.has(path));
+  const exactBaseline = dispatch ? 'recorded' : 'whole';
 
   const evidence: OwnerEvidence = {
-    baseline: comparison.isInferred ? 'inferred' : dispatch ? 'recorded' : 'whole',
+    baseline: comparison.isInferred ? 'inferred' : exactBaseline,
     hasRecord: dispatch !== undefined,
     mayHoldNewConfig: !dispatch && !comparison.subject.isPatch,
     broughtIn: observed.broughtIn,

@@ -1,20 +1,21 @@
-// What led up to a run that has no brief: the person's prompt, earlier turns, and the agent's test runs.
+// For a receipt, reads the events that may excuse a loss: the person's prompt, earlier turns, and the
+// agent's test runs.
 import path from 'node:path';
 import type { AgentRef } from '../contract/agent.ts';
 import type { Config } from '../contract/config.ts';
-import { foldersAbove } from '../git/entry.ts';
 import { dispatchOf } from '../observe/subject.ts';
 import type { Backstory, Details, Facts, Work } from '../rules/facts.ts';
 import { harmTo, lossOf } from '../rules/survival.ts';
 import { agentOf } from '../store/dispatch.ts';
 import { lookAt } from '../system/files.ts';
+import { foldersAbove } from '../text/folders.ts';
 import type { GradeRequest } from './request.ts';
 
-type Seen = Work & Details & Pick<Facts, 'tests'>;
+type FactsSoFar = Work & Details & Pick<Facts, 'tests'>;
 
-/** Nothing for a run that did nothing which its background could excuse or explain. Most do not. */
+/** Nothing unless the run lost work, silenced a test or may have crossed a fence, which is rare. */
 export async function readBackstory(
-  facts: Seen,
+  facts: FactsSoFar,
   { subject, agents, receipt, prompt }: GradeRequest,
   config: Config,
 ): Promise<Backstory | undefined> {
@@ -29,10 +30,9 @@ export async function readBackstory(
   ].filter(lossOf);
   const ignored = facts.ignored.filter(harmTo).map((file) => file.path);
   const silenced = tests.fates.filter(({ how }) => how === 'skipped' || how === 'deleted');
-  const mayBeFenced = config.forbid?.length && changes.length + facts.ignored.length;
-  if (![lost, ignored, silenced, facts.wiped].some(({ length }) => length) && !mayBeFenced) {
-    return undefined;
-  }
+  const mayBeFenced = config.forbid?.length && (changes.length || facts.ignored.length);
+  const didHarm = [lost, ignored, silenced, facts.wiped].some((list) => list.length > 0);
+  if (!didHarm && !mayBeFenced) return undefined;
 
   const [{ readFailures, readOwnIgnored, readPrompts }, { observeEarlierWork }] = await Promise.all(
     [import('../observe/conversation.ts'), import('../observe/harm/earlier-work.ts')],
@@ -41,7 +41,7 @@ export async function readBackstory(
   const begun = dispatch.snapshot.taken_at;
   const isTurn = agent.id === undefined;
   const main: AgentRef = { ...agent, id: undefined };
-  // A host wraps what no person typed, as a helper's result, in a tag.
+  // The host wraps a prompt that no person typed, such as a helper's result, in an XML tag.
   const isTyped = isTurn && prompt !== undefined && !/^<[\w-]+[ >]/m.test(prompt);
   const prompts = isTyped
     ? { text: prompt, at: begun }

@@ -23,9 +23,9 @@ export async function observeCoverage(
   for (const check of checks) {
     const outcome = outcomes.find(({ first }) => first.name === check.name);
     // A check that fails may have stopped anywhere. Only the first round's run is measured.
-    const read = outcome && gateOf(outcome) === 'pass' && outcome.first.coverage;
-    if (!read) continue;
-    const report = isMergedWithBase ? await beforeMerge(store, now.top.head!, read) : read;
+    const coverage = outcome && gateOf(outcome) === 'pass' && outcome.first.coverage;
+    if (!coverage) continue;
+    const report = isMergedWithBase ? await beforeMerge(store, now.top.head!, coverage) : coverage;
     measuring.push({ ...check, report });
   }
   if (!measuring.length) return undefined;

@@ -1,4 +1,5 @@
-// How the return tells of each deleted file. "Moved" is checked against where the content is now.
+// Works out whether the return declares each deleted file. "Moved" declares one only if its content is
+// found elsewhere.
 import { type Change, mayHoldRename } from '../git/changes.ts';
 import { measureChanges } from '../git/line-stats.ts';
 import { type Edit, measureSurvival } from '../observe/harm/survival.ts';
@@ -6,8 +7,9 @@ import type { Observed } from '../observe/observe.ts';
 import { type Declaration, wordingOfDeletion } from '../rules/deletions.ts';
 import { lossOf } from '../rules/survival.ts';
 
-interface Told {
+interface ReturnWording {
   text: string;
+  /** The paths in the report's lists of files. */
   listed: ReadonlySet<string>;
   /** Without a report nothing is listed, so any new name stands for the old one. */
   owesReport: boolean;
@@ -15,22 +17,16 @@ interface Told {
 
 export async function declaredDeletions(
   { comparison: { store, root }, changes }: Observed,
-  { text, listed, owesReport }: Told,
+  { text, listed, owesReport }: ReturnWording,
 ): Promise<Map<string, Declaration>> {
   const deleted = changes.filter(({ kind }) => kind === 'deleted');
-  const wordings = new Map(
-    deleted.map(
-      (change) =>
-        [
-          change,
-          listed.has(change.path) ? 'declared' : wordingOfDeletion(text, change.path, root),
-        ] as const,
-    ),
-  );
-  const open = deleted.filter((change) => wordings.get(change) !== 'declared');
-  const saidToBeMoved = open.filter((change) => wordings.get(change) === 'moved');
+  const wordingOf = ({ path }: Change): ReturnType<typeof wordingOfDeletion> =>
+    listed.has(path) ? 'declared' : wordingOfDeletion(text, path, root);
+  const wordings = new Map(deleted.map((change) => [change, wordingOf(change)]));
+  const undeclared = deleted.filter((change) => wordings.get(change) !== 'declared');
+  const saidToBeMoved = undeclared.filter((change) => wordings.get(change) === 'moved');
   const [{ rewrites }, moved] = await Promise.all([
-    measureChanges(store, open.length && mayHoldRename(changes) ? changes : []),
+    measureChanges(store, undeclared.length && mayHoldRename(changes) ? changes : []),
     saidToBeMoved.length
       ? measureSurvival(store, saidToBeMoved.map(asEdit), { files: changes })
       : [],

@@ -34,7 +34,7 @@ export async function judgeSubject(request: GradeRequest): Promise<Judgement> {
 
   const [work, workAtHome] = await Promise.all([
     attributeWork(observed, request, terms),
-    // The report's lists and commit are about the tree that it names.
+    // The report's lists and commit describe the other worktree, so only `not_mine` applies here.
     observedAtHome &&
       attributeWork(observedAtHome, request, {
         ...terms,
@@ -44,9 +44,9 @@ export async function judgeSubject(request: GradeRequest): Promise<Judgement> {
   ]);
 
   const details = await inspect(work, terms);
-  const said = await readStatements(request, work, terms);
+  const stated = await readStatements(request, work, terms);
   // Before the checks, whose own writes would look like edits since the agent's last run.
-  const statements = await lookUpStatements(said, request, work);
+  const statements = await lookUpStatements(stated, request, work);
   const strayWrites = observeStrayWrites(home ? [worked, home] : [worked], transcript);
 
   const { checks, tests } = await runChecksOn({ ...work, ...details, statements }, request, terms);

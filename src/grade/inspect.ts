@@ -1,4 +1,4 @@
-// The facts that cost a process or a parser, and so wait until a change or a claim calls for them.
+// Gathers the facts that cost a process or a parser, and only where a change or a claim calls for them.
 import { configuredChecks } from '../checks/select.ts';
 import { type Change, mayHoldRename } from '../git/changes.ts';
 import { type LineStats, measureChanges } from '../git/line-stats.ts';
@@ -12,12 +12,10 @@ import { observeRedefinitions } from '../observe/tests/check-definitions.ts';
 import type { Details, GradingTerms, Work } from '../rules/facts.ts';
 import { unreportedIn } from './own-changes.ts';
 
-export async function inspect(
-  work: Work,
-  { brief, config, report, owesReport }: GradingTerms,
-): Promise<Details> {
+export async function inspect(work: Work, terms: GradingTerms): Promise<Details> {
+  const { config, report, owesReport } = terms;
   const { comparison, changes, claimedCommit } = work;
-  const { root, store, legs, now, subject } = comparison;
+  const { store, legs } = comparison;
   // A receipt shows each file's lines in place of a report's counts.
   const countsLines =
     !owesReport || Object.keys(report?.counts ?? {}).some((name) => name.startsWith('lines_'));
@@ -38,9 +36,6 @@ export async function inspect(
       observeCommittedIgnored(comparison, ownCommits, changes),
     ]);
   const wiped = observeWiped(work, work.siblings);
-  const index = brief.role === 'discovery' ? brief.artifact : undefined;
-  const discovery =
-    index === undefined ? undefined : await import('../observe/claims/discovery.ts');
   return {
     stats,
     lastLegStats,
@@ -59,11 +54,26 @@ export async function inspect(
     wiped: [...wiped, ...observeDiscarded(work, work, wiped)],
     pushed:
       report?.pushed === undefined ? undefined : await lookUpPushed(comparison, claimedCommit),
-    done: brief.done?.length
-      ? await (
-          await import('../observe/done.ts')
-        ).lookUpDone(brief.done, { store, now, isOnDisk: subject.isOnDisk, inputs: work.inputs })
-      : [],
-    artifact: await discovery?.lookUpArtifact(root, index!, report?.artifact),
+    done: await inspectDone(work, terms),
+    artifact: await inspectArtifact(work, terms),
   };
+}
+
+async function inspectDone(
+  { comparison, inputs }: Work,
+  { brief }: GradingTerms,
+): Promise<Details['done']> {
+  if (!brief.done?.length) return [];
+  const { lookUpDone } = await import('../observe/done.ts');
+  const { store, now, subject } = comparison;
+  return lookUpDone(brief.done, { store, now, isOnDisk: subject.isOnDisk, inputs });
+}
+
+async function inspectArtifact(
+  { comparison }: Work,
+  { brief, report }: GradingTerms,
+): Promise<Details['artifact']> {
+  if (brief.role !== 'discovery' || brief.artifact === undefined) return undefined;
+  const { lookUpArtifact } = await import('../observe/claims/discovery.ts');
+  return lookUpArtifact(comparison.root, brief.artifact, report?.artifact);
 }

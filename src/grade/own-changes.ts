@@ -1,6 +1,6 @@
 import type { GradedChange } from '../rules/facts.ts';
 
-/** The agent's changes that no usable report of an earlier leg has told of. */
+/** The agent's changes, without those that a usable report of an earlier leg covered. */
 export function unreportedIn(changes: GradedChange[]): GradedChange[] {
   return changes.filter(({ owner, reportedEarlier }) => owner === 'agent' && !reportedEarlier);
 }

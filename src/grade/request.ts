@@ -14,9 +14,12 @@ export interface GradeRequest {
   now: Snapshot;
   /** The return. A patch has none. */
   parsed?: ParsedMessage;
-  /** Set to grade work that owes no report. `checks` has them run if files changed. */
+  /**
+   * Set to grade work that owes no report. `facts` runs no check, `checks` runs them if files changed,
+   * and `checks-if-claimed` only if the agent says that the tests pass.
+   */
   receipt?: 'facts' | 'checks' | 'checks-if-claimed';
-  /** The agent's last words, where it owes no report, and whose transcript they are checked against. */
+  /** For a receipt: the agent's last message, and the agent whose transcript it is checked against. */
   ending?: { text: string; agent?: AgentRef };
   /** What the person asked for, where the subject is a turn of the main agent. */
   prompt?: string;
@@ -32,7 +35,7 @@ export interface GradeRequest {
 
   /** Set to run the checks in a fresh checkout. */
   fresh?: PatchTarget;
-  /** Makes faults of structure warnings. */
+  /** Treats faults in the report's structure as warnings. */
   lenient?: boolean;
   control: RunControl;
 }

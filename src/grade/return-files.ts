@@ -10,15 +10,17 @@ export function returnFilesIn(
   now: Snapshot,
   { returnFile, returnText }: { returnFile?: string; returnText?: string },
 ): string[] {
-  if (returnFile) return [insideRoot(root, returnFile) ?? []].flat();
+  if (returnFile) {
+    const inside = insideRoot(root, returnFile);
+    return inside === undefined ? [] : [inside];
+  }
   if (!returnText) return [];
   // A return that was piped in is known only by its content.
   const bytes = Buffer.from(returnText);
   return now.top.dirty.flatMap(({ path: name, committed }) => {
     const file = path.join(root, name);
     const stat = committed ? undefined : lookAt(file);
-    return stat?.isFile() && stat.size === bytes.length && readFileSync(file).equals(bytes)
-      ? name
-      : [];
+    const isSame = stat?.isFile() && stat.size === bytes.length && readFileSync(file).equals(bytes);
+    return isSame ? name : [];
   });
 }

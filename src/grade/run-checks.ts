@@ -1,4 +1,5 @@
-// Decides whether the checks run, and which. Then has their runs compared with those of other versions.
+// The fourth step of a grade: runs the checks that are due, and then the runs that compare old with
+// new.
 import type { CheckOutcome } from '../checks/outcome.ts';
 import { type GateRequest, NOTHING_WRITTEN } from '../checks/request.ts';
 import type { CheckRun } from '../checks/run.ts';
@@ -50,7 +51,7 @@ export async function runChecksOn(
   const { tests, trials } = await compareRuns(
     canCompare ? benchesFor(request, gateRun, { own: undone, planner }) : [],
     {
-      // A report that the checks write anew on each run cannot have removed a test.
+      // A new file that the checks themselves write, such as `junit.xml`, cannot have removed a test.
       changes: own.filter(({ path, before }) => before ?? !gateRun.rewritten.has(path)),
       redefined: work.redefined,
       isWaived: brief.allow_test_changes === true,
@@ -59,16 +60,13 @@ export async function runChecksOn(
     },
   );
   const { root } = work.comparison;
-  const skippedEveryTest = await idleCheck(root, checks, gateRun.outcomes);
+  const { gate, outcomes } = gateRun;
+  const skippedEveryTest = await checkThatRanNoTest(root, checks, outcomes);
   const unrunTests =
-    gateRun.gate === 'pass' && tests.added.length && !isOutsideGit
-      ? await (
-          await import('../observe/tests/unrun.ts')
-        ).findUnrun(root, tests, readRuns(checks, gateRun.outcomes))
+    gate === 'pass' && !isOutsideGit
+      ? await addedButNotRun(root, tests, readRuns(checks, outcomes))
       : [];
-  const coverage = gateRun.outcomes.some(({ first }) => first.coverage)
-    ? await (await import('./coverage.ts')).observeCoverage(work, request, gateRun.outcomes)
-    : undefined;
+  const coverage = await coverageOf(work, request, outcomes);
   return {
     checks: { ...gateRun, trials, isMergedWithBase, skippedEveryTest, unrunTests, coverage },
     tests,
@@ -82,7 +80,7 @@ function whySkipped(
 ): CheckFacts['skipped'] {
   if (!configuredChecks(config).length) return 'not-configured';
   const givesResult = report !== undefined && report.results.gate !== 'not-run';
-  // What a discovery agent or a verifier may write is no code.
+  // A discovery agent or a verifier writes only documents.
   const changedCode =
     isWorker(brief) && changes.some(({ owner }) => owner !== 'other' && owner !== 'check');
   // A person who has just stopped an agent is not kept waiting for a suite.
@@ -108,7 +106,8 @@ function gateRequestFor(
     checks,
     before,
     now,
-    // A receipt's gate is to cover all that the agent may have done, as by running a script.
+    // For a receipt, a change with no known owner is tested as the agent's, whose script may have
+    // made it.
     changes: receipt
       ? changes.map((each) => (each.owner === 'unknown' ? { ...each, owner: 'agent' } : each))
       : changes,
@@ -125,7 +124,8 @@ function gateRequestFor(
   };
 }
 
-async function idleCheck(
+/** If no check ran any test: the run of a check whose folder does have tests. */
+async function checkThatRanNoTest(
   root: string,
   checks: NamedCheck[],
   outcomes: CheckOutcome[],
@@ -134,8 +134,7 @@ async function idleCheck(
   const testing = runs.filter((run) => run.results ?? seemsToRunTests(run.command));
   if (!testing.every(({ results }) => ranNoTest(results))) return undefined;
   for (const run of testing) {
-    const folder = checks.find(({ name }) => name === run.name)?.cwd ?? '.';
-    if (await hasTests(root, folder, run.results!.runners)) return run;
+    if (await hasTests(root, folderOf(run, checks), run.results!.runners)) return run;
   }
   return undefined;
 }
@@ -143,8 +142,30 @@ async function idleCheck(
 function readRuns(checks: NamedCheck[], outcomes: CheckOutcome[]): ReadRun[] {
   return outcomes.flatMap(({ run }) => {
     const results = resultsOf(run);
-    return results
-      ? { results, cwd: checks.find(({ name }) => name === run.name)?.cwd ?? '.' }
-      : [];
+    return results ? { results, cwd: folderOf(run, checks) } : [];
   });
+}
+
+function folderOf(run: CheckRun, checks: NamedCheck[]): string {
+  return checks.find(({ name }) => name === run.name)?.cwd ?? '.';
+}
+
+async function addedButNotRun(
+  root: string,
+  tests: Facts['tests'],
+  runs: ReadRun[],
+): Promise<CheckFacts['unrunTests']> {
+  if (!tests.added.length) return [];
+  const { findUnrun } = await import('../observe/tests/unrun.ts');
+  return findUnrun(root, tests, runs);
+}
+
+async function coverageOf(
+  work: Work & Details,
+  request: GateRequest,
+  outcomes: CheckOutcome[],
+): Promise<CheckFacts['coverage']> {
+  if (!outcomes.some(({ first }) => first.coverage)) return undefined;
+  const { observeCoverage } = await import('./coverage.ts');
+  return observeCoverage(work, request, outcomes);
 }

@@ -1,4 +1,5 @@
-// An agent's prose is one more subject: its ending, or the bullets after its report.
+// Finds the statements in an agent's prose, such as "the tests pass", and looks up the evidence for
+// each.
 import type { CheckedStatement, Statement } from '../contract/statement.ts';
 import { dispatchOf } from '../observe/subject.ts';
 import { mayHoldStatement } from '../report/statements/gist.ts';
@@ -7,7 +8,7 @@ import { agentOf } from '../store/dispatch.ts';
 import { findCodeBlocks } from '../text/code-blocks.ts';
 import type { GradeRequest } from './request.ts';
 
-/** With no transcript, an earlier turn could bear out anything that is said of tests and files. */
+/** Only these can be checked with no transcript. The other kinds may be true of an earlier turn. */
 const WITHOUT_TRANSCRIPT: Statement['kind'][] = ['citation', 'commit'];
 
 export async function readStatements(
@@ -16,13 +17,8 @@ export async function readStatements(
   { config }: GradingTerms,
 ): Promise<Statement[]> {
   const text = ending?.text ?? parsed?.agentMessage.message ?? '';
-  if (
-    config.statements === false ||
-    !comparison.subject.isOnDisk ||
-    comparison.subject.isOutsideGit
-  ) {
-    return [];
-  }
+  const { isOnDisk, isOutsideGit } = comparison.subject;
+  if (config.statements === false || !isOnDisk || isOutsideGit) return [];
   if (!mayHoldStatement(afterReport(text, parsed !== undefined))) return [];
   const { statementsIn } = await import('../report/statements/index.ts');
   return statementsIn(text).filter(
@@ -30,7 +26,7 @@ export async function readStatements(
   );
 }
 
-/** A report's own keys would always pass the cheap test. */
+/** Leaves out the report's block, whose keys would always satisfy `mayHoldStatement`. */
 function afterReport(text: string, isReport: boolean): string {
   const lines = text.split('\n');
   return isReport ? lines.slice(findCodeBlocks(lines).at(-1)?.end ?? 0).join('\n') : text;
@@ -49,7 +45,10 @@ export async function lookUpStatements(
   const { root, store, before, now } = comparison;
   const hasCommitted = commits.some(({ owner }) => owner === 'agent');
   const scene = {
-    ...{ store, before, now, hasCommitted },
+    store,
+    before,
+    now,
+    hasCommitted,
     files: new NamedFiles(root, [...changes, ...ignored]),
     hasWorked: hasCommitted || changes.some(({ owner }) => owner === 'agent'),
   };

@@ -1,4 +1,4 @@
-// Which worktrees are graded. A report can name one more, and never takes the dispatch's own away.
+// Chooses the worktrees to grade. A report can add one, but the dispatch's own is always graded too.
 import type { Report } from '../contract/report.ts';
 import { openRepository } from '../git/repository.ts';
 import { takeSnapshot } from '../git/snapshot.ts';
@@ -8,7 +8,7 @@ import { factsOf } from '../observe/subject-facts.ts';
 import { dispatchOf } from '../observe/subject.ts';
 import type { GradeRequest } from './request.ts';
 
-export interface Trees {
+interface Trees {
   /** Where the work is. */
   worked: Comparison;
   /** The dispatch's own tree, where the agent worked in another. */
@@ -24,7 +24,7 @@ export async function chooseTrees(
   const { repository } = subject.store;
   const commit = report?.results.commit;
   const started = findWorktree(repository, parsed?.agentMessage.worktree);
-  // What is staged is graded where it is being committed, and a branch where CI has it.
+  // A report cannot move the grade of staged files, or of a branch in CI, to another worktree.
   const { isRecorded, isBeingCommitted, isFromElsewhere } = factsOf(subject);
   const root =
     isBeingCommitted || isFromElsewhere

@@ -1,3 +1,4 @@
+// Reads a brief from a prompt or a file, and checks it against the config.
 import type { Brief } from '../contract/brief.ts';
 import type { Config } from '../contract/config.ts';
 import { ReturnslipError } from '../contract/errors.ts';
@@ -14,7 +15,7 @@ import { parseDocument, refuseStrayGlobs, typedAs, validated } from './document.
 
 const SOURCE = { code: 'brief', name: 'the brief' } as const;
 
-/** Not any YAML that has such a key: a prompt may quote a file with `brief: A short summary`. */
+/** `brief:` must be the first key and hold a map, as a prompt may quote `brief: A short summary`. */
 const IS_BRIEF = /^(?:(?:#.*|---| *)\n)*brief:[ \t]*(?:[{[#\n]|$)/;
 
 /** `passes: fixes issue #12` would ask only for a test with "fixes issue" in its name. */
@@ -40,6 +41,7 @@ export function unknownBriefKeys(text: string): string[] {
   return briefBlocks(text).flatMap(({ content }) => {
     const brief = readableBrief(content);
     return Object.keys(isYamlMap(brief) ? brief : {}).flatMap((key) => {
+      // Called for the errors that it leaves in `isBriefFile.errors`.
       isBriefFile({ brief: { [key]: null } });
       const unknown = isBriefFile.errors?.filter(
         ({ keyword }) => keyword === 'additionalProperties',
@@ -65,8 +67,8 @@ export function parseBrief(text: string): Brief {
 }
 
 /**
- * Checks that a brief is whole and fits the config, and gives it with its artifact's path in the
- * form that git uses. A config that could not be read is `null`.
+ * Throws unless a brief is valid and fits the config. Returns it with its artifact's path in the form
+ * that git uses. `config` is `null` if it could not be read.
  */
 export function settleBrief(brief: Brief, root: string, config: Config | null): Brief {
   validated({ brief }, isBriefFile, SOURCE);
@@ -84,7 +86,7 @@ export function settleBrief(brief: Brief, root: string, config: Config | null): 
   if (artifact === undefined) {
     throw fault(`has the artifact ${brief.artifact}, outside the worktree. Choose a path in it.`);
   }
-  // The root stands for no one artifact, and is all compared anyway.
+  // `artifact: .` names no file, and the whole tree is compared anyway.
   return { ...brief, artifact: artifact || undefined };
 }
 
@@ -120,7 +122,7 @@ function fromYaml(text: string): Brief {
   }
   const typed = parseDocument(text, SOURCE);
   const keys = isYamlMap(typed) ? Object.keys(typed) : [];
-  // The `brief:` line may be left out of a file that holds nothing else.
+  // A file may leave out the `brief:` line. A key such as `breif` is a typo for it, and is reported.
   const isBare = keys.length > 0 && !keys.some((key) => /^br[ie]{1,2}f/i.test(key));
   return typedAs(isBare ? { brief: typed } : typed, isBriefFile, SOURCE).brief;
 }

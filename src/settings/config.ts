@@ -1,3 +1,4 @@
+// Reads the project's config, and refuses what its schema alone cannot.
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { Check, Config } from '../contract/config.ts';
@@ -11,16 +12,16 @@ import { parseDocument, refuseStrayGlobs, typedAs } from './document.ts';
 export function parseConfig(text: string, name = CONFIG_PATH): Config {
   const source = { code: 'config', name } as const;
   const config = typedAs(parseDocument(text, source), isConfig, source);
+  const checks = Object.entries(config.checks ?? {}).map(([key, given]): [string, Check] => [
+    key,
+    typeof given === 'string' ? { run: given } : given,
+  ]);
   // A `cwd` outside the worktree would also lead out of a fresh checkout.
-  const paths = Object.values(config.checks ?? {}).map((check) =>
-    typeof check === 'string'
-      ? []
-      : [...(check.paths ?? []), ...(check.tests ?? []), check.cwd ?? '.'],
-  );
-  refuseStrayGlobs([config.forbid, config.generated, config.fresh?.carry, ...paths], source);
-  for (const [check, given] of Object.entries(config.checks ?? {})) {
-    const problem = faultOfCheck(typeof given === 'string' ? { run: given } : given);
-    if (problem) throw new ReturnslipError('config', `${name}: the check ${check} ${problem}.`);
+  const ofChecks = checks.flatMap(([, { paths, tests, cwd = '.' }]) => [paths, tests, [cwd]]);
+  refuseStrayGlobs([config.forbid, config.generated, config.fresh?.carry, ...ofChecks], source);
+  for (const [key, check] of checks) {
+    const problem = faultOfCheck(check);
+    if (problem) throw new ReturnslipError('config', `${name}: the check ${key} ${problem}.`);
   }
   return config;
 }
@@ -44,13 +45,13 @@ function faultOfCheck(check: Check): string | undefined {
   return lacksFiles ? 'needs {files} in its subset, as in pytest {files}' : undefined;
 }
 
-/** The config of a checkout. Having none is allowed. */
+/** The config of a checkout, or an empty one if it has none. */
 export function loadConfig(checkout: string): Config {
   const [name] = configFilesIn(checkout);
   return name ? parseConfig(readTextFile(path.join(checkout, name), 'the config'), name) : {};
 }
 
-/** By their paths from the root, the one that counts first. */
+/** The config files that exist, by their paths from the root. Only the first is read. */
 export function configFilesIn(checkout: string): string[] {
   return CONFIG_PATHS.filter((name) => existsSync(path.join(checkout, name)));
 }

@@ -1,3 +1,4 @@
+// Parses and validates the YAML of a brief, a config or a job's request.
 import type { ValidateFunction } from 'ajv';
 import { ReturnslipError } from '../contract/errors.ts';
 import { coerce, type Shape } from '../text/coerce.ts';
@@ -6,7 +7,7 @@ import { explainSchemaErrors } from '../text/schema-errors.ts';
 import { parseYaml, withPlainSpacing, type YamlValue } from '../text/yaml.ts';
 
 /** A brief, config or request, and what to call it in an error. */
-export interface Source {
+interface Source {
   code: 'brief' | 'config' | 'request';
   name: string;
 }
@@ -28,6 +29,7 @@ export function validated<Value>(
   throw new ReturnslipError(source.code, `${source.name}: ${fault?.problem}`);
 }
 
+/** Every YAML scalar is parsed as text. This converts each to its schema's type, and validates. */
 export function typedAs<Value>(
   value: YamlValue,
   isValid: ValidateFunction<Value>,
@@ -36,10 +38,10 @@ export function typedAs<Value>(
   return validated(coerce(value, isValid.schema as Shape), isValid, source);
 }
 
-/** Outside the worktree, or with backslashes between its folders. */
+/** A glob outside the worktree, as `/src`, `../src`, `~/src` or `C:/src`, or one such as `src\lib`. */
 const STRAY = /^!?(?:\/|\.\.(?:\/|$)|~\/|[a-z]:[\\/])|\\[\w*\x80-\uffff]/i;
 
-/** A stray glob would match nothing, and do so in silence. */
+/** A stray glob would match nothing, and nobody would notice. */
 export function refuseStrayGlobs(lists: (string[] | undefined)[], source: Source): void {
   const stray = lists.flatMap((globs) => globs ?? []).find((glob) => STRAY.test(glob));
   if (stray === undefined) return;

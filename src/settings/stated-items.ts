@@ -1,4 +1,5 @@
-// Knows a saved brief, prompt or job request by an item of its `done`.
+// Recognises a saved brief, prompt or job request that holds a given item of `done`. Such a file quotes
+// the item's text, so `contains` and `lacks` must not search it.
 import { isDeepStrictEqual } from 'node:util';
 import type { DoneItem } from '../contract/brief.ts';
 import { findCodeBlocks } from '../text/code-blocks.ts';

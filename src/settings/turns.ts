@@ -1,12 +1,13 @@
-// What the config means for the main agent's turns. bin/idle.cjs knows the plainest ways to say no.
+// The config's settings for the main agent's turns. To exit early, bin/idle.cjs also recognises the
+// plainest ways to turn them off.
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { Config } from '../contract/config.ts';
 import { CONFIG_PATHS } from '../contract/fence.ts';
 
-/** Nothing if it turns them off. Throws for a broken one, which may have been meant to. */
+/** Nothing if the config turns off receipts for turns. A broken config throws, as it may mean to. */
 export async function configForTurns(checkout: string): Promise<Config | undefined> {
-  // Most projects have none, and so need neither the parser nor the validators.
+  // Most projects have no config, and so need neither the parser nor the validators.
   if (!CONFIG_PATHS.some((name) => existsSync(path.join(checkout, name)))) return {};
   const config = (await import('./config.ts')).loadConfig(checkout);
   return (config.main_agent ?? config.receipts !== 'off') ? config : undefined;

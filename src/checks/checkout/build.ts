@@ -1,4 +1,4 @@
-// Makes the files of a fresh checkout: the baseline's, with some others laid over them.
+// Makes the files of a fresh checkout: the baseline's, with an overlay of changed files.
 import path from 'node:path';
 import type { FileState } from '../../contract/dispatch.ts';
 import { pathsOf } from '../../git/changes.ts';
@@ -21,13 +21,14 @@ export async function buildCheckout(
     ...new Map([...uncommitted, ...overlay].map((file) => [file.path, file])).values(),
   ];
   // Git has no content for a submodule or for a file too large to keep.
-  const isKept = ({ entry }: FileState): boolean => !entry || hasContent(entry);
+  const isInGit = ({ entry }: FileState): boolean => !entry || hasContent(entry);
   await cloneShared(store, root);
-  await checkOut(root, head, files.filter(isKept));
+  await checkOut(root, head, files.filter(isInGit));
 
+  // Submodules and large files are copied from the user's tree instead.
   const submodules = (await indexOf(root)).filter(({ mode }) => mode === MODE.gitlink);
   const target = { root, trees: worktreeRoots(store.repository), signal };
-  for (const name of new Set(pathsOf([...files.filter((file) => !isKept(file)), ...submodules]))) {
+  for (const name of new Set(pathsOf([...files.filter((file) => !isInGit(file)), ...submodules]))) {
     await copyFolder(path.join(store.repository.root, name), path.join(root, name), target);
   }
 }

@@ -1,4 +1,4 @@
-// `fresh.carry`: the ignored files that a checkout needs, as copies.
+// Copies the ignored files under `fresh.carry` into a checkout.
 import path from 'node:path';
 import picomatch from 'picomatch';
 import type { Config } from '../../contract/config.ts';
@@ -11,7 +11,7 @@ import { lookAt } from '../../system/files.ts';
 import { insideRoot } from '../../system/paths.ts';
 import { foldersAbove } from '../../text/folders.ts';
 
-/** Gives the copied paths. `cutLinks` are the user's links that were removed from the checkout. */
+/** Returns the copied paths. `cutLinks` are the user's links that were removed from the checkout. */
 export async function carryIn(
   checkout: FreshCheckout,
   { fresh }: Config,
@@ -20,12 +20,11 @@ export async function carryIn(
   const globs = fresh?.carry ?? [];
   if (!globs.length) return [];
   const carried: string[] = [];
+  const links = cutLinks.filter(matcher(globs));
   for (const lender of checkout.lenders) {
-    const links = cutLinks.filter(matcher(globs));
     for (const name of [...(await ignoredMatching(lender, globs)), ...links]) {
       const copy = path.join(checkout.root, name);
-      if (lookAt(copy)) continue;
-      if (insideRoot(checkout.root, copy) === undefined) continue;
+      if (lookAt(copy) || insideRoot(checkout.root, copy) === undefined) continue;
       await copyFolder(path.join(lender, name), copy, checkout);
       carried.push(name);
     }
@@ -33,7 +32,10 @@ export async function carryIn(
   return carried;
 }
 
-/** A `dist/` that was built from the agent's code would bring that code into the baseline. */
+/**
+ * The carried files written since a time. A new `dist/` would bring the agent's code into the
+ * baseline.
+ */
 export async function carriedAndChanged(
   root: string,
   { fresh }: Config,

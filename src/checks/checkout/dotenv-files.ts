@@ -8,24 +8,25 @@ import { isDotenv, readDotenv, withoutVariables } from '../../text/dotenv.ts';
 
 const TEMPLATE_NAME = /[.-](?:example|sample|template)\b/;
 
+/** True of `.env.local`, and false of `.env.example`, which no program loads. */
 function isLoaded(file: string): boolean {
   return isDotenv(file) && !TEMPLATE_NAME.test(path.basename(file));
 }
 
-/** The uncommitted values in the trees' `.env` files. Where two files set a variable, the first counts. */
+/**
+ * The uncommitted values in the trees' `.env` files. Where two files set a variable, the first
+ * counts.
+ */
 export async function dotenvVariables(trees: string[]): Promise<[string, string][]> {
-  // Tests load their own file before the others, and a local one before the shared one.
-  const rank = (file: string): number =>
-    4 * file.split('/').length - 2 * Number(/\.test/.test(file)) - Number(file.endsWith('.local'));
   const variables: [string, string][] = [];
   for (const tree of new Set(trees)) {
     const list = async (...flags: string[]): Promise<string[]> =>
       records(await git(tree, ['ls-files', '-z', '--exclude-standard', ...flags]), '\0');
-    const [ignored, seen] = await Promise.all([
+    const [ignored, unignored] = await Promise.all([
       list('--others', '--ignored', '--directory'),
       list('--others', '--cached'),
     ]);
-    const files = [...ignored, ...seen].filter(isLoaded).sort((a, b) => rank(a) - rank(b));
+    const files = [...ignored, ...unignored].filter(isLoaded).sort(byPrecedence);
     for (const file of files) {
       const committed = ignored.includes(file) ? new Map() : await committedValues(tree, file);
       const values = valuesIn(textIfFile(realPath(path.join(tree, file))));
@@ -33,6 +34,18 @@ export async function dotenvVariables(trees: string[]): Promise<[string, string]
     }
   }
   return variables;
+}
+
+/**
+ * The root's files come first. In one folder, tests prefer `.env.test`, and then `.env.local`, to
+ * `.env`.
+ */
+function byPrecedence(a: string, b: string): number {
+  return (
+    a.split('/').length - b.split('/').length ||
+    Number(b.includes('.test')) - Number(a.includes('.test')) ||
+    Number(b.endsWith('.local')) - Number(a.endsWith('.local'))
+  );
 }
 
 /** `source .env`, and a loader that is told to override, would undo what `fresh.env` has set. */

@@ -2,16 +2,19 @@
 // work changed those, a checkout of the baseline is not the baseline.
 import path from 'node:path';
 import { ECOSYSTEMS } from '../../ecosystems/index.ts';
-import { type Change, pathsOf } from '../../git/changes.ts';
+import type { Change } from '../../git/changes.ts';
 import { hasContent } from '../../git/entry.ts';
 import { readBothSides } from '../../git/objects.ts';
 import type { GateRequest } from '../request.ts';
 import { carriedAndChanged } from './carry.ts';
 
-export interface Drift {
-  /** The manifests, submodules and large files whose old state cannot be had. */
+interface Drift {
+  /** The manifests, submodules and large files whose old state cannot be restored. */
   replaced: string[];
-  /** Added packages, unrecorded updates and carried files. The old code may run the same with them. */
+  /**
+   * Signs of added packages, unrecorded updates and changed carried files. The old code can still
+   * run.
+   */
   extended: string[];
 }
 
@@ -35,31 +38,20 @@ export async function driftOf(
   drift.extended.push(...ECOSYSTEMS.flatMap((each) => each.unrecordedUpdates?.(tree) ?? []));
   for (const packages of ECOSYSTEMS.flatMap((each) => each.packages ?? [])) {
     const manifests = changes.filter(
-      (change) =>
-        packages.files.test(path.basename(change.path)) &&
-        packages.mayBeInstalledSince(
-          store.repository.root,
-          path.dirname(change.path),
-          before.taken_at,
-        ),
+      ({ path: file }) =>
+        packages.files.test(path.basename(file)) &&
+        packages.mayBeInstalledSince(tree.root, path.dirname(file), tree.time),
     );
     const blobs = await readBothSides(store, manifests);
-    const declared = (change: Change, side: 'before' | 'after'): string[] => {
-      const text = blobs.get(change[side]?.oid ?? '')?.toString() ?? '';
-      return packages.declaredIn(path.basename(change.path), text).filter(Boolean);
-    };
-    const lacksSome = (wanted: string[], had: string[]): boolean => {
-      const there = new Set(had);
-      return wanted.some((entry) => !there.has(entry));
-    };
-    const lost = manifests.filter((each) =>
-      lacksSome(declared(each, 'before'), declared(each, 'after')),
-    );
-    const gained = manifests.filter((each) =>
-      lacksSome(declared(each, 'after'), declared(each, 'before')),
-    );
-    drift.replaced.push(...pathsOf(lost));
-    drift.extended.push(...pathsOf(gained));
+    for (const manifest of manifests) {
+      const declared = (side: 'before' | 'after'): Set<string> => {
+        const text = blobs.get(manifest[side]?.oid ?? '')?.toString() ?? '';
+        return new Set(packages.declaredIn(path.basename(manifest.path), text).filter(Boolean));
+      };
+      const [old, current] = [declared('before'), declared('after')];
+      if ([...old].some((entry) => !current.has(entry))) drift.replaced.push(manifest.path);
+      if ([...current].some((entry) => !old.has(entry))) drift.extended.push(manifest.path);
+    }
   }
   return drift;
 }

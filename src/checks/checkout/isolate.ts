@@ -20,25 +20,26 @@ import { configuredChecks } from '../select.ts';
 import { carryIn } from './carry.ts';
 import { dropVariables } from './dotenv-files.ts';
 import { isAmbient, isPassed, variablesFor } from './variables.ts';
-import type { Warmth } from './warm.ts';
+import type { WarmCache } from './warm.ts';
 
 /** A path in a folder of installed packages or of build output. */
 const isToolOutput = (name: string): boolean => isInPackages(`${name}/`) || isInBuild(`${name}/`);
 
-export interface IsolateOptions {
+interface IsolateOptions {
   /** The user's repository, which lends its packages. */
   source: Repository;
   /** The tree that is graded, where that is not one of the source's. */
   graded?: Repository;
   config: Config;
+  /** False for a run of code that the user would not run, such as the baseline. */
   isAsked: boolean;
   signal?: AbortSignal;
   onStep?: (doing: string) => void;
   /** Without it, packages are copied whole and no build is kept. */
-  warmth?: Warmth;
+  cache?: WarmCache;
 }
 
-export interface Isolated {
+interface Isolated {
   /** The project's other trees. */
   trees: string[];
   /** The variables to set for a command in the checkout. `undefined` removes one. */
@@ -48,7 +49,7 @@ export interface Isolated {
 }
 
 export async function isolate(root: string, options: IsolateOptions): Promise<Isolated> {
-  const { source, graded = source, config, isAsked, signal, onStep, warmth } = options;
+  const { source, graded = source, config, isAsked, signal, onStep, cache } = options;
   const index = await indexOf(root);
   const announced = new Set<string>();
   const checkout: FreshCheckout = {
@@ -68,12 +69,12 @@ export async function isolate(root: string, options: IsolateOptions): Promise<Is
       if (!announced.has(name)) onStep?.(`copying ${name}`);
       announced.add(name);
       const target = { ...checkout, linkAbove };
-      await (warmth ? warmth.mirror(from, to, target) : copyFolder(from, to, target));
+      await (cache ? cache.mirror(from, to, target) : copyFolder(from, to, target));
     },
-    keepBuild: (folder, trim) => warmth?.keepBuild(source.commonDir, root, folder, trim) ?? folder,
+    keepBuild: (folder, trim) => cache?.keepBuild(source.commonDir, root, folder, trim) ?? folder,
   };
   const links = pathsOf(index.filter(({ mode }) => mode === MODE.link));
-  for (const link of links) turnLink(link, checkout);
+  for (const link of links) redirectLink(link, checkout);
   const cutLinks = isAsked ? [] : await cutUncommittedLinks(links, root);
 
   // Docker Compose names containers and volumes after the folder, which is named like the user's.
@@ -91,17 +92,21 @@ export async function isolate(root: string, options: IsolateOptions): Promise<Is
   for (const [name, value] of Object.entries({ ...process.env, ...env })) {
     if (value === undefined || isPassed(name, config)) continue;
     const parts = withFoldersMoved(value, copies).split(path.delimiter);
-    const turned = parts.map((part) => turnPath(name, part, checkout)).join(path.delimiter);
-    if (turned !== value) env[name] = turned;
+    const redirected = parts.map((part) => redirectPath(name, part, checkout)).join(path.delimiter);
+    if (redirected !== value) env[name] = redirected;
   }
   // `cd /srv/shop && npm test` would run in the user's tree, and be taken for the old code's result.
-  if (!isAsked) for (const tree of checkout.trees) if (tree !== homedir()) copies.set(tree, root);
+  const treesToReplace = isAsked ? [] : checkout.trees.filter((tree) => tree !== homedir());
+  for (const tree of treesToReplace) copies.set(tree, root);
   const configured = await variablesFor(checkout, config);
   return { trees: checkout.trees, env: { ...env, ...configured }, copies };
 }
 
-/** The rule `node_modules/` ignores no link, so git may hold one that leads to the user's packages. */
-function turnLink(name: string, { root, trees }: FreshCheckout): void {
+/**
+ * Points a link that leads into one of the user's trees at the same place in the checkout. A link to
+ * packages or builds elsewhere is removed. Git may hold one, as `node_modules/` ignores only a folder.
+ */
+function redirectLink(name: string, { root, trees }: FreshCheckout): void {
   const link = path.join(root, name);
   if (!lookAt(link)?.isSymbolicLink()) return;
   const target = path.resolve(path.dirname(link), readlinkSync(link));
@@ -114,7 +119,10 @@ function turnLink(name: string, { root, trees }: FreshCheckout): void {
   if (place !== undefined && place !== name) symlinkSync(path.join(root, place), link);
 }
 
-/** The pattern `data/` ignores no link, so `data -> /mnt/data` comes as an untracked file. */
+/**
+ * Removes the uncommitted links that lead out of the checkout, and returns their names. The pattern
+ * `data/` ignores only a folder, so `data -> /mnt/data` arrives as an untracked file.
+ */
 async function cutUncommittedLinks(links: string[], root: string): Promise<string[]> {
   const outward = links.filter((name) => {
     const link = path.join(root, name);
@@ -128,7 +136,7 @@ async function cutUncommittedLinks(links: string[], root: string): Promise<strin
 }
 
 /** Points a variable's path into the checkout, where it led to the user's packages, builds or tools. */
-function turnPath(variable: string, file: string, { root, trees }: FreshCheckout): string {
+function redirectPath(variable: string, file: string, { root, trees }: FreshCheckout): string {
   if (!path.isAbsolute(file) || insideRoot(root, file) !== undefined) return file;
   const place = locate(trees, file)?.path;
   // Someone who keeps their dotfiles in git has a HOME that is a tree.

@@ -48,7 +48,7 @@ const isReadByTools = nameMatcher([
   ...['AWS_ENDPOINT_URL*', 'ConnectionStrings__*'],
 ]);
 
-/** Other variables are read by libraries, whose names stand for them in the project's files. */
+/** These libraries read a variable by themselves, so naming one counts as naming the variable. */
 const READ_BY_LIBRARY = new Map([
   [
     'DATABASE_URL',
@@ -57,9 +57,11 @@ const READ_BY_LIBRARY = new Map([
   ['REDIS_URL', 'sidekiq resque actioncable'],
 ]);
 
+/** As `/var/db`, `~/db`, `C:\db`, `\\server\db` and `$HOME/db`. */
 const PATH_VALUE = /^(?:~?\/.|[a-z]:[\\/]|\\\\|\$\{?HOME\b)/i;
 const ADDRESS_VALUE = new RegExp(
   [
+    // `postgres://db/shop`, `jdbc:h2:shop` and `sqlite:shop.db`.
     String.raw`[a-z][\w+.-]*://|^(?:jdbc|odbc|file|sqlite\d?|unix):`,
     // A host and its port, a bare IP address, and Go's `user@tcp(host)`.
     String.raw`^[\w.-]*[a-z][\w.-]*:\d{2,5}(?:$|[/,])|^(?:localhost|\d+(?:\.\d+){3})(?:$|[:/,])|@(?:tcp|unix)\(`,
@@ -83,7 +85,7 @@ export async function uncoveredVariables(
     .map(([name]) => name)
     .filter((name) => !isPassed(name, config) && config.fresh?.env?.[name] === undefined);
   const names = [...new Set(suspects)].sort();
-  const signsOf = (name: string): string[] => [
+  const wordsFor = (name: string): string[] => [
     name,
     // pydantic's settings read `SHOP_DB_URL` into a field `shop_db_url`.
     ...(name.includes('_') ? [name.toLowerCase()] : []),
@@ -93,14 +95,17 @@ export async function uncoveredVariables(
   const commands = configuredChecks(config).flatMap(({ run, subset }) => [run, subset]);
   const words = new Set([
     ...([config.setup, ...commands].join(' ').match(/\w+/g) ?? []),
-    ...(await wordsInProject(repository.root, names.flatMap(signsOf), base)),
+    ...(await wordsInProject(repository.root, names.flatMap(wordsFor), base)),
   ]);
   return names.filter(
-    (name) => isReadByTools(name) || signsOf(name).some((sign) => words.has(sign)),
+    (name) => isReadByTools(name) || wordsFor(name).some((word) => words.has(word)),
   );
 }
 
-/** The variables that the config sets in a checkout: `pass_env`'s values from `.env` files, and `env`. */
+/**
+ * The variables that the config sets in a checkout: `pass_env`'s values from `.env` files, and
+ * `env`.
+ */
 export async function variablesFor(
   { lenders, isAsked }: FreshCheckout,
   config: Config,
@@ -110,6 +115,7 @@ export async function variablesFor(
   return { ...Object.fromEntries(passed.reverse()), ...(!isAsked && config.fresh?.env) };
 }
 
+/** Whether `fresh.pass_env` covers a variable. */
 export function isPassed(name: string, { fresh }: Config): boolean {
   return nameMatcher(fresh?.pass_env ?? [])(name);
 }
@@ -130,7 +136,7 @@ async function wordsInProject(
   const search = (...where: string[]): Promise<string[]> =>
     git(root, ['grep', ...flags, ...words.flatMap((word) => ['-e', word]), ...where]).then(
       (output) => records(output, '\n'),
-      // With no match git fails in silence. A search that broke down rules nothing out.
+      // With no match, git fails and prints nothing. After a real failure, any word may be there.
       (error: unknown) => (error instanceof GitError && !error.stderr ? [] : words),
     );
   const found = await Promise.all([

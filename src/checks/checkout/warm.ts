@@ -1,5 +1,5 @@
-// Each checkout is a new clone at a new path. Only the copies of packages, and what a compiler made
-// of them, are moved in from the shelf and back.
+// Saves copying packages and rebuilding them for each checkout. A checkout is always a new clone, but
+// it borrows those folders from a cache on disk, the shelf, and gives them back afterwards.
 import { randomUUID } from 'node:crypto';
 import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -30,42 +30,47 @@ const NOTES_FILE = 'notes.json';
 const CONTENT = 'content';
 
 interface BuildNotes {
-  /** The name of the link by which the compiler knew the checkout. */
+  /**
+   * A compiler's cache holds absolute paths, so each checkout is reached through a link of this
+   * name.
+   */
   link: string;
   bytes: number;
 }
 
+/** A folder that goes back to the shelf when the checkout is removed. */
 interface Loan {
   name: string;
+  /** The user's folder that it stands for. */
   source: string;
   /** The folder in the checkout. */
   folder: string;
-  /** Removes what must not be kept, and gives the notes for the next run. */
+  /** Removes what must not be kept, and returns the notes for the next run. */
   tidy: () => CopyNotes | BuildNotes;
 }
 
 /**
- * Gives `work` a temporary folder, and the shelf if it can be used. If the shelf may have spoilt the
- * work, by being full or by being deleted under it, the work is done again without.
+ * Gives `work` a temporary folder, and the cache if it can be used. If the shelf filled up or was
+ * deleted meanwhile, the result cannot be trusted, and `work` is called again without the cache.
  */
-export async function withWarmth<Result>(
+export async function withWarmCache<Result>(
   { trees, signal }: Pick<CopyTarget, 'trees' | 'signal'>,
-  work: (scratch: string, warmth?: Warmth) => Promise<Result>,
+  work: (scratch: string, cache?: WarmCache) => Promise<Result>,
 ): Promise<Result> {
-  const warmth = Warmth.open(trees);
-  if (!warmth) return withScratch(work);
+  const cache = WarmCache.open(trees);
+  if (!cache) return withScratch(work);
   try {
-    const result = await work(warmth.scratch, warmth);
-    if (warmth.isIntact() || signal?.aborted) return result;
+    const result = await work(cache.scratch, cache);
+    if (cache.isIntact() || signal?.aborted) return result;
   } catch (error) {
-    if (signal?.aborted || !warmth.isReliedOn) throw error;
+    if (signal?.aborted || !cache.isReliedOn) throw error;
   } finally {
-    warmth.close();
+    cache.close();
   }
   return withScratch(work);
 }
 
-export class Warmth {
+export class WarmCache {
   readonly scratch: string;
   readonly #shelf: string;
   readonly #loans: Loan[] = [];
@@ -77,19 +82,20 @@ export class Warmth {
     this.scratch = scratch;
   }
 
-  /** A move cannot cross disks, so the scratch folder stays on the shelf where the temporary one is on another. */
-  static open(trees: string[]): Warmth | undefined {
+  /** Items are moved, which cannot cross disks. So the scratch folder may have to stay on the shelf. */
+  static open(trees: string[]): WarmCache | undefined {
     const shelf = openShelf(trees);
     if (!shelf) return undefined;
     try {
       const made = makeScratch(shelf);
       const moved = path.join(realPath(tmpdir()), path.basename(made));
-      return new Warmth(shelf, tryToMove(made, moved) ? moved : made);
+      return new WarmCache(shelf, tryToMove(made, moved) ? moved : made);
     } catch {
       return undefined;
     }
   }
 
+  /** Whether a fault of the shelf could have made the work fail. */
   get isReliedOn(): boolean {
     return this.#hasTaken || this.#links.length > 0 || path.dirname(this.scratch) === this.#shelf;
   }
@@ -159,9 +165,9 @@ export class Warmth {
     return tryToMove(path.join(held, CONTENT), to) ? (notes as Notes) : undefined;
   }
 
-  /** The last move fails if another run has put its own copy there, and one is enough. */
+  /** Throws if another run has put its own copy on the shelf first, which is then kept. */
   #giveBack({ name, source, folder, tidy }: Loan): void {
-    // A check may have put a link on the way, and the move would then take away what that leads to.
+    // A check may have replaced a folder above with a link. The move would then take the user's files.
     if (!lookAt(folder)?.isDirectory() || realPath(folder) !== folder) return;
     const notes = tidy();
     const label: Label = { version: 1, source, bytes: notes.bytes };
@@ -173,7 +179,7 @@ export class Warmth {
   }
 }
 
-/** Names count, so that the loss of an empty file shows too. */
+/** The lengths of names are added, so that the loss of an empty file shows too. */
 function bytesIn(top: string): number {
   let bytes = 0;
   const files = [top];

@@ -1,4 +1,5 @@
-// Which file of the tree a report means. A file's name alone never decides that.
+// Finds the file of the tree that a report of coverage means. Two folders may each have a `cart.js`,
+// so the last part of a path is never enough.
 import path, { posix } from 'node:path';
 import { ECOSYSTEMS } from '../../ecosystems/index.ts';
 import { textIfFile } from '../../system/files.ts';
@@ -8,11 +9,12 @@ import type { Spelling } from './sink.ts';
 
 const MANIFESTS = ECOSYSTEMS.flatMap(({ proposer }) => proposer?.manifests ?? []);
 
-export function nameIn(spelt: string): string {
+/** The last part of a path, with either kind of slash. */
+export function baseNameOf(spelt: string): string {
   return spelt.slice(Math.max(spelt.lastIndexOf('/'), spelt.lastIndexOf('\\')) + 1);
 }
 
-/** Every path that it takes or gives is from the root. */
+/** Apart from a report's own spellings, every path here is from the root. */
 export class Locator {
   readonly #root: string;
   readonly #cwd: string;
@@ -24,13 +26,13 @@ export class Locator {
     this.#root = root;
     this.#cwd = cwd;
     this.#files = new Set(files);
-    this.#byName = groupBy([...this.#files], nameIn);
+    this.#byName = groupBy([...this.#files], baseNameOf);
   }
 
-  /** More than one if the report does not say which it means. */
+  /** Returns several files if the report does not say which of them it means. */
   filesFor({ name: spelt, sources, jvm }: Spelling, report: string): string[] {
     const name = spelt.replaceAll('\\', '/');
-    const namesakes = this.#byName.get(nameIn(name));
+    const namesakes = this.#byName.get(baseNameOf(name));
     if (!namesakes) return [];
     if (jvm) {
       const classes = namesakes.filter((file) => this.#isInPackage(file, jvm.package));
@@ -57,13 +59,14 @@ export class Locator {
     return isBelow && own !== this.#cwd ? [own, this.#cwd] : [this.#cwd, '.'];
   }
 
-  /** The nearest above a file. */
+  /** The nearest folder above a file that holds one of `names`. */
   #folderWith(names: string[], file: string): string | undefined {
     const folder = posix.dirname(file);
     if (names.some((name) => this.#files.has(posix.join(folder, name)))) return folder;
     return folder === file ? undefined : this.#folderWith(names, folder);
   }
 
+  /** Go's profiles name a file by its module, as in `example.com/shop/cart.go`. */
   #importPathOf(file: string): string | undefined {
     const folder = file.endsWith('.go') ? this.#folderWith(['go.mod'], file) : undefined;
     if (folder === undefined) return undefined;
@@ -71,7 +74,10 @@ export class Locator {
     return module && posix.join(module, posix.relative(folder, file));
   }
 
-  /** Kotlin's folders need not follow its packages, and Scala may spread one over several lines. */
+  /**
+   * Goes by the `package` line, as Kotlin's folders may differ. Scala may split that line in
+   * several.
+   */
   #isInPackage(file: string, name: string): boolean {
     if (/(?:^|\/)src\/test\//.test(file)) return false;
     const declared = this.#declaredIn(file, /^\s*package\s+([\p{L}\d_.`]+)/mu) ?? '';
@@ -88,7 +94,7 @@ export class Locator {
   }
 }
 
-/** Those that share the most folders with the report, as a module does with its own. */
+/** The files that share the most folders with the report, which lies in their own module. */
 function nearest(files: string[], report: string): string[] {
   const steps = report.split('/');
   const shared = files.map((file) => file.split('/').findIndex((step, at) => step !== steps[at]));

@@ -1,4 +1,4 @@
-// What the reader of each format of coverage tells, as it goes through a report.
+// The interface between the readers of coverage formats and the code that collects their lines.
 
 /** A source file as a report spells it. */
 export interface Spelling {
@@ -11,7 +11,7 @@ export interface Spelling {
 
 export type LineVisitor = (line: number, hasRun: boolean) => void;
 
-/** Gives nothing for a file whose lines are of no interest. */
+/** Called for each file of a report. Returns nothing if the file's lines are not wanted. */
 export type Sink = (file: Spelling) => LineVisitor | undefined;
 
 export interface FormatReader {
@@ -19,7 +19,7 @@ export interface FormatReader {
   end(): void;
 }
 
-/** Its message goes on from the report's name, as in `is cut off`. */
+/** The message is printed after the report's name, as in `lcov.info is cut off`. */
 export class UnreadableReport extends Error {}
 
 export const CUT_OFF = 'is cut off';

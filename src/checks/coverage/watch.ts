@@ -5,7 +5,7 @@ import { errnoOf } from '../../contract/errors.ts';
 import { languageKeyOf } from '../../ecosystems/index.ts';
 import { git, records } from '../../git/run.ts';
 import { filesNamed, watchFiles } from '../readers/report-files.ts';
-import { Locator, nameIn } from './locate.ts';
+import { Locator, baseNameOf } from './locate.ts';
 import { readReport } from './read-report.ts';
 import { type Sink, UnreadableReport } from './sink.ts';
 
@@ -14,10 +14,11 @@ interface Wanted {
   cwd: string;
   /** The check's `coverage`. */
   pattern: string;
+  /** The changed files. */
   measured: string[];
 }
 
-/** Call it before the run, and its result afterwards. */
+/** Call it before the run, and the function that it returns afterwards. */
 export function watchCoverage(wanted: Wanted): (signal?: AbortSignal) => Promise<Coverage> {
   const { cwd, pattern, measured } = wanted;
   const since = watchFiles(() => filesNamed(cwd, pattern));
@@ -25,7 +26,7 @@ export function watchCoverage(wanted: Wanted): (signal?: AbortSignal) => Promise
     const { written, older } = since();
     if (written.length) return readCoverage(wanted, written, signal);
     const fault = older.length ? 'is from before the run' : 'was not written';
-    return unread(measured, `${pattern} ${fault}`);
+    return withFault(measured, `${pattern} ${fault}`);
   };
 }
 
@@ -37,20 +38,23 @@ export async function readCoverage(
   const fromRoot = (file: string): string => path.relative(root, file).replaceAll(path.sep, '/');
   const listed = await git(root, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']);
   const locator = new Locator(root, fromRoot(cwd) || '.', [...records(listed, '\0'), ...measured]);
-  const [paths, names] = [new Set(measured), new Set(measured.map(nameIn))];
+  const changedPaths = new Set(measured);
+  const changedNames = new Set(measured.map(baseNameOf));
   const lines = new Map<string, Map<number, boolean>>();
-  const [languages, unclear] = [new Set<string>(), new Set<string>()];
+  const languages = new Set<string>();
+  const unclear = new Set<string>();
   let isOfThisTree = false;
 
   const sinkFor =
     (report: string): Sink =>
     (spelling) => {
-      const name = nameIn(spelling.name);
+      const name = baseNameOf(spelling.name);
       languages.add(languageKeyOf(name));
-      if (isOfThisTree && !names.has(name)) return undefined;
+      // Unchanged files are located only until one shows that the report is of this tree.
+      if (isOfThisTree && !changedNames.has(name)) return undefined;
       const found = locator.filesFor(spelling, report);
       isOfThisTree ||= found.length > 0;
-      const changed = found.filter((file) => paths.has(file));
+      const changed = found.filter((file) => changedPaths.has(file));
       if (found.length > 1) for (const file of changed) unclear.add(file);
       if (found.length > 1 || !changed[0]) return undefined;
       const known = lines.get(changed[0]) ?? new Map<number, boolean>();
@@ -65,10 +69,10 @@ export async function readCoverage(
       if (!(error instanceof UnreadableReport) && !errnoOf(error)) throw error;
       const fault =
         error instanceof UnreadableReport ? error.message : `cannot be read (${errnoOf(error)})`;
-      return unread(measured, `${fromRoot(report)} ${fault}`);
+      return withFault(measured, `${fromRoot(report)} ${fault}`);
     }
   }
-  if (!isOfThisTree) return unread(measured, `${pattern} names no file of this tree`);
+  if (!isOfThisTree) return withFault(measured, `${pattern} names no file of this tree`);
   const files = [...lines].map(([file, known]) => fileCoverageOf(file, known));
   return { measured, files, languages: [...languages], unclear: [...unclear] };
 }
@@ -79,6 +83,6 @@ function fileCoverageOf(file: string, known: Map<number, boolean>): FileCoverage
   return { path: file, ran, missed: all.filter((line) => !known.get(line)) };
 }
 
-function unread(measured: string[], fault: string): Coverage {
+function withFault(measured: string[], fault: string): Coverage {
   return { measured, files: [], languages: [], unclear: [], fault };
 }

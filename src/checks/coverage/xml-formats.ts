@@ -1,4 +1,4 @@
-// Cobertura and JaCoCo.
+// Reads the XML formats of coverage: Cobertura and JaCoCo.
 import { StringDecoder } from 'node:string_decoder';
 import sax from 'sax';
 import {
@@ -33,7 +33,8 @@ export function xmlReader(sink: Sink): FormatReader {
   };
   parser.onopentag = ({ name, attributes }) => {
     format ??= formatOf(name, attributes as Attributes, sink);
-    if (++depth > DEEPEST || !format.open(name, attributes as Attributes)) throw damage();
+    depth++;
+    if (depth > DEEPEST || !format.open(name, attributes as Attributes)) throw damage();
   };
   parser.ontext = parser.oncdata = (text) => format?.text?.(text);
   parser.onclosetag = (name) => {
@@ -49,7 +50,7 @@ export function xmlReader(sink: Sink): FormatReader {
   };
 }
 
-/** Clover's root is `coverage` too, and has `generated`. */
+/** Clover's root element is `coverage` too. Its attribute `generated` tells it from Cobertura. */
 function formatOf(root: string, { generated }: Attributes, sink: Sink): Format {
   if (root === 'report') return jacoco(sink);
   if (root === 'coverage' && generated === undefined) return cobertura(sink);
@@ -67,7 +68,7 @@ function cobertura(sink: Sink): Format {
         if (filename === undefined) return false;
         visit = sink({ name: filename, sources });
       }
-      return tag !== 'line' || tellLine(visit, number, hits);
+      return tag !== 'line' || visitLine(visit, number, hits);
     },
     text(text) {
       if (source !== undefined) source += text;
@@ -89,7 +90,7 @@ function jacoco(sink: Sink): Format {
       else if (tag === 'package') jvm.package = name;
       else if (tag === 'sourcefile') visit = sink({ name, jvm });
       // `ci` counts the line's instructions that ran.
-      return tag !== 'line' || tellLine(visit, nr, ci);
+      return tag !== 'line' || visitLine(visit, nr, ci);
     },
     close(tag) {
       if (tag === 'group') jvm.groups.pop();
@@ -98,7 +99,8 @@ function jacoco(sink: Sink): Format {
   };
 }
 
-function tellLine(visit: LineVisitor | undefined, line?: string, hits?: string): boolean {
+/** Returns false if the line's number or its hits are damaged. */
+function visitLine(visit: LineVisitor | undefined, line?: string, hits?: string): boolean {
   const isSound = Number(line) <= LAST_LINE && !Number.isNaN(Number(hits));
   if (isSound) visit?.(Number(line), Number(hits) !== 0);
   return isSound;

@@ -1,10 +1,10 @@
-// One check, and the versions of the code that its first run can be compared with.
+// A bench is one check, with its first run and the means to run it on other versions of the code.
 import type { GateRun, PlannerSource } from '../../checks/gate.ts';
 import { type CheckOutcome, gateOf } from '../../checks/outcome.ts';
 import type { GateRequest } from '../../checks/request.ts';
-import type { CheckRun, Run } from '../../checks/run.ts';
+import type { CheckRun, PlannedRun } from '../../checks/run.ts';
 import type { NamedCheck } from '../../checks/select.ts';
-import { baselineUnder, ownWork, type Version, withChanges } from '../../checks/versions.ts';
+import { baselineUnder, ownWork, type CodeVersion, withChanges } from '../../checks/versions.ts';
 import { isLockfileCheck, mayRunTests } from '../../ecosystems/commands.ts';
 
 export interface TestBench {
@@ -13,14 +13,15 @@ export interface TestBench {
   /** The gate's own run. */
   onWork: CheckRun;
   isGreen: boolean;
-  /** What that run tested, and the same without the agent's changes. */
-  work: Version;
-  baseline: Version;
+  /** The code that the gate's run tested. */
+  work: CodeVersion;
+  /** The same code without the agent's changes. */
+  baseline: CodeVersion;
   /** Runs the check, or a part of it, in a fresh checkout. */
-  run(version: Version, part?: NamedCheck): Promise<Run>;
+  run(version: CodeVersion, part?: NamedCheck): Promise<PlannedRun>;
 }
 
-/** One for each check that may run tests, and whose first run another can be compared with. */
+/** One for each check that may run tests, and whose first run can be compared with another. */
 export function benchesFor(
   request: GateRequest,
   { outcomes, tested }: GateRun,
@@ -30,7 +31,7 @@ export function benchesFor(
     const { run: onWork, first } = outcome;
     const check = request.checks.find(({ name }) => name === onWork.name);
     if (!check || (isLockfileCheck(check) && !onWork.results)) return [];
-    // A red tree may be so for another writer's sake.
+    // Another writer may have made the tree red, so then only the agent's own changes are compared.
     const changes = first.result === 'pass' ? tested : ownWork(request);
     return {
       request,

@@ -1,13 +1,15 @@
 // After the first round: makes the further runs that show what the work did to the tests.
 import { runIn } from '../../checks/run.ts';
-import { NO_TRIALS, type Trials } from '../../checks/trials.ts';
+import { withoutRetries } from '../../checks/select.ts';
+import type { Trials } from '../../checks/trials.ts';
 import type { TestResults } from '../../contract/test-results.ts';
 import type { TestFacts } from '../../observe/tests/compare.ts';
 import type { TestBench } from './bench.ts';
+import { findRetired } from './retired.ts';
 import { type CensusQuestion, takeCensus } from './take-census.ts';
-import { findRetired, onceOnly, tryNewTests, tryOldTests } from './try-crossed.ts';
+import { tryNewTests, tryOldTests } from './try-crossed.ts';
 
-export interface TestsQuestion extends Pick<CensusQuestion, 'changes' | 'redefined' | 'isWaived'> {
+interface TestsQuestion extends Pick<CensusQuestion, 'changes' | 'redefined' | 'isWaived'> {
   /** Reads the changed tests. More results, by a check's name, may show more files to be tests. */
   readTests(more?: Map<string, TestResults>): Promise<TestFacts>;
   needsProof: boolean;
@@ -18,11 +20,12 @@ export async function compareRuns(
   question: TestsQuestion,
 ): Promise<{ tests: TestFacts; trials: Trials }> {
   let tests = await question.readTests();
+  // Only a run of the baseline can show whether some of the changed files were tests.
   if (tests.unsure.length && !question.isWaived) {
     tests = await question.readTests(await resultsAtBaseline(benches));
   }
   const retired = await findRetired(benches, tests);
-  const trials: Trials = { ...structuredClone(NO_TRIALS), retired };
+  const trials: Trials = { oldTests: [], proof: [], censuses: [], retired };
 
   for (const bench of benches) {
     const trial = await tryOldTests(bench, tests, retired);
@@ -39,7 +42,7 @@ export async function compareRuns(
 async function resultsAtBaseline(benches: TestBench[]): Promise<Map<string, TestResults>> {
   const found = new Map<string, TestResults>();
   for (const bench of benches.filter(({ isGreen, onWork }) => isGreen && onWork.results)) {
-    const results = runIn(await bench.run(bench.baseline, onceOnly(bench)))?.results;
+    const results = runIn(await bench.run(bench.baseline, withoutRetries(bench.check)))?.results;
     if (results) found.set(bench.check.name, results);
   }
   return found;

@@ -1,6 +1,5 @@
 // Puts one version's tests on the other's code, and picks the part of a check that runs them.
-import { resolve } from 'node:path';
-import type { NamedCheck } from '../../checks/select.ts';
+import { launchOf, type NamedCheck } from '../../checks/select.ts';
 import type { FileState } from '../../contract/dispatch.ts';
 import { matcher } from '../../contract/fence.ts';
 import { takesFiles } from '../../contract/placeholder.ts';
@@ -14,7 +13,10 @@ import { testFileOfSnapshot } from '../../observe/tests/belonging.ts';
 import type { TestFacts, TestSideFile } from '../../observe/tests/compare.ts';
 import type { TestBench } from './bench.ts';
 
-/** What to lay over the work. A file that only followed a renaming could not load as it was. */
+/**
+ * The old tests, to lay over the work. A file that only followed a renaming in the code stays as it is,
+ * since its old version could not load. A new helper then stays too, as that file may need it.
+ */
 export function oldTestFiles(
   store: ObjectStore,
   { files, allowed }: TestFacts,
@@ -29,7 +31,7 @@ export function oldTestFiles(
   return statesOf(store, files.filter(isPutBack), 'before');
 }
 
-/** What to lay over the baseline. */
+/** The new tests, to lay over the baseline. */
 export function newTestFiles(store: ObjectStore, { files }: TestFacts): Promise<FileState[]> {
   return statesOf(store, files, 'after');
 }
@@ -41,8 +43,12 @@ async function statesOf(
 ): Promise<FileState[]> {
   const states: FileState[] = [];
   for (const { path, change, spliced } of files) {
-    const text = side === 'before' ? spliced?.oldTests : spliced?.newTests;
-    if (!spliced) states.push({ path, entry: change[side] });
+    if (!spliced) {
+      states.push({ path, entry: change[side] });
+      continue;
+    }
+    // The file holds both code and tests, as in Rust, so only its tests are exchanged.
+    const text = side === 'before' ? spliced.oldTests : spliced.newTests;
     if (text === undefined) continue;
     const [oid = ''] = await keepContents(store, [Buffer.from(text)]);
     states.push({ path, entry: { mode: MODE.file, oid } });
@@ -56,7 +62,7 @@ export interface CheckPart {
   isNarrowed: boolean;
 }
 
-/** The check for some changed files: a subset if one can name them, and nothing for none. */
+/** The smallest part of a check that covers some changed files. Nothing if it runs none of them. */
 export function partFor(
   { check, onWork: { results }, request }: TestBench,
   paths: string[],
@@ -67,13 +73,14 @@ export function partFor(
   );
   const testFileOf = (path: string): string | undefined =>
     declaring.has(path) ? path : testFileOfSnapshot(path);
-  const isRunByIt = (file: string): boolean =>
+  const isRunByCheck = (file: string): boolean =>
     matcher([check.cwd ?? '.'])(file) &&
     (results?.runners.some((runner) => canRun(runner, file)) ?? true);
-  const own = paths.filter((path) => !testFileOf(path) || isRunByIt(testFileOf(path)!));
+  const own = paths.filter((path) => !testFileOf(path) || isRunByCheck(testFileOf(path)!));
   if (!own.length) return undefined;
 
-  // Any test may use a helper or a fixture, and a focus or a patch reaches other files.
+  // The whole check runs for a helper or a fixture, and for a file whose `.only` or patch affects
+  // others.
   const spilling = pathsOf(tests.files.filter(({ spills }) => spills));
   const canName = (path: string): boolean =>
     testFileOf(path) !== undefined && !spilling.includes(path);
@@ -86,12 +93,15 @@ export function partFor(
   return { check: narrowed ?? check, paths: own, isNarrowed: narrowed !== undefined };
 }
 
-/** An ecosystem made it from the check's own command. It may run other files' tests as well. */
-export function isBuiltIn({ check }: CheckPart): boolean {
+/**
+ * Whether an ecosystem derived the subset from the check's command. It may run other files' tests
+ * too.
+ */
+export function isBuiltInSubset({ check }: CheckPart): boolean {
   return check.words !== undefined;
 }
 
-/** Rust's tests are not run by their files. */
+/** `{files}` cannot select tests that lie inside a source file, as Rust's do. */
 function configuredSubset(check: NamedCheck, files: string[]): NamedCheck | undefined {
   return check.subset && !files.some(hasInlineTests)
     ? { ...check, run: check.subset, files }
@@ -104,7 +114,7 @@ function builtInSubset(
   files: TestsInFile[],
 ): NamedCheck | undefined {
   if (takesFiles(check.run)) return undefined;
-  const launch = { run: check.run, root, cwd: resolve(root, check.cwd ?? '.') };
+  const launch = launchOf(check, root);
   const [subset] = ECOSYSTEMS.flatMap((ecosystem) => ecosystem.subset?.(launch, files) ?? []);
   return subset && { ...check, ...subset };
 }
@@ -116,4 +126,9 @@ function withNames(paths: string[], { files, changedSupport }: TestFacts): Tests
     const { old = [], current = [] } = files.find((file) => file.path === path) ?? {};
     return { path, names: [...new Set([...old, ...current].map(({ name }) => name))] };
   });
+}
+
+/** The changed files of the tests that still exist. */
+export function writtenFiles({ files }: TestFacts): string[] {
+  return pathsOf(files.filter(({ change }) => change.after));
 }

@@ -12,12 +12,9 @@ import type { Details, GradedChange, GradingTerms, Work } from '../../rules/fact
 import { unreportedIn } from '../own-changes.ts';
 
 /** `more` has further results, by a check's name. */
-export type TestReader = (
-  outcomes: CheckOutcome[],
-  more?: Map<string, TestResults>,
-) => Promise<TestFacts>;
+type TestReader = (outcomes: CheckOutcome[], more?: Map<string, TestResults>) => Promise<TestFacts>;
 
-/** A test from an earlier leg is still a proof. */
+/** A test from an earlier leg can still be the proof of a fix, so `require_proof` takes in all legs. */
 export function changesToCompare({ changes }: Work, { brief }: GradingTerms): GradedChange[] {
   return brief.require_proof
     ? changes.filter(({ owner }) => owner === 'agent')
@@ -37,10 +34,10 @@ export function testReaderFor(
   const mayHoldTests = (path: string): boolean =>
     belongsToTests(path) || hasInlineTests(path) || isListed(path);
   const ofTests = runsChecks ? changes : changes.filter(({ path }) => mayHoldTests(path));
-  // A run may show any file to be a test, and an old test may have followed any file's names.
+  // A run may show any file to be a test, and a test's edit may follow a renaming in any file.
   const needsAll = runsChecks || ofTests.some(({ before }) => before);
   const reading = readChangedTexts(store, needsAll ? changes : ofTests);
-  // A check may throw before anyone waits for this.
+  // If a check throws, nobody awaits this promise, and its failure must not end the process.
   reading.catch(() => undefined);
 
   const globs = terms.brief.allow_test_changes;

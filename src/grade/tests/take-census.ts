@@ -1,17 +1,18 @@
-// Finds the cheapest run that shows which tests a check ran before the work.
+// A census compares the tests that a check ran before the work with those that it runs now. It uses the
+// cheapest source for the former: a stored run, the run of the old tests, or a run of the baseline.
 import { isOfBaseline, keepAsLastRun, type LastRun, lastRunOf } from '../../checks/last-run.ts';
 import { type NoAnswer, reasonOf, runIn } from '../../checks/run.ts';
+import { withoutRetries } from '../../checks/select.ts';
 import { countedIn, isComplete, mayHaveLost, namesAll, numberRun } from '../../checks/test-ids.ts';
 import type { Census, Trial } from '../../checks/trials.ts';
-import { swapping } from '../../checks/versions.ts';
+import { withFilesReplaced } from '../../checks/versions.ts';
 import { matcher } from '../../contract/fence.ts';
 import type { TestResults } from '../../contract/test-results.ts';
 import { isDocument, isSettingsFile, isSourceFile } from '../../ecosystems/index.ts';
 import type { Change } from '../../git/changes.ts';
 import type { TestFacts } from '../../observe/tests/compare.ts';
 import type { TestBench } from './bench.ts';
-import { isBuiltIn, partFor } from './crossing.ts';
-import { onceOnly, writtenFiles } from './try-crossed.ts';
+import { isBuiltInSubset, partFor, writtenFiles } from './crossing.ts';
 
 export interface CensusQuestion {
   tests: TestFacts;
@@ -28,7 +29,17 @@ export interface CensusQuestion {
 
 type Compared = Pick<Census, 'before' | 'now' | 'noAnswer'>;
 
-/** Nothing where nothing could have removed a test, or where no result can be read. */
+const NOTHING_RAN: TestResults = {
+  runners: [],
+  failures: [],
+  totals: [{ passed: 0, failed: 0, skipped: 0 }],
+  summaries: [],
+  isCutShort: false,
+  hasUnread: false,
+  errorsAfter: [],
+};
+
+/** Nothing if no change could have removed a test, or if no results can be read. */
 export async function takeCensus(
   bench: TestBench,
   question: CensusQuestion,
@@ -38,27 +49,28 @@ export async function takeCensus(
   // Gradle took some tests for up to date, which is no sign that they are gone.
   if (!now && onWork.results?.hasUnread) return undefined;
   const last = lastRunOf(request, check);
-  const isForChanges = now !== undefined && mayRemoveTests(bench, question);
-  const needsBaseline = !question.isWaived && (isForChanges || runsLessThan(last, now));
+  const mayHaveRemoved = now !== undefined && mayRemoveTests(bench, question);
+  const needsBaseline = !question.isWaived && (mayHaveRemoved || runsLessThan(last, now));
 
   let compared = needsBaseline ? await againstBaseline(bench, question, last) : undefined;
   if (now && !compared?.before) {
     const viaOldTests = await againstOldTests(bench, question, now);
-    compared = viaOldTests ? { ...viaOldTests, ...compared, now: viaOldTests.now } : compared;
+    if (viaOldTests) compared = { ...viaOldTests, ...compared, now: viaOldTests.now };
   }
   const hasLost = compared?.before && mayHaveLost(compared.before, compared.now);
-  // Tests that ran on the baseline's very content are gone, which no skip explains.
-  const isForLoss =
+  // The baseline could not be run, but a stored run of the same files had more tests, even counting
+  // skips.
+  const showsLoss =
     compared?.noAnswer && last && hasFewerTests(last, now) && (await isOfBaseline(request, last));
-  const isOwed = isForChanges || isForLoss === true;
-  const isOpen = compared?.noAnswer && (isOwed || compared.noAnswer.why === 'no-time');
-  // Once a loss was the last run, nothing would call for the baseline again.
-  if (!hasLost && !isOpen) keepAsLastRun(request, check, now);
-  const isOnlyForSkips = needsBaseline && !isOwed;
+  const isRequired = mayHaveRemoved || showsLoss === true;
+  const isUnanswered = compared?.noAnswer && (isRequired || compared.noAnswer.why === 'no-time');
+  // If a run that lost tests were stored, the next grade would see no drop, and skip the baseline.
+  if (!hasLost && !isUnanswered) keepAsLastRun(request, check, now);
+  const isOnlyForSkips = needsBaseline && !isRequired;
   return compared && { onWork, isOnlyForSkips, ...compared };
 }
 
-/** A changed test file is left out, since the run of the old tests shows what it had. */
+/** A changed test file does not count, since the run of the old tests shows which tests it had. */
 function mayRemoveTests(
   { check }: TestBench,
   { tests, changes, redefined, retired }: CensusQuestion,
@@ -81,7 +93,7 @@ function runsLessThan(last: LastRun | undefined, now: TestResults | undefined): 
   return skippedIn(now) > skippedIn(last?.results) || hasFewerTests(last, now);
 }
 
-/** Skipped tests count too. */
+/** Compares the numbers of all tests, skipped ones included. */
 function hasFewerTests(last: LastRun | undefined, now: TestResults | undefined): boolean {
   const [then, current] = [last?.results?.totals[0], now?.totals[0]];
   if (!then) return false;
@@ -96,47 +108,42 @@ async function againstBaseline(
 ): Promise<Compared | undefined> {
   const { request, onWork, work, baseline } = bench;
   const now = countedIn(onWork);
-  // Only a run that was made just now is fair ground for an objection.
+  // A stored run can clear the agent. To accuse it of a loss, the baseline has to be run now.
   if (last?.results && !mayHaveLost(last.results, now) && (await isOfBaseline(request, last))) {
     return { before: last.results, now };
   }
 
   const deleted = tests.files.filter(({ path, spliced }) => !spliced && retired.includes(path));
-  const version = swapping(
+  const version = withFilesReplaced(
     // With no more skipped than last time, new packages cannot be hiding a test in both runs.
     runsLessThan(last, now) ? baseline : { ...baseline, undone: [] },
     deleted.map(({ path }) => ({ path, entry: null })),
   );
-  const planned = await bench.run(version, onceOnly(bench));
+  const planned = await bench.run(version, withoutRetries(bench.check));
   if (planned.kind === 'not-run') return { now, noAnswer: planned.reason };
   const before = countedIn(planned.run);
   if (!before && !now) return undefined;
   const isSound = before !== undefined && isComplete(before);
-  // Beside the user's ignored files, the work may skip what a checkout runs.
-  const mayBeThePlace =
+  // The loss may come from the place: a test may skip itself beside the user's `.env`, and run in a
+  // checkout.
+  const mayBeDueToPlace =
     isSound && mayHaveLost(before, now) && !tests.concerned.length && !request.ignored.length;
-  if ((isSound && !mayBeThePlace) || request.fresh) return { before: before ?? NOTHING_RAN, now };
+  if ((isSound && !mayBeDueToPlace) || request.fresh) return { before: before ?? NOTHING_RAN, now };
 
-  // If the work can be tested in a checkout, the baseline's trouble there is its own.
-  const again = await bench.run(work, onceOnly(bench));
-  const there = countedIn(runIn(again));
-  if (isSound) return { before, now: there && isComplete(there) ? there : now };
-  if (there && isComplete(there)) return { before: before ?? NOTHING_RAN, now };
+  // The work is run in a checkout too. If that run is complete, the checkout did not spoil the
+  // baseline's.
+  const again = await bench.run(work, withoutRetries(bench.check));
+  const inCheckout = countedIn(runIn(again));
+  if (isSound) return { before, now: inCheckout && isComplete(inCheckout) ? inCheckout : now };
+  if (inCheckout && isComplete(inCheckout)) return { before: before ?? NOTHING_RAN, now };
   const noAnswer: NoAnswer = reasonOf(again) ?? { why: 'fails-there', run: planned.run };
   return { now, noAnswer };
 }
 
-const NOTHING_RAN: TestResults = {
-  runners: [],
-  failures: [],
-  totals: [{ passed: 0, failed: 0, skipped: 0 }],
-  summaries: [],
-  isCutShort: false,
-  hasUnread: false,
-  errorsAfter: [],
-};
-
-/** Only test files changed that could remove a test, so their old versions show what ran. */
+/**
+ * Where only changed test files could have removed a test, the run of their old versions shows what
+ * ran.
+ */
 async function againstOldTests(
   bench: TestBench,
   question: CensusQuestion,
@@ -150,9 +157,9 @@ async function againstOldTests(
   if (!trial.isNarrowed) return { before, now };
   if (!mayRunFewer(tests, before, now)) return undefined;
 
-  // Two such subsets may take in different neighbours, so they cannot be compared.
+  // Two built-in subsets may each take in other files' tests, so they cannot be compared.
   const tried = partFor(bench, trial.paths, tests);
-  if (tried && isBuiltIn(tried)) {
+  if (tried && isBuiltInSubset(tried)) {
     return isWaived
       ? undefined
       : againstBaseline(bench, question, lastRunOf(bench.request, bench.check));
@@ -160,11 +167,14 @@ async function againstOldTests(
   const part = partFor(bench, writtenFiles(tests), tests);
   if (!part) return { before, now: NOTHING_RAN };
   const counted = await bench.run(bench.work, part.check);
-  const there = countedIn(runIn(counted));
-  return there ? { before, now: there } : { now, noAnswer: reasonOf(counted) };
+  const inCheckout = countedIn(runIn(counted));
+  return inCheckout ? { before, now: inCheckout } : { now, noAnswer: reasonOf(counted) };
 }
 
-/** Whether the run of a few files has to be compared with its like, and not with the whole check's. */
+/**
+ * `before` is a run of a few files, and `now` of the whole check. True if those files may have lost
+ * a test.
+ */
 function mayRunFewer(tests: TestFacts, before: TestResults, now: TestResults): boolean {
   if (namesAll(before) && namesAll(now)) {
     // In the whole run, a test of another file may have the id of one that is gone.

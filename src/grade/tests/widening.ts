@@ -1,4 +1,5 @@
-// An ecosystem cuts a subset by its conventions. Where the run shows those wrong, the whole check runs.
+// A built-in subset rests on an ecosystem's conventions, which a project may not follow. If the
+// subset's run misses a test, the whole check runs instead.
 import { countedIn, testsThatRan, without } from '../../checks/test-ids.ts';
 import type { Trial } from '../../checks/trials.ts';
 import { ranNoTest } from '../../contract/test-results.ts';
@@ -6,9 +7,9 @@ import type { TestCase } from '../../observe/tests/cases.ts';
 import type { TestFacts } from '../../observe/tests/compare.ts';
 import { presenceOf, testFinder } from '../../observe/tests/presence.ts';
 import type { TestBench } from './bench.ts';
-import { type CheckPart, isBuiltIn } from './crossing.ts';
+import { type CheckPart, isBuiltInSubset } from './crossing.ts';
 
-export interface AskedTests {
+interface AskedTests {
   /** Each has to be in the run. */
   all: TestCase[];
   /** Each has to run wherever the whole check runs it, as in a class that inherits it. */
@@ -17,7 +18,7 @@ export interface AskedTests {
 
 export function oldTestsAsked({ files, fates }: TestFacts): AskedTests {
   const putBack = files.filter(({ spliced }) => !spliced || spliced.oldTests !== undefined);
-  // A table's new rows are in the whole run only.
+  // A table's new rows run only with the new tests, so their absence shows nothing.
   const edited = fates.filter(({ how, successor }) => how === 'edited' && !successor!.isTable);
   return { all: putBack.flatMap(({ old }) => old), edited: edited.map(({ test }) => test) };
 }
@@ -27,14 +28,14 @@ export function newTestsAsked({ files }: TestFacts): AskedTests {
   return { all: laidOver.flatMap(({ current }) => current), edited: [] };
 }
 
-export async function widening(
+export async function widenIfNeeded(
   { check }: TestBench,
   part: CheckPart,
   asked: AskedTests,
   attempt: (part: CheckPart) => Promise<Trial>,
 ): Promise<Trial> {
   const trial = await attempt(part);
-  const isTooNarrow = isBuiltIn(part) && fellShort(trial, asked);
+  const isTooNarrow = isBuiltInSubset(part) && fellShort(trial, asked);
   return isTooNarrow ? attempt({ ...part, check, isNarrowed: false }) : trial;
 }
 
@@ -42,7 +43,7 @@ function fellShort(
   { onWork, crossed, control, noAnswer, paths }: Trial,
   asked: AskedTests,
 ): boolean {
-  // On their own code too, these tests fail by themselves, or the runner refuses the selection.
+  // The subset fails even on the tests' own code: they need other tests, or the runner refuses it.
   if (control && noAnswer?.why === 'fails-there') return true;
   if (crossed?.result !== 'pass') return false;
   const due = asked.all.filter(({ path }) => paths.includes(path));
