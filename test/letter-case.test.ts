@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { test } from 'node:test';
-import { codesOf, dispatched, dispatchedAfter, ROOT } from './helpers/project.ts';
+import { codesOf, dispatched, dispatchedAfter, Project, ROOT } from './helpers/project.ts';
 import { report } from './helpers/report.ts';
 
 // Git on such a disk sees nothing of a plain rename. Here the old name stays as a link, for git alone.
@@ -62,4 +62,28 @@ test('a folder that was spelt otherwise before the run excuses no unchanged file
   project.sh('sleep 1; touch Db');
   const untrue = grade(project, { edited: ['src/app.js', 'db/schema.sql'] });
   assert.ok(codesOf(untrue).includes('file-unchanged'), codesOf(untrue).join());
+});
+
+test('coverage counts for a file that its report spells in another case', async () => {
+  const lcov = 'SF:SRC/App.js\\nDA:1,1\\nDA:2,0\\nend_of_record\\n';
+  const check = { run: `printf '${lcov}' > build/lcov; sh check.sh`, coverage: 'build/lcov' };
+  const project = new Project().configure(JSON.stringify({ checks: { test: check } }));
+  project.sh('mkdir build');
+  (await project.begin()).write('src/app.js', 'first()\nsecond()\n');
+  const { findings } = grade(project, { edited: ['src/app.js'] });
+  assert.deepEqual(
+    findings.map(({ found }) => found),
+    ['no test ran 1 of 2 changed lines of code: src/app.js:2'],
+  );
+});
+
+test('a commit ends the pass of a check that names the repository in another case', async () => {
+  const project = new Project();
+  const check = `git --git-dir='${project.root.toUpperCase()}/.git' log; sh check.sh`;
+  project.configure(JSON.stringify({ checks: { test: check } }));
+  (await project.begin()).write('new.js');
+  const isReused = () => JSON.parse(run(project, ['run-checks', '--json']).stdout).checks[0].reused;
+  assert.deepEqual([isReused(), isReused()], [false, true]);
+  project.commit();
+  assert.equal(isReused(), false);
 });

@@ -106,6 +106,12 @@ test('a runner that only a new worktree lacks has not started, whoever reports t
     const run = project.run('returnslip', ['run-checks'], { cwd: path.join(project.dir, 'task') });
     assert.equal(run.status, status, run.stdout);
   }
+  project.write(
+    '../task/check.sh',
+    `echo "Couldn't find the node_modules state file" >&2; exit 1\n`,
+  );
+  const run = project.run('returnslip', ['run-checks'], { cwd: path.join(project.dir, 'task') });
+  assert.equal(run.status, 2, run.stdout);
 });
 
 test("a pass is reused in the agent's new worktree, and an older worktree is not its", async () => {

@@ -6,6 +6,7 @@ import type { Snapshot } from '../contract/snapshot.ts';
 import { type Repository, worktreeRoots } from '../git/repository.ts';
 import { askGit, git } from '../git/run.ts';
 import { lookAt } from '../system/files.ts';
+import { pathKeyIn } from '../system/letter-case.ts';
 import { canMakeScratch, withScratch } from '../system/scratch.ts';
 import { digest } from '../text/digest.ts';
 import { parseJsonObject } from '../text/json.ts';
@@ -56,11 +57,13 @@ async function showsRead(
   if (size === 0) return false;
   if (size > LONGEST_TRACE_BYTES) return true;
 
-  const trees = new Set([...worktreeRoots(repository), ...treesOf(repository.root, snapshot)]);
+  const keyOf = pathKeyIn(repository.root);
+  const trees = [...worktreeRoots(repository), ...treesOf(repository.root, snapshot)].map(keyOf);
+  const isOurTree = (folder: string): boolean => trees.includes(keyOf(path.resolve(folder)));
   // `git clone .` and `git --git-dir=…` read the repository without opening its worktree.
   const namesOurTree = (word: string): boolean => {
     const folder = word.replace(/^--git-dir=/, '');
-    return path.isAbsolute(folder) && trees.has(path.resolve(folder.replace(/\.git\/?$/, '')));
+    return path.isAbsolute(folder) && isOurTree(folder.replace(/\.git[\\/]?$/, ''));
   };
   const harmless = new Set<string>();
   let hasRead = false;
@@ -69,7 +72,7 @@ async function showsRead(
     if (event === 'start' && READS_NO_STATE.test(argv.slice(1).join(' '))) harmless.add(sid);
     if (harmless.has(sid)) continue;
     if (event === 'start') hasRead ||= argv.some(namesOurTree);
-    if (event === 'def_repo' && worktree) hasRead ||= trees.has(path.resolve(worktree));
+    if (event === 'def_repo' && worktree) hasRead ||= isOurTree(worktree);
   }
   return hasRead;
 }

@@ -3,6 +3,7 @@
 import path, { posix } from 'node:path';
 import { ECOSYSTEMS } from '../../ecosystems/index.ts';
 import { textIfFile } from '../../system/files.ts';
+import type { PathKey } from '../../system/letter-case.ts';
 import { insideRoot } from '../../system/paths.ts';
 import { groupBy } from '../../text/group.ts';
 import type { Spelling } from './sink.ts';
@@ -18,21 +19,25 @@ export function baseNameOf(spelt: string): string {
 export class Locator {
   readonly #root: string;
   readonly #cwd: string;
-  readonly #files: Set<string>;
+  readonly #keyOf: PathKey;
+  /** Git's spelling of each file, by its key. */
+  readonly #files: Map<string, string>;
   readonly #byName: Map<string, string[]>;
   readonly #declared = new Map<string, string | undefined>();
 
-  constructor(root: string, cwd: string, files: string[]) {
+  /** Of two files with one key, the later spelling counts. */
+  constructor(root: string, cwd: string, files: string[], keyOf: PathKey) {
     this.#root = root;
     this.#cwd = cwd;
-    this.#files = new Set(files);
-    this.#byName = groupBy([...this.#files], baseNameOf);
+    this.#keyOf = keyOf;
+    this.#files = new Map(files.map((file) => [keyOf(file), file]));
+    this.#byName = groupBy(this.#files.values(), (file) => keyOf(baseNameOf(file)));
   }
 
   /** Returns several files if the report does not say which of them it means. */
   filesFor({ name: spelt, sources, jvm }: Spelling, report: string): string[] {
     const name = spelt.replaceAll('\\', '/');
-    const namesakes = this.#byName.get(baseNameOf(name));
+    const namesakes = this.#byName.get(this.#keyOf(baseNameOf(name)));
     if (!namesakes) return [];
     if (jvm) {
       const classes = namesakes.filter((file) => this.#isInPackage(file, jvm.package));
@@ -46,7 +51,7 @@ export class Locator {
       const found = (sources?.length ? sources : ['.'])
         .map((source) => path.resolve(this.#root, start, source.replaceAll('\\', '/'), name))
         .flatMap((file) => insideRoot(this.#root, file) ?? [])
-        .filter((file) => this.#files.has(file));
+        .flatMap((file) => this.#files.get(this.#keyOf(file)) ?? []);
       if (found.length) return [...new Set(found)];
     }
     return [];
@@ -62,7 +67,9 @@ export class Locator {
   /** The nearest folder above a file that holds one of `names`. */
   #folderWith(names: string[], file: string): string | undefined {
     const folder = posix.dirname(file);
-    if (names.some((name) => this.#files.has(posix.join(folder, name)))) return folder;
+    const isThere = (name: string): boolean =>
+      this.#files.has(this.#keyOf(posix.join(folder, name)));
+    if (names.some(isThere)) return folder;
     return folder === file ? undefined : this.#folderWith(names, folder);
   }
 

@@ -4,6 +4,7 @@ import type { Coverage, FileCoverage } from '../../contract/coverage.ts';
 import { errnoOf } from '../../contract/errors.ts';
 import { languageKeyOf } from '../../ecosystems/index.ts';
 import { git, records } from '../../git/run.ts';
+import { pathKeyIn } from '../../system/letter-case.ts';
 import { filesNamed, watchFiles } from '../readers/report-files.ts';
 import { Locator, baseNameOf } from './locate.ts';
 import { readReport } from './read-report.ts';
@@ -37,9 +38,12 @@ export async function readCoverage(
 ): Promise<Coverage> {
   const fromRoot = (file: string): string => path.relative(root, file).replaceAll(path.sep, '/');
   const listed = await git(root, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']);
-  const locator = new Locator(root, fromRoot(cwd) || '.', [...records(listed, '\0'), ...measured]);
+  // A tool prints a file as it was imported, which may be `Cart.js` for git's `cart.js`.
+  const keyOf = pathKeyIn(root);
+  const inTree = [...records(listed, '\0'), ...measured];
+  const locator = new Locator(root, fromRoot(cwd) || '.', inTree, keyOf);
   const changedPaths = new Set(measured);
-  const changedNames = new Set(measured.map(baseNameOf));
+  const changedNames = new Set(measured.map((file) => keyOf(baseNameOf(file))));
   const lines = new Map<string, Map<number, boolean>>();
   const languages = new Set<string>();
   const unclear = new Set<string>();
@@ -51,7 +55,7 @@ export async function readCoverage(
       const name = baseNameOf(spelling.name);
       languages.add(languageKeyOf(name));
       // Unchanged files are located only until one shows that the report is of this tree.
-      if (isOfThisTree && !changedNames.has(name)) return undefined;
+      if (isOfThisTree && !changedNames.has(keyOf(name))) return undefined;
       const found = locator.filesFor(spelling, report);
       isOfThisTree ||= found.length > 0;
       const changed = found.filter((file) => changedPaths.has(file));
