@@ -8,7 +8,7 @@ import { deno } from '../src/ecosystems/deno/index.ts';
 import { javascript } from '../src/ecosystems/javascript/index.ts';
 import { toRunEveryTask, withOwnCaches } from '../src/ecosystems/javascript/task-caches.ts';
 import { OutputReader } from '../src/ecosystems/output-reader.ts';
-import { Part } from '../src/ecosystems/proposer.ts';
+import { Part } from '../src/ecosystems/part.ts';
 
 const scratch = mkdtempSync(path.join(tmpdir(), 'returnslip-javascript-'));
 after(() => rmSync(scratch, { recursive: true }));

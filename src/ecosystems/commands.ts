@@ -18,8 +18,11 @@ const SHELL = /^(?:(?:ba|da|z)?sh|source|\.)$/;
 const BUILT_IN = new Set(['cd', 'echo', 'printf', 'export', 'set', 'exit', 'test', '[']);
 /** As in `npm run test:unit`, `./run-tests.sh` and `gradle integrationTest`. */
 const NAMES_TESTS = /(?<![a-z])(?:tests?|specs?|e2e)(?![a-z])|Tests?(?![a-z])/;
+/** As in `npm run lint:css`, `make typecheck` and `cargo fmt`. */
 const NAMES_ANALYSIS =
   /lint|fmt|(?<![a-z])(?:type(?:s|check)?|format|build|vet|syntax|docs)(?![a-z])/;
+/** With one of these, as in `node --check a.js`, the file is being checked and does no checking. */
+const INSPECTING_FLAGS = ['--check', '-c', '-m', '-l', '--test'];
 
 /** The simple commands of a script, each from its program on: `npx jest a` gives `jest a`. */
 export function programsIn(script: string): string[][] {
@@ -31,7 +34,7 @@ function withoutWrappers(words: string[]): string[] {
   return start < 0 ? words : words.slice(start);
 }
 
-/** A file in a language of its own, as against a shell script. */
+/** Whether a script is for an interpreter such as Python or Node, and not for a shell. */
 export function isInterpreted(path: string): boolean {
   return SCRIPT_ENDINGS.has(posix.extname(path));
 }
@@ -39,12 +42,13 @@ export function isInterpreted(path: string): boolean {
 /** The project's script that a command runs, if it runs one. */
 export function scriptRunBy(program: string, args: string[]): string | undefined {
   if (SHELL.test(program)) {
+    // `sh -n` only checks a script's syntax.
     return args.includes('-n') ? undefined : args.find((word) => !word.startsWith('-'));
   }
   if (ECOSYSTEMS.some(({ interpreter }) => interpreter?.program.test(posix.basename(program)))) {
-    // With these flags the file is being checked, and does not do the checking.
-    const isSubject = args.some((word) => ['--check', '-c', '-m', '-l', '--test'].includes(word));
-    return isSubject ? undefined : args.find(isInterpreted);
+    return args.some((word) => INSPECTING_FLAGS.includes(word))
+      ? undefined
+      : args.find(isInterpreted);
   }
   // `vendor/bin/phpunit` is an installed tool, and no script of the project's.
   return program.includes('/') && !isInPackages(program) ? program : undefined;
@@ -70,16 +74,15 @@ export function mayRunTests(command: string): boolean {
   return purposesOf(command).some((purpose) => purpose !== 'analysis');
 }
 
-/** A check that `lockfileCheck` made. The name counts, as a check of tests may list a lockfile too. */
+/** Whether `lockfileCheck` made a check. `paths` alone cannot tell: tests may list a lockfile too. */
 export function isLockfileCheck({ name, paths }: { name: string; paths?: string[] }): boolean {
   return name.endsWith('lockfile') && paths?.some(isLockfile) === true;
 }
 
 function purposesOf(command: string): Tool['purpose'][] {
-  const steps = commandsIn(withSlashedWords(command)).filter(
-    ([program = '']) => !BUILT_IN.has(program),
-  );
-  return steps.map((words) => purposeOf(withoutWrappers(words)));
+  return commandsIn(withSlashedWords(command))
+    .filter(([program = '']) => !BUILT_IN.has(program))
+    .map((words) => purposeOf(withoutWrappers(words)));
 }
 
 /** What one simple command is for, if its words tell. */
@@ -91,9 +94,9 @@ export function purposeOf(command: string[]): Tool['purpose'] {
   // `eslint test/` runs no test, but `make eslint test` does.
   if (hasTool(words.slice(0, 1), 'analysis')) return 'analysis';
   const [program = '', ...args] = words;
-  // Any other path is only an input, and the folders above a project say nothing about it.
-  // A flag with one dash names no task: `go list -test`, `mvn -DskipTests`.
+  // A path names no task, and neither does a flag with one dash: `go list -test`, `mvn -DskipTests`.
   const tasks = args.filter((word) => !/[/.]|^-\w/.test(word));
+  // A project may well lie in a folder such as `/home/me/tests`, which says nothing of its scripts.
   const names = [program, scriptRunBy(program, args) ?? '', ...tasks].map((word) =>
     posix.isAbsolute(word) ? posix.basename(word) : word,
   );

@@ -1,5 +1,6 @@
 import type { Ecosystem } from './ecosystem.ts';
-import type { Part, ProposedCheck } from './proposer.ts';
+import type { Part } from './part.ts';
+import type { ProposedCheck } from './proposer.ts';
 
 export const dotnet: Ecosystem = {
   sources: ['.cs'],
@@ -16,7 +17,7 @@ export const dotnet: Ecosystem = {
   proposer: { knows: ['dotnet'], manifests: [], needsNoManifest: true, checksOf },
 };
 
-/** A solution at the root, or else a project there that has tests. */
+/** Tests the solution at the root, or else a project there that has tests. */
 function checksOf(part: Part): ProposedCheck[] {
   const names = part.filesIn('.').filter((name) => /^\w[\w .-]*$/.test(name));
   const isTestProject = (name: string): boolean =>
@@ -26,11 +27,8 @@ function checksOf(part: Part): ProposedCheck[] {
   // Every project ignores `obj`, which cannot be said of `TestResults`.
   const results = 'obj/test-results';
   const run = `dotnet test "${target}" --logger trx --results-directory ${results}`;
-  const format = `dotnet format "${target}" --verify-no-changes`;
-  return [
-    { name: 'dotnet-test', run, junit: `${results}/*.trx` },
-    ...(/^(?:csharp|dotnet)_/m.test(part.text('.editorconfig'))
-      ? [{ name: 'dotnet-format', run: format }]
-      : []),
-  ];
+  const test = { name: 'dotnet-test', run, junit: `${results}/*.trx` };
+  const format = { name: 'dotnet-format', run: `dotnet format "${target}" --verify-no-changes` };
+  const hasStyleRules = /^(?:csharp|dotnet)_/m.test(part.text('.editorconfig'));
+  return hasStyleRules ? [test, format] : [test];
 }

@@ -1,4 +1,5 @@
 // All that returnslip knows of one language and its tools.
+import type { RunnerResults, TestResults } from '../contract/test-results.ts';
 import type { Proposer } from './proposer.ts';
 import type { Reader } from './reader.ts';
 import type { TestLanguage } from './test-language.ts';
@@ -8,7 +9,10 @@ import type { Trail } from './trail.ts';
 export interface Ecosystem {
   /** The endings of its source files. */
   sources?: string[];
-  /** Matches a line that silences a checker, or stands for unwritten code. A group holds the mark. */
+  /**
+   * Matches a line that silences a checker (`# noqa`), or stands for unwritten code (`todo!()`).
+   * If a group matches, a finding quotes that in place of the whole match.
+   */
   suppression?: RegExp;
   /** Opens or closes a string of several lines. */
   longString?: RegExp;
@@ -26,16 +30,16 @@ export interface Ecosystem {
   tests?: TestLanguage;
   /** One for each of its test runners. */
   readers?: Reader[];
-  /** The JUnit XML that a command writes with no setting, as globs from its folder. */
-  reportsOf?(launch: Omit<Launch, 'env'>): string[];
-  /** Narrows a check to some of its tests. Nothing unless the result surely runs each of them. */
-  subset?(launch: Omit<Launch, 'env'>, files: TestsInFile[]): Subset | undefined;
+  /** The JUnit XML that a command may write with no setting. Nothing for another tool's command. */
+  defaultXmlOf?(command: CheckCommand): DefaultXml | undefined;
+  /** Narrows a check to some tests. Nothing unless the narrowed command is sure to run them all. */
+  subset?(command: CheckCommand, files: TestsInFile[]): Subset | undefined;
   /** The variables that keep a tool from replaying an earlier result. Every check gets them. */
   noReplay?(launch: Launch): NodeJS.ProcessEnv;
   /** Makes a runner name the tests that pass, where it does not by default. */
   listing?: Listing;
   proposer?: Proposer;
-  /** For `doctor`: why a command cannot work in a folder, and then the fix. */
+  /** For `doctor`: why a command cannot work in a folder, and the fix, with no closing full stop. */
   faultIn?(command: string, folder: string): string | undefined;
   ownCode?: OwnCode;
   /** The folders outside a tree from which a check may load packages. */
@@ -44,14 +48,14 @@ export interface Ecosystem {
   environment?: string[];
   /** Keeps the toolchain in a fresh checkout from writing to the user's packages and builds. */
   isolate?(checkout: FreshCheckout): Promise<Isolation> | Isolation;
-  /** Absent where the toolchain fetches the versions that a checkout names, as Go and cargo do. */
+  /** Absent if the toolchain fetches the packages that a checkout names, as Go and cargo do. */
   packages?: InstalledPackages;
-  /** What shows an update of packages that no tracked file need record, as `pip install -U` is. */
+  /** Names the packages or lockfiles that were updated with no trace in git, as by `pip install -U`. */
   unrecordedUpdates?(tree: TreeSince): string[];
 }
 
-/** What the language's reports of coverage leave out, or list though it cannot run. */
-export interface CoverageHabits {
+/** Where the language's reports of coverage differ from the lines that can really run. */
+interface CoverageHabits {
   /** Starts a statement that only declares. It is tried on a line without its indentation. */
   declaration?: RegExp;
   /** Matches the paths of source files that no report has, however good the tests are. */
@@ -78,27 +82,59 @@ export interface Output {
   otherFiles?: RegExp;
   /** A folder with one of these inside is a tool's, whatever it is called. */
   marks?: string[];
-  /** Matches the paths of a compiler's notes, which one check may rewrite without spoiling another. */
+  /** Matches a compiler's own records, such as `.tsbuildinfo`. Rewriting them changes no result. */
   incremental?: RegExp;
   lockfiles?: string[];
 }
 
+/** How to have a runner print the name of every test. */
 export interface Listing {
   /** Variables that make a runner print less. No check gets them. */
   silencers?: string[];
   /** The variables to add for a command that may run tests. */
   variablesFor?(launch: Launch): Promise<NodeJS.ProcessEnv> | NodeJS.ProcessEnv;
-  /** A text in the log of a run that failed over those variables. It is run again without them. */
+  /** If a failed run's log has this text, the tool refused the variables, and a retry omits them. */
   refusal?: string;
 }
 
-/** A check's command that is about to run. Both folders are absolute. */
-export interface Launch {
+/** A check's command, with the tree and the folder that it runs in. Both paths are absolute. */
+export interface CheckCommand {
   run: string;
   root: string;
   cwd: string;
-  /** The variables that the command gets so far, over this process's. */
+}
+
+/** A command that is about to run. */
+export interface Launch extends CheckCommand {
+  /** The variables that have been added so far to this process's environment. */
   env: NodeJS.ProcessEnv;
+}
+
+/** Where a build tool writes JUnit XML by itself, and how that completes the tool's output. */
+export interface DefaultXml {
+  /** The absolute folders that may each have XML of their own. */
+  modules(): string[];
+  /** From a module's folder. */
+  globs: string[];
+  writerOf(files: string[]): XmlWriter;
+  /** `xml` is absent if the run wrote no file, or one that cannot be read. */
+  join(
+    printed: TestResults | undefined,
+    xml: TestResults | undefined,
+    files: ReportFiles,
+  ): TestResults | undefined;
+}
+
+/** The runner that wrote some JUnit XML. */
+export interface XmlWriter extends Pick<RunnerResults, 'runner' | 'endings'> {
+  /** The source file of a test that is listed under a display name. Nothing for any other test. */
+  sourceIfRetitled?(className: string, title: string): string | undefined;
+}
+
+/** The files of results that a run wrote, and those that it left as they were. */
+export interface ReportFiles {
+  written: string[];
+  older: string[];
 }
 
 /** A changed test file, which the tree may no longer have. */
@@ -109,7 +145,7 @@ export interface TestsInFile {
   names: string[];
 }
 
-/** A command with `{files}`, and the arguments that stand there. No shell reads them as code. */
+/** A command with `{files}`, and the arguments to put there. They are never read as shell code. */
 export interface Subset {
   run: string;
   /** None if the check runs no test of the files. */
@@ -126,7 +162,7 @@ export interface OwnCode {
   /** Why a command that may run tests imports another tree's code even with those variables. */
   whyForeign?(
     tree: TreeUnderTest,
-    launch: Omit<Launch, 'env'>,
+    command: CheckCommand,
     git: GitFiles,
   ): Promise<string | undefined>;
   /** Whether the tree's packages lead into another tree, so that only a fresh checkout can test it. */
@@ -141,7 +177,7 @@ export interface TreeUnderTest {
   changed: string[];
 }
 
-/** Lists of files from git, which is a layer above this one. Paths start at the root. */
+/** Passed in, as this layer may not import `git/`. Paths start at the root. */
 export interface GitFiles {
   tracked(root: string, glob: string): Promise<string[]>;
   /** A folder that is ignored whole is one entry. */
@@ -156,7 +192,7 @@ export interface FreshCheckout {
   lenders: string[];
   /** All the trees of the project, which nothing in the checkout may lead into. */
   trees: string[];
-  /** A folder that goes with the checkout, and that git does not see. */
+  /** A folder for tools' own files. Git does not see it, and it is removed with the checkout. */
   toolsFolder: string;
   /** The config's `setup` and checks, each with the folder that it runs in. */
   commands: { run: string; cwd?: string }[];
@@ -168,19 +204,19 @@ export interface FreshCheckout {
   /** Copies a folder of packages in. A file of more bytes than `linkAbove` gets a link instead. */
   mirror(from: string, to: string, linkAbove?: number): Promise<void>;
   /**
-   * Fills a build folder with what `trim` left of it after the last run. Gives a path to the folder
-   * that is the same as in that run, since built files may hold it.
+   * Keeps a build folder from one checkout to the next. `trim` is called before it is put away.
+   * Gives a path to the folder that is the same in each checkout, as built files may contain it.
    */
   keepBuild(folder: string, trim: () => void): string;
 }
 
 export interface Isolation {
   env?: NodeJS.ProcessEnv;
-  /** By a folder of the user's, the copy that stands in for it. */
+  /** Maps each folder of the user's to the copy that the checkout uses in its place. */
   copies?: Map<string, string>;
 }
 
-/** The user's tree, and what is known of it at an earlier time. */
+/** The user's tree, and an earlier time to compare it with. */
 export interface TreeSince {
   root: string;
   time: number;

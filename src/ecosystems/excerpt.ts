@@ -1,9 +1,10 @@
 // Reads test output as an agent saw it: cut at either end, filtered, or behind a task runner's prefix.
 import { stripVTControlCharacters } from 'node:util';
 import type { TestResults } from '../contract/test-results.ts';
-import { ECOSYSTEMS } from './index.ts';
+import { groupBy } from '../text/group.ts';
+import { READERS } from './index.ts';
 import { OutputReader } from './output-reader.ts';
-import { TaskRunners } from './task-runners.ts';
+import { type TaskLine, TaskRunners } from './task-runners.ts';
 
 /** A line by which a runner says that tests passed, or that some failed. */
 export interface Sign {
@@ -13,12 +14,11 @@ export interface Sign {
   isSingle: boolean;
   /** It covers a part of the run, such as one package, and a failure may follow. */
   isOfPart: boolean;
-  /** What stood before the line, if anything. */
+  /** A task runner's prefix, such as `web:test:`. Empty for a line with none. */
   prefix: string;
   test?: string;
 }
 
-const READERS = ECOSYSTEMS.flatMap(({ readers = [] }) => readers);
 const LONGEST_LINE = 2000;
 
 /** `runs` is how many test commands printed the output. */
@@ -26,25 +26,15 @@ export function readExcerpt(
   output: string,
   runs: number,
 ): { signs: Sign[]; results?: TestResults } {
-  const plain = { prefix: '', lines: [] as string[] };
-  // Tasks that run side by side mix their lines.
-  const tasks = new Map<string, string[]>();
-  const runners = new TaskRunners();
-  for (const printed of stripVTControlCharacters(output).split(/\r\n?|\n/)) {
-    const line = printed.slice(0, LONGEST_LINE).trimEnd();
-    const task = runners.split(line);
-    if (!task) plain.lines.push(line);
-    else if (tasks.has(task.prefix)) tasks.get(task.prefix)!.push(task.rest);
-    else tasks.set(task.prefix, [task.rest]);
-  }
-
-  const own = { ...plain, signs: signsIn(plain.lines, '') };
-  // Beside the one runner's own totals, a line with a prefix is something that a test has logged.
+  const { plain, tasks } = splitByTask(output);
+  const own = { lines: plain, signs: signsIn(plain, '') };
+  // If the only runner printed its totals with no prefix, then a test logged the lines that have one.
   const isPlainRun = runs <= 1 && own.signs.some(({ isSingle }) => !isSingle);
-  const parts = [...(isPlainRun ? [] : tasks)]
-    .map(([prefix, lines]) => ({ lines, signs: signsIn(lines, prefix) }))
-    .concat(own)
-    .filter(({ signs }) => signs.length);
+  const ofTasks = [...(isPlainRun ? [] : tasks)].map(([prefix, taskLines]) => {
+    const lines = taskLines.map(({ rest }) => rest);
+    return { lines, signs: signsIn(lines, prefix) };
+  });
+  const parts = [...ofTasks, own].filter(({ signs }) => signs.length);
 
   const reader = new OutputReader();
   for (const line of parts.flatMap(({ lines }) => lines)) reader.add(line, 'stdout');
@@ -52,26 +42,42 @@ export function readExcerpt(
   return { signs, results: withNamedFailures(reader.results, signs) };
 }
 
+/** Tasks that run side by side mix their lines. `plain` has the lines with no prefix. */
+function splitByTask(output: string): { plain: string[]; tasks: Map<string, TaskLine[]> } {
+  const runners = new TaskRunners();
+  const plain: string[] = [];
+  const prefixed: TaskLine[] = [];
+  for (const printed of stripVTControlCharacters(output).split(/\r\n?|\n/)) {
+    const line = printed.slice(0, LONGEST_LINE).trimEnd();
+    const ofTask = runners.split(line);
+    if (ofTask) prefixed.push(ofTask);
+    else plain.push(line);
+  }
+  return { plain, tasks: groupBy(prefixed, ({ prefix }) => prefix) };
+}
+
 function signsIn(lines: string[], prefix: string): Sign[] {
   const found = new Set<Sign>();
-  /** Each runner's lines about one test, since the last red totals. */
+  /** By runner, the signs of single tests since the last red totals. */
   let singles: Record<string, Sign[]> = {};
   const written = lines.filter(Boolean);
   for (const [index, line] of written.entries()) {
     for (const { runner, signs } of READERS) {
-      const single = signs.failedTest.exec(line);
-      const isRed = single !== null || signs.red.test(line);
-      if (!isRed && !signs.green.test(line)) continue;
+      const single = signs.failedTest?.exec(line);
+      const isSingle = Boolean(single);
+      const isRed = isSingle || signs.red.test(line);
+      if (!isRed && !signs.green?.test(line)) continue;
       if (signs.bare?.line.test(line) && !signs.bare.above.test(written[index - 1] ?? '')) continue;
       const isOfPart = signs.ofPart?.test(line) ?? false;
       const test = single?.slice(1).find(Boolean);
-      const sign = { runner, isRed, isSingle: single !== null, isOfPart, prefix, test };
+      const sign = { runner, isRed, isSingle, isOfPart, prefix, test };
       found.add(sign);
-      if (single) (singles[runner] ??= []).push(sign);
+      if (isSingle) (singles[runner] ??= []).push(sign);
       else if (isRed) singles = {};
       else if (!isOfPart) {
-        // Totals with no failure overrule a line about one test, which was only logged or tried again.
-        for (const overruled of singles[runner]?.splice(0) ?? []) found.delete(overruled);
+        // The totals have no failure, so a line about a failed test was only logged, or a first try.
+        for (const overruled of singles[runner] ?? []) found.delete(overruled);
+        singles[runner] = [];
       }
     }
   }

@@ -3,32 +3,35 @@ import { clip } from '../text/safe-text.ts';
 
 const MOST_LINES = 6;
 const LONGEST_LINE = 200;
-/** The difference may be anywhere, so the messages that are being read stay whole up to this size. */
+/** The difference may be anywhere, so the latest few messages are kept whole up to this size. */
 const MOST_CHARACTERS = 500_000;
-const MOST_OPEN = 16;
+const MOST_KEPT_WHOLE = 16;
 
-const PLACE = /^(?:at |❯ |>? *\d* ?\| |\d+\|$|note: run with|stack backtrace)/;
+/** A stack frame (`at …`, `❯ …`), a quoted source line (`> 12 | …`), or Rust's note on backtraces. */
+const LOCATION = /^(?:at |❯ |>? *\d* ?\| |\d+\|$|note: run with|stack backtrace)/;
 /** A line of a diff, also after pytest's `E`. */
 const CHANGED = /^(?:E +)?[-+](?:\s|$|[^-+])/;
+/** The key to a diff's marks, as in `- Expected` or `+ actual - expected`. */
 const LEGEND = /^(?:E +)?[-+] ?(?:expected|actual|received|got|want)\b(?: +[-+] ?\w+)?$/i;
+/** One of two compared values, as in `Expected: 1`, `left: 2` or `cart_test.go:9: got = 3`. */
 const SIDE =
   /^(?:\S+:\d+: )?(?:(expected|want|right)|actual|received|got|left)(?: string| value)?(?::| =)\s*(.*)/i;
 
-/** The characters in each of the messages that got a line most lately, oldest first. */
-const open = new Map<string[], number>();
+/** The size of each message that is still kept whole. The one that grew longest ago comes first. */
+const wholeSizes = new Map<string[], number>();
 
-/** Adds a line to a failure's message. Stack frames and source lines move with any edit. */
+/** Adds a line to a failure's message. Stack frames and source lines are left out: any edit moves them. */
 export function explain(message: string[] | undefined, line: string): void {
   const text = line.trim();
-  if (!message || PLACE.test(`${text} `) || !/\w/.test(text)) return;
-  const size = (open.get(message) ?? 0) + text.length;
+  if (!message || LOCATION.test(`${text} `) || !/\w/.test(text)) return;
+  const size = (wholeSizes.get(message) ?? 0) + text.length;
   if (size > MOST_CHARACTERS) return;
   message.push(detached(text));
-  open.delete(message);
-  open.set(message, size);
-  if (open.size <= MOST_OPEN) return;
-  const oldest = open.keys().next().value!;
-  open.delete(oldest);
+  wholeSizes.delete(message);
+  wholeSizes.set(message, size);
+  if (wholeSizes.size <= MOST_KEPT_WHOLE) return;
+  const oldest = wholeSizes.keys().next().value!;
+  wholeSizes.delete(oldest);
   oldest.splice(0, oldest.length, ...shorten(oldest));
 }
 
@@ -39,12 +42,13 @@ export function shorten(message: string[]): string[] {
   return [...start, ...(telling ?? [])].map((line) => detached(clip(line, LONGEST_LINE)));
 }
 
+/** The first removed and added lines of a message that has a diff. */
 function linesOfDiff(message: string[]): string[] | undefined {
   const changed = message.slice(1).filter((line) => CHANGED.test(line) && !LEGEND.test(line));
   const isAdded = (line: string): boolean => /^(?:E +)?\+/.test(line);
   const [added, removed] = [changed.filter(isAdded), changed.filter((line) => !isAdded(line))];
-  // Lines that all start with a dash may be a list.
   const legend = message.slice(1).filter((line) => LEGEND.test(line));
+  // With no legend, lines that all start with a dash may be a list.
   if (!changed.length || (!added.length && !legend.length)) return undefined;
   const from = firstDifference(added[0]?.slice(1) ?? '', removed[0]?.slice(1) ?? '');
   const shown = [...removed.slice(0, 3), ...added.slice(0, 3)];
@@ -56,9 +60,10 @@ function sidesWhereTheyDiffer(message: string[]): string[] | undefined {
   const [first, second] = sidesIn(message);
   if (!first || !second) return undefined;
   const at = firstDifference(first.lines, second.lines);
+  const lineCount = Math.max(first.lines.length, second.lines.length);
+  if (at === lineCount) return undefined;
   const from = firstDifference(first.lines[at] ?? '', second.lines[at] ?? '');
-  const place = Math.max(first.lines.length, second.lines.length) > 1 ? `, line ${at + 1}` : '';
-  if (at === Math.max(first.lines.length, second.lines.length)) return undefined;
+  const place = lineCount > 1 ? `, line ${at + 1}` : '';
   return [first, second].map(
     ({ label, lines }) => `${label}${place}: ${near(lines[at] ?? '(nothing)', from)}`,
   );
@@ -70,17 +75,13 @@ interface Side {
 }
 
 function sidesIn(message: string[]): Side[] {
+  const sideOf = (label: string, text: string): Side => ({ label, lines: text.split(/\n|\\n/) });
   const ofJUnit = /expected: ?<(.*)> but was: ?<(.*)>/s.exec(message.join('\n'));
-  const texts = new Map<string, string[]>(
-    ofJUnit
-      ? [
-          ['expected', [ofJUnit[1]!]],
-          ['actual', [ofJUnit[2]!]],
-        ]
-      : [],
-  );
+  if (ofJUnit) return [sideOf('expected', ofJUnit[1]!), sideOf('actual', ofJUnit[2]!)];
+
+  const texts = new Map<string, string[]>();
   let current: string[] | undefined;
-  for (const line of ofJUnit ? [] : message) {
+  for (const line of message) {
     const [whole, isExpected, rest = ''] = SIDE.exec(line) ?? [];
     const label = isExpected ? 'expected' : 'actual';
     if (whole && !texts.has(label)) {
@@ -90,7 +91,7 @@ function sidesIn(message: string[]): Side[] {
     } else if (line.startsWith('operator:')) current = undefined;
     else current?.push(line);
   }
-  return [...texts].map(([label, lines]) => ({ label, lines: lines.join('\n').split(/\n|\\n/) }));
+  return [...texts].map(([label, lines]) => sideOf(label, lines.join('\n')));
 }
 
 function firstDifference(a: string | string[], b: string | string[]): number {
@@ -105,7 +106,7 @@ function near(line: string, place: number): string {
   return isFar ? `…${line.slice(place - 40)}` : line;
 }
 
-/** A slice of a string keeps all of it alive, which here is a whole chunk of output. */
+/** Copies a text. In V8 a slice keeps its source in memory, which here is a whole chunk of output. */
 export function detached(text: string): string {
   return Buffer.from(text).toString();
 }

@@ -1,4 +1,4 @@
-// A test that never reached the code says nothing about what the code does.
+// Recognises tests that failed before they reached the code, and so say nothing about its behaviour.
 import type { Failure } from '../contract/test-results.ts';
 import { TEST_LANGUAGES } from './index.ts';
 

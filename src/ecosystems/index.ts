@@ -31,6 +31,7 @@ export const ECOSYSTEMS: Ecosystem[] = [
 ];
 
 export const TOOLS = ECOSYSTEMS.flatMap(({ tools = [] }) => tools);
+export const READERS = ECOSYSTEMS.flatMap(({ readers = [] }) => readers);
 export const TEST_LANGUAGES = ECOSYSTEMS.flatMap(({ tests }) => tests ?? []);
 
 const BY_ENDING = new Map(
@@ -41,6 +42,7 @@ const SETTINGS_FILES = [
   ...TOOLS.flatMap(({ files }) => files ?? []),
   ...TOOLS.flatMap(({ sections = [] }) => sections.map(([file]) => file)),
 ];
+/** As `guide.md`, `LICENSE`, `README.txt` and `docs/usage.txt`. */
 const DOCUMENT =
   /\.(?:md|mdx|markdown|rst|adoc)$|(?:^|\/)(?:README|LICEN[CS]E|CHANGE(?:S|LOG)|NOTICE|AUTHORS)(?:\.txt)?$|(?:^|\/)docs?\/.*\.txt$/i;
 
@@ -56,7 +58,7 @@ export function ecosystemOf(path: string): Ecosystem | undefined {
   return BY_ENDING.get(path.slice(path.lastIndexOf('.')));
 }
 
-/** The same for files that one tool measures together, as `.ts` and `.js`. */
+/** A key that is the same for files that one report of coverage can have, such as `.ts` and `.js`. */
 export function languageKeyOf(path: string): string {
   return ecosystemOf(path)?.sources?.[0] ?? /\.\w+$/.exec(path)?.[0] ?? nameOf(path);
 }
@@ -79,11 +81,10 @@ export function supportsTests(path: string): boolean {
 
 /** How tests are spelt in a file's language, whatever the file is called. */
 export function testLanguageFor(path: string): TestLanguage | undefined {
-  const ending = path.slice(path.lastIndexOf('.'));
-  return ECOSYSTEMS.find(({ sources }) => sources?.includes(ending))?.tests;
+  return ecosystemOf(path)?.tests;
 }
 
-/** Any source file of such a language may hold tests, and its runner does not select them by file. */
+/** Whether the file's language keeps tests inside its source files, as Rust does. */
 export function hasInlineTests(path: string): boolean {
   return testLanguageFor(path)?.inlineItem !== undefined;
 }

@@ -21,10 +21,12 @@ export class OutputReader {
 
   add(line: string, stream: Stream): void {
     const ofTask = this.#plain.isInRun ? undefined : this.#runners.split(line);
-    if (this.#plain.read(line, stream)) return this.#forgetLoggedErrors();
+    const isPlainSummary = this.#plain.read(line, stream);
+    if (isPlainSummary) return this.#forgetLoggedErrors();
     const task = ofTask && this.#taskOf(ofTask.prefix);
-    if (!task) this.#plain.noteOther(line);
-    else if (!task.read(ofTask.rest, stream)) task.noteOther(ofTask.rest);
+    if (!task) return this.#plain.noteOther(line);
+    const isTaskSummary = task.read(ofTask.rest, stream);
+    if (!isTaskSummary) task.noteOther(ofTask.rest);
   }
 
   /** Tests seem to have run that are not in `results`. */
@@ -36,25 +38,17 @@ export class OutputReader {
   /** Nothing if no runner was recognised. */
   get results(): TestResults | undefined {
     const outputs = this.#outputs;
-    const results = resultsOf(
-      outputs.flatMap(({ found, packages }) =>
-        found.map(([reader, collector]): Parameters<typeof resultsOf>[0][number] => [
-          { ...reader, packages: packages.size ? [...packages] : undefined },
-          collector,
-        ]),
-      ),
-    );
-    return (
-      results && {
-        ...results,
-        isCutShort: results.isCutShort || this.#runners.hasStopped,
-        hasUnread: this.hasUnread,
-        errorsAfter: outputs.flatMap(({ errorsAfter }) => errorsAfter),
-      }
-    );
+    const results = resultsOf(outputs.flatMap(({ readings }) => readings));
+    if (!results) return undefined;
+    return {
+      ...results,
+      isCutShort: results.isCutShort || this.#runners.hasStopped,
+      hasUnread: this.hasUnread,
+      errorsAfter: outputs.flatMap(({ errorsAfter }) => errorsAfter),
+    };
   }
 
-  /** By prefix, as the order in which tasks start differs from run to run. */
+  /** Sorted by prefix, as the order in which tasks start differs from run to run. */
   get #outputs(): TaskOutput[] {
     const prefixes = [...this.#tasks.keys()].sort();
     return [this.#plain, ...prefixes.map((prefix) => this.#tasks.get(prefix)!)];
@@ -84,7 +78,7 @@ export class OutputReader {
     }
   }
 
-  /** A line such as `[db] error` before the summary was a test's, and no task's. */
+  /** A line such as `[db] error` before a runner's summary was logged by a test, and is no task's. */
   #forgetLoggedErrors(): void {
     for (const task of this.#tasks.values()) {
       if (task.errorsAfter.length && !task.isRecognised) task.errorsAfter = [];

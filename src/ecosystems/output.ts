@@ -10,7 +10,7 @@ function namesIn(...lists: NameList[]): string[] {
   return OUTPUTS.flatMap((output) => lists.flatMap((list) => output[list] ?? []));
 }
 
-/** Matches a path in which one of the names is followed by `after`. */
+/** Makes a test for paths in which one of the names is followed by the pattern `after`. */
 function pathWith(names: string[], after: string): (path: string) => boolean {
   const pattern = new RegExp(`(?:^|/)(?:${names.join('|').replaceAll('.', '\\.')})${after}`);
   return (path) => pattern.test(path);

@@ -18,10 +18,16 @@ export type LineReader = (line: string) => boolean | void;
 
 export interface Reader {
   runner: string;
+  /** The endings of the files that it can run tests from. Absent if it can run any. */
   endings?: string[];
-  /** Its JUnit file counts otherwise than its summary, and a report quotes the summary. */
+  /** Its summary and its JUnit file count differently. The summary wins, as agents quote that. */
   outranksJunit?: boolean;
-  /** Matches its first line, or `$ ` and a command that runs nothing else. Its summary ends the run. */
+  /** It names its tests only in XML, so its output alone says no more than its exit status. */
+  needsXml?: boolean;
+  /**
+   * Matches the start of a run: the runner's first line, or `$ ` and a command that runs nothing
+   * else. From there to the runner's summary, any other summary is taken for a test's own output.
+   */
   opens?: RegExp;
   /** Its tests may be other runners, whose output it shows. No other reader gets a line of its run. */
   readsAlone?: boolean;
@@ -31,34 +37,38 @@ export interface Reader {
 }
 
 /** Lines that tell how a run went even by themselves, as after `| tail -n 3` or `| grep`. */
-export interface Signs {
+interface Signs {
   /** One test or file has failed. A group that matches is the test's name. */
-  failedTest: RegExp;
-  /** Totals with a failure, and totals with none. The first line may have lost its indentation. */
+  failedTest?: RegExp;
+  /** Totals with a failure. An excerpt's first line may have lost its indentation. */
   red: RegExp;
-  green: RegExp;
-  /** Those green lines that a red one may follow, as they cover one package or only the passes. */
+  /** Totals with no failure. */
+  green?: RegExp;
+  /** The green lines that a red one may still follow, as they cover one package or only the passes. */
   ofPart?: RegExp;
   /** A line as common as `OK` counts only under a line with text that matches `above`. */
   bare?: { line: RegExp; above: RegExp };
 }
 
+/** The tests, failures and totals that one reader has found in one output. */
 export class Collector {
   readonly names: string[] = [];
   readonly tests: TestOutcome[] = [];
   readonly files = new Set<string>();
   readonly failures: Failure[] = [];
-  /** Each summary is read two ways, as a report may or may not count pytest's `xfailed` as skipped. */
+  /** Two fair readings of each summary. For example, pytest's `xfailed` may count as skipped or not. */
   readonly summaries: [plain: Counts, other: Counts][] = [];
 
   /** Set by the runner's summary. Without one, the lines that matched were another program's. */
   isRecognised = false;
   isCutShort = false;
   lacksTotals = false;
-  /** With fewer `names` or `files` than these, the runner left some out, and that list is dropped. */
+  /**
+   * How many entries `names`, `files` and `tests` should have, by the runner's totals. A shorter
+   * list is incomplete, and is left out of the results. So is a list with no number here.
+   */
   namesDue?: number;
   filesDue?: number;
-  /** How many tests ran, by the runner's totals. With fewer in `tests`, that list is dropped. */
   testsDue?: number;
 
   get isBlank(): boolean {
@@ -74,8 +84,17 @@ export class Collector {
     return outcome;
   }
 
+  /** Skipped tests do not count. 0 says that the list is complete, and `Infinity` that it is not. */
   expectTests(count: number): void {
     this.testsDue = (this.testsDue ?? 0) + count;
+  }
+
+  expectNames(count: number): void {
+    this.namesDue = (this.namesDue ?? 0) + count;
+  }
+
+  expectFiles(count: number): void {
+    this.filesDue = (this.filesDue ?? 0) + count;
   }
 
   name(name: string): void {
@@ -102,16 +121,19 @@ export class Collector {
     this.summaries.push([plain, other]);
     return plain;
   }
+
+  /** For a runner's message that it found no test file, which stands in place of a summary. */
+  noTestsFound(): void {
+    this.expectFiles(0);
+    this.expectTests(0);
+    this.summary();
+  }
 }
 
 /** The sum of the figures that stand before some words, as in `1 failed, 2 passed`. */
 export function figureOf(text: string, ...words: string[]): number {
   const figures = text.matchAll(new RegExp(`(\\d+) (?:${words.join('|')})\\b`, 'g'));
   return [...figures].reduce((sum, [, figure]) => sum + Number(figure), 0);
-}
-
-function hasRun({ result }: TestOutcome): boolean {
-  return result !== 'skipped';
 }
 
 /** The suites above a line, where a runner shows them by indentation alone. */
@@ -122,6 +144,7 @@ export class Headings {
     this.#open = [...this.#above(indent), { indent, title }];
   }
 
+  /** Also closes the headings that are indented as far, or further. */
   titlesAbove(indent: number): string[] {
     this.#open = this.#above(indent);
     return this.#open.map(({ title }) => title);
@@ -132,32 +155,41 @@ export class Headings {
   }
 }
 
-export function resultsOf(
-  all: [Pick<RunnerResults, 'runner' | 'endings' | 'packages'>, Collector][],
-): TestResults | undefined {
-  const recognised = all.filter(([, found]) => found.isRecognised);
+export interface Reading extends Pick<RunnerResults, 'runner' | 'endings' | 'packages'> {
+  found: Collector;
+}
+
+/** Nothing if no runner was recognised. */
+export function resultsOf(readings: Reading[]): TestResults | undefined {
+  const recognised = readings.filter(({ found }) => found.isRecognised);
   if (!recognised.length) return undefined;
-  const collectors = recognised.map(([, found]) => found);
+  const collectors = recognised.map(({ found }) => found);
   const summaries = collectors.flatMap((found) => found.summaries);
+  const [plain, other] = [summaries.map(([each]) => each), summaries.map(([, each]) => each)];
   const hasTotals = collectors.every((found) => found.summaries.length && !found.lacksTotals);
   return {
-    runners: recognised.map(
-      ([{ runner, endings, packages }, { names, namesDue, files, filesDue, tests, testsDue }]) => ({
-        runner,
-        endings,
-        ...(packages && { packages }),
-        names: names.length >= (namesDue ?? Infinity) ? names : undefined,
-        tests: tests.filter(hasRun).length >= (testsDue ?? Infinity) ? tests : undefined,
-        files: files.size >= (filesDue ?? Infinity) ? [...files] : undefined,
-      }),
-    ),
+    runners: recognised.map(runnerResultsOf),
     failures: collectors
       .flatMap((found) => found.failures)
       .map((failure) => ({ ...failure, message: shorten(failure.message) })),
-    totals: hasTotals ? [0, 1].map((at) => sumOf(summaries.map((each) => each[at]!))) : [],
-    summaries: summaries.map(([plain]) => plain),
+    totals: hasTotals ? [sumOf(plain), sumOf(other)] : [],
+    summaries: plain,
     isCutShort: collectors.some((found) => found.isCutShort),
     hasUnread: false,
     errorsAfter: [],
+  };
+}
+
+function runnerResultsOf({ runner, endings, packages, found }: Reading): RunnerResults {
+  const { names, tests, files } = found;
+  const isComplete = (count: number, due = Infinity): boolean => count >= due;
+  const ran = tests.filter(({ result }) => result !== 'skipped');
+  return {
+    runner,
+    endings,
+    ...(packages && { packages }),
+    names: isComplete(names.length, found.namesDue) ? names : undefined,
+    tests: isComplete(ran.length, found.testsDue) ? tests : undefined,
+    files: isComplete(files.size, found.filesDue) ? [...files] : undefined,
   };
 }

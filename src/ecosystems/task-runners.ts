@@ -11,6 +11,7 @@ const PREFIX =
   /^(\[[^\] ][^\]]{0,59}\]:?|[@\w./-]{1,80}(?::[a-z][\w:-]{0,40}| test[\w:-]{0,40}):|[a-z][\w.-]{0,60} +\|)(?: |$)/;
 /** nx's `web: ` and pnpm's `packages/web check: ` could start any line, so they count once announced. */
 const LOOSE_PREFIX = /^(\S{1,200}(?: [\w:-]{1,40})?:)(?: |$)/;
+/** `> nx run web:test`, and pnpm's `packages/web check$ tsc`. */
 const ANNOUNCEMENT = /^> nx run (\S+?):|^(\S+ [\w:-]+)\$ /;
 const MOST_ANNOUNCED = 5000;
 
@@ -57,10 +58,10 @@ export function packageOfPrefix(prefix: string): string {
   return prefix.split(/[: ]/)[0]!;
 }
 
-/** npm and pnpm name a package as they start one of its scripts. */
+/** npm and pnpm name a package as they start one of its scripts: `> shop@1.0.0 test`. */
 export function packageStartedBy(line: string): string | undefined {
   return /^> (@?[^@\s]+)@\S* [\w:-]+(?: |$)/.exec(line)?.[1];
 }
 
-/** The file in which such a package gives its `name`. */
+/** The file that has the `name` by which a prefix stands for a package. */
 export const PACKAGE_MANIFEST = 'package.json';

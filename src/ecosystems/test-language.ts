@@ -33,12 +33,13 @@ export interface TestLanguage {
   focus?: RegExp;
   /** Set where a file's statements run as it is loaded, and so may patch what other files use. */
   loading?: {
-    /** Such a statement that cannot, with its tokens joined by spaces. */
+    /** Matches a statement that patches nothing. It is tried on the tokens, joined by spaces. */
     harmless: RegExp;
-    /** The runners that keep the files apart, and a sign of one in a file's text. */
+    /** The runners that load each test file apart from the others. */
     isolatedBy?: string[];
+    /** Matches the text of a file that is written for such a runner. */
     isolatedIn?: RegExp;
-    /** The runners that never do, whatever a file imports. */
+    /** The runners that load all test files into one process, whatever a file imports. */
     sharedBy?: string[];
   };
 
@@ -51,8 +52,8 @@ export interface TestLanguage {
   doctest?: RegExp;
   /** What a compiler or runner prints when a test file cannot be compiled or imported. */
   cannotLoad?: RegExp;
-  /** In a file with this, a runner may print any test under another title. So it may a table's rows. */
+  /** Marks a file whose tests a runner may print under other titles, as `@DisplayName` does. */
   retitles?: RegExp;
-  /** What it prints when a running test uses a name that is not there. A group has the name. */
+  /** The error of a running test that uses a name that is not there. A group has the name. */
   missingName?: RegExp;
 }

@@ -11,11 +11,11 @@ export interface ProjectFiles {
 /** Reads one part of a check's definition. Two equal results mean that the check runs alike. */
 export type Definition = (project: ProjectFiles) => Promise<unknown>;
 
-/** Its files are those of the baseline. */
+/** Collects the files and scripts that define a check. It reads the files of the baseline. */
 export interface Trail extends ProjectFiles {
   /** Goes on into a shell script that the command runs. */
   follow(script: string, folder: string): Promise<void>;
-  /** The check is redefined if this reads otherwise after the agent's changes. */
+  /** The check is redefined if this gives another result after the agent's changes. */
   dependOn(definition: Definition): void;
   /** The check is redefined by any change to this file, apart from layout and comments. */
   dependOnFile(path: string): void;

@@ -20,13 +20,13 @@ import { lastHeartbeat } from '../store/heartbeat.ts';
 import { givenUpAt } from '../store/slow-baseline.ts';
 import { isOnPath } from '../system/on-path.ts';
 import { PLUGIN_ROOT } from '../system/plugin-root.ts';
-import { chooseShell } from '../system/shell-choice.ts';
+import { chooseShell, type ShellName } from '../system/shell-choice.ts';
 import { runShell } from '../system/shell.ts';
 
-export interface Diagnosis {
+interface Diagnosis {
   subject: string;
   state: 'ok' | 'warning' | 'error';
-  /** The state that was found and, unless all is well, the fix. */
+  /** What was found and, unless all is well, the fix. */
   detail: string;
 }
 
@@ -38,6 +38,7 @@ export async function doctor(cwd: string): Promise<Diagnosis[]> {
     { subject: 'node', state: 'ok', detail: process.version },
     examineBuild(),
   ];
+  // An error that is thrown is reported under the subject that was being examined.
   let subject = 'git';
   try {
     diagnoses.push(await examineGit(cwd));
@@ -72,21 +73,15 @@ function examineBuild(): Diagnosis {
   } catch (error) {
     return { subject, state: 'error', detail: `${messageOf(error)}.` };
   }
-  return {
-    subject,
-    state: 'ok',
-    detail: `current and whole, in ${path.join(PLUGIN_ROOT, 'dist')}`,
-  };
+  const detail = `current and whole, in ${path.join(PLUGIN_ROOT, 'dist')}`;
+  return { subject, state: 'ok', detail };
 }
 
 async function examineGit(cwd: string): Promise<Diagnosis> {
   const version = versionIn(await git(cwd, ['version'])) ?? '';
   if (isOlder(version, OLDEST_GIT)) {
-    return {
-      subject: 'git',
-      state: 'error',
-      detail: `${version}. Install ${OLDEST_GIT} or later.`,
-    };
+    const detail = `${version}. Install ${OLDEST_GIT} or later.`;
+    return { subject: 'git', state: 'error', detail };
   }
   return { subject: 'git', state: 'ok', detail: version };
 }
@@ -167,22 +162,16 @@ function examineConfig(checkout: string, config: Config): Diagnosis {
   const subject = 'config';
   const [file, shadowed] = configFilesIn(checkout);
   if (shadowed) {
-    return {
-      subject,
-      state: 'warning',
-      detail: `${file} is read, and ${shadowed} is not. Keep one.`,
-    };
+    const detail = `${file} is read, and ${shadowed} is not. Keep one.`;
+    return { subject, state: 'warning', detail };
   }
   if (file && configuredChecks(config).length) return { subject, state: 'ok', detail: file };
   const fix = file ? `Add one to ${file}.` : 'Run `returnslip init`.';
-  return {
-    subject,
-    state: 'warning',
-    detail: `no checks, so a claim of green tests goes unchecked. ${fix}`,
-  };
+  const detail = `no checks, so a claim of green tests goes unchecked. ${fix}`;
+  return { subject, state: 'warning', detail };
 }
 
-/** Nothing for a command that has a shell to run in. */
+/** Reports `setup` or a counter only if no shell here can run its command. */
 function examineOtherCommands({ setup, counters = {} }: Config): Diagnosis[] {
   const ofCounters = Object.entries(counters).map(([name, { run }]) => ({
     subject: `counter ${name}`,
@@ -208,20 +197,14 @@ async function examineCheck(repository: Repository, check: NamedCheck): Promise<
 
   const start = chooseShell({ command: run, shell: check.shell });
   if ('refusal' in start) return { subject, state: 'error', detail: `${start.refusal}.` };
-  const { shell } = start;
+  // The first word, after any `NAME=value`.
   const program = /^(?:\w+=\S* +)*([\w./-]+)(?: |$)/.exec(run)?.[1];
-  const lookUp = `${shell === 'cmd' ? 'where' : 'command -v'} ${program}`;
-  // `cd` is no program, which only a POSIX shell overlooks.
-  const found =
-    program &&
-    program !== 'cd' &&
-    (await runShell({ command: lookUp, shell, cwd: folder, seconds: 10, onLine: () => {} }));
-  if (found && (found.kind !== 'exited' || found.status !== 0)) {
+  if (program && !(await canFind(program, start.shell, folder))) {
     return fault(`${program} is not on PATH. Install it`);
   }
 
-  const [known] = ECOSYSTEMS.flatMap((ecosystem) => ecosystem.faultIn?.(run, folder) ?? []);
-  if (known) return fault(known);
+  const [knownFault] = ECOSYSTEMS.flatMap((ecosystem) => ecosystem.faultIn?.(run, folder) ?? []);
+  if (knownFault) return fault(knownFault);
   if (seconds > LIMITS.hookSeconds) {
     const detail =
       `its timeout is ${seconds} s, but a hook ends all checks after ${LIMITS.hookSeconds} s, ` +
@@ -232,4 +215,12 @@ async function examineCheck(repository: Repository, check: NamedCheck): Promise<
     return { subject, state: 'warning', detail: `in its last run, ${UNREADABLE}` };
   }
   return { subject, state: 'ok', detail: `${run} (not run)` };
+}
+
+async function canFind(program: string, shell: ShellName, cwd: string): Promise<boolean> {
+  // `cd` is built into the shell, and `where` finds only files.
+  if (program === 'cd') return true;
+  const command = `${shell === 'cmd' ? 'where' : 'command -v'} ${program}`;
+  const ending = await runShell({ command, shell, cwd, seconds: 10, onLine: () => {} });
+  return ending.kind === 'exited' && ending.status === 0;
 }

@@ -2,6 +2,7 @@ import { chmodSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { openRepository } from '../git/repository.ts';
 import { git } from '../git/run.ts';
+import { mayExecute } from '../system/executables.ts';
 import { lookAt } from '../system/files.ts';
 import { insideRoot } from '../system/paths.ts';
 import { PLUGIN_ROOT } from '../system/plugin-root.ts';
@@ -37,26 +38,25 @@ export async function installHook(cwd: string): Promise<Installation> {
   }
 
   const stat = lookAt(file);
+  // latin1 keeps every byte of the script, whatever its real encoding is.
   const text = stat?.isFile() ? readFileSync(file, 'latin1') : '';
   if (/^[^#\n]*returnslip.* pre-commit/m.test(text)) return { kind: 'present', file };
+  // A hook inside `.git` is never committed, so it may name a path on this machine.
   const isPrivate = insideRoot(commonDir, folder) !== undefined;
   if (!isPrivate && insideRoot(root, folder) === undefined) {
     const scope = await ask('config', '--show-scope', '--default=', 'core.hooksPath');
     if (/^(?:global|system)/.test(scope)) return { kind: 'refused', why: 'shared', file };
   }
-  const isDisabled = stat && !(stat.mode & 0o100) && process.platform !== 'win32';
+  const isDisabled = stat && !mayExecute(stat);
   const isForeign = stat && (!SHEBANG.test(text) || GENERATED.test(text) || isDisabled);
   if (isForeign && !isHusky) return { kind: 'refused', why: 'foreign', file };
 
   mkdirSync(folder, { recursive: true });
-  // First, as the script that is there may end with `exit` or `exec`.
   const lines = Buffer.from(isPrivate ? privateLines() : `${PORTABLE_LINE}\n`).toString('latin1');
   const script = text || (folder === hooks ? '#!/bin/sh\n' : '');
-  writeFileSync(
-    file,
-    script.replace(PREAMBLE, (preamble) => preamble + lines),
-    'latin1',
-  );
+  // Our lines go first, as the script that is there may end with `exit` or `exec`.
+  const extended = script.replace(PREAMBLE, (preamble) => preamble + lines);
+  writeFileSync(file, extended, 'latin1');
   if (!stat) chmodSync(file, 0o755);
   return { kind: stat ? 'extended' : 'created', file };
 }

@@ -3,23 +3,26 @@ import path from 'node:path';
 import { isLockfileCheck } from '../ecosystems/commands.ts';
 import { ECOSYSTEMS } from '../ecosystems/index.ts';
 import { isInPackages } from '../ecosystems/output.ts';
-import { Part, type ProposedCheck, type Proposer } from '../ecosystems/proposer.ts';
-import { git } from '../git/run.ts';
+import { Part } from '../ecosystems/part.ts';
+import type { ProposedCheck, Proposer } from '../ecosystems/proposer.ts';
+import { git, records } from '../git/run.ts';
 
 /** A manifest in one of these belongs to a sample, or to someone else. */
-const NO_PART =
+const NOT_THE_PROJECTS =
   /(?:^|\/)(?:\.[^/]+|third[_-]party|(?:__)?(?:test|fixture)s?(?:__)?|testdata|(?:example|sample|template|doc)s?|bench(?:marks?)?|fuzz|venv)\//;
 
 export async function proposeChecks(root: string): Promise<ProposedCheck[]> {
   const listed = await git(root, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']);
-  const files = listed.split('\0').filter((file) => !NO_PART.test(file) && !isInPackages(file));
+  const files = records(listed, '\0').filter(
+    (file) => !NOT_THE_PROJECTS.test(file) && !isInPackages(file),
+  );
   const proposedBy = (proposer: Proposer): ProposedCheck[] => {
     const { manifests, needsNoManifest } = proposer;
     const found = files.filter((file) => manifests.includes(path.basename(file)));
     const folders = new Set(['.', ...found.map((file) => path.posix.dirname(file))]);
     const parts = [...folders]
       .map((folder) => new Part(root, folder))
-      .filter((part) => needsNoManifest ?? manifests.some((file) => part.has(file)));
+      .filter((part) => needsNoManifest === true || part.hasAny(manifests));
     return parts.flatMap((part) => checksIn(part, parts, proposer));
   };
   const proposers = ECOSYSTEMS.flatMap(({ proposer }) => proposer ?? []);

@@ -1,17 +1,18 @@
 // The shell steps that a project's CI runs for a push or a pull request, on GitHub or GitLab.
 import { WORKFLOWS } from '../ecosystems/automation.ts';
-import type { Part } from '../ecosystems/proposer.ts';
+import type { Part } from '../ecosystems/part.ts';
 import { isYamlMap, parseYaml, type YamlMap, type YamlValue } from '../text/yaml.ts';
 
-export interface CiStep {
+interface CiStep {
   script: string;
   /** From the root. */
   folder: string;
 }
 
+const EVENTS_OF_CHANGES = ['push', 'pull_request', 'merge_group', 'workflow_call'];
 const PUBLISHES = /release|publish|deploy/i;
 
-/** A file that cannot be parsed has none. */
+/** A file that cannot be parsed gives no steps. */
 export function ciSteps(root: Part): CiStep[] {
   const workflows = root.filesIn(WORKFLOWS).filter((name) => /\.ya?ml$/.test(name));
   return [
@@ -26,17 +27,13 @@ export function ciSteps(root: Part): CiStep[] {
 
 function githubSteps({ on = '', jobs }: YamlMap): CiStep[] {
   const events = isYamlMap(on) ? Object.keys(on) : [on].flat();
-  if (
-    !['push', 'pull_request', 'merge_group', 'workflow_call'].some((each) => events.includes(each))
-  ) {
-    return [];
-  }
+  if (!EVENTS_OF_CHANGES.some((each) => events.includes(each))) return [];
   return jobsIn(mapOf(jobs)).flatMap(({ steps = [], defaults }) => {
-    const usual = mapOf(mapOf(defaults).run)['working-directory'];
+    const defaultFolder = mapOf(mapOf(defaults).run)['working-directory'];
     return [steps]
       .flat()
       .map(mapOf)
-      .flatMap((step) => stepOf(step.run, step['working-directory'] ?? usual));
+      .flatMap((step) => stepOf(step.run, step['working-directory'] ?? defaultFolder));
   });
 }
 

@@ -1,7 +1,8 @@
 // Reads files of JUnit XML or TRX into one runner's results.
 import { readFileSync, statSync } from 'node:fs';
 import { LIMITS } from '../../contract/limits.ts';
-import type { RunnerResults, TestResults } from '../../contract/test-results.ts';
+import type { TestResults } from '../../contract/test-results.ts';
+import type { XmlWriter } from '../../ecosystems/ecosystem.ts';
 import { Collector, resultsOf } from '../../ecosystems/reader.ts';
 import { groupBy } from '../../text/group.ts';
 import { rootRemover } from '../printed-files.ts';
@@ -9,36 +10,31 @@ import { casesIn, type XmlCase } from './xml-cases.ts';
 
 type Reported = XmlCase & { report: string };
 
-/** As in `adds`, `adds()` and `counts(int)[1]`. Gradle writes a test's display name instead. */
-const NAMES_METHOD = /^[\w$]+(?:$|[([{])/;
-
 /** Counts test cases, as the totals on suites differ between writers. Nothing if a file is bad. */
 export function readJunit(
   root: string,
   files: string[],
-  runner: Pick<RunnerResults, 'runner' | 'endings'> = { runner: 'JUnit' },
+  writer: XmlWriter = { runner: 'JUnit' },
 ): TestResults | undefined {
   const cases = files.length ? casesOf(root, files) : undefined;
   if (!cases) return undefined;
   const found = new Collector();
   const counts = found.summary();
-  found.namesDue = 0;
+  found.expectNames(0);
   found.expectTests(0);
   for (const { className, name: title, file, result, message, method } of withoutReruns(cases)) {
     const name = [...new Set([className, title])].filter(Boolean).join(' > ');
     counts[result]++;
     found.name(name);
     found.test(name, result, file);
-    // No source has a test of such a name. Its class, and a failure's stack, lead back to one.
-    const isRetitled = runner.endings && className && !NAMES_METHOD.test(title);
-    if (isRetitled) found.name(`${className.replace(/\$.*/, '').replaceAll('.', '/')}.java`);
-    if (result !== 'failed') continue;
-    found.fail(isRetitled && method ? `${className} > ${method} > ${title}` : name, {
-      file,
-      message,
-    });
+    // A display name matches no test in the sources. The class's file stands in for the test, and
+    // a failure's stack trace gives the method.
+    const source = className && writer.sourceIfRetitled?.(className, title);
+    if (source) found.name(source);
+    const failureName = source && method ? `${className} > ${method} > ${title}` : name;
+    if (result === 'failed') found.fail(failureName, { file, message });
   }
-  return resultsOf([[runner, found]]);
+  return resultsOf([{ ...writer, found }]);
 }
 
 function casesOf(root: string, files: string[]): Reported[] | undefined {

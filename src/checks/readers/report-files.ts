@@ -2,15 +2,10 @@
 import { existsSync, readdirSync } from 'node:fs';
 import path from 'node:path';
 import picomatch from 'picomatch';
-import { modulesUnder } from '../../ecosystems/jvm/reports.ts';
+import type { ReportFiles } from '../../ecosystems/ecosystem.ts';
 import { canRead, lookAt } from '../../system/files.ts';
 
-export interface ReportFiles {
-  written: string[];
-  older: string[];
-}
-
-/** Call it before the run, and its result afterwards. */
+/** Call this before the run, and the function that it gives afterwards. */
 export function watchFiles(find: () => string[]): () => ReportFiles {
   const changedAt = (file: string): number | undefined => lookAt(file)?.ctimeMs;
   const before = new Map(find().map((file) => [file, changedAt(file)]));
@@ -41,12 +36,4 @@ function filesUnder(folder: string, depth: number): string[] {
     const isSearched = depth > 1 && entry.name !== 'node_modules' && entry.name !== '.git';
     return isSearched && canRead(file) ? filesUnder(file, depth - 1) : [];
   });
-}
-
-/** For an ecosystem's globs, whose leading `**` stands for any module of the build. */
-export function filesInModules(cwd: string, patterns: string[]): string[] {
-  const inModule = patterns.map((pattern) => pattern.replace(/^\*\*\//, ''));
-  return modulesUnder(cwd).flatMap((module) =>
-    inModule.flatMap((each) => filesNamed(module, each)),
-  );
 }

@@ -1,92 +1,50 @@
 // Joins what a check printed with the files of results that it wrote.
-import path from 'node:path';
-import { type RunnerResults, sumOf, type TestResults } from '../../contract/test-results.ts';
-import type { Launch } from '../../ecosystems/ecosystem.ts';
-import { ECOSYSTEMS } from '../../ecosystems/index.ts';
-import { gradle, maven } from '../../ecosystems/jvm/readers.ts';
-import { isGradles, mayLeaveTasksOut } from '../../ecosystems/jvm/reports.ts';
-import type { ReportFiles } from './report-files.ts';
+import type { RunnerResults, TestResults } from '../../contract/test-results.ts';
+import type { CheckCommand } from '../../ecosystems/ecosystem.ts';
+import { ECOSYSTEMS, READERS } from '../../ecosystems/index.ts';
+import type { Reader } from '../../ecosystems/reader.ts';
 
-/** Call it before the run. `configured` is the check's `junit`. */
+/** Call this before the run, and the function that it gives afterwards. `junit` is the check's key. */
 export async function watchReports(
-  launch: Omit<Launch, 'env'>,
-  configured?: string,
+  command: CheckCommand,
+  junit?: string,
 ): Promise<(printed?: TestResults) => TestResults | undefined> {
-  const { run, root, cwd } = launch;
-  const usual = configured ? [] : ECOSYSTEMS.flatMap((each) => each.reportsOf?.(launch) ?? []);
-  if (!configured && !usual.length) return withNoXml;
-  const { filesInModules, filesNamed, watchFiles } = await import('./report-files.ts');
+  const { root, cwd } = command;
+  const [usual] = junit ? [] : ECOSYSTEMS.flatMap((each) => each.defaultXmlOf?.(command) ?? []);
+  if (!junit && !usual) return withNoXml;
+  const { filesNamed, watchFiles } = await import('./report-files.ts');
   const { readJunit } = await import('./junit.ts');
-  const since = watchFiles(() =>
-    configured ? filesNamed(cwd, configured) : filesInModules(cwd, usual),
-  );
-  if (configured) return (printed) => best(printed, readJunit(root, since().written));
+  if (!usual) {
+    const filesNow = watchFiles(() => filesNamed(cwd, junit!));
+    return (printed) => withConfiguredXml(printed, readJunit(root, filesNow().written));
+  }
 
+  const filesNow = watchFiles(() =>
+    usual.modules().flatMap((module) => usual.globs.flatMap((glob) => filesNamed(module, glob))),
+  );
   return (printed) => {
-    const files = since();
-    const { runner, endings } = files.written.every(isGradles) ? gradle : maven;
-    const xml = readJunit(root, files.written, { runner, endings });
-    const results = xml ? added(printed, xml) : withNoXml(printed);
-    const isPartial = hasIdleTask(files) && mayLeaveTasksOut(run, files.written.some(isGradles));
-    const isUnreadable = !xml && files.written.length > 0 && results !== undefined;
-    return isPartial || isUnreadable ? uncounted(results) : results;
+    const files = filesNow();
+    const xml = readJunit(root, files.written, usual.writerOf(files.written));
+    return usual.join(xml ? printed : withNoXml(printed), xml, files);
   };
 }
 
-function isBuildTool({ runner }: RunnerResults): boolean {
-  return runner === maven.runner || runner === gradle.runner;
-}
-
-/** What Maven and Gradle print names no test, so alone it says no more than the exit status. */
+/** A runner that names its tests only in XML has told nothing without that. */
 function withNoXml(printed?: TestResults): TestResults | undefined {
-  if (!printed?.runners.some(isBuildTool)) return printed;
-  return printed.runners.every(isBuildTool) ? undefined : { ...printed, hasUnread: true };
+  const needsXml = (results: RunnerResults): boolean => readerOf(results)?.needsXml === true;
+  if (!printed?.runners.some(needsXml)) return printed;
+  return printed.runners.every(needsXml) ? undefined : { ...printed, hasUnread: true };
 }
 
-/** Whether some task of Gradle's has results from before the run, and none from it. */
-function hasIdleTask({ written, older }: ReportFiles): boolean {
-  const busy = new Set(written.map((file) => path.dirname(file)));
-  return older.some((file) => isGradles(file) && !busy.has(path.dirname(file)));
-}
-
-/** Some tests are not in the results, so only the failures can be relied on. */
-function uncounted(results?: TestResults): TestResults {
-  const others = results?.runners.filter((each) => !isBuildTool(each)) ?? [];
-  return {
-    ...(results ?? { failures: [], summaries: [], isCutShort: false, errorsAfter: [] }),
-    runners: [...others, { runner: gradle.runner, endings: gradle.endings }],
-    totals: [],
-    hasUnread: true,
-  };
-}
-
-/** A build tool's XML, and the results of any other runner in the same command. */
-function added(printed: TestResults | undefined, xml: TestResults): TestResults {
-  if (!printed) return xml;
-  const others = printed.runners.filter((each) => !isBuildTool(each));
-  const hasMavens = printed.runners.some(({ runner }) => runner === maven.runner);
-  const joined = {
-    ...printed,
-    runners: [...others, ...xml.runners],
-    failures: [...printed.failures, ...xml.failures],
-    summaries: [...printed.summaries, ...xml.summaries],
-    isCutShort: printed.isCutShort || xml.isCutShort,
-  };
-  if (!others.length) return { ...joined, totals: [...xml.totals, ...printed.totals] };
-  // Maven's totals are among the printed ones. With -q, those are only a failing module's.
-  if (hasMavens) return { ...joined, hasUnread: printed.hasUnread || xml.failures.length > 0 };
-  return { ...joined, totals: printed.totals.map((counts) => sumOf([counts, xml.totals[0]!])) };
-}
-
-/** pytest's XML counts teardown errors and subtests otherwise than its summary. Both are fair. */
-function best(printed?: TestResults, junit?: TestResults): TestResults | undefined {
-  if (!printed || !junit) return junit ?? withNoXml(printed);
-  const outranks = printed.runners.every(({ runner }) =>
-    ECOSYSTEMS.some(({ readers }) =>
-      readers?.some((each) => each.runner === runner && each.outranksJunit),
-    ),
-  );
-  const [first, second] = outranks ? [printed, junit] : [junit, printed];
+/** Both totals are fair: pytest's XML counts teardown errors and subtests otherwise than its summary. */
+function withConfiguredXml(printed?: TestResults, xml?: TestResults): TestResults | undefined {
+  if (!printed || !xml) return xml ?? withNoXml(printed);
+  const prefersPrinted = printed.runners.every((results) => readerOf(results)?.outranksJunit);
+  const [first, second] = prefersPrinted ? [printed, xml] : [xml, printed];
   const { isCutShort, errorsAfter } = printed;
   return { ...first, isCutShort, errorsAfter, totals: [...first.totals, ...second.totals] };
+}
+
+function readerOf({ runner }: RunnerResults): Reader | undefined {
+  return READERS.find((reader) => reader.runner === runner);
 }

@@ -1,7 +1,7 @@
 // The test cases in one file of JUnit XML or TRX.
 import sax from 'sax';
 import type { Counts } from '../../contract/test-results.ts';
-import { explain } from '../../ecosystems/reader.ts';
+import { explain } from '../../ecosystems/failure-message.ts';
 
 export interface XmlCase {
   name: string;
@@ -76,9 +76,11 @@ function outermostMethod(trace: string, className?: string): string | undefined 
   return [...frames].findLast(([, owner]) => owner === className)?.[2];
 }
 
+/** .NET's format. It lists the results first, and then the definitions that name their classes. */
 function trx(cases: XmlCase[]): Format {
   const open: { test: XmlCase; hasRows: boolean }[] = [];
   const byId = new Map<string | undefined, XmlCase[]>();
+  /** The results of the test whose definition is being read. */
   let defined: XmlCase[] = [];
   return {
     open(tag, { testName = '', outcome = '', testId, id, className }) {

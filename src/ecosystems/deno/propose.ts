@@ -1,11 +1,15 @@
 import { commandsIn } from '../../system/shell-syntax.ts';
 import { parseJsonObject } from '../../text/json.ts';
-import type { Part, ProposedCheck, Proposer } from '../proposer.ts';
+import type { Part } from '../part.ts';
+import type { ProposedCheck, Proposer } from '../proposer.ts';
 
 const MANIFESTS = ['deno.json', 'deno.jsonc'];
-/** Each matches a string too, so that what is inside one stays. */
+/** These turn JSONC into JSON. Each also matches a whole string, in a group, so as to keep it. */
 const COMMENT = /("(?:[^"\\]|\\.)*")|\/\/.*|\/\*[^]*?\*\//g;
 const LAST_COMMA = /("(?:[^"\\]|\\.)*")|,(?=\s*[}\]])/g;
+
+/** The command of each task, by the task's name. */
+type Tasks = Map<string, string>;
 
 interface Task {
   command?: string;
@@ -23,40 +27,40 @@ export const proposer: Proposer = {
     // With scripts in `package.json`, Deno is only one of the places where a library runs.
     if (isMember || /"test"\s*:/.test(part.text('package.json'))) return [];
     const tasks = tasksOf(part);
-    const fit = [...tasks].filter(([, command]) => isFit(command, tasks));
-    const test: ProposedCheck = fit.some(([name]) => name === 'test')
-      ? { name: 'deno-test', run: 'deno task test' }
-      : {
-          name: 'deno-test',
-          run: `deno test ${permissionsIn(tasks.get('test'))}--permit-no-files`,
-        };
-    const checks = [test];
-    let done = test.run === 'deno task test' ? spelledOut(tasks.get('test')!, tasks) : '';
-    for (const verb of ['check', 'lint', 'fmt']) {
-      const runs = (command: string): boolean => new RegExp(`\\bdeno ${verb}\\b`).test(command);
-      if (runs(done)) continue;
-      const [name, command = ''] = fit.find(([, each]) => runs(each) && onlyAnalyses(each)) ?? [];
-      // A project that never names a tool may never have passed it.
-      const isUsed = runs([...tasks.values()].join('\n')) || settingsOf(part).includes(`"${verb}"`);
-      if (name) checks.push({ name: `deno-${verb}`, run: `deno task ${name}` });
-      else if (isUsed) {
-        checks.push({
-          name: `deno-${verb}`,
-          run: `deno ${verb}${verb === 'fmt' ? ' --check' : ''}`,
-        });
-      }
-      done += `\n${command}`;
-    }
-    return checks;
+    const testTask = tasks.get('test');
+    const usesTask = testTask !== undefined && isFit(testTask, tasks);
+    const run = usesTask
+      ? 'deno task test'
+      : `deno test ${permissionsIn(testTask)}--permit-no-files`;
+    const runByTests = usesTask ? spelledOut(testTask, tasks) : '';
+    return [{ name: 'deno-test', run }, ...analysesOf(part, tasks, runByTests)];
   },
 };
 
+function* analysesOf(part: Part, tasks: Tasks, runByTests: string): Iterable<ProposedCheck> {
+  const analysing = [...tasks].filter(
+    ([, command]) => isFit(command, tasks) && onlyAnalyses(command),
+  );
+  const proposedCommands = [runByTests];
+  for (const tool of ['check', 'lint', 'fmt']) {
+    const runsTool = (command: string): boolean => new RegExp(`\\bdeno ${tool}\\b`).test(command);
+    if (proposedCommands.some(runsTool)) continue;
+    const name = `deno-${tool}`;
+    const [task, command = ''] = analysing.find(([, each]) => runsTool(each)) ?? [];
+    // A project that never names a tool may never have passed it.
+    const isUsed = [...tasks.values()].some(runsTool) || settingsOf(part).includes(`"${tool}"`);
+    if (task) yield { name, run: `deno task ${task}` };
+    else if (isUsed) yield { name, run: tool === 'fmt' ? 'deno fmt --check' : `deno ${tool}` };
+    proposedCommands.push(command);
+  }
+}
+
 function settingsOf(part: Part): string {
-  return MANIFESTS.map((file) => part.text(file)).join('');
+  return part.textOfAll(MANIFESTS);
 }
 
 /** A task is a command, or an object with one and with the tasks that run first. */
-function tasksOf(part: Part): Map<string, string> {
+function tasksOf(part: Part): Tasks {
   const json = settingsOf(part).replace(COMMENT, '$1').replace(LAST_COMMA, '$1');
   const { tasks } = parseJsonObject<{ tasks: Record<string, string | Task | null> }>(json) ?? {};
   const commandOf = ({ command = '', dependencies = [] }: Task): string =>
@@ -68,14 +72,16 @@ function tasksOf(part: Part): Map<string, string> {
   );
 }
 
-function spelledOut(command: string, tasks: Map<string, string>, depth = 5): string {
+/** A command with each `deno task NAME` replaced by that task's command. */
+function spelledOut(command: string, tasks: Tasks, depth = 5): string {
   if (depth === 0) return command;
   return command.replace(/deno task ([\w:.-]+)/g, (call, name: string) =>
     spelledOut(tasks.get(name) ?? call, tasks, depth - 1),
   );
 }
 
-function isFit(command: string, tasks: Map<string, string>): boolean {
+/** A check has to end, and must not rewrite the work. */
+function isFit(command: string, tasks: Tasks): boolean {
   return !/--(?:watch|fix|update)\b|\bdeno fmt\b(?![^&|;]*--check)/.test(
     spelledOut(command, tasks),
   );

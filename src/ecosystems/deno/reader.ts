@@ -1,18 +1,26 @@
 import type { Counts, TestOutcome } from '../../contract/test-results.ts';
-import { JAVASCRIPT } from '../javascript/endings.ts';
-import { Collector, explain, figureOf, Headings, type LineReader, type Reader } from '../reader.ts';
+import { JAVASCRIPT_ENDINGS } from '../javascript/endings.ts';
+import {
+  type Collector,
+  explain,
+  figureOf,
+  Headings,
+  type LineReader,
+  type Reader,
+} from '../reader.ts';
 
 const FILE = /^running \d+ tests? from (?:\.\/)?(.+)$/;
-/** With `--parallel` a line starts with its file, and a step with the tests above it. */
+/** `adds ... ok (2ms)`. With `--parallel`, a step reads `./cart_test.ts => cart ... adds ... ok`. */
 const RESULT =
   /^( *)(?:\.\/(.+?) => )?(.+) \.\.\. (ok|FAILED|ignored|cancelled)(?: \(due to .*?\))?(?: \(\d\w*s\))?$/;
+/** The heading of an error, as in `discounts => ./cart_test.ts:9:6`. */
 const ERROR = /^(.+) => (?:\.\/)?(.+):\d+:\d+$/;
 const SUMMARY = /^(?:ok|FAILED) \| \d+ passed.* \| \d+ failed.* \(\d\w*s\)$/;
 
 export const denoTest: Reader = {
   runner: 'deno test',
   opens: /^running \d+ tests? from /,
-  endings: JAVASCRIPT,
+  endings: JAVASCRIPT_ENDINGS,
   read,
   signs: {
     failedTest: /^ *(\S.*) \.\.\. FAILED \(\d\w*s\)$/,
@@ -25,26 +33,27 @@ function read(found: Collector): LineReader {
   let file: string | undefined;
   let section: 'tests' | 'output' | 'ERRORS' | 'FAILURES' = 'tests';
   let message: string[] | undefined;
-  const above = new Headings();
+  const headings = new Headings();
   /** A test with steps is only their suite, unless it fails by itself. */
   const suites = new Set<string>();
   let failed: TestOutcome[] = [];
-  /** Tests without their steps: how many the files announced, and how many have a line. */
+  /** How many tests the files announced, and how many have had a line. Steps do not count. */
   let [announced, listed] = [0, 0];
 
   function readListing(line: string): void {
     const [, indent = '', place = file, title, word] = RESULT.exec(line) ?? [];
     const [, margin, opened] = /^( *)(\S.*) \.\.\.$/.exec(line) ?? [];
-    if (opened) above.add(margin!.length, opened);
+    if (opened) headings.add(margin!.length, opened);
     if (!title || !place) return;
-    const titles = [...above.titlesAbove(indent.length), ...title.split(' ... ')];
+    const titles = [...headings.titlesAbove(indent.length), ...title.split(' ... ')];
     const name = titles.join(' > ');
     found.name(name);
     found.file(place);
     if (titles.length === 1) listed++;
     else suites.add(`${place} ${titles.slice(0, -1).join(' > ')}`);
-    if (suites.delete(`${place} ${name}`) && !/FAILED \(\d/.test(line)) return;
-    const result = word === 'ok' ? 'passed' : word === 'ignored' ? 'skipped' : 'failed';
+    const isSuite = suites.delete(`${place} ${name}`);
+    if (isSuite && !/FAILED \(\d/.test(line)) return;
+    const result = resultOf(word!);
     const outcome = found.test(name, result, place);
     if (result === 'failed') failed.push(outcome);
   }
@@ -55,9 +64,10 @@ function read(found: Collector): LineReader {
     if (broken) message = found.fail(broken, { file: broken, isLoadError: true }).message;
     else if (title) {
       const name = title.replaceAll(' ... ', ' > ');
-      // The place of a step that `it` made is in the library.
-      const at = failed.findIndex((each) => each.name === name);
-      message = found.fail(name, { file: at < 0 ? place : failed.splice(at, 1)[0]!.file }).message;
+      // For a step that `it` made, the heading names a file of the library, so the listing's is better.
+      const listedFailure = failed.find((each) => each.name === name);
+      failed = failed.filter((each) => each !== listedFailure);
+      message = found.fail(name, { file: listedFailure?.file ?? place }).message;
     } else explain(message, line);
   }
 
@@ -71,10 +81,13 @@ function read(found: Collector): LineReader {
     const total = counts.passed + counts.failed + counts.skipped;
     const due = listed < total ? Infinity : 0;
     found.expectTests(due);
-    found.namesDue = (found.namesDue ?? 0) + due;
-    found.filesDue = (found.filesDue ?? 0) + due;
+    found.expectNames(due);
+    found.expectFiles(due);
     found.isCutShort ||= total < announced;
-    [file, section, message, failed, announced, listed] = [undefined, 'tests', undefined, [], 0, 0];
+    file = message = undefined;
+    announced = listed = 0;
+    section = 'tests';
+    failed = [];
   }
 
   return (line) => {
@@ -95,6 +108,11 @@ function read(found: Collector): LineReader {
     } else if (section === 'tests') readListing(line);
     return line === 'error: Test failed';
   };
+}
+
+function resultOf(word: string): keyof Counts {
+  if (word === 'ok') return 'passed';
+  return word === 'ignored' ? 'skipped' : 'failed';
 }
 
 function countsIn(figureFor: (word: string) => number): Counts {

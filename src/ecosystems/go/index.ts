@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { runProcess } from '../../system/process.ts';
 import type { Ecosystem } from '../ecosystem.ts';
-import { mentions } from '../make/recipes.ts';
-import { SHORT_TOO } from '../tool.ts';
+import { mayRun } from '../make/recipes.ts';
+import { USUAL_CONFIG_FLAGS } from '../tool.ts';
 import { proposer } from './propose.ts';
 import { goTest } from './reader.ts';
 import { subset } from './subset.ts';
@@ -26,7 +26,7 @@ export const go: Ecosystem = {
       program: /^golangci-lint$/,
       purpose: 'analysis',
       files: /^\.golangci\.\w+$/,
-      configFlags: SHORT_TOO,
+      configFlags: USUAL_CONFIG_FLAGS,
     },
   ],
   tests: {
@@ -45,9 +45,9 @@ export const go: Ecosystem = {
     refusal: '$GOFLAGS',
     async variablesFor(launch) {
       const { root, cwd } = launch;
-      const isIn = (name: string): boolean =>
+      const has = (name: string): boolean =>
         [cwd, root].some((folder) => existsSync(path.join(folder, name)));
-      const isGo = isIn('go.mod') || isIn('go.work') || mentions(launch, /\bgo test\b/);
+      const isGo = has('go.mod') || has('go.work') || mayRun(launch, /\bgo test\b/);
       return isGo ? { GOFLAGS: `${await goFlags(cwd)} -v`.trim() } : {};
     },
   },

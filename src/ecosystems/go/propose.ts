@@ -1,9 +1,11 @@
 import { isOnPath } from '../../system/on-path.ts';
 import { automationOf } from '../automation.ts';
-import { lockfileCheck, type Part, type ProposedCheck, type Proposer } from '../proposer.ts';
+import type { Part } from '../part.ts';
+import { lockfileCheck, type ProposedCheck, type Proposer } from '../proposer.ts';
 
 /** gofmt exits 0 when it lists a file. */
 const GOFMT = 'unformatted=$(gofmt -l {files}) && echo "$unformatted" && test -z "$unformatted"';
+const GOLANGCI_SETTINGS = ['yml', 'yaml', 'toml', 'json'].map((ending) => `.golangci.${ending}`);
 const PROFILES = ['cover.out', 'coverage.out', 'coverage.txt', 'profile.cov', 'c.out'];
 
 export const proposer: Proposer = {
@@ -28,9 +30,7 @@ function lockfileOf(part: Part): ProposedCheck[] {
 
 function* analysesOf(part: Part): Iterable<ProposedCheck> {
   const automation = automationOf(part);
-  const isConfigured = part.upwards.some((each) =>
-    ['yml', 'yaml', 'toml', 'json'].some((ending) => each.has(`.golangci.${ending}`)),
-  );
+  const isConfigured = part.upwards.some((each) => each.hasAny(GOLANGCI_SETTINGS));
   if (/(?:\bgo|\(GO\))[ -]vet\b/.test(automation)) yield { name: 'go-vet', run: 'go vet ./...' };
   if ((isConfigured || automation.includes('golangci-lint')) && isOnPath('golangci-lint')) {
     yield { name: 'golangci-lint', run: 'golangci-lint run --fix=false' };

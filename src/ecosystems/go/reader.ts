@@ -1,11 +1,14 @@
 import { type Counts, noTests } from '../../contract/test-results.ts';
 import { foldersAbove } from '../../text/folders.ts';
-import { Collector, explain, type LineReader, type Reader } from '../reader.ts';
+import { parseJsonObject } from '../../text/json.ts';
+import { type Collector, explain, type LineReader, type Reader } from '../reader.ts';
 
 const RESULT = /^ *--- (PASS|FAIL|SKIP): (\S+) \(/;
+/** A package's result: `ok`, `FAIL` or `?`, its path, and a time or a remark, with tabs between. */
 const PACKAGE = /^(ok {2}|FAIL|\? {3})\t(\S+)(.*)/;
 /** When coverage is on, this stands in place of `[no test files]`. */
 const UNTESTED = /^\t(\S+)\t\tcoverage: .*/;
+/** Stands above the compiler's errors, as in `# shop/cart [shop/cart.test]`. */
 const BUILDING = /^# (\S+?)(?:_test)?(?: \[\S+\.test\])?$/;
 const BUILD_ERROR = /^\S+\.go:\d+:\d+: /;
 const KEYS = { PASS: 'passed', FAIL: 'failed', SKIP: 'skipped' } as const;
@@ -27,7 +30,7 @@ export const goTest: Reader = {
   },
 };
 
-/** What the compiler said of each package. It comes on another stream than the package's result. */
+/** The compiler's errors, by package. The two streams share them, as the result is on the other one. */
 const buildErrors = new WeakMap<Collector, Map<string, string[]>>();
 
 function buildErrorsOf(found: Collector, path: string): string[] {
@@ -56,6 +59,7 @@ function read(found: Collector): LineReader {
   }
 
   function endPackage(hasFailed: boolean, file: string, remark: string): void {
+    // A test that failed only through a subtest such as `TestCart/adds` is no failure of its own.
     const parents = new Set([...tests.failed.keys()].flatMap(foldersAbove));
     for (const [name, lines] of tests.failed) {
       if (!parents.has(`${name}/`) || lines.length) found.fail(name, { file, message: lines });
@@ -65,7 +69,7 @@ function read(found: Collector): LineReader {
     }
     const isCounted = tests.isVerbose || /\[(?:no test|build failed|setup failed)/.test(remark);
     found.lacksTotals ||= !isCounted;
-    found.namesDue = found.lacksTotals ? Infinity : (found.namesDue ?? 0);
+    found.expectNames(isCounted ? 0 : Infinity);
     for (const [name, result] of tests.results) found.test(name, result, file);
     found.expectTests(isCounted ? 0 : Infinity);
     found.summary(tests.all, tests.topLevel);
@@ -98,9 +102,11 @@ function read(found: Collector): LineReader {
 }
 
 interface Package {
+  /** With and without subtests. */
   all: Counts;
   topLevel: Counts;
   results: [name: string, result: keyof Counts][];
+  /** The lines of each test that is running, and of each that has failed. */
   output: Map<string, string[]>;
   failed: Map<string, string[]>;
   isVerbose: boolean;
@@ -113,10 +119,6 @@ function newPackage(): Package {
 
 /** `go test -json` wraps the same lines. */
 function readEvent(line: string): [output: string, owner: string] {
-  try {
-    const event = JSON.parse(line) as { Output?: string; Package?: string };
-    return [event.Output?.trimEnd() ?? '', event.Package ?? ''];
-  } catch {
-    return ['', ''];
-  }
+  const event = parseJsonObject<{ Output: string; Package: string }>(line);
+  return [event?.Output?.trimEnd() ?? '', event?.Package ?? ''];
 }

@@ -2,7 +2,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import path from 'node:path';
 import { textIfFile } from '../../system/files.ts';
-import type { Launch, Subset, TestsInFile } from '../ecosystem.ts';
+import type { CheckCommand, Subset, TestsInFile } from '../ecosystem.ts';
 import { plainWords, sortArguments, stepsTo } from '../plain-command.ts';
 
 const FLAGS = {
@@ -14,10 +14,7 @@ const FLAGS = {
 /** A longer pattern would not fit on a command line of Windows. */
 const LONGEST_PATTERN = 6000;
 
-export function subset(
-  { run, root, cwd }: Omit<Launch, 'env'>,
-  files: TestsInFile[],
-): Subset | undefined {
+export function subset({ run, root, cwd }: CheckCommand, files: TestsInFile[]): Subset | undefined {
   const words = plainWords(run) ?? [];
   const start = words.findIndex((word) => !/^\w+=/.test(word));
   if (words[start] !== 'go' || words[start + 1] !== 'test') return undefined;
@@ -43,14 +40,14 @@ export function subset(
   };
 }
 
-/** Nothing for a folder that `./...` passes over, or whose package is gone. */
+/** A folder's package, as `./cart`. Nothing if `./...` passes over the folder, or the package is gone. */
 function packageAt(folder: string, cwd: string): string | undefined {
   const steps = stepsTo(folder, cwd).filter(Boolean);
-  const isApart = (step: string, at: number): boolean =>
+  const isPassedOver = (step: string, at: number): boolean =>
     /^[._]|^(?:testdata|vendor)$/.test(step) ||
     existsSync(path.join(cwd, ...steps.slice(0, at + 1), 'go.mod'));
   const isThere = existsSync(folder) && readdirSync(folder).some((name) => name.endsWith('.go'));
-  return isThere && !steps.some(isApart) ? ['.', ...steps].join('/') : undefined;
+  return isThere && !steps.some(isPassedOver) ? ['.', ...steps].join('/') : undefined;
 }
 
 function covers(pattern: string, name: string): boolean {
@@ -58,7 +55,7 @@ function covers(pattern: string, name: string): boolean {
   return pattern.replace(/\/$/, '') === name;
 }
 
-/** Nothing if `-run` might miss a test: a suite's method runs under the name of another function. */
+/** A file's test functions. Nothing if `-run` might miss a test, as it would a method of a suite. */
 function functionsIn(file: string, names: string[]): string[] | undefined {
   const text = textIfFile(file);
   const functions: string[] = text.match(/(?<=^func )(?:Test|Example|Fuzz)[^\s(]*(?=\()/gm) ?? [];

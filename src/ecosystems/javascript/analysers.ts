@@ -1,15 +1,14 @@
 // The type checkers, linters and formatters, and which of their commands only read.
 import { posix } from 'node:path';
+import type { Part } from '../part.ts';
 import { valuesAfter } from '../trail.ts';
 import type { Step } from './calls.ts';
 import { dependenciesOf, manifestOf } from './manifest.ts';
 
-export type Kind = 'typecheck' | 'lint' | 'format';
-
 interface Analyser {
   /** Matches the start of its command. */
   command: RegExp;
-  kind: Kind;
+  kind: 'typecheck' | 'lint' | 'format';
   /** For a tool that writes or prints files unless it is told to check: the flag, and its synonyms. */
   checksWith?: string[];
   package: string;
@@ -75,7 +74,7 @@ const ANALYSERS: Analyser[] = [
 ];
 
 const WRITING_FLAG = /^--(?:fix|write|apply|unsafe|update-?[sS]napshots?)(?:-[\w-]+)?(?:=true)?$/;
-/** Commands that rewrite files with none of those flags. lint-staged also stashes the work. */
+/** Commands that rewrite files without such a flag. lint-staged also stashes the work. */
 const REWRITING = new RegExp(
   [
     String.raw`^(?:dprint fmt|(?:gts|ultracite) (?:fix|format)|lint-staged|nano-staged) `,
@@ -84,16 +83,24 @@ const REWRITING = new RegExp(
     String.raw`^vue-cli-service lint (?!.*--no-fix)`,
   ].join('|'),
 );
-const WATCHING =
-  /^(?:nodemon|chokidar|onchange) |^(?:vitest|turbo|nx) (?:watch|dev) | --(?:watch(?:All)?(?:=true)?|ui) |^(?:\S*tsc|tsgo|mocha|vitest|ava) (?:.* )?-w /;
+const WATCHING = new RegExp(
+  [
+    String.raw`^(?:nodemon|chokidar|onchange) |^(?:vitest|turbo|nx) (?:watch|dev) `,
+    String.raw` --(?:watch(?:All)?(?:=true)?|ui) |^(?:\S*tsc|tsgo|mocha|vitest|ava) (?:.* )?-w `,
+  ].join('|'),
+);
+/** A flag, a number, the current folder or a subcommand. None of them narrows what a tool checks. */
+const NO_TARGET = /^(?:-|\d+$|\.\/?$|(?:check|ci|lint|format|fmt)$)/;
+const TAKES_VALUE = /^(?:-f|--format|--reporter|-o|--output-file|--ext|--ignore-path|--cache-\w+)$/;
 
+/** With a space after the last word too, so that the patterns can end every word with one. */
 const lineOf = ({ words }: Step): string => `${words.join(' ')} `;
 
 export function analyserOf(step: Step): Analyser | undefined {
   return ANALYSERS.find(({ command }) => command.test(lineOf(step)));
 }
 
-/** A check has to end, and must not rewrite the work. */
+/** Whether a step watches or writes. A check has to end, and must not rewrite the work. */
 export function isUnfit(step: Step): boolean {
   const hasFlag = step.words.some((word) => WRITING_FLAG.test(word));
   return hasFlag || REWRITING.test(lineOf(step)) || WATCHING.test(lineOf(step));
@@ -108,50 +115,56 @@ export function onlyChecks(step: Step): boolean {
   return kind === 'typecheck' && /"noEmit"\s*:\s*true/.test(step.part.text(projectOf(step)));
 }
 
-/** Steps with one subject check the same files with the same tool, whatever their other flags. */
+/** A key that is the same for steps that check the same files with the same tool. */
 export function subjectOf(step: Step): string {
   const { kind, package: tool } = analyserOf(step)!;
   const isTarget = (word: string, at: number): boolean =>
-    !/^(?:-|\d+$|\.\/?$|(?:check|ci|lint|format|fmt)$)/.test(word) &&
-    !/^(?:-f|--format|--reporter|-o|--output-file|--ext|--ignore-path|--cache-\w+)$/.test(
-      step.words[at]!,
-    );
-  const targets = kind === 'typecheck' ? [projectOf(step)] : step.words.slice(1).filter(isTarget);
+    at > 0 && !NO_TARGET.test(word) && !TAKES_VALUE.test(step.words[at - 1]!);
+  const targets = kind === 'typecheck' ? [projectOf(step)] : step.words.filter(isTarget);
   return [step.part.folder, tool, ...targets].join(' ');
 }
 
+/** The path of the `tsconfig.json` that a type checker reads. */
 function projectOf({ words }: Step): string {
   const [project = '.'] = valuesAfter(words, ['-p', '--project', '-b', '--build', '--tsconfig']);
   return posix.join(project, project.endsWith('.json') ? '' : 'tsconfig.json');
 }
 
-/** The same step without its writing, if the package depends on the tool and has settings for it. */
+/** Whether `tsc` also builds and checks the projects that its `tsconfig.json` refers to. */
+export function isBuildMode({ words }: Step): boolean {
+  return words.includes('-b') || words.includes('--build');
+}
+
+/** A step's words, changed so that it only checks. Nothing if the package has not set the tool up. */
 export function readOnlyForm(step: Step): string[] | undefined {
-  const { package: tool = '', settings, checksWith = [], kind } = analyserOf(step) ?? {};
-  const { upwards } = step.part;
-  const isSetUp =
-    upwards.some((each) => dependenciesOf(each).includes(tool)) &&
-    (settings?.some((name) => upwards.some((each) => each.has(name) || name in manifestOf(each))) ??
-      true);
-  if (!isSetUp) return undefined;
+  const analyser = analyserOf(step);
+  if (!analyser || !isSetUp(analyser, step.part)) return undefined;
   if (onlyChecks(step)) return step.words;
+  const { kind, checksWith = [] } = analyser;
   const [program = '', ...args] = step.words;
   if (kind === 'typecheck' && checksWith.length) {
+    const project = projectOf(step);
     // Projects that refer to each other are checked against each other's builds.
-    const refers = step.part.text(projectOf(step)).includes('"references"');
-    const project = projectOf(step) === 'tsconfig.json' ? [] : ['-p', projectOf(step)];
-    const isBuild = refers || args.some((word) => /^(?:-b|--build)$/.test(word));
-    return isBuild ? undefined : [program, ...project, ...checksWith];
+    if (isBuildMode(step) || step.part.text(project).includes('"references"')) return undefined;
+    return [program, ...(project === 'tsconfig.json' ? [] : ['-p', project]), ...checksWith];
   }
   const kept = args.filter(
     (word, at) =>
       !WRITING_FLAG.test(word) && !/^(?:-w|--watch)$/.test(word) && args[at - 1] !== '--fix-type',
   );
-  if (checksWith.length && kept.every((word) => word.startsWith('-'))) return undefined;
+  const namesNoFile = kept.every((word) => word.startsWith('-'));
+  if (checksWith.length && namesNoFile) return undefined;
+  // `dprint fmt` becomes `dprint check`.
+  if (kept[0] === 'fmt') kept[0] = 'check';
   const flag = kept.some((word) => checksWith.includes(word)) ? [] : checksWith.slice(0, 1);
-  return [
-    program,
-    ...flag,
-    ...kept.map((word, at) => (at === 0 && word === 'fmt' ? 'check' : word)),
-  ];
+  return [program, ...flag, ...kept];
+}
+
+/** Whether a package, or a workspace above it, depends on a tool and has settings for it. */
+function isSetUp({ package: tool, settings }: Analyser, { upwards }: Part): boolean {
+  const has = (name: string): boolean =>
+    upwards.some((each) => each.has(name) || name in manifestOf(each));
+  return (
+    upwards.some((each) => dependenciesOf(each).includes(tool)) && (settings?.some(has) ?? true)
+  );
 }

@@ -3,24 +3,25 @@ import { posix } from 'node:path';
 import { matcher } from '../../contract/fence.ts';
 import { commandsIn } from '../../system/shell-syntax.ts';
 import { escapeRegExp } from '../../text/safe-text.ts';
-import type { Part } from '../proposer.ts';
+import type { Part } from '../part.ts';
 import { valuesAfter } from '../trail.ts';
-import { manifestOf, membersOf, pathFrom, scriptsOf } from './manifest.ts';
+import { manifestOf, membersOf, pathFrom, scriptsOf, withHooks } from './manifest.ts';
 
+/** A command that runs scripts of `package.json`. */
 export interface Call {
   program: string;
   /** The names of scripts. A `*` stands for any text. */
   tasks: string[];
   /** Whether it runs them in the members of a workspace. */
   fansOut: boolean;
-  /** The members that it names, or none for all. */
+  /** The members that it names. Empty if it runs in all of them. */
   filters: string[];
   folder?: string;
-  /** What it adds to each script. */
+  /** The arguments that it passes on to each script. */
   args: string[];
 }
 
-/** A command that runs no script in turn, or none that can be found. */
+/** A command that leads to no further script, as far as can be told. */
 export interface Step {
   words: string[];
   part: Part;
@@ -29,7 +30,7 @@ export interface Step {
 }
 
 const FILTER_FLAGS = ['--filter', '-F', '-w', '--workspace', 'workspace', '--scope', '--projects'];
-const FOLDER_FLAGS = ['--prefix', '-C', '--dir', '--cwd'];
+export const FOLDER_FLAGS = ['--prefix', '-C', '--dir', '--cwd'];
 const OTHER_VALUE_FLAGS = ['--concurrency', '--workspace-concurrency', '--exclude', '--reporter'];
 const ALL_MEMBERS = /^(?:-r|--recursive|--workspaces|-ws|workspaces)$/;
 const VERBS = /^(?:run|run-script|workspaces?|foreach)$/;
@@ -46,18 +47,19 @@ export function unwrapped(words: string[]): string[] {
 
 export function callOf([program = '', ...all]: string[]): Call | undefined {
   const end = all.includes('--') ? all.indexOf('--') : all.length;
-  const [own, args] = [all.slice(0, end), all.slice(end + 1)];
+  const own = all.slice(0, end);
+  const args = all.slice(end + 1);
   const call = { program, fansOut: false, filters: [], args };
   // In pnpm, `-w` takes no value, and means the top of the workspace.
   const filterFlags = FILTER_FLAGS.filter((flag) => flag !== '-w' || program === 'npm');
   const valueFlags = [...filterFlags, ...FOLDER_FLAGS, ...OTHER_VALUE_FLAGS];
-  const isPlain = (word: string, at: number): boolean =>
+  const isOperand = (word: string, at: number): boolean =>
     !word.startsWith('-') && !VERBS.test(word) && !valueFlags.includes(own[at - 1] ?? '');
-  const plain = own.filter(isPlain);
+  const operands = own.filter(isOperand);
 
-  if (/^(?:run-[sp]|npm-run-all2?)$/.test(program)) return { ...call, tasks: plain };
+  if (/^(?:run-[sp]|npm-run-all2?)$/.test(program)) return { ...call, tasks: operands };
   if (program === 'turbo' || program === 'lerna') {
-    return { ...call, tasks: plain, fansOut: true, filters: valuesAfter(own, filterFlags) };
+    return { ...call, tasks: operands, fansOut: true, filters: valuesAfter(own, filterFlags) };
   }
   if (program === 'nx') {
     const targets = /(?:^| )(?:-t|--targets?)[ =](.+?)(?= -|$)/.exec(own.join(' '))?.[1];
@@ -65,14 +67,16 @@ export function callOf([program = '', ...all]: string[]): Call | undefined {
     return targets ? { ...call, tasks: targets.split(/[ ,]/), fansOut: true, filters } : undefined;
   }
   const isManager = /^(?:npm|pnpm|yarn)$/.test(program) || (program === 'bun' && own[0] !== 'test');
-  if (!plain.length || !(isManager || (program === 'node' && own[0] === '--run'))) return undefined;
+  if (!operands.length || !(isManager || (program === 'node' && own[0] === '--run'))) {
+    return undefined;
+  }
   // npm takes flags anywhere. The others hand on all that follows the script's name.
-  const split = program === 'npm' ? own.length : own.findIndex(isPlain) + 1;
+  const split = program === 'npm' ? own.length : own.findIndex(isOperand) + 1;
   const flags = own.slice(0, split);
   const filters = valuesAfter(flags, filterFlags);
   return {
     program,
-    tasks: plain.slice(0, 1),
+    tasks: operands.slice(0, 1),
     fansOut: filters.length > 0 || flags.some((word) => ALL_MEMBERS.test(word)),
     filters,
     folder: valuesAfter(flags, FOLDER_FLAGS)[0],
@@ -96,7 +100,7 @@ export function chosenBy({ filters }: Call, top: Part, parts: Part[]): Part[] | 
   );
 }
 
-/** All that a command comes to, once every script that it calls is put in its place. */
+/** The steps of a command, with each call of a script replaced by that script's steps. */
 export function stepsOf(command: string, start: Part, parts: Part[]): Step[] {
   const seen = new Set<string>();
 
@@ -109,6 +113,7 @@ export function stepsOf(command: string, start: Part, parts: Part[]): Step[] {
   function ofCommand(step: Step): Step[] {
     const [program = '', ...rest] = step.words;
     if (program === 'concurrently') {
+      // Each command is one argument, and `npm:lint` is short for `npm run lint`.
       const commands = rest.filter((word) => / |^\w+:/.test(word));
       return commands.flatMap((each) => ofScript(each.replace(/^(\w+):/, '$1 run '), [], step));
     }
@@ -131,7 +136,7 @@ export function stepsOf(command: string, start: Part, parts: Part[]): Step[] {
     // Scripts that call each other with arguments would never repeat a key.
     if (seen.has(key) || from.through.length > 10) return [];
     seen.add(key);
-    return [`pre${name}`, name, `post${name}`].flatMap((each) =>
+    return withHooks(name).flatMap((each) =>
       ofScript(scriptsOf(from.part).get(each) ?? '', each === name ? args : [], from),
     );
   }
@@ -144,6 +149,7 @@ export function stepsOf(command: string, start: Part, parts: Part[]): Step[] {
   return ofScript(command, [], { part: start, through: [] });
 }
 
+/** In the pattern, `*` stands for any text. */
 function isLike(name: string, pattern: string): boolean {
   const pieces = pattern.split(/\*+/).map(escapeRegExp);
   return new RegExp(`^${pieces.join('.*')}$`).test(name);

@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { textIfFile } from '../../system/files.ts';
 import type { Ecosystem } from '../ecosystem.ts';
-import { JAVASCRIPT } from './endings.ts';
+import { JAVASCRIPT_ENDINGS } from './endings.ts';
+import { LOCKFILES } from './manifest.ts';
 import { lendNodeModules, nodePackages, updatedWithoutLock } from './packages.ts';
 import { proposer } from './propose.ts';
 import { bunTest } from './readers/bun.ts';
@@ -20,14 +21,17 @@ import { tools } from './tools.ts';
 import { linksLeadElsewhere } from './workspaces.ts';
 
 export const javascript: Ecosystem = {
-  sources: [...JAVASCRIPT, '.vue', '.svelte'],
+  sources: [...JAVASCRIPT_ENDINGS, '.vue', '.svelte'],
   coverage: {
+    // `interface A`, `type A =`, `import a from`, `export * from` and `'use client'`.
     declaration:
       /^(?:export (?:default )?)?(?:(?:declare|interface) \w|type \w+ *[=<])|^import [^(]|^export (?:type )?[*{]|^['"]use \w+['"];?$/,
+    // Files of types, stories, and settings such as `.eslintrc.js` and `karma.conf.js`.
     unlisted:
       /\.d\.[cm]?ts$|\.stories\.\w+$|(?:^|\/)(?:\.[^/]+|[^/]+\.(?:conf|setup|workspace)\.\w+)$/,
     listsEveryLine: true,
   },
+  // A comment such as `// @ts-ignore`, or a line such as `throw new Error('TODO')`.
   suppression:
     /\/[/*] *(@ts-(?:nocheck|ignore|expect-error)|(?:eslint|oxlint)-disable|biome-ignore|(?:istanbul|c8|v8) ignore)|\bthrow new (?:NotImplemented\w*|\w*Error\(['"`](?:TODO|[Nn]ot (?:yet )?implemented|[Uu]nimplemented))/,
   longString: /(?<!\\)`/g,
@@ -70,21 +74,13 @@ export const javascript: Ecosystem = {
     ],
     otherFiles: /\.(?:map|d\.ts|tsbuildinfo|tgz|min\.(?:js|css))$|^\.pnp\./,
     incremental: /\.tsbuildinfo$/,
-    lockfiles: [
-      'package-lock.json',
-      'npm-shrinkwrap.json',
-      'pnpm-lock.yaml',
-      'yarn.lock',
-      'bun.lock',
-      'bun.lockb',
-      'deno.lock',
-    ],
+    lockfiles: [...LOCKFILES, 'deno.lock'],
   },
   settings:
     /^(?:package\.json|[jt]sconfig.*\.json|deno\.jsonc?|(?:turbo|nx|lerna)\.json|pnpm-workspace\.yaml|bunfig\.toml|\.(?:npm|yarn|babel|swc)rc.*|.+\.config\.[cm]?[jt]s)$/,
   tools,
   wrappers: ['npx', 'bunx', 'cross-env', 'c8', 'nyc'],
-  interpreter: { program: /^(?:node|tsx|ts-node|deno|bun)$/, scripts: JAVASCRIPT },
+  interpreter: { program: /^(?:node|tsx|ts-node|deno|bun)$/, scripts: JAVASCRIPT_ENDINGS },
   followTask: followScripts,
   readers: [tap, nodeSpec, jest, vitest, mocha, bunTest, playwright],
   tests,

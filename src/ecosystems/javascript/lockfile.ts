@@ -1,5 +1,6 @@
 // Commands that compare a lockfile with the manifests, with no network and no write to the project.
-import { lockfileCheck, type Part, type ProposedCheck } from '../proposer.ts';
+import type { Part } from '../part.ts';
+import { lockfileCheck, type ProposedCheck } from '../proposer.ts';
 import { type Manager, managerOf, MANAGERS, workspaceGlobs } from './manifest.ts';
 
 const SCRATCH = `scratch=$(mktemp -d) && trap 'rm -rf "$scratch"' EXIT`;
@@ -34,6 +35,7 @@ function commandFor(manager: Manager, part: Part): string {
   return inCopyOf(files, `${update} && diff yarn.lock "$scratch/yarn.lock"`);
 }
 
+/** Runs a command once `$scratch` has copies of the manifests, and of the files that the globs match. */
 function inCopyOf(files: string[], command: string): string {
   const globs = ['*package.json', '*.patch', '*.tgz', ...files]
     .map((glob) => `'${glob}'`)

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { ReturnslipError } from '../../contract/errors.ts';
 import { matcher } from '../../contract/fence.ts';
 import { isYamlMap, parseYaml } from '../../text/yaml.ts';
-import type { Part } from '../proposer.ts';
+import type { Part } from '../part.ts';
 
 interface Manifest extends Record<string, unknown> {
   name?: string;
@@ -14,19 +14,31 @@ interface Manifest extends Record<string, unknown> {
   devDependencies?: object;
 }
 
-/** `bun test` would start bun's own runner, and not the script. */
+/** Each package manager's spellings. `bun test` would start bun's own runner, and not the script. */
 export const MANAGERS = {
-  bun: { lockfiles: ['bun.lock', 'bun.lockb'], test: 'bun run test', exec: 'bunx', in: '--cwd=' },
-  pnpm: { lockfiles: ['pnpm-lock.yaml'], test: 'pnpm test', exec: 'pnpm exec', in: '--dir ' },
-  yarn: { lockfiles: ['yarn.lock'], test: 'yarn test', exec: 'yarn', in: '--cwd ' },
+  bun: {
+    lockfiles: ['bun.lock', 'bun.lockb'],
+    test: 'bun run test',
+    exec: 'bunx',
+    folderFlag: '--cwd=',
+  },
+  pnpm: {
+    lockfiles: ['pnpm-lock.yaml'],
+    test: 'pnpm test',
+    exec: 'pnpm exec',
+    folderFlag: '--dir ',
+  },
+  yarn: { lockfiles: ['yarn.lock'], test: 'yarn test', exec: 'yarn', folderFlag: '--cwd ' },
   npm: {
     lockfiles: ['package-lock.json', 'npm-shrinkwrap.json'],
     test: 'npm test',
     exec: 'npx',
-    in: '--prefix ',
+    folderFlag: '--prefix ',
   },
 };
 export type Manager = keyof typeof MANAGERS;
+
+export const LOCKFILES = Object.values(MANAGERS).flatMap(({ lockfiles }) => lockfiles);
 
 const manifests = new WeakMap<Part, Manifest>();
 
@@ -49,6 +61,20 @@ export function scriptsOf(part: Part): Map<string, string> {
   );
 }
 
+/** The scripts that run for a name: `pretest`, `test` and `posttest`. */
+export function withHooks(name: string): string[] {
+  return [`pre${name}`, name, `post${name}`];
+}
+
+export function hasHooks(part: Part, name: string): boolean {
+  const scripts = scriptsOf(part);
+  return scripts.has(`pre${name}`) || scripts.has(`post${name}`);
+}
+
+export function turboSettingsOf(part: Part): string {
+  return part.textOfAll(['turbo.json', 'turbo.jsonc']);
+}
+
 export function dependenciesOf(part: Part): string[] {
   const { dependencies, devDependencies } = manifestOf(part);
   return Object.keys({ ...dependencies, ...devDependencies });
@@ -60,7 +86,7 @@ export function managerOf(part: Part): Manager {
     const declared = manifestOf(each).packageManager;
     const found =
       managers.find((name) => declared?.startsWith(`${name}@`)) ??
-      managers.find((name) => MANAGERS[name].lockfiles.some((file) => each.has(file)));
+      managers.find((name) => each.hasAny(MANAGERS[name].lockfiles));
     if (found) return found;
   }
   return 'npm';
@@ -92,12 +118,17 @@ export function pathFrom(start: Part, end: Part): string {
   return path.posix.relative(`/${start.folder}`, `/${end.folder}`);
 }
 
-/** The parts that some others need, directly or not. Each comes after those that it needs itself. */
+export function directlyNeededBy(user: Part, parts: Part[]): Part[] {
+  const names = dependenciesOf(user);
+  return parts.filter((part) => names.includes(manifestOf(part).name ?? ''));
+}
+
+/** The parts that `users` depend on, directly or not. Each comes after its own dependencies. */
 export function neededBy(users: Part[], parts: Part[]): Part[] {
-  const [seen, needed] = [new Set<Part>(), [] as Part[]];
+  const seen = new Set<Part>();
+  const needed: Part[] = [];
   const visit = (user: Part): void => {
-    const names = dependenciesOf(user);
-    for (const part of parts.filter((other) => names.includes(manifestOf(other).name ?? ''))) {
+    for (const part of directlyNeededBy(user, parts)) {
       if (seen.has(part)) continue;
       seen.add(part);
       visit(part);

@@ -3,11 +3,11 @@ import path from 'node:path';
 import { lookAt, namesIn } from '../../system/files.ts';
 import { insideRoot, realPath } from '../../system/paths.ts';
 import { parseJsonObject } from '../../text/json.ts';
+import { escapeRegExp } from '../../text/safe-text.ts';
 import type { FreshCheckout, InstalledPackages, TreeSince } from '../ecosystem.ts';
+import { LOCKFILES } from './manifest.ts';
 import { linkWorkspaces } from './workspaces.ts';
 
-const LOCKFILE =
-  /^(?:(?:package-lock|npm-shrinkwrap)\.json|pnpm-lock\.yaml|yarn\.lock|bun\.lockb?)$/;
 /** The keys of `package.json` that decide what gets installed. */
 const DEPENDENCY_KEYS = /ependencies$|^(?:overrides|resolutions|pnpm)$/;
 
@@ -28,7 +28,7 @@ export async function lendNodeModules(checkout: FreshCheckout): Promise<void> {
 }
 
 export const nodePackages: InstalledPackages = {
-  files: new RegExp(`^package\\.json$|${LOCKFILE.source}`),
+  files: new RegExp(`^(?:${['package.json', ...LOCKFILES].map(escapeRegExp).join('|')})$`),
 
   declaredIn(name, text) {
     if (!name.endsWith('.json')) return text.split('\n');
@@ -63,7 +63,9 @@ export const nodePackages: InstalledPackages = {
 
 /** With a lockfile in git, an update shows there, and `npm ci` only puts the same packages back. */
 export function updatedWithoutLock({ root, time, ignored }: TreeSince): string[] {
-  const isLocked = namesIn(root).some((name) => LOCKFILE.test(name) && !ignored.includes(name));
+  const isLocked = namesIn(root).some(
+    (name) => LOCKFILES.includes(name) && !ignored.includes(name),
+  );
   if (isLocked || !ignored.some((name) => /^node_modules\/?$/.test(name))) return [];
   const modules = realPath(path.join(root, 'node_modules'));
   const packagesAt = (name: string): string[] =>

@@ -1,6 +1,13 @@
 // Finds a package's type check, linter and format check by what its scripts run.
-import type { Part } from '../proposer.ts';
-import { analyserOf, isUnfit, onlyChecks, readOnlyForm, subjectOf } from './analysers.ts';
+import type { Part } from '../part.ts';
+import {
+  analyserOf,
+  isBuildMode,
+  isUnfit,
+  onlyChecks,
+  readOnlyForm,
+  subjectOf,
+} from './analysers.ts';
 import type { Step } from './calls.ts';
 import { managerOf, MANAGERS } from './manifest.ts';
 import type { Proposal } from './propose-tests.ts';
@@ -11,12 +18,13 @@ const USUAL_NAME = /^(?:lint|type-?check|(?:check|lint|test)[:-]types?|types?[:-
 /** Steps that a check may need first. They write only what git ignores. */
 const PREPARES =
   /^(?:echo|svelte-kit sync|astro sync|nux[it] prepare|(?:next|react-router) typegen)\b/;
-/** Hooks of npm's, and scripts for a part of the files only. */
+/** Hooks such as `prelint` (but not `prettier`), and scripts for a part of the files only. */
 const NO_CHECK = /^(?:pre|post)(?!ttier)|staged|changed|diff|report/;
 
 interface Context {
-  /** What other checks run already. */
+  /** The steps that other checks run already. */
   done: Step[];
+  /** The package is a member of a workspace. */
   isMember: boolean;
 }
 
@@ -26,26 +34,26 @@ export function analysisChecks(part: Part, parts: Part[], context: Context): Pro
   const proposals: Proposal[] = [];
   const propose = ({ name, run, steps }: Task): void => {
     const isTaken = proposals.some(({ check }) => check.name === name);
-    const own = isTaken ? `${name}-${proposals.length}` : name.replace(/\W+/g, '-');
-    proposals.push({ check: { name: own, run }, steps });
+    const checkName = isTaken ? `${name}-${proposals.length}` : name.replace(/\W+/g, '-');
+    proposals.push({ check: { name: checkName, run }, steps });
     done.push(...steps);
   };
 
   for (const task of tasks.filter(isCheck).sort((a, b) => rankOf(b) - rankOf(a))) {
     const known = task.steps.filter(analyserOf);
     const isRepeat = (step: Step): boolean => isCovered(step, done);
-    // A script with a tool of its own is worth a repeat, since no other check can stand in for it.
-    const hasOwnTool = task.steps.some((step) => isUnknown(step) && !isRepeat(step));
-    if (hasOwnTool || (known.length && !known.some(isRepeat))) propose(task);
+    // No other check can stand in for an unknown tool, so its script may repeat the known ones.
+    const hasUnknownTool = task.steps.some((step) => isUnknown(step) && !isRepeat(step));
+    if (hasUnknownTool || (known.length && !known.some(isRepeat))) propose(task);
   }
   if (context.isMember) return proposals;
 
-  // What is left is in scripts that also write, watch, or do something else.
-  const left = tasks.flatMap(({ steps }) => steps).filter((step) => step.part === part);
-  for (const step of left.sort((a, b) => Number(onlyChecks(b)) - Number(onlyChecks(a)))) {
+  // Any other tool is in a script that also writes, watches or does more, so it is called directly.
+  const ownSteps = tasks.flatMap(({ steps }) => steps).filter((step) => step.part === part);
+  for (const step of ownSteps.sort((a, b) => Number(onlyChecks(b)) - Number(onlyChecks(a)))) {
     const words = readOnlyForm(step);
-    const hasKind = done.some((other) => analyserOf(other) === analyserOf(step));
-    if (!words || hasKind || words.some((word) => /["$`\\]/.test(word))) continue;
+    const isProposed = done.some((other) => analyserOf(other) === analyserOf(step));
+    if (!words || isProposed || words.some((word) => /["$`\\]/.test(word))) continue;
     const run = [MANAGERS[managerOf(part)].exec, ...words.map(quoted)].join(' ');
     propose({ name: analyserOf(step)!.kind, run, steps: [{ ...step, words }] });
   }
@@ -81,9 +89,8 @@ function isCovered(step: Step, done: Step[]): boolean {
       return isSameKind && subjectOf(other) === subjectOf(step);
     }
     // A linter at the top of a workspace reads the members too, but each has types of its own.
-    const reaches =
-      analyser.kind !== 'typecheck' || other.words.some((word) => /^(?:-b|--build)$/.test(word));
-    return reaches && step.part.isInside(other.part);
+    const reachesMembers = analyser.kind !== 'typecheck' || isBuildMode(other);
+    return reachesMembers && step.part.isInside(other.part);
   });
 }
 

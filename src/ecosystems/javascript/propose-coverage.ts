@@ -1,11 +1,10 @@
 // The flags that make a package's own runner write lcov, where git would not see the report.
-import type { Part } from '../proposer.ts';
+import type { Part } from '../part.ts';
 import { managerOf, manifestOf, scriptsOf } from './manifest.ts';
 import type { Task } from './tasks.ts';
 
 /** vitest empties the folder that it is given, so this one is apart from the user's reports. */
 const FOLDER = 'coverage/returnslip';
-const IN_FOLDER = `${FOLDER}/lcov.info`;
 /** Node takes no flag after a file's name, and its coverage can fail a run that has a loader. */
 const BARE_NODE = /^node(?: --(?:test|no-warnings|test-(?:concurrency|timeout)=\d+))+$/;
 
@@ -28,23 +27,19 @@ export function withCoverage(
 }
 
 function measuringOf(part: Part, script: string): Measuring | undefined {
-  if (BARE_NODE.test(script) && /--test(?: |$)/.test(script)) return forNode(part);
+  if (BARE_NODE.test(script) && /--test(?: |$)/.test(script)) return measuringOfNode(part);
   const runner = /^(?:jest|vitest)(?= |$)/.exec(script)?.[0];
   if (!runner || !part.ignores('coverage') || / (?:-c|--config)\b/.test(script)) return undefined;
-  const settings = part
-    .filesIn('.')
-    .filter((file) => /^(?:jest|vite|vitest)\.config\./.test(file))
-    .map((file) => part.text(file))
-    .concat(JSON.stringify(manifestOf(part).jest ?? ''))
-    .join('\n');
+  const files = part.filesIn('.').filter((file) => /^(?:jest|vite|vitest)\.config\./.test(file));
+  const settings = `${part.textOfAll(files)}\n${JSON.stringify(manifestOf(part).jest ?? '')}`;
   // A threshold that only applies once coverage is on could turn the check red.
   if (/threshold/i.test(settings)) return undefined;
   const flags = runner === 'jest' ? jestFlags(settings) : vitestFlags(part, settings);
-  return flags && { flags, coverage: IN_FOLDER };
+  return flags && { flags, coverage: `${FOLDER}/lcov.info` };
 }
 
-/** It makes no folder for its report. */
-function forNode(part: Part): Measuring | undefined {
+/** Node makes no folder for its report, so the file goes beside `package.json`. */
+function measuringOfNode(part: Part): Measuring | undefined {
   const coverage = ['coverage.lcov', 'lcov.info'].find((file) => part.ignores(file));
   if (!coverage) return undefined;
   const flags = [
@@ -70,7 +65,7 @@ function vitestFlags(part: Part, settings: string): string[] | undefined {
   const provider = ['v8', 'istanbul'].find((name) =>
     part.upwards.some((each) => each.has(`node_modules/@vitest/coverage-${name}`)),
   );
-  // Before its version 1, thresholds stood directly under `coverage`.
+  // Before vitest 1, thresholds stood directly under `coverage`, without the word "threshold".
   if (!provider || /\b(?:lines|statements|branches|functions): *\d/.test(settings)) {
     return undefined;
   }

@@ -1,5 +1,6 @@
 // Finds the check that runs a package's tests.
-import type { Part, ProposedCheck } from '../proposer.ts';
+import type { Part } from '../part.ts';
+import type { ProposedCheck } from '../proposer.ts';
 import { analyserOf, isUnfit } from './analysers.ts';
 import type { Step } from './calls.ts';
 import {
@@ -10,6 +11,7 @@ import {
   neededBy,
   pathFrom,
   scriptsOf,
+  turboSettingsOf,
 } from './manifest.ts';
 import { withCoverage } from './propose-coverage.ts';
 import { type Task, tasksOf } from './tasks.ts';
@@ -22,12 +24,16 @@ export interface Proposal {
 
 /** The later ones stand in where `test` is missing or watches. */
 const NAMES = ['test', 'test:run', 'test:ci', 'test:unit', 'test:once', 'unit'];
+/** One call of a runner that takes files, as `vitest run --silent`: the runner, and its arguments. */
+const RUNNER_CALL =
+  /^(jest|vitest|mocha|(?:node|tsx)(?= (?:.* )?--test\b))(?: run)?((?: [\w=./*@:"'-]+)*) *$/;
+const TAKES_VALUE = /^--?(?:c|r|config|require|import|loader|timeout|reporter)$/;
 
 export function testChecks(part: Part, parts: Part[]): Proposal[] {
   const fit = tasksOf(part, parts).filter(
     ({ name, steps }) => NAMES.includes(name) && isFit(steps),
   );
-  // A task of turbo's is no better than a script that the project wrote for the purpose.
+  // The project's own scripts come before the tasks of turbo or nx.
   const rankOf = ({ name }: Task): number =>
     NAMES.indexOf(name) + (scriptsOf(part).has(name) ? 0 : NAMES.length);
   const [task] = fit.sort((a, b) => rankOf(a) - rankOf(b));
@@ -44,6 +50,7 @@ export function testChecks(part: Part, parts: Part[]): Proposal[] {
   return [{ check, steps: task.steps, runsTests: !task.steps.every(analyserOf) }];
 }
 
+/** npm's placeholder for `test` only echoes and exits. */
 function isFit(steps: Step[]): boolean {
   return (
     !steps.some(isUnfit) && steps.some(({ words }) => !/^(?:echo|exit|true)$/.test(words[0] ?? ''))
@@ -56,7 +63,7 @@ function isFit(steps: Step[]): boolean {
  */
 function buildsFor({ steps }: Task, part: Part, parts: Part[]): string[] {
   const programs = steps.flatMap(({ words, through }) => [...through, words[0]]);
-  if (programs.includes('nx') || (programs.includes('turbo') && buildsFirst(part))) return [];
+  if (programs.includes('nx') || (programs.includes('turbo') && turboBuildsFirst(part))) return [];
   const isBuilt = (library: Part): boolean =>
     steps.some(
       (step) =>
@@ -72,18 +79,20 @@ function buildsFor({ steps }: Task, part: Part, parts: Part[]): string[] {
     .filter((library) => library !== part && !isBuilt(library))
     .map((library) => pathFrom(part, library))
     .filter((folder) => /^[\w@./-]+$/.test(folder))
-    .map((folder) => `${manager} ${MANAGERS[manager].in}${folder} run build`);
+    .map((folder) => `${manager} ${MANAGERS[manager].folderFlag}${folder} run build`);
 }
 
-function buildsFirst(top: Part): boolean {
-  return /"test"\s*:\s*\{[^}]*"[^"]*build"/.test(top.text('turbo.json') + top.text('turbo.jsonc'));
+/** Whether turbo's `test` task depends on a build. */
+function turboBuildsFirst(top: Part): boolean {
+  return /"test"\s*:\s*\{[^}]*"[^"]*build"/.test(turboSettingsOf(top));
 }
 
-/** The tests of a command-line tool usually start it. */
+/** The tests of a command-line tool usually start its build in `dist`. */
 function isStartedFromBuild(tool: Part): boolean {
   return 'bin' in manifestOf(tool) && scriptsOf(tool).has('build') && tool.ignores('dist');
 }
 
+/** Whether a library's entry points lie in a folder that git ignores, as `./dist/index.js` does. */
 function isImportedFromBuild(library: Part): boolean {
   const { main, module, exports } = manifestOf(library);
   const folders =
@@ -94,18 +103,13 @@ function isImportedFromBuild(library: Part): boolean {
 /** Only where the script starts with a known runner, so that no build step is left out. */
 function subsetOf(part: Part, name: string): string | undefined {
   const [command = ''] = (scriptsOf(part).get(name) ?? '').split('&&');
-  const [, runner, rest = ''] =
-    /^(jest|vitest|mocha|(?:node|tsx)(?= (?:.* )?--test\b))(?: run)?((?: [\w=./*@:"'-]+)*) *$/.exec(
-      command,
-    ) ?? [];
+  const [, runner, rest = ''] = RUNNER_CALL.exec(command) ?? [];
   if (!runner || scriptsOf(part).has(`pre${name}`)) return undefined;
 
   // Drop the script's own test files, and a coverage threshold, which a few tests would miss.
   const words = rest.split(' ');
   const options = words.filter((word, at) => {
-    const isValue = /^--?(?:c|r|config|require|import|loader|timeout|reporter)$/.test(
-      words[at - 1] ?? '',
-    );
+    const isValue = TAKES_VALUE.test(words[at - 1] ?? '');
     return isValue || (word.startsWith('-') && !word.includes('coverage'));
   });
   const start = runner === 'node' ? runner : `${MANAGERS[managerOf(part)].exec} ${runner}`;

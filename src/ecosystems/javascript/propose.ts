@@ -1,6 +1,7 @@
-import type { Part, Proposer } from '../proposer.ts';
+import type { Part } from '../part.ts';
+import type { Proposer } from '../proposer.ts';
 import { lockfileChecks } from './lockfile.ts';
-import { dependenciesOf, manifestOf, membersOf } from './manifest.ts';
+import { directlyNeededBy, membersOf } from './manifest.ts';
 import { analysisChecks } from './propose-analysis.ts';
 import { type Proposal, testChecks } from './propose-tests.ts';
 
@@ -13,26 +14,22 @@ export const proposer: Proposer = {
     return [...lockfileChecks(part), ...proposalsFor(part, parts).map(({ check }) => check)];
   },
 
-  needs(part, parts) {
-    const names = dependenciesOf(part);
-    const needed = parts.filter((other) => names.includes(manifestOf(other).name ?? ''));
-    return needed.map(({ folder }) => folder);
-  },
+  needs: (part, parts) => directlyNeededBy(part, parts).map(({ folder }) => folder),
 };
 
-/** Each member asks for those of its workspace's top, which cost a walk through all members. */
-const known = new WeakMap<Part, Proposal[]>();
+/** Each member needs the proposals for its workspace's top, and those cost a walk through all members. */
+const cache = new WeakMap<Part, Proposal[]>();
 
 function proposalsFor(part: Part, parts: Part[]): Proposal[] {
-  if (!known.has(part)) {
+  if (!cache.has(part)) {
     const tops = parts.filter((top) => part.isInside(top) && membersOf(top, [part]).length);
     const above = tops.flatMap((top) => proposalsFor(top, parts));
     const tests = above.some(({ runsTests }) => runsTests) ? [] : testChecks(part, parts);
     const done = [...above, ...tests].flatMap(({ steps }) => steps);
-    known.set(part, [
+    cache.set(part, [
       ...tests,
       ...analysisChecks(part, parts, { done, isMember: tops.length > 0 }),
     ]);
   }
-  return known.get(part)!;
+  return cache.get(part)!;
 }

@@ -2,6 +2,8 @@
 import { posix } from 'node:path';
 import { parseJsonObject } from '../../text/json.ts';
 import { type ProjectFiles, type Trail, valuesAfter } from '../trail.ts';
+import { FOLDER_FLAGS } from './calls.ts';
+import { withHooks } from './manifest.ts';
 
 const PACKAGE_MANAGER = /^(?:npm|pnpm|yarn|bun|turbo|lerna|nx|run-[sp]|npm-run-all)$/;
 const ALL_PACKAGES = /^(?:turbo|lerna|nx|--workspaces|-ws|-r|--recursive|foreach)$/;
@@ -14,19 +16,20 @@ interface Manifest {
 export async function followScripts(words: string[], start: string, trail: Trail): Promise<void> {
   const [program = '', ...args] = words;
   if (!PACKAGE_MANAGER.test(posix.basename(program)) && !args.includes('--run')) return;
-  const [given = '.'] = valuesAfter(words, ['--prefix', '-C', '--dir', '--cwd']);
+  const [given = '.'] = valuesAfter(words, FOLDER_FLAGS);
   for (const file of await manifestsFor(words, posix.join(start, given), trail)) {
     const manifest = await readManifest(file, trail);
     // A new package of a workspace adds to a check, and takes nothing from it.
     if (!manifest && file !== 'package.json') continue;
     const { scripts = {} } = manifest ?? {};
+    // Any argument may be a script's name, also that of a script that the agent adds.
     const names = args
       .flatMap((word) =>
         word.endsWith('*')
           ? Object.keys(scripts).filter((name) => name.startsWith(word.replace(/\*+$/, '')))
           : word,
       )
-      .flatMap((name) => [`pre${name}`, name, `post${name}`]);
+      .flatMap(withHooks);
     trail.dependOn(async (project) => {
       const current = await readManifest(file, project);
       return names.map((name) => current?.scripts?.[name]);

@@ -5,17 +5,19 @@ import { lookAt, namesIn } from '../../system/files.ts';
 import { commandsIn } from '../../system/shell-syntax.ts';
 import { parseJsonObject } from '../../text/json.ts';
 import { escapeRegExp } from '../../text/safe-text.ts';
-import type { Launch, Subset, TestsInFile } from '../ecosystem.ts';
-import { Part } from '../proposer.ts';
+import type { CheckCommand, Subset, TestsInFile } from '../ecosystem.ts';
+import { Part } from '../part.ts';
 import { type Call, callOf, chosenBy, unwrapped } from './calls.ts';
-import { JAVASCRIPT } from './endings.ts';
+import { JAVASCRIPT_ENDINGS } from './endings.ts';
 import {
+  hasHooks,
   managerOf,
   MANAGERS,
   manifestOf,
   neededBy,
   pathFrom,
   scriptsOf,
+  turboSettingsOf,
   workspaceGlobs,
 } from './manifest.ts';
 
@@ -25,20 +27,19 @@ const FILTER =
 /** With one of these, a command does not run the members that it would seem to. */
 const CHOOSES_OTHERWISE =
   / (?:affected|--affected|--since|--exclude|--all|--projects|-p|-w|--cwd|--dir|-C|--prefix|--filter-prod|--include-workspace-root|--resume-from|--)(?:[ =]|$)/;
-const NO_SHELL = /^[\w @./:=*!"',-]+$/;
+/** A command with nothing that a shell would expand, redirect or chain. */
+const PLAIN_COMMAND = /^[\w @./:=*!"',-]+$/;
 /** A script that only runs tests, and so builds nothing that another member could need. */
 const BARE_RUNNER = /^(?:vitest|jest|mocha|ava|bun test|(?:node|tsx)(?= .*--test\b))(?: [^&|;]*)?$/;
+const PLAIN_JEST_OR_VITEST = /^(vitest|jest)(?: run| --(?:run|ci|silent|runInBand|globals))*$/;
 
-export function workspaceSubset(
-  launch: Omit<Launch, 'env'>,
-  files: TestsInFile[],
-): Subset | undefined {
-  if (!files.every((file) => JAVASCRIPT.includes(path.extname(file.path)))) return undefined;
+export function workspaceSubset(command: CheckCommand, files: TestsInFile[]): Subset | undefined {
+  if (!files.every((file) => JAVASCRIPT_ENDINGS.includes(path.extname(file.path)))) {
+    return undefined;
+  }
+  const paths = files.map((file) => file.path);
   try {
-    return narrowed(
-      launch,
-      files.map((file) => file.path),
-    );
+    return narrowed(command, paths);
   } catch (error) {
     // The work may have broken a manifest.
     if (error instanceof ReturnslipError) return undefined;
@@ -46,60 +47,72 @@ export function workspaceSubset(
   }
 }
 
-function narrowed({ run, root, cwd }: Omit<Launch, 'env'>, files: string[]): Subset | undefined {
+function narrowed({ run, root, cwd }: CheckCommand, files: string[]): Subset | undefined {
   const top = new Part(root, path.relative(root, cwd).replaceAll(path.sep, '/') || '.');
   const commands = run.split(' && ').flatMap((command) => spelledOut(command, top));
-  const last = commands.pop()!;
+  const [builds, last] = [commands.slice(0, -1), commands.at(-1)!];
+  if (!commands.every((each) => PLAIN_COMMAND.test(each)) || !builds.every(isBuild)) {
+    return undefined;
+  }
   const call = callOf(unwrapped(commandsIn(last)[0] ?? []));
-  const isPlain = [...commands, last].every((command) => NO_SHELL.test(command));
-  const onlyBuildFirst = commands.every(
-    (command) =>
-      /^(?:npm|pnpm|yarn|bun|npx|bunx) .*\bbuild\b/.test(command) && !/\btest\b/.test(command),
-  );
-  if (!isPlain || !onlyBuildFirst || !call?.fansOut || call.tasks.length !== 1) return undefined;
+  if (!call?.fansOut || call.tasks.length !== 1) return undefined;
   if (CHOOSES_OTHERWISE.test(last) || call.args.some((word) => word !== '--run')) return undefined;
 
-  const [task] = call.tasks as [string];
-  const parts = partsBelow(root, top);
+  const members = membersToRun(call, top, partsBelow(root, top), files);
+  const filters = members && filtersFor(call, top, members);
+  if (!filters) return undefined;
+  const takesFiles = members.length === 1 && takesArguments(call, top, members[0]!);
+  const fileArguments = takesFiles ? filesFor(members[0]!, call.tasks[0]!, files) : [];
+  const narrow = call.program === 'pnpm' ? forPnpm : forOthers;
+  const subset = narrow(last.replace(FILTER, ''), filters, fileArguments);
+  return subset && { ...subset, run: [...builds, subset.run].join(' && ') };
+}
+
+function isBuild(command: string): boolean {
+  return /^(?:npm|pnpm|yarn|bun|npx|bunx) .*\bbuild\b/.test(command) && !/\btest\b/.test(command);
+}
+
+/** The members that have the files. Nothing if the call does not reach one of the files. */
+function membersToRun(call: Call, top: Part, parts: Part[], files: string[]): Part[] | undefined {
+  const task = call.tasks[0]!;
   const tested = chosenBy(call, top, parts)?.filter((member) => scriptsOf(member).has(task)) ?? [];
   const owners = tested.filter((member) => files.some((file) => isIn(member, file)));
   if (!files.every((file) => owners.some((member) => isIn(member, file)))) return undefined;
+  // A library's test script may also build it. It goes first, as npm keeps the order that it is given.
   const builders = neededBy(owners, parts).filter(
-    (member) => tested.includes(member) && !onlyRuns(member, task),
+    (member) => tested.includes(member) && !onlyRunsTests(member, task),
   );
-  // npm runs the members in the order in which they are named.
-  const members = [...new Set([...builders, ...owners])];
-
-  const filters = filtersFor(call, top, members);
-  if (!filters) return undefined;
-  const only =
-    members.length === 1 && takesArguments(call, top, members[0]!)
-      ? filesFor(members[0]!, task, files)
-      : [];
-  const command = last.replace(FILTER, '');
-  // pnpm gives all that follows the script's name to the script, so `{files}` cannot hold both.
-  if (call.program === 'pnpm') {
-    if (!filters.every((filter) => /^[\w@./=-]+$/.test(filter))) return undefined;
-    const stream = / --stream\b/.test(command) ? [] : ['--stream'];
-    const [before, after] = only.length ? [filters, ' {files}'] : [['{files}'], ''];
-    const placed = command.replace(/\bpnpm\b/, () => ['pnpm', ...stream, ...before].join(' '));
-    return { run: [...commands, placed + after].join(' && '), words: only.length ? only : filters };
-  }
-  const words = [...filters, ...(only.length ? ['--', ...only] : [])];
-  return { run: [...commands, `${command} {files}`].join(' && '), words };
+  return [...new Set([...builders, ...owners])];
 }
 
-/** `pnpm test --force` as the commands of that script, where they can run without it. */
+/** pnpm gives all that follows the script's name to the script, so `{files}` holds filters or files. */
+function forPnpm(command: string, filters: string[], fileArguments: string[]): Subset | undefined {
+  if (!filters.every((filter) => /^[\w@./=-]+$/.test(filter))) return undefined;
+  const stream = / --stream\b/.test(command) ? [] : ['--stream'];
+  const withFlags = (flags: string[]): string =>
+    command.replace(/\bpnpm\b/, () => ['pnpm', ...stream, ...flags].join(' '));
+  if (!fileArguments.length) return { run: withFlags(['{files}']), words: filters };
+  return { run: `${withFlags(filters)} {files}`, words: fileArguments };
+}
+
+function forOthers(command: string, filters: string[], fileArguments: string[]): Subset {
+  const passedOn = fileArguments.length ? ['--', ...fileArguments] : [];
+  return { run: `${command} {files}`, words: [...filters, ...passedOn] };
+}
+
+/** Replaces a call such as `pnpm test --force` by the script's commands, if they can run by themselves. */
 function spelledOut(command: string, top: Part): string[] {
-  const call = NO_SHELL.test(command) ? callOf(commandsIn(command)[0] ?? []) : undefined;
+  const call = PLAIN_COMMAND.test(command) ? callOf(commandsIn(command)[0] ?? []) : undefined;
   const [scripts, name = ''] = [scriptsOf(top), call?.tasks[0]];
-  const hasHooks = scripts.has(`pre${name}`) || scripts.has(`post${name}`);
-  if (!call || call.fansOut || call.folder || hasHooks || !scripts.has(name)) return [command];
+  if (!call || call.fansOut || call.folder || hasHooks(top, name) || !scripts.has(name)) {
+    return [command];
+  }
   if (!call.args.every((word) => /^[\w=:-]+$/.test(word)) || /\bbuild\b/.test(name)) {
     return [command];
   }
   const { exec } = MANAGERS[managerOf(top)];
   const steps = [scripts.get(name), ...call.args].join(' ').split(' && ');
+  // Outside a script, turbo and nx are not on PATH.
   return steps.map((step) => step.replace(/^((?:\w+=\w* )*)(?=(?:turbo|nx) )/, `$1${exec} `));
 }
 
@@ -113,7 +126,7 @@ function filtersFor({ program, tasks }: Call, top: Part, members: Part[]): strin
     return isKnown ? [`--projects=${names.join()}`] : undefined;
   }
   // A task of the top package's may run any member's tests.
-  const isPlainTurbo = program === 'turbo' && !turboSettings([top]).includes(`//#${tasks[0]}"`);
+  const isPlainTurbo = program === 'turbo' && !turboSettingsOf(top).includes(`//#${tasks[0]}"`);
   return isPlainTurbo || program === 'pnpm'
     ? folders.map((folder) => `--filter=./${folder}`)
     : undefined;
@@ -127,20 +140,16 @@ function nxNameOf(member: Part): string | undefined {
 
 /** turbo gives arguments to every task of that name, also to those that this one depends on. */
 function takesArguments({ program, tasks }: Call, top: Part, member: Part): boolean {
-  const depends = new RegExp(`[#^]${escapeRegExp(tasks[0]!)}"`).test(turboSettings([top, member]));
-  return program !== 'nx' && !(program === 'turbo' && depends);
+  if (program !== 'turbo') return program !== 'nx';
+  // As in `"dependsOn": ["^test"]` or `["core#test"]`.
+  const dependency = new RegExp(`[#^]${escapeRegExp(tasks[0]!)}"`);
+  return ![top, member].some((part) => dependency.test(turboSettingsOf(part)));
 }
 
-function turboSettings(parts: Part[]): string {
-  return parts.map((part) => part.text('turbo.json') + part.text('turbo.jsonc')).join();
-}
-
-/** Only for runners that take a file as a filter, since the tree may not have it. */
+/** Arguments that select the files. Only jest and vitest, as they allow a file that the tree lacks. */
 function filesFor(member: Part, task: string, files: string[]): string[] {
-  const script = onlyRuns(member, task) ? scriptsOf(member).get(task)! : '';
-  const runner = /^(vitest|jest)(?: run| --(?:run|ci|silent|runInBand|globals))*$/.exec(
-    script,
-  )?.[1];
+  const script = onlyRunsTests(member, task) ? scriptsOf(member).get(task)! : '';
+  const runner = PLAIN_JEST_OR_VITEST.exec(script)?.[1];
   const own = files.map((file) => path.posix.relative(member.folder, file));
   if (!runner || !own.every((file) => /^\w[\w./-]*$/.test(file))) return [];
   // A few files would miss a threshold of coverage.
@@ -151,10 +160,8 @@ function filesFor(member: Part, task: string, files: string[]): string[] {
   ];
 }
 
-function onlyRuns(member: Part, task: string): boolean {
-  const scripts = scriptsOf(member);
-  const hasHooks = scripts.has(`pre${task}`) || scripts.has(`post${task}`);
-  return !hasHooks && BARE_RUNNER.test(scripts.get(task) ?? '');
+function onlyRunsTests(member: Part, task: string): boolean {
+  return !hasHooks(member, task) && BARE_RUNNER.test(scriptsOf(member).get(task) ?? '');
 }
 
 function isIn({ folder }: Part, file: string): boolean {

@@ -17,7 +17,7 @@ export function toRunEveryTask(run: string, folder: string): NodeJS.ProcessEnv {
   };
 }
 
-/** Both tools share one cache among the worktrees of a repository, and may upload to a team's. */
+/** turbo and nx share one cache among the worktrees of a repository, and may upload to a team's. */
 export function withOwnCaches({ root, commands, toolsFolder }: FreshCheckout): NodeJS.ProcessEnv {
   const setsCache = commands.some(({ run, cwd = '.' }) =>
     setsTurboCache(run, path.join(root, cwd)),

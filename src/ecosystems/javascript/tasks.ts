@@ -1,8 +1,15 @@
-// The tasks of a package that a check could run, and the command that shows all that each finds.
+// The tasks that a check could run in a package, each with a command that shows all its failures.
 import { commandsIn } from '../../system/shell-syntax.ts';
-import type { Part } from '../proposer.ts';
+import type { Part } from '../part.ts';
 import { callOf, type Step, stepsOf, unwrapped } from './calls.ts';
-import { managerOf, MANAGERS, membersOf, scriptsOf } from './manifest.ts';
+import {
+  hasHooks,
+  managerOf,
+  MANAGERS,
+  membersOf,
+  scriptsOf,
+  turboSettingsOf,
+} from './manifest.ts';
 
 export interface Task {
   name: string;
@@ -10,7 +17,7 @@ export interface Task {
   steps: Step[];
 }
 
-/** Its scripts, and the tasks of turbo or nx that no script of the same name starts. */
+/** A package's scripts, and the tasks of turbo or nx for which it has no script of the same name. */
 export function tasksOf(part: Part, parts: Part[]): Task[] {
   const commands = new Map(runnerTasks(part, parts));
   for (const name of scriptsOf(part).keys()) commands.set(name, commandFor(name, part, parts));
@@ -20,7 +27,7 @@ export function tasksOf(part: Part, parts: Part[]): Task[] {
 }
 
 function runnerTasks(top: Part, parts: Part[]): [name: string, run: string][] {
-  const [turbo, nx] = [top.text('turbo.json') + top.text('turbo.jsonc'), top.text('nx.json')];
+  const [turbo, nx] = [turboSettingsOf(top), top.text('nx.json')];
   if (!turbo && !nx) return [];
   const scripts = membersOf(top, parts).flatMap((member) => [...scriptsOf(member).keys()]);
   // nx's plugins make targets that no package has a script for.
@@ -35,13 +42,12 @@ function runnerTasks(top: Part, parts: Part[]): [name: string, run: string][] {
 }
 
 function commandFor(name: string, part: Part, parts: Part[]): string {
-  const [manager, scripts] = [managerOf(part), scriptsOf(part)];
-  const script = scripts.get(name)!;
+  const manager = managerOf(part);
+  const script = scriptsOf(part).get(name)!;
   const call = callOf(commandsIn(script)[0] ?? []);
-  const isAlone =
-    !scripts.has(`pre${name}`) && !scripts.has(`post${name}`) && !/[&|;$\n]/.test(script);
+  const isOneCall = !hasHooks(part, name) && !/[&|;$\n]/.test(script);
   // pnpm stops at the first package that fails, and takes its own flags only before the script's name.
-  if (script.startsWith('pnpm ') && call?.fansOut && isAlone) {
+  if (script.startsWith('pnpm ') && call?.fansOut && isOneCall) {
     const flags = ['--no-bail', '--stream'].filter((flag) => !script.includes(flag));
     // Older versions of vitest watch even with no terminal.
     const commands = stepsOf(script, part, parts).map(({ words }) => words.join(' '));
@@ -55,7 +61,7 @@ function commandFor(name: string, part: Part, parts: Part[]): string {
   return [start, ...(manager === 'npm' && flags.length ? ['--'] : []), ...flags].join(' ');
 }
 
-/** What a script's last command needs in order to end by itself, run everything and show it. */
+/** The flags that make a script's last command end by itself, run every task and show all output. */
 function flagsFor(script: string): string[] {
   const [program, ...args] = unwrapped(commandsIn(script).at(-1) ?? []);
   if (args.includes('--') || /[|>]/.test(script)) return [];

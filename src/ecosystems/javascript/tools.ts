@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { parseJsonObject } from '../../text/json.ts';
-import { SHORT_TOO, type Tool } from '../tool.ts';
+import { USUAL_CONFIG_FLAGS, type Tool } from '../tool.ts';
 import type { Trail } from '../trail.ts';
 
 /** A tool with the usual files of settings, and a key in `package.json`. */
@@ -13,7 +13,7 @@ function usual(name: string, key = name): Tool {
     sections: [
       [/^package\.json$/, (text) => parseJsonObject<Record<string, unknown>>(text)?.[key]],
     ],
-    configFlags: SHORT_TOO,
+    configFlags: USUAL_CONFIG_FLAGS,
   };
 }
 
@@ -25,6 +25,7 @@ export const tools: Tool[] = [
   {
     ...usual('vitest'),
     purpose: 'tests',
+    // The block `test: { … }`, up to the brace that is indented as far.
     sections: [[/^vite\.config\.\w+$/, /^([ \t]*)test: *\{(?:.*\},?$|[^]*?^\1\})/gm]],
   },
   usual('nyc'),

@@ -33,7 +33,7 @@ export function linkWorkspaces(root: string, manifests: string[]): void {
   }
 }
 
-/** The folder of each, by its name. */
+/** The folder of each member of the workspace, by the member's name. */
 function workspacesIn(root: string, manifests: string[]): Map<string, string> {
   const { workspaces } = readManifest(root, 'package.json');
   const globs = Array.isArray(workspaces) ? workspaces : workspaces?.packages;

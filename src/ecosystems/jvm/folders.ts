@@ -2,13 +2,13 @@ import { readdirSync } from 'node:fs';
 import path from 'node:path';
 import { canRead, textIfFile } from '../../system/files.ts';
 
-const NOT_OURS = /^(?:\.|node_modules$)/;
+const HIDDEN_OR_PACKAGES = /^(?:\.|node_modules$)/;
 
 /** A folder and those below it, less packages, other checkouts, and whatever `isLeftOut` matches. */
 export function foldersUnder(folder: string, isLeftOut: RegExp): string[] {
   if (!canRead(folder)) return [];
   const below = readdirSync(folder, { withFileTypes: true })
-    .filter((entry) => entry.isDirectory() && !NOT_OURS.test(entry.name))
+    .filter((entry) => entry.isDirectory() && !HIDDEN_OR_PACKAGES.test(entry.name))
     .map(({ name }) => path.join(folder, name))
     .filter((each) => !isLeftOut.test(each.replaceAll(path.sep, '/')) && !isOtherCheckout(each));
   return [folder, ...below.flatMap((each) => foldersUnder(each, isLeftOut))];

@@ -3,7 +3,7 @@ import type { Ecosystem } from '../ecosystem.ts';
 import { linesWith } from '../tool.ts';
 import { proposer } from './propose.ts';
 import { gradle, maven } from './readers.ts';
-import { reportsOf } from './reports.ts';
+import { defaultXmlOf } from './reports.ts';
 import { subset } from './subset.ts';
 
 export const jvm: Ecosystem = {
@@ -44,6 +44,7 @@ export const jvm: Ecosystem = {
     },
   ],
   tests: {
+    // `CartTest.java`, `CartIT.java`, `TestCart.java`, and any Java file under a folder `test`.
     files: /(?:(?:Tests?|IT|TestCase)|(?:^|\/)Tests?[A-Z_\d]\w*|(?:^|\/)test\/.*)\.java$/,
     cannotLoad: /COMPILATION ERROR|Compilation (?:failed|failure|error)|cannot find symbol/,
     test: /\bvoid (\w+)\(/,
@@ -57,7 +58,7 @@ export const jvm: Ecosystem = {
     skipCall: /\bassume(?:True|False|That)\(/,
   },
   readers: [maven, gradle],
-  reportsOf,
+  defaultXmlOf,
   subset,
   proposer,
   environment: [

@@ -1,7 +1,8 @@
-import type { Part, ProposedCheck, Proposer } from '../proposer.ts';
+import type { Part } from '../part.ts';
+import type { ProposedCheck, Proposer } from '../proposer.ts';
 import { GRADLE_FILES } from './reports.ts';
 
-/** Each plugin with its goal that only looks. */
+/** Each plugin, with the goal that checks the sources and does not rewrite them. */
 const MAVEN_GOALS = {
   'spotless-maven-plugin': 'spotless:check',
   'maven-checkstyle-plugin': 'checkstyle:check',
@@ -13,6 +14,8 @@ const GRADLE_TASKS: [plugin: RegExp, name: string, tasks: string][] = [
   [/jlleitschuh\.gradle\.ktlint/, 'ktlint', 'ktlintCheck'],
   [/\bdetekt\b/, 'detekt', 'detekt'],
 ];
+/** A comment in a Gradle script, or a plugin with `apply false`. */
+const NOT_APPLIED = /^\s*\/\/.*|.*\bapply[ (]false.*/gm;
 
 export const proposer: Proposer = {
   knows: ['Maven', 'Gradle'],
@@ -20,9 +23,7 @@ export const proposer: Proposer = {
   checksOf(part, parts) {
     const above = parts.filter((each) => part.isInside(each));
     if (part.has('pom.xml')) return above.some(hasModules) ? [] : mavenChecks(part);
-    return above.some((each) => GRADLE_FILES.some((file) => each.has(file)))
-      ? []
-      : gradleChecks(part);
+    return above.some((each) => each.hasAny(GRADLE_FILES)) ? [] : gradleChecks(part);
   },
 };
 
@@ -32,7 +33,7 @@ function hasModules(part: Part): boolean {
 
 function mavenChecks(part: Part): ProposedCheck[] {
   const mvn = `${part.has('mvnw') ? './mvnw' : 'mvn'} -B`;
-  // A plugin in one of these parts is not in the ordinary build.
+  // A plugin in one of these sections is not in the ordinary build.
   const pom = part
     .text('pom.xml')
     .replace(/<!--[^]*?-->|<(profiles|reporting|pluginManagement)>[^]*?<\/\1>/g, '');
@@ -43,8 +44,10 @@ function mavenChecks(part: Part): ProposedCheck[] {
     if (!plugin || /<execution>[^]*<configuration>[^]*<\/execution>/.test(plugin)) return [];
     return { name: goal.split(':')[0]!, run: `${mvn} -q ${goal}` };
   });
-  const formats = plugins.some((each) => /spotless-maven-plugin[^]*<goal>apply</.test(each));
-  const run = `${mvn}${formats ? ' -Dspotless.apply.skip' : ''} test`;
+  const rewritesSources = plugins.some((each) =>
+    /spotless-maven-plugin[^]*<goal>apply</.test(each),
+  );
+  const run = `${mvn}${rewritesSources ? ' -Dspotless.apply.skip' : ''} test`;
   return [{ name: 'maven-test', run, ...withJacoco(run, part, plugins) }, ...linters];
 }
 
@@ -53,7 +56,7 @@ function withJacoco(run: string, part: Part, plugins: string[]): Partial<Propose
   const plugin = plugins.find((each) => each.includes('>jacoco-maven-plugin<')) ?? '';
   const isUsual = !/<(?:destFile|dataFile|outputDirectory|formats|skip)>/.test(plugin);
   if (!plugin.includes('>prepare-agent<') || !isUsual || !part.ignores('target')) return {};
-  // The agent adds to the data of earlier runs, which it has to where one run has several JVMs.
+  // By default JaCoCo adds to the data of earlier runs. Only a run with several JVMs needs that.
   const hasForks = /<(?:forkCount|reuseForks)>/.test(plugins.join());
   return {
     run: `${run} jacoco:report${hasForks ? '' : ' -Djacoco.append=false'}`,
@@ -63,10 +66,7 @@ function withJacoco(run: string, part: Part, plugins: string[]): Partial<Propose
 
 function gradleChecks(part: Part): ProposedCheck[] {
   const gradle = `${part.has('gradlew') ? './gradlew' : 'gradle'} --no-daemon`;
-  const script = (part.text('build.gradle') + part.text('build.gradle.kts')).replace(
-    /^\s*\/\/.*|.*\bapply[ (]false.*/gm,
-    '',
-  );
+  const script = part.textOfAll(['build.gradle', 'build.gradle.kts']).replace(NOT_APPLIED, '');
   const linters = GRADLE_TASKS.filter(([plugin]) => plugin.test(script));
   return [
     // Otherwise Gradle takes the tests for up to date, or their results from its cache.

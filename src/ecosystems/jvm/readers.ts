@@ -14,6 +14,7 @@ const ONLY_TESTS_FAILED =
 
 export const maven: Reader = {
   runner: 'Maven',
+  needsXml: true,
   endings: JVM_ENDINGS,
   opens: /^(?:\[INFO\] )?Running (?:[a-z]\w*\.)+[A-Z][\w$]*$/,
   read: readMaven,
@@ -49,13 +50,13 @@ const COMPLETED = /^\d+ tests? completed, \d+ failed/;
 
 export const gradle: Reader = {
   runner: 'Gradle',
+  needsXml: true,
   endings: JVM_ENDINGS,
   read: readGradle,
   signs: {
     failedTest: /^([A-Z][\w.$]* > .+) FAILED$/,
+    // No `green`: Gradle prints no totals if every test passes.
     red: COMPLETED,
-    // It prints no totals for tests that pass.
-    green: /(?!)/,
   },
 };
 

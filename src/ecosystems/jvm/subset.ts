@@ -1,11 +1,11 @@
 // Narrows one plain call of Maven or Gradle to some test classes.
 import path from 'node:path';
 import { namesIn, textIfFile } from '../../system/files.ts';
-import type { Launch, Subset, TestsInFile } from '../ecosystem.ts';
+import type { CheckCommand, Subset, TestsInFile } from '../ecosystem.ts';
 import { plainWords } from '../plain-command.ts';
 import { foldersUnder } from './folders.ts';
 import { JVM_ENDINGS } from './readers.ts';
-import { GRADLE_FILES, onlyTests } from './reports.ts';
+import { GRADLE_FILES, isPlainGradleTest } from './reports.ts';
 
 interface TestClass {
   /** From the check's folder. Empty for that folder itself. */
@@ -15,22 +15,26 @@ interface TestClass {
 }
 
 const MAVEN = /^[\w./\\]*mvn[wd]?(?:\.cmd)?$/;
+/** The project picks its own tests, as with `-Dtest=…`, which a second `-Dtest` would overrule. */
 const CHOOSES_TESTS =
   /(?:-D|--define[ =])[ "']*(?:test|surefire\.(?:in|ex)cludes\w*)=|suiteXmlFile/;
 /** Surefire's own patterns. Another class is Failsafe's, or runs by a setting that -Dtest overrules. */
 const SUREFIRE_RUNS = /^Test|(?:Tests?|TestCase)$/;
+/** An unindented declaration, as `public final class CartTest`. */
 const TOP_LEVEL_TYPE = /^(?:@\w+ +)*((?:[a-z]+ +)*(?:class|interface|enum|record) +\w+)/gm;
+/** The main sources, and builds. Under `src`, a folder called `target` is a Java package. */
+const HOLDS_NO_TEST = /\/src\/main$|(?<!\/src\/.*)\/(?:target|build\/classes)$/;
 
-export function subset(launch: Omit<Launch, 'env'>, files: TestsInFile[]): Subset | undefined {
-  const { root, cwd } = launch;
-  const run = launch.run.trim();
-  const narrow = MAVEN.test(plainWords(run)?.[0] ?? '') ? forMaven : onlyTests(run) && forGradle;
-  if (!narrow) return undefined;
+export function subset(command: CheckCommand, files: TestsInFile[]): Subset | undefined {
+  const { root, cwd } = command;
+  const run = command.run.trim();
+  const isMaven = MAVEN.test(plainWords(run)?.[0] ?? '');
+  if (!isMaven && !isPlainGradleTest(run)) return undefined;
   const classes = files.flatMap((each) => classIn(path.join(root, each.path), cwd) ?? []);
   if (!classes.length || classes.length < files.length || areUsedByOthers(classes, root)) {
     return undefined;
   }
-  return narrow(run, classes, cwd);
+  return isMaven ? forMaven(run, classes, cwd) : forGradle(run, classes, cwd);
 }
 
 /** Nothing unless the file is there, and is one class that runs under its own name. */
@@ -43,11 +47,11 @@ function classIn(file: string, cwd: string): TestClass | undefined {
   return name && isPlain ? { module, name, file } : undefined;
 }
 
-/** A class that another extends, calls or lists in a suite has effects under that other's name. */
+/** If another class extends, calls or lists one of these, a subset would have to run that class too. */
 function areUsedByOthers(classes: TestClass[], root: string): boolean {
   const own = new Set(classes.map(({ file }) => file));
   const mention = new RegExp(`\\b(?:${classes.map(({ name }) => name).join('|')})\\b`);
-  return foldersUnder(root, /\/src\/main$|(?<!\/src\/.*)\/(?:target|build\/classes)$/)
+  return foldersUnder(root, HOLDS_NO_TEST)
     .flatMap((folder) => namesIn(folder).map((name) => path.join(folder, name)))
     .filter((file) => JVM_ENDINGS.includes(path.extname(file)) && !own.has(file))
     .some((file) => mention.test(textIfFile(file)));

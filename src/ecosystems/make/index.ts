@@ -1,6 +1,6 @@
 // make and just, which run the tools of any language.
 import type { Ecosystem } from '../ecosystem.ts';
-import { followMake } from './makefile.ts';
+import { followMake, MAKEFILES } from './makefile.ts';
 
 export const make: Ecosystem = {
   settings: /^(?:(?:GNUm|[Mm])akefile(?:\..+)?|.+\.(?:mk|make?)|[Jj]ustfile)$/,
@@ -11,9 +11,7 @@ export const make: Ecosystem = {
     needsNoManifest: true,
     isLastResort: true,
     checksOf(project) {
-      const makefile = ['GNUmakefile', 'Makefile', 'makefile']
-        .map((file) => project.text(file))
-        .join('\n');
+      const makefile = project.textOfAll(MAKEFILES);
       const target = ['test', 'check'].find((name) =>
         new RegExp(`^${name} *:(?!=)`, 'm').test(makefile),
       );

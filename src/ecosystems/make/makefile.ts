@@ -4,12 +4,15 @@ import { groupBy } from '../../text/group.ts';
 import { tokensOf } from '../../text/tokens.ts';
 import { type ProjectFiles, type Trail, valuesAfter } from '../trail.ts';
 
+export const MAKEFILES = ['GNUmakefile', 'makefile', 'Makefile'];
 const USUAL_FILES = new Map([
-  ['make', ['GNUmakefile', 'makefile', 'Makefile']],
+  ['make', MAKEFILES],
   ['just', ['justfile', 'Justfile']],
 ]);
+/** `targets: prerequisites`, and the indented lines of the recipe below. */
 const RULE = /^([\w$][^:=\n]*?) *:(?!=)(.*)((?:\r?\n(?:[ \t].*)?)*)/gm;
 const ASSIGNMENT = /^(?:export |override )?(\w+) *[:?+!]*= *(.*)/gm;
+/** make's `include` and `-include`, and just's `import`. */
 const INCLUDE = /^ *(?:[-s]?include|import\??) +([^#=:]+)(?:#.*)?$/;
 
 export async function followMake(words: string[], start: string, trail: Trail): Promise<void> {
@@ -64,15 +67,12 @@ async function readWithIncludes(
 
 /** Fills in a makefile's variables. One that is assigned twice gets both values. */
 function expanderFor(makefile: string): (text: string) => string {
-  const values = groupBy(makefile.matchAll(ASSIGNMENT), ([, name]) => name!);
+  const assignments = groupBy(makefile.matchAll(ASSIGNMENT), ([, name]) => name!);
   const expand = (text: string, depth = 0): string =>
     text.replace(/\$[({](\w+)[)}]/g, (reference, name: string) => {
-      const value = values
-        .get(name)
-        ?.map(([, , each]) => each)
-        .join(' ');
       if (name === 'MAKE') return 'make';
-      return value === undefined || depth > 3 ? reference : expand(value, depth + 1);
+      const assigned = assignments.get(name)?.map(([, , value]) => value);
+      return assigned && depth <= 3 ? expand(assigned.join(' '), depth + 1) : reference;
     });
   return expand;
 }
@@ -86,7 +86,8 @@ function recipesOf(makefile: string, named: string[]): string[] {
     recipe,
   }));
   const targets = new Set(named.length ? named : rules[0]?.names);
-  const recipes = makefile.match(/^export .*/gm)?.map(String) ?? [];
+  // An exported variable affects every recipe.
+  const recipes: string[] = makefile.match(/^export .*/gm) ?? [];
   for (const target of targets) {
     for (const { needs, recipe } of rules.filter(({ names }) => names.includes(target))) {
       for (const need of needs) targets.add(need);

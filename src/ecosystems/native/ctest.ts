@@ -2,7 +2,7 @@ import { LIMITS } from '../../contract/limits.ts';
 import { type Counts, noTests } from '../../contract/test-results.ts';
 import { type Collector, explain, type LineReader, type Reader } from '../reader.ts';
 
-/** A repeat of a test lacks the leading `2/4`. */
+/** `2/4 Test #2: adds ....   Passed    0.01 sec`. A repeat of a test lacks the leading `2/4`. */
 const RESULT = /^ *(?:\d+\/\d+ +)?Test +#(\d+): (.+?) \.* *(Passed|\*{3}.*?) +[\d.]+ sec$/;
 const STARTED = /^ {4,}Start +\d+: /;
 const SUMMARY = /^\d+% tests passed(?:, (\d+) tests? failed)? out of (\d+)$/;
@@ -41,7 +41,7 @@ function read(found: Collector): LineReader {
       message = result === 'failed' ? [] : undefined;
       tries.set(number, { name, result, message: message ?? [] });
     } else if (total) {
-      report(found, [...tries.values()], Number(failed), Number(total));
+      addSummary(found, [...tries.values()], Number(failed), Number(total));
       tries.clear();
       message = undefined;
       return true;
@@ -59,8 +59,8 @@ function resultOf(status: string): keyof Counts {
   return /Skipped|\(Disabled\)/.test(status) ? 'skipped' : 'failed';
 }
 
-/** Its own totals take a skipped test for a pass, and leave out a disabled one. Both are fair. */
-function report(found: Collector, tries: Try[], failed: number, total: number): void {
+/** ctest's own totals take a skipped test for a pass, and omit a disabled one. Either count is fair. */
+function addSummary(found: Collector, tries: Try[], failed: number, total: number): void {
   const counts = noTests();
   for (const { name, result, message } of tries) {
     counts[result]++;
@@ -70,6 +70,6 @@ function report(found: Collector, tries: Try[], failed: number, total: number): 
   const own = { passed: total - failed, failed, skipped: 0 };
   const hasAll = tries.length >= total;
   found.summary(hasAll ? counts : own, own);
-  // One of its tests is often a whole program, so the names say nothing of the tests in a source.
+  // No `names` are given: a test of ctest's is often a whole program, and no test in a source file.
   found.expectTests(hasAll ? counts.passed + counts.failed : Infinity);
 }

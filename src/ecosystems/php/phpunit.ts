@@ -3,6 +3,7 @@ import { type Collector, explain, type LineReader, type Reader } from '../reader
 const BANNER = /^PHPUnit \d.* by Sebastian Bergmann/;
 const ALL_PASSED = /^OK \((\d+) tests?, \d+ assertions?\)$/;
 const TOTALS = /^Tests: \d+, Assertions: \d+(?:, [A-Z][\w ]+: \d+)*\.$/;
+/** As in `1) Shop\CartTest::testAdds with data set #2`. */
 const FAILED_TEST = /^\d+\) ([\w\\]+::\w+)(?: with data set (#\d+|".*?"))?/;
 
 export const phpunit: Reader = {
@@ -11,8 +12,7 @@ export const phpunit: Reader = {
   endings: ['.php', '.phpt'],
   read,
   signs: {
-    // Its lists of skipped and of risky tests look like the list of failures.
-    failedTest: /(?!)/,
+    // No `failedTest`: the lists of skipped and of risky tests look like the list of failures.
     red: /^Tests: \d+, Assertions: \d+.*, (?:Errors|Failures): \d/,
     green:
       /^OK \(\d+ tests?, \d+ assertions?\)$|^Tests: \d+, Assertions: (?!.*(?:Errors|Failures))/,
@@ -40,7 +40,7 @@ function read(found: Collector): LineReader {
       return true;
     }
     if (section) [isInFailures, message] = [/^(?:failure|error)s?$/.test(section), undefined];
-    else if (name) ({ message } = found.fail(row ? `${name} [${row}]` : name));
+    else if (name) message = found.fail(row ? `${name} [${row}]` : name).message;
     else if (!/^\S+\.php:\d+$|^(?:FAILURES|ERRORS)!$/.test(line)) explain(message, line);
     return false;
   };

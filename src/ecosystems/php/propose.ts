@@ -21,8 +21,8 @@ export const proposer: Proposer = {
   manifests: ['composer.json', 'phpunit.xml', 'phpunit.xml.dist'],
   checksOf(part) {
     const manifest = part.text('composer.json');
-    const hasAny = (files: string[]): boolean =>
-      files.some((file) => part.has(file) || part.has(`${file}.dist`));
+    const hasSettings = (files: string[]): boolean =>
+      part.hasAny(files.flatMap((file) => [file, `${file}.dist`]));
     const bin = `${/"bin-dir": *"([\w./-]*\w)/.exec(manifest)?.[1] ?? 'vendor/bin'}/`;
     const checks: ProposedCheck[] = [];
 
@@ -32,13 +32,13 @@ export const proposer: Proposer = {
     const isRequired = /"phpunit\/phpunit"/.test(manifest + part.text('composer.lock'));
     const program = `${isRequired ? bin : ''}phpunit`;
     if (manifest.includes('"pestphp/pest"')) checks.push({ name: 'pest', run: `${bin}pest` });
-    else if (hasAny(['phpunit.xml', 'phpunit.dist.xml'])) {
+    else if (hasSettings(['phpunit.xml', 'phpunit.dist.xml'])) {
       checks.push({ name: 'phpunit', run: `${program} --do-not-cache-result` });
     } else if (isRequired && part.has('tests')) {
       checks.push({ name: 'phpunit', run: `${program} --do-not-cache-result tests` });
     }
     for (const [name, required, settings, run] of LINTERS) {
-      if (required.test(manifest) && hasAny(settings)) checks.push({ name, run: bin + run });
+      if (required.test(manifest) && hasSettings(settings)) checks.push({ name, run: bin + run });
     }
     return checks;
   },

@@ -15,8 +15,11 @@ const MANIFEST =
   /^(?:pyproject\.toml|setup\.(?:py|cfg)|Pipfile|.*(?:requirements|constraints).*\.txt)$/;
 const LOCKFILE = /^(?:(?:uv|poetry|pdm|Pipfile)\.lock|pylock\.toml)$/;
 const PYTHON_TOOL = /\b(?:python[\d.]*|pip3?|pytest|uv|poetry|tox|nox)\b/;
+/** The groups of `~/envs/shop/bin/` are `~` and `/envs/shop`. A folder may start with a drive. */
 const PROGRAM_IN_FOLDER =
   /(~|\$HOME|\$\{HOME\})?((?:(?<=^|\s)[A-Za-z]:)?[\w./-]+)\/(?:bin|Scripts)\//g;
+/** The folder in `#!/shop/.venv/bin/python`, or in `VIRTUAL_ENV="/shop/.venv"`. */
+const ENVIRONMENT_IN_SCRIPT = /\/[^\n"']*?(?=\/bin\/python)|(?<=VIRTUAL_ENV=["']?)\/[^\n"']+/g;
 
 /** As `requests>=2`, Poetry's `requests = "^2"`, or a bare `"requests",` in a list. */
 const REQUIREMENT =
@@ -43,21 +46,29 @@ export async function lendEnvironments(checkout: FreshCheckout): Promise<Isolati
       copies.get(realPath(original)) ??
       (place ? path.join(root, place) : path.join(toolsFolder, `python-${copies.size}`));
     copies.set(original, copy).set(realPath(original), copy);
-    if (insideRoot(root, copy) === undefined) continue;
-    if (lookAt(copy)?.isSymbolicLink()) rmSync(copy);
-    if (!lookAt(copy)) {
-      await checkout.mirror(original, copy, LARGEST_COPIED_BYTES);
-      writeFileSync(path.join(copy, '.gitignore'), '*\n');
-    }
-    pointScriptsAt(copy, [original, realPath(original)]);
+    if (insideRoot(root, copy) !== undefined) await copyEnvironment(original, copy, checkout);
   }
-  // A script may name any other environment, so the shim stops an install into an older one.
+  // A script may name yet another environment. The shim refuses to install into one that is older
+  // than the checkout.
   const madeAt = lookAt(root)!.birthtimeMs || Date.now();
   const env = withPythonShim({ RETURNSLIP_CHECKOUT: `${madeAt / 1000} ${root}` }, {});
   for (const original of chosen) {
     env.PATH = [path.join(copies.get(original)!, 'bin'), process.env.PATH].join(path.delimiter);
   }
   return { env, copies };
+}
+
+async function copyEnvironment(
+  original: string,
+  copy: string,
+  checkout: FreshCheckout,
+): Promise<void> {
+  if (lookAt(copy)?.isSymbolicLink()) rmSync(copy);
+  if (!lookAt(copy)) {
+    await checkout.mirror(original, copy, LARGEST_COPIED_BYTES);
+    writeFileSync(path.join(copy, '.gitignore'), '*\n');
+  }
+  pointScriptsAt(copy, [original, realPath(original)]);
 }
 
 function isEnvironment(folder: string): boolean {
@@ -78,8 +89,13 @@ async function chosenByVersionManager({ lenders, signal }: FreshCheckout): Promi
   if (!first || path.basename(first) !== 'shims') return [];
   const lines: string[] = [];
   const command = 'python3 -I -c "import sys; print(sys.prefix)"';
-  const onLine = (line: string): number => lines.push(line);
-  await runShell({ command, cwd: lenders[0]!, seconds: 10, signal, onLine });
+  await runShell({
+    command,
+    cwd: lenders[0]!,
+    seconds: 10,
+    signal,
+    onLine: (line) => lines.push(line),
+  });
   return lines.filter((line) => path.isAbsolute(line) && isEnvironment(line));
 }
 
@@ -95,7 +111,7 @@ function namedInCommands({ commands, lenders }: FreshCheckout): string[] {
   );
 }
 
-/** Those that a script, a Makefile or `uv run` finds by their place in the project. */
+/** The environments that a script, a Makefile or `uv run` finds by their place in the project. */
 function besideManifests({ files, lenders }: FreshCheckout): string[] {
   const manifests = files.filter((file) => MANIFEST.test(path.basename(file)));
   const folders = new Set(['.', ...manifests.map((file) => path.dirname(file))]);
@@ -124,7 +140,7 @@ function pointScriptsAt(copy: string, originals: string[]): void {
     const text = readFileSync(script, 'utf8');
     if (text.includes('\0')) continue;
     // An environment that was itself copied from another tree still names that tree's.
-    const named = text.match(/\/[^\n"']*?(?=\/bin\/python)|(?<=VIRTUAL_ENV=["']?)\/[^\n"']+/g);
+    const named = text.match(ENVIRONMENT_IN_SCRIPT);
     const folders = [...originals, ...(named?.filter(isEnvironment) ?? [])];
     const moved = withFoldersMoved(text, new Map(folders.map((folder) => [folder, copy])));
     if (moved !== text) writeFileSync(script, moved);
@@ -150,7 +166,7 @@ export const pythonPackages: InstalledPackages = {
   },
 };
 
-/** An installer leaves a package alone if it is there already, unless it comes from a folder. */
+/** A package from a folder (`direct_url.json`) is left out, as every install writes its record anew. */
 export function updatedPackages({ root, time }: TreeSince): string[] {
   const isNew = (file: string): boolean => (lookAt(file)?.mtimeMs ?? 0) > time;
   const records = [...new Set([...environmentsIn(root), ...activeEnvironments()])]

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { realPath } from '../../system/paths.ts';
 import type { Ecosystem } from '../ecosystem.ts';
-import { mentions } from '../make/recipes.ts';
+import { mayRun } from '../make/recipes.ts';
 import { lendEnvironments, pythonPackages, updatedPackages } from './environments.ts';
 import { ownCode } from './own-code.ts';
 import { proposer } from './propose.ts';
@@ -15,6 +15,8 @@ import { tools } from './tools.ts';
 
 /** Has pytest list every test, the failures last. */
 const PYTEST_LIST = '-rpxXsfE';
+/** These have no variable for their options, so the shim makes them verbose. */
+const STANDARD_RUNNERS = /\bunittest\b|-m doctest\b|(?:manage\.py|django-admin|-m django) test\b/;
 
 export const python: Ecosystem = {
   sources: ['.py', '.pyi'],
@@ -58,10 +60,8 @@ export const python: Ecosystem = {
     variablesFor(launch) {
       const options = launch.env.PYTEST_ADDOPTS ?? process.env.PYTEST_ADDOPTS ?? '';
       const forUnittest =
-        mentions(
-          launch,
-          /\bunittest\b|-m doctest\b|(?:manage\.py|django-admin|-m django) test\b/,
-        ) && withPythonShim({ RETURNSLIP_UNITTEST: 'verbose' }, launch.env);
+        mayRun(launch, STANDARD_RUNNERS) &&
+        withPythonShim({ RETURNSLIP_UNITTEST: 'verbose' }, launch.env);
       return { PYTEST_ADDOPTS: `${options} ${PYTEST_LIST}`.trim(), ...forUnittest };
     },
   },

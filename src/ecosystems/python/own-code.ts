@@ -49,14 +49,15 @@ async function whyPathIsForeign(
   const ownPath = /\bPYTHONPATH=(\S*)/.exec(run)?.[1];
   const dropsShim = ownPath?.includes('PYTHONPATH') === false || /python\S* -[IE]\b/.test(run);
   if (!dropsShim) return undefined;
-  const named = ownPath?.replace(/["']|\$\{?PWD\}?\/?/g, '').split(path.delimiter) ?? [];
+  const ownFolders = ownPath?.replace(/["']|\$\{?PWD\}?\/?/g, '').split(path.delimiter) ?? [];
   const foreign = (await importPathOf(cwd))
     .filter((folder) => !/site-packages|lib.python/.test(folder))
     .map((folder) => locate([root, ...others], folder))
     .filter((place) => place !== undefined)
     .filter((place) => place.root !== root)
     .find(
-      (place) => !named.some((name) => path.resolve(cwd, name) === path.join(root, place.path)),
+      (place) =>
+        !ownFolders.some((name) => path.resolve(cwd, name) === path.join(root, place.path)),
     );
   return foreign && `its command sets Python's path, and would import from ${foreign.root}`;
 }

@@ -1,12 +1,16 @@
 import path from 'node:path';
+import { installedPathOf } from '../../system/executables.ts';
 import { isOnPath } from '../../system/on-path.ts';
 import { automationOf } from '../automation.ts';
-import { lockfileCheck, type Part, type ProposedCheck, type Proposer } from '../proposer.ts';
+import type { Part } from '../part.ts';
+import { lockfileCheck, type ProposedCheck, type Proposer } from '../proposer.ts';
 
 const MANIFESTS = [
   ...['pyproject.toml', 'setup.py', 'setup.cfg', 'tox.ini', 'pytest.ini', 'manage.py'],
   ...['requirements.txt', 'requirements-dev.txt'],
 ];
+const SHARED_SETTINGS = ['pyproject.toml', 'setup.cfg', 'tox.ini'];
+const VENVS = ['.venv', 'venv'];
 const LOCK_CHECKS = { uv: 'uv lock --check', poetry: 'poetry check --lock' };
 
 export const proposer: Proposer = {
@@ -25,7 +29,7 @@ export const proposer: Proposer = {
 };
 
 function isPython(part: Part): boolean {
-  return MANIFESTS.some((file) => part.has(file)) || usesPytest(part);
+  return part.hasAny(MANIFESTS) || usesPytest(part);
 }
 
 function isDjango(part: Part): boolean {
@@ -33,10 +37,10 @@ function isDjango(part: Part): boolean {
 }
 
 function usesPytest(part: Part): boolean {
-  const isPackage = ['pyproject.toml', 'setup.py'].some((file) => part.has(file));
+  const isPackage = part.hasAny(['pyproject.toml', 'setup.py']);
   return (
-    ['pytest.ini', 'conftest.py', 'tests/conftest.py'].some((file) => part.has(file)) ||
-    MANIFESTS.some((file) => /\bpytest\b/.test(part.text(file))) ||
+    part.hasAny(['pytest.ini', 'conftest.py', 'tests/conftest.py']) ||
+    /\bpytest\b/.test(part.textOfAll(MANIFESTS)) ||
     (part.has('tests') && isPackage && !isDjango(part))
   );
 }
@@ -54,7 +58,7 @@ function testsOf(part: Part): ProposedCheck[] {
   }
   if (!isDjango(part)) return [];
   const python = inEnvironment('python', part) ?? (isOnPath('python') ? 'python' : 'python3');
-  // It would ask before it replaces a test database that a killed run has left.
+  // Without `--noinput`, Django asks before it replaces a test database that a killed run has left.
   return [{ name: 'django-test', run: `${python} manage.py test --noinput` }];
 }
 
@@ -62,15 +66,20 @@ function testsOf(part: Part): ProposedCheck[] {
 function withCoverage(run: string, part: Part): Partial<ProposedCheck> {
   const coverage = 'coverage.xml';
   const isInstalled = part.upwards.some((each) =>
-    ['.venv', 'venv']
-      .flatMap((venv) => [`${venv}/Lib`, ...each.filesIn(`${venv}/lib`)])
-      .some((folder) => each.has(`${folder}/site-packages/pytest_cov`)),
+    VENVS.flatMap((venv) => [`${venv}/Lib`, ...each.filesIn(`${venv}/lib`)]).some((folder) =>
+      each.has(`${folder}/site-packages/pytest_cov`),
+    ),
   );
-  const isOwn = run !== 'pytest';
-  if (!isInstalled || !isOwn || !part.ignores(coverage) || !part.ignores('.coverage')) return {};
-  const settings = ['pyproject.toml', 'setup.cfg', 'tox.ini', 'pytest.ini']
-    .map((file) => part.text(file))
-    .join('\n');
+  const isInOwnEnvironment = run !== 'pytest';
+  if (
+    !isInstalled ||
+    !isInOwnEnvironment ||
+    !part.ignores(coverage) ||
+    !part.ignores('.coverage')
+  ) {
+    return {};
+  }
+  const settings = part.textOfAll([...SHARED_SETTINGS, 'pytest.ini']);
   const options = settings.match(/^addopts\b.*(?:\n[ \t].*)*/gm)?.join() ?? '';
   // A `fail_under` that did not apply so far must not turn the check red.
   const start = /--cov(?![\w-])/.test(options) ? '' : ' --cov --cov-fail-under=0';
@@ -79,21 +88,18 @@ function withCoverage(run: string, part: Part): Partial<ProposedCheck> {
 
 function* analysesOf(part: Part): Iterable<ProposedCheck> {
   const automation = automationOf(part);
-  const settings = ['pyproject.toml', 'setup.cfg', 'tox.ini']
-    .map((file) => part.text(file))
-    .join('\n');
+  const settings = part.textOfAll(SHARED_SETTINGS);
   const hasSettings = (tool: string, ...files: string[]): boolean =>
-    new RegExp(String.raw`^\[(?:tool\.)?${tool}[\].]`, 'm').test(settings) ||
-    files.some((file) => part.has(file));
+    new RegExp(String.raw`^\[(?:tool\.)?${tool}[\].]`, 'm').test(settings) || part.hasAny(files);
   const isRun = (command: string): boolean =>
     new RegExp(String.raw`(?:^|\s)${command}(?:\s|$)`, 'm').test(automation);
   const check = (name: string, tool: string, args: string, paths?: string[]): ProposedCheck[] => {
-    const program = installed(tool, part);
+    const program = commandIfInstalled(tool, part);
     return program ? [{ name, run: `${program} ${args}`.trim(), ...(paths && { paths }) }] : [];
   };
 
   if (hasSettings('mypy', 'mypy.ini', '.mypy.ini') || isRun('mypy')) {
-    yield* check('mypy', 'mypy', mypyTargets(part, settings, automation));
+    yield* check('mypy', 'mypy', mypyTargets(part, automation));
   }
   if (hasSettings('pyright', 'pyrightconfig.json') || isRun('pyright')) {
     yield* check('pyright', 'pyright', '');
@@ -101,26 +107,29 @@ function* analysesOf(part: Part): Iterable<ProposedCheck> {
   if (hasSettings('ruff', 'ruff.toml', '.ruff.toml') || isRun('ruff(?:[ -]check)?(?! format)')) {
     yield* check('ruff', 'ruff', 'check --no-fix .');
   }
-  // With no settings, CI usually picks the rules by flags. Given a folder, it would enter `.venv`.
+  // Without a file of settings, CI picks flake8's rules by flags that this check would lack.
+  // flake8 gets files, since given a folder it would enter `.venv`.
   if (hasSettings('flake8', '.flake8')) yield* check('flake8', 'flake8', '{files}', ['**/*.py']);
 
-  const ownRuff = part.text('ruff.toml') + part.text('.ruff.toml');
+  const ownRuff = part.textOfAll(['ruff.toml', '.ruff.toml']);
   if (hasSettings('ruff.format') || /^\[format\]/m.test(ownRuff) || isRun('ruff[ -]format')) {
     yield* check('ruff-format', 'ruff', 'format --check .');
   } else if (hasSettings('black') || isRun('black')) yield* check('black', 'black', '--check .');
 }
 
-/** Nothing where the settings name them, as a target on the command line would outrank those. */
-function mypyTargets(part: Part, settings: string, automation: string): string {
-  const all = [settings, part.text('mypy.ini'), part.text('.mypy.ini')].join('\n');
-  if (/^\[(?:tool\.)?mypy\](?:\n(?!\[).*)*\n(?:files|packages|modules) *=/m.test(all)) return '';
+/** Empty if mypy's settings name its targets, as one on the command line would replace those. */
+function mypyTargets(part: Part, automation: string): string {
+  const settings = part.textOfAll([...SHARED_SETTINGS, 'mypy.ini', '.mypy.ini']);
+  if (/^\[(?:tool\.)?mypy\](?:\n(?!\[).*)*\n(?:files|packages|modules) *=/m.test(settings)) {
+    return '';
+  }
   const words = /\bmypy ([\w ./=-]+)$/m.exec(automation)?.[1]?.split(' ') ?? [];
   const named = words.filter((word) => /^(?:\.$|\w[\w/-]*(?:\.py)?$)/.test(word) && part.has(word));
   return named.join(' ') || (part.has('src') ? 'src' : '.');
 }
 
-/** A check whose tool is missing could never start. */
-function installed(tool: string, part: Part): string | undefined {
+/** How to start a tool. Nothing if it is not installed, as its check could never start. */
+function commandIfInstalled(tool: string, part: Part): string | undefined {
   const isLocked = part.upwards.some((each) =>
     Object.keys(LOCK_CHECKS).some((name) =>
       each.text(`${name}.lock`).includes(`\nname = "${tool}"\n`),
@@ -144,8 +153,10 @@ function inEnvironment(program: string, part: Part): string | undefined {
   return undefined;
 }
 
+/** The program's path from `part`, if it is in a virtual environment in the folder of `owner`. */
 function inVenv(program: string, part: Part, owner: Part): string | undefined {
-  const inner = process.platform === 'win32' ? `Scripts/${program}.exe` : `bin/${program}`;
-  const file = ['.venv', 'venv'].map((venv) => `${venv}/${inner}`).find((each) => owner.has(each));
+  const file = VENVS.map((venv) => `${venv}/${installedPathOf(program)}`).find((each) =>
+    owner.has(each),
+  );
   return file && path.join(path.relative(part.folder, owner.folder), file);
 }

@@ -2,9 +2,10 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { textIfFile } from '../../system/files.ts';
-import type { Launch, Subset, TestsInFile } from '../ecosystem.ts';
-import { plainWords, sortArguments, stepsTo } from '../plain-command.ts';
+import type { CheckCommand, Subset, TestsInFile } from '../ecosystem.ts';
+import { argumentsAfter, sortArguments, stepsTo } from '../plain-command.ts';
 
+/** As `python manage.py test` or `CI=1 uv run python -m unittest discover`. The group marks Django. */
 const INVOCATION =
   /^(?:\w+=\S* )*(?:(?:uv|poetry) run )?(?:(?:\S*[/\\])?python[\d.]*(?:\.exe)? )?(?:(?:\.\/)?(manage\.py) test|-m unittest(?: discover)?)(?= |$)/;
 const DJANGO_FLAGS = {
@@ -16,18 +17,16 @@ const UNITTEST_FLAGS = {
   withValue: /^(?:k|s|start-directory|t|top-level-directory)$/,
 };
 
-export function subset(
-  { run, root, cwd }: Omit<Launch, 'env'>,
-  files: TestsInFile[],
-): Subset | undefined {
-  const [program, django] = INVOCATION.exec(plainWords(run)?.join(' ') ?? '') ?? [];
-  if (!program) return undefined;
-  const args = plainWords(run)!.slice(plainWords(program)?.length);
+export function subset({ run, root, cwd }: CheckCommand, files: TestsInFile[]): Subset | undefined {
+  const command = argumentsAfter(INVOCATION, run);
+  if (!command) return undefined;
+  const { start, args } = command;
+  const [program, django] = start;
   // Django's `--parallel` may stand without a number, and would then take a label for one.
-  const spelt = args.map((word, at) =>
+  const explicit = args.map((word, at) =>
     word === '--parallel' && !/^\w/.test(args[at + 1] ?? '') ? '--parallel=auto' : word,
   );
-  const sorted = sortArguments(spelt, django ? DJANGO_FLAGS : UNITTEST_FLAGS);
+  const sorted = sortArguments(explicit, django ? DJANGO_FLAGS : UNITTEST_FLAGS);
   // With no names, the file's helpers have changed, and any module may import those.
   const isModule = ({ path: file, names }: TestsInFile): boolean =>
     names.length > 0 && /(?:^|\/)test\w*\.py$/.test(file) && existsSync(path.join(root, file));
@@ -48,7 +47,7 @@ export function subset(
   return { run: [program.replace(/ discover$/, ''), ...flags, '{files}'].join(' '), words: labels };
 }
 
-/** Nothing unless discovery would reach the file, through packages that leave the choice to it. */
+/** A file's dotted name. Nothing unless each folder on the way is a package with no `load_tests`. */
 function moduleOf(file: string, cwd: string): string | undefined {
   const steps = stepsTo(file.slice(0, -'.py'.length), cwd);
   const isReached = steps.slice(0, -1).every((step, at) => {

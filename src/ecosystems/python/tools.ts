@@ -1,5 +1,6 @@
 import { linesWith, type Tool } from '../tool.ts';
 
+/** A tool's tables, such as `[tool.ruff.lint]` or `[tool:pytest]`, each up to the next table. */
 function pythonTables(name: string): [RegExp, RegExp] {
   return [
     /^(?:pyproject\.toml|setup\.cfg|tox\.ini)$/,

@@ -27,6 +27,7 @@ export const ruby: Ecosystem = {
     cannotLoad: /cannot load such file/,
     missingName:
       /(?:undefined (?:local variable or )?method [`']|uninitialized constant (?:\w+::)*)(\w+)/,
+    // `def test_adds`, `it 'adds'`, `test "adds"` or `it { is_expected.to be_empty }`.
     test: /^\s*(?:def (test_\w+)|(?:[xf]?(?:it|specify|example|scenario)|test)[ (]+(?:(['"])(.*?)\2|(\{.*)))/,
     suite: /^\s*(?:RSpec\.)?[xf]?(?:describe|context|feature)\b/,
     fixture: /^\s*(?:before|setup|def setup)\b/,

@@ -7,7 +7,8 @@ export const proposer: Proposer = {
   knows: ['RSpec', 'rake', 'RuboCop'],
   manifests: ['Gemfile', '.rspec'],
   checksOf(part) {
-    const gems = part.text('Gemfile') + part.text('Gemfile.lock');
+    const gems = part.textOfAll(['Gemfile', 'Gemfile.lock']);
+    // Matches `gem 'rspec-rails'` in the Gemfile, or an indented name in the lockfile.
     const uses = (gem: string): boolean =>
       new RegExp(`^(?:\\s*gem\\W+|  )${gem}(?![a-z])`, 'm').test(gems);
     const exec = part.has('Gemfile') ? 'bundle exec ' : '';

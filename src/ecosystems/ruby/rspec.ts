@@ -2,6 +2,7 @@ import { LIMITS } from '../../contract/limits.ts';
 import { type Collector, explain, figureOf, type LineReader, type Reader } from '../reader.ts';
 
 const SUMMARY = /^\d+ examples?, \d+ failures?(?:, \d+ pending)?(?:, \d+ errors? occurred .*)?$/;
+/** A line of the closing list, as in `rspec ./spec/cart_spec.rb:9 # Cart discounts`. */
 const RERUN = /^rspec '?(?:\.\/)?(\S+?\.rb)(?::\d+|\[[\d:]+\])'? # (.*)/;
 
 export const rspec: Reader = {
@@ -17,7 +18,7 @@ export const rspec: Reader = {
 };
 
 function read(found: Collector): LineReader {
-  /** In the order of the closing list, which alone gives each failure's file. */
+  /** The failures' messages. The closing list has the same order, and only it gives their files. */
   let messages: string[][] = [];
   let message: string[] | undefined;
   let isInFailures = false;
@@ -34,8 +35,9 @@ function read(found: Collector): LineReader {
       found.summary({ passed: figureOf(line, 'examples?') - failed - skipped, failed, skipped });
       found.isCutShort ||= line.includes(' occurred ');
     } else if (name !== undefined) found.fail(name, { file, message: messages.shift() ?? [] });
-    else if (unloaded) ({ message } = found.fail(unloaded, { file: unloaded, isLoadError: true }));
-    else if (line === 'Failures:') [isInFailures, messages] = [true, []];
+    else if (unloaded) {
+      message = found.fail(unloaded, { file: unloaded, isLoadError: true }).message;
+    } else if (line === 'Failures:') [isInFailures, messages] = [true, []];
     else if (hasFinished) [isInFailures, message] = [false, undefined];
     else if (isInFailures && line.startsWith(`  ${messages.length + 1}) `)) {
       message = messages.length < LIMITS.namedFailures ? [] : undefined;

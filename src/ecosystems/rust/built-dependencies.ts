@@ -5,12 +5,12 @@ import path from 'node:path';
 import { lookAt, textIfFile } from '../../system/files.ts';
 import { removeFolder } from '../../system/remove.ts';
 
-/** In these folders of a profile, each name has the hash of the unit of work that made it. */
+/** A unit is one build step of cargo's. In these folders of a profile, each name has a unit's hash. */
 const BY_UNIT = ['.fingerprint', 'build', 'deps'];
 const HASH = /-([0-9a-f]{16})(?:\.|$)/;
 /** As in `target/x86_64-unknown-linux-gnu/debug`. */
 const DEEPEST_PROFILE = 2;
-/** Cargo writes this only into a folder that it makes. */
+/** It is kept, since cargo would not write it again into a folder that exists. */
 const CARGOS_MARK = 'CACHEDIR.TAG';
 
 export function keepOnlyDependencies(folder: string, root: string, depth = 0): void {
@@ -27,7 +27,7 @@ export function keepOnlyDependencies(folder: string, root: string, depth = 0): v
   if (!foldersIn(folder).length) removeFolder(folder);
 }
 
-/** The units of each package that is seen to come from outside, and nowhere names the checkout. */
+/** The hashes of all units of the packages whose sources lie outside, and that never name the checkout. */
 function outsideUnits(profile: string, root: string): Set<string> {
   const units = foldersIn(path.join(profile, '.fingerprint'));
   const packageOf = new Map(units.map((unit) => [hashIn(unit), unit.replace(HASH, '')]));
@@ -36,7 +36,7 @@ function outsideUnits(profile: string, root: string): Set<string> {
   const folders = foldersIn(build).map((unit) => path.join(build, unit));
   for (const folder of [path.join(profile, 'deps'), ...folders]) {
     for (const name of lookAt(folder)?.isDirectory() ? readdirSync(folder) : []) {
-      // rustc lists a unit's sources in the first, and the second has what a build script printed.
+      // rustc lists a unit's sources in a `.d` file. `output` has what a build script printed.
       const isList = name.endsWith('.d');
       if (!isList && name !== 'output') continue;
       const owner = packageOf.get(hashIn(isList ? name : path.basename(folder)));

@@ -6,7 +6,11 @@ import { insideRoot } from '../../system/paths.ts';
 import type { FreshCheckout, Isolation } from '../ecosystem.ts';
 import { keepOnlyDependencies } from './built-dependencies.ts';
 
-/** Cargo goes by file times, so it takes what a checkout built in a shared folder for current. */
+/** `--target-dir FOLDER` or `CARGO_TARGET_DIR=FOLDER`, in either kind of quotes or in none. */
+const TARGET_SETTING =
+  /(?:--target-dir[= ]+|CARGO_(?:BUILD_)?TARGET_DIR=)(?:"([^"]+)"|'([^']+)'|([^\s;&|]+))/g;
+
+/** Cargo goes by file times. In a shared folder, it would take the checkout's build for the user's. */
 export function isolate(checkout: FreshCheckout): Isolation {
   const own = ownTargetFolder(checkout);
   if (!own) return {};
@@ -21,10 +25,8 @@ export function isolate(checkout: FreshCheckout): Isolation {
 
 /** A flag, or a variable that the command sets itself, outranks our variables. */
 function targetsInCommands({ commands }: FreshCheckout): string[] {
-  const named =
-    /(?:--target-dir[= ]+|CARGO_(?:BUILD_)?TARGET_DIR=)(?:"([^"]+)"|'([^']+)'|([^\s;&|]+))/g;
   return commands
-    .flatMap(({ run }) => [...run.matchAll(named)])
+    .flatMap(({ run }) => [...run.matchAll(TARGET_SETTING)])
     .map(([, double, single, bare]) => double ?? single ?? bare!)
     .map((folder) => folder.replace(/^(?:~|\$HOME|\$\{HOME\})(?=\/)/, () => homedir()))
     .filter((folder) => path.isAbsolute(folder));

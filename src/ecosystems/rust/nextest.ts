@@ -1,13 +1,13 @@
-import type { Failure, TestOutcome } from '../../contract/test-results.ts';
-import { Collector, explain, figureOf, type LineReader, type Reader } from '../reader.ts';
+import type { TestOutcome } from '../../contract/test-results.ts';
+import { type Collector, explain, figureOf, type LineReader, type Reader } from '../reader.ts';
 
-/** The status, the time, a counter in newer versions, the binary and the test. */
+/** `PASS [ 0.004s] (1/3) shop tests::adds`. Only newer versions print the counter. */
 const STATUS = /^ *(?:TRY \d+ )?([A-Z][A-Z\d/ +-]*?) \[[ \d.>s]+\] (?:\([ \d/─-]+\) )?(\S+) (\S.*)/;
 const PASSED = /^(?:PASS|LEAK|FLAKY.*|TIMEOUT-PASS|TMPASS)$/;
 const FAILED = /FAIL|^(?:FL|SIG|ABORT|TIMEOUT|TMT|SEGV|ABRT|KILL)/;
 const SUMMARY = /^ *Summary \[ *[\d.]+s\] (\d+)(\/\d+)? tests? run: (.*)/;
-/** What the test's own harness prints around the panic. */
-const FRAME =
+/** The lines that nextest and the test program print around a panic's message. */
+const BOILERPLATE =
   /^\s*(?:std(?:out|err) ─|-+ STD|running \d+ test|test \S+ \.{3}|test result:|failures:|thread .* panicked at \S+$|\d+: |note: |Cancell?ing)/;
 
 export const nextest: Reader = {
@@ -26,15 +26,16 @@ function read(found: Collector): LineReader {
   /** A test is listed again for each retry, and after the summary. Its last status counts. */
   const tests = new Map<string, { outcome: TestOutcome; message: string[] }>();
   let message: string[] | undefined;
-  let listedAfter: Set<string> | undefined;
+  /** Set from the summary on: the failures that have been collected already. */
+  let collected: Set<string> | undefined;
 
   function addStatus(status: string, binary: string, name: string): void {
     const isFailed = !PASSED.test(status) && FAILED.test(status);
     if (!isFailed && !PASSED.test(status) && status !== 'SKIP') return;
     const id = `${binary} ${name}`;
-    if (listedAfter) {
+    if (collected) {
       // A quiet profile names a failure only here.
-      if (isFailed && !listedAfter.has(id)) found.fail(name, { file: binary });
+      if (isFailed && !collected.has(id)) found.fail(name, { file: binary });
       return;
     }
     if (!tests.has(id)) {
@@ -50,12 +51,14 @@ function read(found: Collector): LineReader {
   function addSummary(ran: number, text: string): void {
     const passed = figureOf(text, 'passed');
     found.summary({ passed, failed: ran - passed, skipped: figureOf(text, 'skipped') });
-    found.namesDue = (found.namesDue ?? 0) + ran;
+    found.expectNames(ran);
     found.expectTests(ran);
-    const failures = [...tests.values()]
-      .filter(({ outcome }) => outcome.result === 'failed')
-      .map(({ outcome: { name, file }, message }): Failure => found.fail(name, { file, message }));
-    listedAfter = new Set(failures.map(({ file, name }) => `${file} ${name}`));
+    collected = new Set();
+    for (const [id, { outcome, message }] of tests) {
+      if (outcome.result !== 'failed') continue;
+      found.fail(outcome.name, { file: outcome.file, message });
+      collected.add(id);
+    }
     tests.clear();
     message = undefined;
   }
@@ -67,13 +70,13 @@ function read(found: Collector): LineReader {
       addSummary(Number(ran), totals!);
       found.isCutShort ||= outOf !== undefined;
     } else if (status) addStatus(status, binary!, name!);
-    else if (/^ *Starting \d+ tests? across /.test(line)) listedAfter = undefined;
+    else if (/^ *Starting \d+ tests? across /.test(line)) collected = undefined;
     else if (/^\s*stack backtrace:/.test(line)) message = undefined;
     else if (/^\s*test result:/.test(line)) message?.splice(0);
-    else if (!FRAME.test(line)) explain(message, line);
+    else if (!BOILERPLATE.test(line)) explain(message, line);
     const isClosing = status !== undefined || /^error: test run failed|were not run due/.test(line);
-    // A failing test's own summary is no other runner's.
+    // A failing test program prints its own `test result:`, which must not count as an unknown runner's.
     const isInner = tests.size > 0 && /^\s+test result:/.test(line);
-    return ran !== undefined || isInner || (listedAfter !== undefined && isClosing);
+    return ran !== undefined || isInner || (collected !== undefined && isClosing);
   };
 }

@@ -1,6 +1,7 @@
 import { isOnPath } from '../../system/on-path.ts';
 import { automationOf } from '../automation.ts';
-import { lockfileCheck, type Part, type ProposedCheck, type Proposer } from '../proposer.ts';
+import type { Part } from '../part.ts';
+import { lockfileCheck, type ProposedCheck, type Proposer } from '../proposer.ts';
 
 export const proposer: Proposer = {
   knows: ['cargo'],
@@ -48,8 +49,7 @@ function* testsOf(part: Part, members: Part[], automation: string): Iterable<Pro
 }
 
 function* analysesOf(part: Part, automation: string): Iterable<ProposedCheck> {
-  const hasSettings = (tool: string): boolean =>
-    part.has(`${tool}.toml`) || part.has(`.${tool}.toml`);
+  const hasSettings = (tool: string): boolean => part.hasAny([`${tool}.toml`, `.${tool}.toml`]);
   const hasLints = /^\[(?:workspace\.)?lints\.clippy\]/m.test(part.text('Cargo.toml'));
   const clippy = /\bcargo (?:\+\S+ )?clippy\b.*/.exec(automation)?.[0];
   if ((clippy !== undefined || hasLints || hasSettings('clippy')) && isOnPath('cargo-clippy')) {

@@ -1,6 +1,6 @@
 import { LIMITS } from '../../contract/limits.ts';
 import type { TestOutcome } from '../../contract/test-results.ts';
-import { Collector, explain, figureOf, type LineReader, type Reader } from '../reader.ts';
+import { type Collector, explain, figureOf, type LineReader, type Reader } from '../reader.ts';
 
 const RESULT = /^test (.+?)(?: - (?:should panic|compile fail|compile))? \.\.\. (ignored)?/;
 const SUMMARY = /^test result: \w+\. \d+ passed; \d+ failed; \d+ ignored;/;
@@ -33,7 +33,7 @@ function read(found: Collector): LineReader {
     if (SUMMARY.test(line)) {
       const [passed, failed] = [figureOf(line, 'passed'), figureOf(line, 'failed')];
       found.summary({ passed, failed, skipped: figureOf(line, 'ignored') });
-      found.namesDue = (found.namesDue ?? 0) + passed + failed;
+      found.expectNames(passed + failed);
       found.expectTests(passed + failed);
       outcomes.clear();
       messages.clear();
@@ -42,8 +42,9 @@ function read(found: Collector): LineReader {
     }
     if (name) {
       found.name(name);
-      // With --nocapture a test's output stands where its result would, so the closing list decides.
+      // A doctest's name has its line, which moves with any edit.
       const stable = name.replace(/ \(line \d+\)/, '');
+      // With --nocapture a test's output stands where its result would, so the closing list decides.
       outcomes.set(name, found.test(stable, ignored ? 'skipped' : 'passed'));
     } else if (listed) {
       found.fail(listed, { message: messages.get(listed) ?? [] });
@@ -53,7 +54,7 @@ function read(found: Collector): LineReader {
       message = [];
       messages.set(heading, message);
     } else if (isInList || line === 'stack backtrace:') message = undefined;
-    // Without --no-fail-fast, which ends with a count of targets, the first failure stops it.
+    // cargo stops at the first target that fails. With --no-fail-fast it goes on, and then counts them.
     else if (/^error: (?:doc)?test failed/.test(line)) found.isCutShort = true;
     else if (/^error: \d+ targets? failed/.test(line)) found.isCutShort = false;
     else if (!/^thread .* panicked at \S+$/.test(line)) explain(message, line);

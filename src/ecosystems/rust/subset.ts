@@ -3,8 +3,8 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { textIfFile } from '../../system/files.ts';
-import type { Launch, Subset, TestsInFile } from '../ecosystem.ts';
-import { plainWords, sortArguments, stepsTo } from '../plain-command.ts';
+import type { CheckCommand, Subset, TestsInFile } from '../ecosystem.ts';
+import { argumentsAfter, sortArguments, stepsTo } from '../plain-command.ts';
 
 const INVOCATION = /^(?:\w+=\S* )*cargo(?: \+\S+)? (test|nextest run)(?= |$)/;
 const FLAGS = {
@@ -13,42 +13,45 @@ const FLAGS = {
   withValue:
     /^(?:p|package|exclude|F|features|P|profile|cargo-profile|j|jobs|test-threads|target|target-dir|color|retries|no-tests)$/,
 };
+/** The flags after `--`, which go to the test program. */
 const HARNESS_FLAGS = {
   alone: /^(?:no-?capture|show-output|include-ignored)$/,
   withValue: /^(?:test-threads|color)$/,
 };
-const REPLACED = ['--all-targets', '--tests', '--no-fail-fast'];
+/** A subset chooses its own targets, and always adds `--no-fail-fast`. */
+const REPLACED_FLAGS = ['--all-targets', '--tests', '--no-fail-fast'];
+/** A macro call near the margin, such as `proptest! {`, which may declare tests. */
+const OUTER_MACRO = /^(?: {0,4}|\t)(?!assert)[\w:]+! *[\w({[]/m;
+const FUNCTION_NAME = /(?<=\bfn (?:r#)?)(?!r#)[^\s(<]+/g;
 
 /** More names would not fit on a command line of Windows. */
 const MOST_NAMES = 150;
 
-export function subset(
-  { run, root }: Omit<Launch, 'env'>,
-  files: TestsInFile[],
-): Subset | undefined {
-  const [program, runner] = INVOCATION.exec(plainWords(run)?.join(' ') ?? '') ?? [];
-  if (!program || !files.every((file) => file.path.endsWith('.rs'))) return undefined;
-  const args = plainWords(run)!.slice(plainWords(program)?.length);
+export function subset({ run, root }: CheckCommand, files: TestsInFile[]): Subset | undefined {
+  const command = argumentsAfter(INVOCATION, run);
+  if (!command || !files.every((file) => file.path.endsWith('.rs'))) return undefined;
+  const { start, args } = command;
+  const [program, runner] = start;
   const end = args.includes('--') ? args.indexOf('--') : args.length;
   const own = sortArguments(args.slice(0, end), FLAGS);
   const harness = sortArguments(args.slice(end + 1), HARNESS_FLAGS);
   if (!own || !harness || own.operands.length || harness.operands.length) return undefined;
   if (runner !== 'test' && harness.flags.length) return undefined;
-  // A doctest is built without the items under `#[cfg(test)]`.
+  // Doctests are built without the items under `#[cfg(test)]`, so they run none of the changed tests.
   if (own.flags.includes('--doc')) return { run: `${run} {files}`, words: [] };
 
   const targets = files.map((file) => targetsOf(file, root));
   if (!targets.every((each) => each.length)) return undefined;
   const isInline = targets.flat().some((target) => !target.startsWith('--test='));
   const filters = isInline ? filtersFor(files, root) : [];
-  const flags = own.flags.filter((flag) => !REPLACED.includes(flag));
+  const flags = own.flags.filter((flag) => !REPLACED_FLAGS.includes(flag));
   return {
     run: [program, ...flags, '--no-fail-fast', '{files}', ...harness.flags].join(' '),
     words: [...new Set(targets.flat()), ...(runner === 'test' ? ['--'] : []), ...filters],
   };
 }
 
-/** None where the file is gone, or where cargo's conventions do not tell what builds it. */
+/** The flags that select a file's targets. None if it is gone, or cargo's conventions do not tell. */
 function targetsOf({ path: file, names }: TestsInFile, root: string): string[] {
   const crate = crateOf(file, root);
   if (!crate || !existsSync(path.join(root, file))) return [];
@@ -73,6 +76,7 @@ function crateOf(file: string, root: string): string | undefined {
   return folder === '.' ? undefined : crateOf(folder, root);
 }
 
+/** Whether a manifest changes which targets have tests, or where their files are. */
 function isUnconventional(manifest: string): boolean {
   const isOdd = (table: string): boolean =>
     (/^\[+(?:lib|bin|test)\]/.test(table) && /^\s*(?:test|harness) *=/m.test(table)) ||
@@ -80,15 +84,15 @@ function isUnconventional(manifest: string): boolean {
   return /^\s*autotests *=/m.test(manifest) || manifest.split(/^(?=\[)/m).some(isOdd);
 }
 
-/** Every function counts, as any attribute may make it a test. None if a macro may write tests. */
+/** The names to filter by: every function, as any attribute may make one a test. None means no filter. */
 function filtersFor(files: TestsInFile[], root: string): string[] {
   const filters = new Set<string>();
   for (const { path: file, names } of files) {
     const text = textIfFile(path.join(root, file));
     const start = file.includes('src/') ? text.search(/#\[.*test/) : 0;
     const tests = text.slice(Math.max(0, start));
-    if (!names.length || /^(?: {0,4}|\t)(?!assert)[\w:]+! *[\w({[]/m.test(tests)) return [];
-    for (const name of [...names, ...(tests.match(/(?<=\bfn (?:r#)?)(?!r#)[^\s(<]+/g) ?? [])]) {
+    if (!names.length || OUTER_MACRO.test(tests)) return [];
+    for (const name of [...names, ...(tests.match(FUNCTION_NAME) ?? [])]) {
       filters.add(name);
     }
   }

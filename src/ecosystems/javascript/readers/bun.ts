@@ -1,9 +1,9 @@
 import { type Counts, noTests } from '../../../contract/test-results.ts';
-import { Collector, explain, type LineReader, type Reader } from '../../reader.ts';
-import { JAVASCRIPT } from '../endings.ts';
+import { type Collector, explain, type LineReader, type Reader } from '../../reader.ts';
+import { JAVASCRIPT_ENDINGS } from '../endings.ts';
 
 const FILE = /^(?:::group::)?(\S.*\.[cm]?[jt]sx?):$/;
-/** Bun prints the words where it has no colours, and else the marks. */
+/** `(pass) cart > adds [0.12ms]`. With colours, bun prints a mark such as `✓` in place of the word. */
 const TEST = /^(?:\((pass|fail|skip|todo)\)|([✓✗»✎])) (.+?)(?: \[[\d.]+m?s\])?$/;
 const TOTAL = /^ +(\d+) (pass|fail|skip|todo|errors?)$/;
 const SUMMARY = /^Ran \d+ tests? across \d+ files?\./;
@@ -12,7 +12,7 @@ const RECAP = /^\d+ tests? (?:failed|skipped|todo):$/;
 export const bunTest: Reader = {
   runner: 'bun test',
   opens: /^bun test v\d/,
-  endings: JAVASCRIPT,
+  endings: JAVASCRIPT_ENDINGS,
   read,
   signs: {
     failedTest: /^\(fail\) (.+?)(?: \[[\d.]+m?s\])?$/,
@@ -29,7 +29,7 @@ function resultOf(mark: string): keyof Counts {
 function read(found: Collector): LineReader {
   let totals = noTests();
   let file: string | undefined;
-  let hasRun = false;
+  let hasTotals = false;
   let isInRecap = false;
   /** An error is printed before the line of its test. */
   let message: string[] | undefined;
@@ -53,16 +53,16 @@ function read(found: Collector): LineReader {
     const heading = FILE.exec(line)?.[1];
     if (SUMMARY.test(line)) {
       found.summary(totals);
-      // With only its last line, a run shows no totals.
-      found.lacksTotals ||= !hasRun;
-      found.namesDue = (found.namesDue ?? 0) + totals.passed + totals.failed;
+      // The totals are on the lines above this one, which may have been cut off.
+      found.lacksTotals ||= !hasTotals;
+      found.expectNames(totals.passed + totals.failed);
       found.expectTests(totals.passed + totals.failed);
-      [totals, file, hasRun, isInRecap] = [noTests(), undefined, false, false];
+      [totals, file, hasTotals, isInRecap] = [noTests(), undefined, false, false];
       failed.clear();
       return true;
     }
-    if (kind === 'pass') [totals, hasRun] = [noTests(), true];
-    if (kind?.startsWith('error')) found.isCutShort ||= hasRun;
+    if (kind === 'pass') [totals, hasTotals] = [noTests(), true];
+    if (kind?.startsWith('error')) found.isCutShort ||= hasTotals;
     else if (kind) totals[resultOf(kind)] = Number(figure);
     else if (name) addTest(name, resultOf(word ?? mark!));
     else if (heading) [file, message] = [heading, undefined];
@@ -73,6 +73,6 @@ function read(found: Collector): LineReader {
       if (/^(?:error|\w*Error): /.test(line) && message?.length !== 0) message = [];
       explain(message, line);
     }
-    return kind !== undefined && hasRun;
+    return kind !== undefined && hasTotals;
   };
 }

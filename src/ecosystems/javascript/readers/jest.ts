@@ -1,18 +1,25 @@
-import type { Failure } from '../../../contract/test-results.ts';
+import type { Counts, Failure } from '../../../contract/test-results.ts';
 import {
-  Collector,
+  type Collector,
   explain,
   figureOf,
   Headings,
   type LineReader,
   type Reader,
 } from '../../reader.ts';
-import { JAVASCRIPT } from '../endings.ts';
+import { JAVASCRIPT_ENDINGS } from '../endings.ts';
 
 const FILE = /^ ?(PASS|FAIL) +(.+?)(?: \([\d.]+ m?s.*\))?$/;
 
 /** Printed with `--verbose`, and in a run of one file. */
-const TEST = /^( +)(?:([✓√])|([✕×])|○ skipped|✎ todo) (.*?)(?: \([\d.]+ m?s\))?$/;
+const TEST = /^( +)([✓√✕×]|○ skipped|✎ todo) (.*?)(?: \([\d.]+ m?s\))?$/;
+/** A Windows console gets the second mark of each pair. */
+const RESULTS: Record<string, keyof Counts> = {
+  '✓': 'passed',
+  '√': 'passed',
+  '✕': 'failed',
+  '×': 'failed',
+};
 
 /** Jest gives these the same bullet as a failure. */
 const NOTICE = /^(?:Console$|Cannot log after|Deprecation Warning|Validation|process\.exit called)/;
@@ -20,7 +27,7 @@ const NOTICE = /^(?:Console$|Cannot log after|Deprecation Warning|Validation|pro
 export const jest: Reader = {
   runner: 'jest',
   opens: /^[>$] (?:npx )?jest(?: [^;&|]*)?$/,
-  endings: JAVASCRIPT,
+  endings: JAVASCRIPT_ENDINGS,
   read,
   signs: {
     failedTest:
@@ -41,10 +48,10 @@ function read(found: Collector): LineReader {
   let listing: { file: string; suites: Headings } | undefined;
 
   function addListed(line: string, file: string, suites: Headings): void {
-    const [, indent, passed, failed, title = ''] = TEST.exec(line) ?? [];
+    const [, indent, mark, title = ''] = TEST.exec(line) ?? [];
     if (indent === undefined) return suites.add(line.search(/\S/), line.trim());
     const name = [...suites.titlesAbove(indent.length), title].join(' › ');
-    found.test(name, passed ? 'passed' : failed ? 'failed' : 'skipped', file);
+    found.test(name, RESULTS[mark!] ?? 'skipped', file);
   }
 
   function addFailure(file: string, title: string): Failure | undefined {
@@ -66,7 +73,7 @@ function read(found: Collector): LineReader {
     } else if (title) failure = failingFile ? addFailure(failingFile, title) : undefined;
     else if (/^Test Suites: .*\d+ total$/.test(line)) {
       const ran = figureOf(line, 'passed', 'failed');
-      found.filesDue = (found.filesDue ?? 0) + ran;
+      found.expectFiles(ran);
       found.isCutShort ||= ran + figureOf(line, 'skipped') < figureOf(line, 'total');
       [isAfterSuites, failingFile, failure] = [true, undefined, undefined];
       return true;
@@ -80,9 +87,7 @@ function read(found: Collector): LineReader {
       isAfterSuites = false;
       return true;
     } else if (/^No tests found(?:, exiting with code| related to files changed)/.test(line)) {
-      found.filesDue ??= 0;
-      found.expectTests(0);
-      found.summary();
+      found.noTestsFound();
     } else if (/^Snapshots: .*total$/.test(line)) return true;
     else if (/^Jest: .*threshold/.test(line)) found.isCutShort = true;
     else if (/^ {4}/.test(line)) explain(failure?.message, line);

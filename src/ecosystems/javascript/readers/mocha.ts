@@ -1,17 +1,19 @@
 import { type Counts, type Failure, noTests } from '../../../contract/test-results.ts';
-import { Collector, explain, Headings, type LineReader, type Reader } from '../../reader.ts';
-import { JAVASCRIPT } from '../endings.ts';
+import { type Collector, explain, Headings, type LineReader, type Reader } from '../../reader.ts';
+import { JAVASCRIPT_ENDINGS } from '../endings.ts';
 
+/** `✔ adds (52ms)`, `- skips` or `1) discounts`. */
 const RESULT = /^( {2,})([✔✓√-]|\d+\)) (.+?)(?: \(\d+ms\))?$/;
 /** A suite's title, and not a stack frame that a test has printed. */
 const SUITE = /^((?: {2})+)(?!at .*:\d+\)?$)(\S.*)/;
+const TOTAL = /^ {2}(\d+) (passing(?= \(\d+\w+\)$)|pending$|failing$)/;
 /** Playwright marks and numbers its tests as mocha does. */
 const OF_PLAYWRIGHT = /\.\w+:\d+:\d+ › /;
 
 export const mocha: Reader = {
   runner: 'mocha',
   opens: /^[>$] (?:npx )?mocha(?: (?!.*(?:-R|--reporter))[^;&|]*)?$/,
-  endings: JAVASCRIPT,
+  endings: JAVASCRIPT_ENDINGS,
   read,
   signs: {
     failedTest: /^ {2}\d+\) (".+" hook.*):$/,
@@ -23,8 +25,9 @@ export const mocha: Reader = {
 
 function read(found: Collector): LineReader {
   let totals: Counts | undefined;
-  /** How many failures the recap has shown, and the parts so far of the title that it is at. */
+  /** How many failures the recap has shown. */
   let recapped = 0;
+  /** In the recap, a title has a line for each suite and ends with a colon. These are its lines so far. */
   let title: string[] | undefined;
   let failure: Failure | undefined;
 
@@ -38,7 +41,7 @@ function read(found: Collector): LineReader {
     const [, margin = '', suite] = SUITE.exec(line) ?? [];
     if (name) {
       found.name(name);
-      const result = mark === '-' ? 'skipped' : mark!.endsWith(')') ? 'failed' : 'passed';
+      const result = resultOf(mark!);
       // The recap numbers its failures in the same way, and has diffs with dashes.
       if (result !== 'passed' && (title || failure)) return;
       found.test([...suites.titlesAbove(indent.length), name].join(' > '), result);
@@ -63,21 +66,24 @@ function read(found: Collector): LineReader {
 
   return (line) => {
     if (OF_PLAYWRIGHT.test(line)) return false;
-    const [, figure, word] =
-      /^ {2}(\d+) (passing(?= \(\d+\w+\)$)|pending$|failing$)/.exec(line) ?? [];
+    const [, figure, word] = TOTAL.exec(line) ?? [];
     if (word === 'passing') {
       totals = found.summary({ ...noTests(), passed: Number(figure) });
-      found.namesDue = (found.namesDue ?? 0) + Number(figure);
+      found.expectNames(Number(figure));
       found.expectTests(Number(figure));
       [recapped, failure] = [0, undefined];
     } else if (word && totals) totals[word === 'pending' ? 'skipped' : 'failed'] = Number(figure);
     else {
-      if (/^\S/.test(line) && recapped === totals?.failed && /^(?:>|npm|make)/.test(line)) {
-        failure = undefined;
-      }
+      // A line of npm's or make's ends the last failure's message.
+      if (recapped === totals?.failed && /^(?:>|npm|make)/.test(line)) failure = undefined;
       if (totals?.failed) readRecap(line, totals);
       readListing(line);
     }
     return word !== undefined;
   };
+}
+
+function resultOf(mark: string): keyof Counts {
+  if (mark === '-') return 'skipped';
+  return mark.endsWith(')') ? 'failed' : 'passed';
 }

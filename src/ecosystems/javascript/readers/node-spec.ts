@@ -1,16 +1,17 @@
 // node:test's own format, which is its default from Node 23 on.
 import type { Counts, Failure } from '../../../contract/test-results.ts';
-import { Collector, explain, Headings, type LineReader, type Reader } from '../../reader.ts';
-import { JAVASCRIPT } from '../endings.ts';
+import { type Collector, explain, Headings, type LineReader, type Reader } from '../../reader.ts';
+import { JAVASCRIPT_ENDINGS } from '../endings.ts';
 import { addNodeTotal, RUNS_NODE_TEST } from './tap.ts';
 
+/** `✔ adds (0.4ms)`, perhaps with a directive such as `# TODO`. `▶` with no time opens a suite. */
 const RESULT = /^( *)([✔✖﹣⚠▶]) (.*?)( \([\d.]+ms\))?( # .*)?$/;
 const TOTAL = /^ℹ (tests|suites|pass|fail|cancelled|skipped|todo) (\d+)$/;
 
 export const nodeSpec: Reader = {
   runner: 'node:test',
   opens: RUNS_NODE_TEST,
-  endings: JAVASCRIPT,
+  endings: JAVASCRIPT_ENDINGS,
   read,
   signs: {
     failedTest: /^ *✖ (\S.*) \([\d.]+ms\)$/,
@@ -35,9 +36,10 @@ function read(found: Collector): LineReader {
     const closesSuite = indent < lastIndent;
     lastIndent = indent;
     if (mark === '✖' && !isSkipped) failed.push({ title, name });
-    // The totals count a test that has subtests, and here it is only their suite.
+    // Node's totals count a test that has subtests. Here it is only their suite, so one fewer is due.
     if (closesSuite) found.expectTests(-1);
-    else found.test(name, isSkipped ? 'skipped' : mark === '✔' ? 'passed' : 'failed');
+    else if (isSkipped) found.test(name, 'skipped');
+    else found.test(name, mark === '✔' ? 'passed' : 'failed');
   }
 
   function fullNameOf(title: string): string {
@@ -51,7 +53,7 @@ function read(found: Collector): LineReader {
     else if (key && totals) {
       addNodeTotal(totals, key, Number(figure));
       if (key === 'pass' || key === 'fail') found.expectTests(Number(figure));
-      if (key === 'pass') found.namesDue = (found.namesDue ?? 0) + Number(figure);
+      if (key === 'pass') found.expectNames(Number(figure));
     } else totals = undefined;
     if (totals) return true;
 
@@ -61,11 +63,9 @@ function read(found: Collector): LineReader {
     else if (isInRecap && place) file = place;
     else if (isInRecap && indent === '' && file) {
       // The recap also has the tests that are marked as to do.
+      const hasFailed = mark === '✖' && !directive;
       const isLoadError = name === file;
-      failure =
-        mark === '✖' && !directive
-          ? found.fail(fullNameOf(name), { file, isLoadError })
-          : undefined;
+      failure = hasFailed ? found.fail(fullNameOf(name), { file, isLoadError }) : undefined;
       file = undefined;
     } else if (isInRecap && !/^\S/.test(line)) explain(failure?.message, line);
     else {

@@ -1,11 +1,13 @@
 // Playwright's list, line and dot reporters. They end alike, and only that end tells what failed.
 import { type Counts, type Failure, noTests } from '../../../contract/test-results.ts';
-import { Collector, explain, type LineReader, type Reader } from '../../reader.ts';
-import { JAVASCRIPT } from '../endings.ts';
+import { type Collector, explain, type LineReader, type Reader } from '../../reader.ts';
+import { JAVASCRIPT_ENDINGS } from '../endings.ts';
 
+/** `[chromium] › cart.spec.ts:3:5 › adds`: the project, the file and the title. */
 const TEST = /^(\[.+?\] › )?(.+?\.\w+):\d+:\d+ › (.+?)(?: ─*)?$/;
-/** The marks are words on a Windows console. */
+/** The list reporter's `✓  1 TEST (2ms)`. On a Windows console the marks are `ok` and `x`. */
 const LISTED = /^ {2}(✓|✘|-|ok|x) +\d+ (.+?)(?: \(retry #\d+\))?(?: \([\d.]+(?:ms|[smh])\))?$/;
+/** The line reporter's `[1/3] TEST`. */
 const STARTED = /^\[\d+\/\d+\] (?:\(retries\) )?(.+?)(?: \(retry #\d+\))?$/;
 const TOTAL =
   /^ {2}(\d+) (failed|interrupted|flaky|skipped|did not run|passed)(?: \([\d.]+\w+\))?$/;
@@ -13,11 +15,10 @@ const TOTAL =
 export const playwright: Reader = {
   runner: 'Playwright',
   opens: /^Running \d+ tests? using \d/,
-  endings: JAVASCRIPT,
+  endings: JAVASCRIPT_ENDINGS,
   read,
   signs: {
-    // A test with a cross may yet pass on a retry, and one that is numbered may be only flaky.
-    failedTest: /(?!)/,
+    // No `failedTest`: a test with a cross may yet pass on a retry, and a numbered one may be flaky.
     red: /^(?: {2})?[1-9]\d* failed$/,
     green: /^(?: {2})?\d+ passed \([\d.]+(?:ms|[smh])\)$/,
     ofPart: /passed \(/,
@@ -30,11 +31,9 @@ function read(found: Collector): LineReader {
     const due = /^Running (\d+) tests? using \d+ workers?(?:, shard .*)?$/.exec(line)?.[1];
     if (due) run = new Run(found, Number(due));
     else if (line === 'Error: No tests found') {
-      found.expectTests(0);
-      found.filesDue ??= 0;
-      found.summary();
+      found.noTestsFound();
     }
-    return run?.takes(line);
+    return run?.read(line);
   };
 }
 
@@ -53,6 +52,7 @@ class Run {
   readonly #messages = new Map<string, string[]>();
   readonly #failed = new Set<string>();
   #message?: Failure['message'];
+  /** The last total's word, such as `failed`. The tests that it counts are listed below it. */
   #group?: string;
   readonly #totals = noTests();
   readonly #withoutFlaky = noTests();
@@ -63,7 +63,8 @@ class Run {
     this.#due = due;
   }
 
-  takes(line: string): boolean {
+  /** Gives true for a line of the closing summary. */
+  read(line: string): boolean {
     const [, figure, group] = TOTAL.exec(line) ?? [];
     const recapped = this.#group && testIn(/^ {4}(\S.*)/.exec(line)?.[1]);
     if (/^ {2}\d+ errors? (?:was|were) not a part of any test/.test(line)) {
@@ -87,8 +88,10 @@ class Run {
     const test = testIn(listed ?? STARTED.exec(line)?.[1]);
     const explained = testIn(/^ {2}\d+\) (.+)/.exec(line)?.[1]);
     if (test) this.#marks.set(test.id, mark);
-    else if (explained) this.#messages.set(explained.id, (this.#message = []));
-    else if (/^ {4}(?:Error Context:|attachment #|Retry #)/.test(line)) this.#message = undefined;
+    else if (explained) {
+      this.#message = [];
+      this.#messages.set(explained.id, this.#message);
+    } else if (/^ {4}(?:Error Context:|attachment #|Retry #)/.test(line)) this.#message = undefined;
     else explain(this.#message, line);
   }
 
@@ -117,8 +120,8 @@ class Run {
     const { passed, failed, skipped } = found.summary(this.#totals, this.#withoutFlaky);
     this.#isOver = true;
     found.expectTests(passed + failed);
-    found.namesDue = (found.namesDue ?? 0) + passed + failed;
-    found.filesDue = this.#marks.size < passed + failed ? Infinity : (found.filesDue ?? 0);
+    found.expectNames(passed + failed);
+    found.expectFiles(this.#marks.size < passed + failed ? Infinity : 0);
     for (const [id, mark] of this.#marks) {
       const { name, file } = testIn(id)!;
       const hasPassed = mark ? mark === '✓' || mark === 'ok' : skipped === 0;

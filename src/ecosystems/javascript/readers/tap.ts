@@ -1,14 +1,16 @@
 // TAP, as node:test, tape, mocha and bats print it.
 import { type Counts, type Failure, noTests } from '../../../contract/test-results.ts';
-import { Collector, explain, type LineReader, type Reader } from '../../reader.ts';
+import { type Collector, explain, type LineReader, type Reader } from '../../reader.ts';
 
+/** A point is TAP's word for a test's line: `not ok 2 - discounts # TODO`. */
 const POINT = /^( *)(not )?ok(?: +(\d+))?(?: +-)?(?: +(.*))?$/;
 const DIRECTIVE = /\s*(?<!\\)#\s*(skip|todo|time=).*/i;
 const TOTAL = /^# (tests|suites|pass|fail|cancelled|skipped|skip|todo) +(\d+)$/;
 
 /** The keys of a diagnostic that say what went wrong, and not where or how fast. */
-const TELLING_KEY = /^ *(?:error|message|expected|actual|operator):(?: [|>]-?$)?/;
+const MESSAGE_KEY = /^ *(?:error|message|expected|actual|operator):(?: [|>]-?$)?/;
 
+/** A command that runs only node:test, as npm echoes it: `> node --test`. */
 export const RUNS_NODE_TEST = /^[>$] (?:node|tsx) (?:[^;&|]* )?--test(?: [^;&|]*)?$/;
 
 export const tap: Reader = {
@@ -32,6 +34,7 @@ function read(found: Collector): LineReader {
   let mayBeEmptySuite = false;
   /** Totals count only straight after the plan. Anywhere else they are a test's own output. */
   let isAfterPlan = false;
+  /** The plan, such as `1..3`, came before the tests, as it does from bats. */
   let isPlanFirst = false;
 
   function addPoint(depth: number, hasFailed: boolean, number: string, text: string): void {
@@ -46,7 +49,7 @@ function read(found: Collector): LineReader {
     lastDepth = depth;
     mayBeEmptySuite = !isSuite && !hasFailed && !isSkipped;
     if (!isSuite) {
-      const result = isSkipped ? 'skipped' : hasFailed ? 'failed' : 'passed';
+      const result = resultOf(hasFailed, isSkipped);
       found.name(name);
       // node:test gives the file of a failure only, and a test must read the same when it passes.
       found.test(name, result);
@@ -57,7 +60,7 @@ function read(found: Collector): LineReader {
 
   function addPlan(count: number): void {
     const isEmpty = points.passed + points.failed + points.skipped === 0;
-    found.namesDue ??= 0;
+    found.expectNames(0);
     found.expectTests(0);
     isPlanFirst = isEmpty && count > 0;
     totals = undefined;
@@ -67,8 +70,10 @@ function read(found: Collector): LineReader {
 
   function addTotal(key: string, figure: number): void {
     // The runner's totals become the plain reading, and the counted points the other.
-    if (key === 'tests') found.summaries.at(-1)![0] = totals = noTests();
-    else if (totals) addNodeTotal(totals, key, figure);
+    if (key === 'tests') {
+      totals = noTests();
+      found.summaries.at(-1)![0] = totals;
+    } else if (totals) addNodeTotal(totals, key, figure);
   }
 
   return (line) => {
@@ -76,7 +81,8 @@ function read(found: Collector): LineReader {
       found.tests.pop();
       mayBeEmptySuite = false;
     }
-    if (diagnostic.takes(line) || !line) return false;
+    const isInDiagnostic = diagnostic.read(line);
+    if (isInDiagnostic || !line) return false;
     const [, key, figure] = (isAfterPlan && TOTAL.exec(line)) || [];
     const plan = /^1\.\.(\d+)(?: #.*)?$/.exec(line);
     if (key) addTotal(key, Number(figure));
@@ -100,6 +106,11 @@ function read(found: Collector): LineReader {
   };
 }
 
+function resultOf(hasFailed: boolean, isSkipped: boolean): keyof Counts {
+  if (isSkipped) return 'skipped';
+  return hasFailed ? 'failed' : 'passed';
+}
+
 /** node:test prints the same totals in TAP and in its own format. */
 export function addNodeTotal(totals: Counts, key: string, figure: number): void {
   if (key === 'pass') totals.passed += figure;
@@ -112,14 +123,16 @@ class Diagnostic {
   #failure?: Failure;
   #mayOpen = false;
   #margin?: string;
-  #isTelling = false;
+  #isInMessage = false;
 
+  /** Call it at each point. A block that follows explains `failure`, if there is one. */
   follow(failure?: Failure): void {
     this.#failure = failure;
     this.#mayOpen = true;
   }
 
-  takes(line: string): boolean {
+  /** Gives true for a line of the block. */
+  read(line: string): boolean {
     const margin = this.#margin;
     if (margin === undefined) {
       if (this.#mayOpen) this.#margin = /^( +)---$/.exec(line)?.[1];
@@ -128,7 +141,7 @@ class Diagnostic {
     }
     const hasLeft = line !== '' && !line.startsWith(margin);
     if (hasLeft || line === `${margin}...`) this.#margin = this.#failure = undefined;
-    else if (this.#failure) this.#read(line.slice(margin.length), this.#failure);
+    else if (this.#failure) this.#readEntry(line.slice(margin.length), this.#failure);
     return !hasLeft;
   }
 
@@ -139,11 +152,11 @@ class Diagnostic {
     } else if (line) this.#failure = undefined;
   }
 
-  #read(line: string, failure: Failure): void {
+  #readEntry(line: string, failure: Failure): void {
     // The quotes are JavaScript's, so each backslash of a Windows path is doubled.
     const file = /^location: '(.*?)(?::\d+)*'$/.exec(line)?.[1]?.replace(/\\+/g, '\\');
     if (file) Object.assign(failure, { file, isLoadError: file === failure.name });
-    if (/^ {0,2}\w+:/.test(line)) this.#isTelling = TELLING_KEY.test(line);
-    if (this.#isTelling) explain(failure.message, line.replace(/^error:(?: [|>]-?$)?/, ''));
+    if (/^ {0,2}\w+:/.test(line)) this.#isInMessage = MESSAGE_KEY.test(line);
+    if (this.#isInMessage) explain(failure.message, line.replace(/^error:(?: [|>]-?$)?/, ''));
   }
 }

@@ -1,17 +1,20 @@
-import { Collector, explain, figureOf, type LineReader, type Reader } from '../../reader.ts';
-import { JAVASCRIPT } from '../endings.ts';
+import type { Counts } from '../../../contract/test-results.ts';
+import { type Collector, explain, figureOf, type LineReader, type Reader } from '../../reader.ts';
+import { JAVASCRIPT_ENDINGS } from '../endings.ts';
 
 /** A file's own line or, from the verbose reporter, that of one of its tests. */
 const FILE = /^ [✓❯↓×] +(.+?\.\w+)(?: \(\d+ tests?\b| > )/;
-/** Only the verbose reporter names every test. */
+/** ` ✓ cart.test.js > cart > adds 2ms`. Only the verbose reporter names every test. */
 const TEST =
   /^ ([✓×↓□]) +(.+?\.\w+)(?::\d+:\d+)? > (.+?)(?: \d+ms)?(?: \((?:retry|repeat) x\d+\))*(?: \d+ MB heap used)?$/;
+const RESULTS: Record<string, keyof Counts> = { '✓': 'passed', '×': 'failed' };
+/** A failed test, or with `[ cart.test.js ]` in place of its name, a file that could not be loaded. */
 const FAILURE = /^ FAIL +(.+?\.\w+)(?: > (.+)| \[ .* \])$/;
 
 export const vitest: Reader = {
   runner: 'vitest',
   opens: /^ RUN {2}v\d/,
-  endings: JAVASCRIPT,
+  endings: JAVASCRIPT_ENDINGS,
   read,
   signs: {
     failedTest:
@@ -33,7 +36,7 @@ function read(found: Collector): LineReader {
     const total = Number(/\((\d+)\)$/.exec(line)?.[1] ?? 0);
     const [, mark, testFile, title] = TEST.exec(line) ?? [];
     if (title) {
-      found.test(title, mark === '✓' ? 'passed' : mark === '×' ? 'failed' : 'skipped', testFile);
+      found.test(title, RESULTS[mark!] ?? 'skipped', testFile);
     }
     if (failingFile) {
       if (message?.length !== 0) message = [];
@@ -42,7 +45,7 @@ function read(found: Collector): LineReader {
       shown.add(line);
     } else if (file) found.file(file);
     else if (/^ ?Test Files {2}\S/.test(line)) {
-      found.filesDue = (found.filesDue ?? 0) + total;
+      found.expectFiles(total);
       found.isCutShort ||= figureOf(line, 'passed', 'failed', 'skipped') < total;
       isAfterFiles = true;
       return true;
@@ -56,9 +59,7 @@ function read(found: Collector): LineReader {
       isAfterFiles = false;
       return true;
     } else if (line.startsWith('No test files found')) {
-      found.filesDue ??= 0;
-      found.expectTests(0);
-      found.summary();
+      found.noTestsFound();
     } else if (/^ {4,5}Errors {2}\d|^ERROR: Coverage for/.test(line)) found.isCutShort = true;
     else if (/^⎯|^ ❯ /.test(line)) message = undefined;
     else explain(message, line);

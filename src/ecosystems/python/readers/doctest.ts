@@ -1,6 +1,8 @@
-import { Collector, explain, figureOf, type LineReader, type Reader } from '../../reader.ts';
+import { noTests } from '../../../contract/test-results.ts';
+import { type Collector, explain, figureOf, type LineReader, type Reader } from '../../reader.ts';
 
 const FAILED_EXAMPLE = /^File ".*", line (?:\d+|\?), in (\S+)$/;
+const LIST_HEADING = /^\d+ items? (?:passed all tests|had failures):$/;
 const PASSED_ITEM = /^ +\d+ tests? in (\S+)$/;
 const FAILED_ITEM = /^ +\d+ of +\d+ in (\S+)$/;
 const TEXT_ENDINGS = ['.txt', '.rst', '.md'];
@@ -22,7 +24,7 @@ export const doctest: Reader = {
 function read(found: Collector): LineReader {
   const messages = new Map<string, string[]>();
   let message: string[] | undefined;
-  let items = { passed: 0, failed: 0, skipped: 0 };
+  let items = noTests();
   let isInList = false;
   let previous = '';
   let hasTotals = false;
@@ -41,23 +43,25 @@ function read(found: Collector): LineReader {
     const passed = isInList ? PASSED_ITEM.exec(line)?.[1] : undefined;
     const failed = isInList ? FAILED_ITEM.exec(line)?.[1] : undefined;
     const example = /^\*{70}$/.test(above) ? FAILED_EXAMPLE.exec(line)?.[1] : undefined;
-    isInList = /^\d+ items? (?:passed all tests|had failures):$/.test(line) || !!(passed ?? failed);
+    isInList = LIST_HEADING.test(line) || Boolean(passed ?? failed);
 
-    if (passed ?? failed) addItem((passed ?? failed)!, passed ? 'passed' : 'failed');
+    if (passed) addItem(passed, 'passed');
+    else if (failed) addItem(failed, 'failed');
     else if (example) {
       message = messages.get(example) ?? [];
       messages.set(example, message);
     } else if (/^\d+ tests? in \d+ items?\.$/.test(above) && /^\d+ passed/.test(line)) {
       const [passes, failures] = [figureOf(line, 'passed'), figureOf(line, 'failed')];
       found.summary({ passed: passes, failed: failures, skipped: 0 }, items);
-      found.namesDue ??= 0;
+      found.expectNames(0);
       found.expectTests(0);
-      items = { passed: 0, failed: 0, skipped: 0 };
-      return (hasTotals = true);
+      items = noTests();
+      hasTotals = true;
+      return true;
     } else if (/^\*{3}Test Failed\*{3} \d+ failure/.test(line)) {
       found.isRecognised = true;
       found.lacksTotals ||= !hasTotals;
-      // It stops at the first file that fails.
+      // doctest stops at the first file that fails.
       found.isCutShort = true;
       return true;
     } else if (/^(?:\*{70}|Trying:|\d+ items? .*:)$/.test(line)) message = undefined;
@@ -68,7 +72,7 @@ function read(found: Collector): LineReader {
   };
 }
 
-/** It imports a module by its bare name, and does not print the folder. */
+/** doctest imports a module by its bare name, and does not print the folder. */
 function fileOf(item: string): string {
   return TEXT_ENDINGS.some((ending) => item.endsWith(ending)) ? item : `${item.split('.')[0]}.py`;
 }

@@ -1,12 +1,17 @@
 import { LIMITS } from '../../../contract/limits.ts';
 import type { Counts, TestOutcome } from '../../../contract/test-results.ts';
-import { Collector, explain, figureOf, type LineReader, type Reader } from '../../reader.ts';
+import { type Collector, explain, figureOf, type LineReader, type Reader } from '../../reader.ts';
 
 const HEADING = /^=+ (.+?) =+$/;
+/** `=== 1 failed, 2 passed in 0.12s ===`. With `-q` it has no bars. */
 const SUMMARY =
   /^(?:=+ )?(no tests ran|\d+ [a-z ]+(?:, \d+ [a-z ]+)*) in [\d.]+s(?: \(.*\))?(?: =+)?$/;
+/** A line of the closing list: `FAILED test_cart.py::test_adds[1] - assert 1 == 2`. */
 const OUTCOME = /^(PASSED|FAILED|ERROR|XFAIL|XPASS|SKIPPED|SUBFAILED(?:[[(].*?[\])])*) (.+)/;
 const TEST_AND_MESSAGE = /^([^[]+?(?:\[.*?\])?)(?: - (.*))?$/;
+/** `___ TestCart.test_adds ___`, or `___ ERROR at setup of test_adds ___`. */
+const TRACEBACK = /^_+ (?:ERROR (?:at \w+ of|collecting) |\[doctest\] )?(.*[^_ ].*?) _+$/;
+/** `test_cart.py ..F [ 60%]`, or with `-v`, a line that starts with a test's id. */
 const PROGRESS = /^(\S+\.py)(?:::| [.FEsxXRu,-]+(?: +\[.*\])?$)/;
 
 export const pytest: Reader = {
@@ -27,7 +32,7 @@ function read(found: Collector): LineReader {
   let section = '';
   /** Above zero inside the output of a pytest that a test has run. */
   let nesting = 0;
-  /** By the heading of a failure's traceback, as the closing list cuts messages short. */
+  /** Each failure's message, by the heading of its traceback. The closing list cuts messages short. */
   const messages = new Map<string, string[]>();
   let message: string[] | undefined;
   let isInDoctest = false;
@@ -46,19 +51,20 @@ function read(found: Collector): LineReader {
   }
 
   function addOutcome(outcome: string, text: string): void {
+    // Skipped tests are grouped, as in `SKIPPED [2] test_cart.py:9: slow`.
     const [, count = 1, place] = /^\[(\d+)\] (.*?):/.exec(text) ?? [];
     const [, id = text, cut = ''] = TEST_AND_MESSAGE.exec(text) ?? [];
     const [file = '', ...parts] = id.split('::');
-    const hasFailed = /FAILED|ERROR/.test(outcome);
     found.file(place ?? file);
+    // A list that has the passes too is complete.
     if (outcome === 'PASSED') {
       [found.filesDue, found.lacksTotals] = [0, false];
       found.expectTests(0);
     }
-    const result = hasFailed ? 'failed' : /PASS/.test(outcome) ? 'passed' : 'skipped';
+    const result = resultOf(outcome);
     listed![result] += Number(count);
     if (parts.length && place === undefined) addTest(id, result, file);
-    if (!hasFailed) return;
+    if (result !== 'failed') return;
     const whole = messages.get(parts.join('.') || file);
     const subtest = outcome.slice('SUBFAILED'.length);
     const more = { file, message: whole?.length ? whole : [cut], isLoadError: !parts.length };
@@ -66,6 +72,7 @@ function read(found: Collector): LineReader {
   }
 
   function addSummary(text: string): void {
+    // The real summary replaces the one that was counted from the closing list.
     if (listed) found.summaries.pop();
     const count = (...words: string[]): number => figureOf(text, ...words);
     found.summary(
@@ -76,7 +83,8 @@ function read(found: Collector): LineReader {
       },
       { passed: count('passed'), failed: count('failed'), skipped: count('skipped') },
     );
-    if (!count('passed')) found.filesDue ??= found.files.size || count('skipped') ? undefined : 0;
+    const hasRunNoFile = !count('passed', 'skipped') && !found.files.size;
+    if (hasRunNoFile) found.expectFiles(0);
     [section, listed, found.lacksTotals] = ['', undefined, false];
     found.expectTests(count('passed', 'failed'));
     outcomes.clear();
@@ -95,9 +103,7 @@ function read(found: Collector): LineReader {
     if (nesting) return false;
 
     const [, outcome, text] = (listed && OUTCOME.exec(line)) || [];
-    const traceback = /^_+ (?:ERROR (?:at \w+ of|collecting) |\[doctest\] )?(.*[^_ ].*?) _+$/.exec(
-      line,
-    )?.[1];
+    const traceback = TRACEBACK.exec(line)?.[1];
     const file = PROGRESS.exec(line)?.[1];
     if (heading) [section, listed, isInDoctest] = [heading, undefined, false];
     if (heading === 'short test summary info') {
@@ -118,4 +124,9 @@ function read(found: Collector): LineReader {
     }
     return false;
   };
+}
+
+function resultOf(outcome: string): keyof Counts {
+  if (/FAILED|ERROR/.test(outcome)) return 'failed';
+  return outcome.includes('PASS') ? 'passed' : 'skipped';
 }

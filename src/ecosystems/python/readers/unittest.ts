@@ -1,12 +1,13 @@
 import type { Failure, TestOutcome } from '../../../contract/test-results.ts';
-import { Collector, explain, type LineReader, type Reader } from '../../reader.ts';
+import { type Collector, explain, type LineReader, type Reader } from '../../reader.ts';
 
+/** `FAIL: test_adds (shop.tests.CartTest.test_adds)`, perhaps with a subtest's values after it. */
 const FAILURE = /^(?:FAIL|ERROR|UNEXPECTED SUCCESS): (\S+) \((\S+)\)(.*)/;
 /** Before Python 3.11, a test with a failed subtest leaves its line open for the next test. */
 const STARTED = /(?:^|\.{3} )([\w.]+) \(([\w.]+)\)/g;
 const SKIPPED = /^(?:\S.* \.{3} )?(?:skipped ['"].*|expected failure)$/;
 const FIXTURE = /^(?:setUp|tearDown)(?:Class|Module)$/;
-/** A module that cannot be imported is shown as a test of this one's. */
+/** A module that cannot be imported is shown as a failed test of this module. */
 const LOADER = 'unittest.loader.';
 const ENDING = /^(?:OK|FAILED|NO TESTS RAN)(?: \((.*)\))?$/;
 
@@ -25,6 +26,7 @@ export const unittest: Reader = {
 
 function read(found: Collector): LineReader {
   let previous = '';
+  /** Set by `Ran 3 tests in 0.1s`, for the next line only, which has the result. */
   let ran: number | undefined;
   let failure: Failure | undefined;
   /** One test can fail in several subtests, and a class can fail outside any test. */
@@ -32,7 +34,7 @@ function read(found: Collector): LineReader {
   const outcomes = new Map<string, TestOutcome>();
   let running: TestOutcome | undefined;
 
-  /** A test's own output may come before its result, so it has passed unless more is said. */
+  /** A test's own output may hide its `ok`, so a test counts as passed until a line says otherwise. */
   function readProgress(line: string): void {
     for (const [, method = '', place = ''] of line.matchAll(STARTED)) {
       found.name(method);
@@ -68,7 +70,7 @@ function read(found: Collector): LineReader {
         skipped: count('skipped'),
       },
     );
-    found.namesDue = (found.namesDue ?? 0) + total;
+    found.expectNames(total);
     found.expectTests(Math.max(0, total - skipped));
     failedTests.clear();
     outcomes.clear();
