@@ -109,6 +109,19 @@ for (const [name, scripts, runs, settings = SETTINGS] of [
   });
 }
 
+test('init adds a type check that no script has, where plain tsc can do it', () => {
+  const withManifest = (more) =>
+    proposed({
+      'package.json': { devDependencies, ...more },
+      'tsconfig.json': {},
+      'node_modules/typescript/index.js': '',
+    });
+  assert.deepEqual(withManifest({}), ['npx tsc --noEmit']);
+  assert.deepEqual(withManifest({ scripts: { types: 'vue-tsc --noEmit' } }), ['npm run types']);
+  assert.deepEqual(withManifest({ dependencies: { vue: '*' } }), []);
+  assert.deepEqual(withManifest({ workspaces: ['packages/*'] }), []);
+});
+
 const workspace = (scripts, more = {}, packageManager = 'pnpm@10.0.0') => ({
   'package.json': { packageManager, scripts, workspaces: ['packages/*'] },
   'packages/core/package.json': {

@@ -9,7 +9,7 @@ import {
   subjectOf,
 } from './analysers.ts';
 import type { Step } from './calls.ts';
-import { managerOf, MANAGERS } from './manifest.ts';
+import { dependenciesOf, managerOf, MANAGERS, workspaceGlobs } from './manifest.ts';
 import type { Proposal } from './propose-tests.ts';
 import { type Task, tasksOf } from './tasks.ts';
 
@@ -20,6 +20,8 @@ const PREPARES =
   /^(?:echo|svelte-kit sync|astro sync|nux[it] prepare|(?:next|react-router) typegen)\b/;
 /** Hooks such as `prelint` (but not `prettier`), and scripts for a part of the files only. */
 const NO_CHECK = /^(?:pre|post)(?!ttier)|staged|changed|diff|report/;
+/** `tsc` cannot read these frameworks' components. */
+const NEEDS_OWN_TYPE_CHECKER = ['vue', 'nuxt', 'svelte', 'astro'];
 
 interface Context {
   /** The steps that other checks run already. */
@@ -50,6 +52,8 @@ export function analysisChecks(part: Part, parts: Part[], context: Context): Pro
 
   // Any other tool is in a script that also writes, watches or does more, so it is called directly.
   const ownSteps = tasks.flatMap(({ steps }) => steps).filter((step) => step.part === part);
+  const checksTypes = [...done, ...ownSteps].some((step) => analyserOf(step)?.kind === 'typecheck');
+  if (!checksTypes && suitsPlainTsc(part)) ownSteps.push({ words: ['tsc'], part, through: [] });
   for (const step of ownSteps.sort((a, b) => Number(onlyChecks(b)) - Number(onlyChecks(a)))) {
     const words = readOnlyForm(step);
     const isProposed = done.some((other) => analyserOf(other) === analyserOf(step));
@@ -58,6 +62,16 @@ export function analysisChecks(part: Part, parts: Part[], context: Context): Pro
     propose({ name: analyserOf(step)!.kind, run, steps: [{ ...step, words }] });
   }
   return proposals;
+}
+
+/** At the top of a workspace, `tsconfig.json` is usually only a base for the members' files. */
+function suitsPlainTsc(part: Part): boolean {
+  return (
+    part.has('tsconfig.json') &&
+    part.upwards.some((each) => each.has('node_modules/typescript')) &&
+    !workspaceGlobs(part).length &&
+    !dependenciesOf(part).some((name) => NEEDS_OWN_TYPE_CHECKER.includes(name))
+  );
 }
 
 function isCheck({ name, steps }: Task): boolean {
