@@ -140,3 +140,14 @@ test(
     assert.deepEqual([statusOf('good'), statusOf('bad'), mayRunTests(run)], [0, 1, false]);
   },
 );
+
+test('each part gets names of its own, whatever its folder is called', async () => {
+  const files = ['前端', '后端', 'a-b', 'a/b'].map((folder) => [`${folder}/go.mod`, '']);
+  const checks = await proposedIn(new Project(Object.fromEntries(files)));
+  assert.deepEqual(checks.map(({ name }) => name).sort(), [
+    'a-b-go-test',
+    'a-b-go-test-2',
+    '前端-go-test',
+    '后端-go-test',
+  ]);
+});

@@ -29,13 +29,26 @@ export async function proposeChecks(root: string): Promise<ProposedCheck[]> {
   const checks = proposers.filter(({ isLastResort }) => !isLastResort).flatMap(proposedBy);
   const others = checks.filter((check) => !isLockfileCheck(check));
   const lastResorts = others.length ? [] : proposers.filter(({ isLastResort }) => isLastResort);
-  return [...checks.filter(isLockfileCheck), ...others, ...lastResorts.flatMap(proposedBy)];
+  const lockfiles = checks.filter(isLockfileCheck);
+  return withUniqueNames([...lockfiles, ...others, ...lastResorts.flatMap(proposedBy)]);
+}
+
+/** The folders `a/b` and `a-b` give the same names, and a config with a key twice cannot be read. */
+function withUniqueNames(checks: ProposedCheck[]): ProposedCheck[] {
+  const taken = new Set<string>();
+  return checks.map((check) => {
+    let { name } = check;
+    // A lockfile's check is known by the end of its name, so the number goes before that.
+    for (let n = 2; taken.has(name); n++) name = check.name.replace(/(?=-lockfile$|$)/, `-${n}`);
+    taken.add(name);
+    return { ...check, name };
+  });
 }
 
 function checksIn(part: Part, parts: Part[], proposer: Proposer): ProposedCheck[] {
   const checks = proposer.checksOf(part, parts);
   if (part.folder === '.') return checks;
-  const prefix = part.folder.replace(/\W+/g, '-');
+  const prefix = part.folder.replace(/[^\p{L}\p{N}_]+/gu, '-');
   const paths = pathsThatMatter(part, parts, proposer);
   return checks.map((check) => ({
     ...check,
