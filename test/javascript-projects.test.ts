@@ -1,12 +1,13 @@
 // What `init` proposes for JavaScript and Deno projects, and how a workspace's check is narrowed.
 import assert from 'node:assert/strict';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { after, test } from 'node:test';
 import { deno } from '../src/ecosystems/deno/index.ts';
 import { javascript } from '../src/ecosystems/javascript/index.ts';
 import { toRunEveryTask, withOwnCaches } from '../src/ecosystems/javascript/task-caches.ts';
+import { linkWorkspaces } from '../src/ecosystems/javascript/workspaces.ts';
 import { OutputReader } from '../src/ecosystems/output-reader.ts';
 import { Part } from '../src/ecosystems/part.ts';
 
@@ -348,4 +349,15 @@ test("a task of Deno's that checks the types and then deploys is no check", () =
     'deno test --permit-no-files',
     'deno check',
   ]);
+});
+
+test('a manifest with a number for a glob or a name keeps no other member from its link', () => {
+  const manifests = {
+    'package.json': { workspaces: [7, './packages/*/'] },
+    'packages/core/package.json': { name: 'core' },
+    'packages/odd/package.json': { name: 7 },
+  };
+  const root = realpathSync(folderWith({ ...manifests, 'node_modules/.keep': '' }));
+  linkWorkspaces(root, Object.keys(manifests));
+  assert.deepEqual(readdirSync(`${root}/node_modules`).sort(), ['.keep', 'core']);
 });

@@ -158,3 +158,12 @@ test('TRX is read under junit, with one test for each row of data', async () => 
   );
   assert.ok(results.runners[0].names.includes('Shop.CartTests > Adds (1)'));
 });
+
+test('a file in place of the folder that `junit` names leaves the printed results', async () => {
+  const results = await resultsOf('./run', {
+    before: { out: '' },
+    prints: NODE,
+    junit: 'out/*.xml',
+  });
+  assert.deepEqual(totalsOf(results), [1, 0, 0]);
+});

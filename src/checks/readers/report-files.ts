@@ -1,9 +1,10 @@
 // Tells the files of results that a run wrote from those that were there before.
-import { existsSync, readdirSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import path from 'node:path';
 import picomatch from 'picomatch';
 import type { ReportFiles } from '../../ecosystems/ecosystem.ts';
 import { canRead, lookAt } from '../../system/files.ts';
+import { realPath } from '../../system/paths.ts';
 
 /** Call this before the run, and the function that it gives afterwards. */
 export function watchFiles(find: () => string[]): () => ReportFiles {
@@ -21,7 +22,7 @@ export function filesNamed(cwd: string, pattern: string): string[] {
   const { base, glob, isGlob } = picomatch.scan(pattern);
   if (!isGlob) return [path.resolve(cwd, pattern)].filter((file) => lookAt(file));
   const folder = path.resolve(cwd, base);
-  if (!existsSync(folder)) return [];
+  if (!lookAt(realPath(folder))?.isDirectory() || !canRead(folder)) return [];
   const matches = picomatch(glob, { dot: true });
   const depth = glob.includes('**') ? Infinity : glob.split('/').length;
   return filesUnder(folder, depth).filter((file) =>

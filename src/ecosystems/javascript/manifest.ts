@@ -9,7 +9,6 @@ interface Manifest extends Record<string, unknown> {
   name?: string;
   scripts?: Record<string, unknown>;
   packageManager?: string;
-  workspaces?: string[] | { packages?: string[] };
   dependencies?: object;
   devDependencies?: object;
 }
@@ -95,16 +94,16 @@ export function managerOf(part: Part): Manager {
 /** The globs that name the folders of a workspace's members. None for any other package. */
 export function workspaceGlobs(top: Part): string[] {
   const { workspaces } = manifestOf(top);
-  const own = Array.isArray(workspaces) ? workspaces : workspaces?.packages;
-  const globs = top.has('pnpm-workspace.yaml') ? pnpmGlobs(top) : own;
-  return (Array.isArray(globs) ? globs : []).map((glob) =>
-    String(glob).replace(/(?<=^!?)\.\/|\/$/g, ''),
-  );
+  if (!top.has('pnpm-workspace.yaml')) return globsIn(workspaces);
+  const parsed = parseYaml(top.text('pnpm-workspace.yaml'));
+  return parsed.kind === 'parsed' && isYamlMap(parsed.value) ? globsIn(parsed.value) : [];
 }
 
-function pnpmGlobs(top: Part): unknown {
-  const parsed = parseYaml(top.text('pnpm-workspace.yaml'));
-  return parsed.kind === 'parsed' && isYamlMap(parsed.value) ? parsed.value.packages : undefined;
+/** Takes a list of globs, or an object with one under `packages`. `./apps/` becomes `apps`. */
+export function globsIn(workspaces: unknown): string[] {
+  const globs = (workspaces as { packages?: unknown } | null | undefined)?.packages ?? workspaces;
+  if (!Array.isArray(globs)) return [];
+  return globs.map((glob) => String(glob).replace(/(?<=^!?)\.\/|\/$/g, ''));
 }
 
 export function membersOf(top: Part, parts: Part[]): Part[] {

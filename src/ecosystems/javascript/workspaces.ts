@@ -6,6 +6,10 @@ import { matcher } from '../../contract/fence.ts';
 import { lookAt, textIfFile } from '../../system/files.ts';
 import { realPath } from '../../system/paths.ts';
 import { parseJsonObject } from '../../text/json.ts';
+import { globsIn } from './manifest.ts';
+
+/** As `core` or `@shop/app`. Another name, such as `../x`, could lead out of `node_modules`. */
+const PACKAGE_NAME = /^(?:@\w[\w.-]*\/)?\w[\w.-]*$/;
 
 /** Whether importing one of the tree's own packages by its name gives other files than the tree's. */
 export function linksLeadElsewhere(root: string, manifests: string[]): boolean {
@@ -35,22 +39,18 @@ export function linkWorkspaces(root: string, manifests: string[]): void {
 
 /** The folder of each member of the workspace, by the member's name. */
 function workspacesIn(root: string, manifests: string[]): Map<string, string> {
-  const { workspaces } = readManifest(root, 'package.json');
-  const globs = Array.isArray(workspaces) ? workspaces : workspaces?.packages;
-  if (!Array.isArray(globs) || !globs.length) return new Map();
-  const isMember = matcher(globs.map((glob) => `${glob.replace(/\/$/, '')}/package.json`));
+  const globs = globsIn(readManifest(root, 'package.json').workspaces);
+  if (!globs.length) return new Map();
+  const isMember = matcher(globs.map((glob) => `${glob}/package.json`));
   const members = manifests.filter(isMember).flatMap((file) => {
-    const { name = '' } = readManifest(root, file);
-    return /^(?:@\w[\w.-]*\/)?\w[\w.-]*$/.test(name) ? [[name, path.dirname(file)] as const] : [];
+    const { name } = readManifest(root, file);
+    return typeof name === 'string' && PACKAGE_NAME.test(name)
+      ? [[name, path.dirname(file)] as const]
+      : [];
   });
   return new Map(members);
 }
 
-interface WorkspaceManifest {
-  name?: string;
-  workspaces?: string[] | { packages?: string[] };
-}
-
-function readManifest(root: string, file: string): WorkspaceManifest {
+function readManifest(root: string, file: string): Record<string, unknown> {
   return parseJsonObject(textIfFile(path.join(root, file))) ?? {};
 }
