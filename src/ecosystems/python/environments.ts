@@ -71,7 +71,7 @@ async function copyEnvironment(
   pointScriptsAt(copy, [original, realPath(original)]);
 }
 
-function isEnvironment(folder: string): boolean {
+export function isEnvironment(folder: string): boolean {
   return lookAt(path.join(folder, 'pyvenv.cfg')) !== undefined;
 }
 

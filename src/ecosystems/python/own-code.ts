@@ -5,6 +5,7 @@ import { locate } from '../../system/paths.ts';
 import { runShell } from '../../system/shell.ts';
 import { foldersAbove } from '../../text/folders.ts';
 import type { GitFiles, OwnCode, TreeUnderTest } from '../ecosystem.ts';
+import { isEnvironment } from './environments.ts';
 import { withPythonShim } from './shim.ts';
 
 const PYTHON_PROJECT = ['pyproject.toml', 'setup.py', 'setup.cfg'];
@@ -71,7 +72,10 @@ function isPython({ root, changed }: TreeUnderTest): boolean {
 
 async function importPathOf(cwd: string): Promise<string[]> {
   const folders: string[] = [];
-  const command = `python3 -c "import sys; print(*sys.path, sep=chr(10))"`;
+  const script = '"import sys; print(*sys.path, sep=chr(10))"';
+  // On Windows there is usually no `python3`.
+  const command = `python3 -c ${script} || python -c ${script}`;
   await runShell({ command, cwd, seconds: 10, onLine: (line) => folders.push(line) });
-  return folders.filter((folder) => path.isAbsolute(folder));
+  // On Windows the path also has the top folder of a virtual environment, which holds no code.
+  return folders.filter((folder) => path.isAbsolute(folder) && !isEnvironment(folder));
 }

@@ -1,0 +1,33 @@
+// A command that sets Python's path may import another tree's code.
+import assert from 'node:assert/strict';
+import { chmodSync, realpathSync } from 'node:fs';
+import path from 'node:path';
+import { test } from 'node:test';
+import { python } from '../src/ecosystems/python/index.ts';
+import { folderWith } from './helpers/folder.ts';
+
+const root = realpathSync(folderWith({ 'pyproject.toml': '' }));
+const other = realpathSync(folderWith({ 'src/shop.py': '', '.venv/pyvenv.cfg': '' }));
+
+/** The only Python on PATH is called `python`, and has one folder on its path. */
+async function whyForeignWith(folder: string): Promise<string | undefined> {
+  const bin = folderWith({ python: `#!/bin/sh\necho '${folder}'\n` });
+  chmodSync(path.join(bin, 'python'), 0o755);
+  const { PATH } = process.env;
+  process.env.PATH = bin;
+  try {
+    const tree = { root, others: [other], changed: [] };
+    const command = { run: 'PYTHONPATH=lib pytest', root, cwd: root };
+    return await python.ownCode.whyForeign(tree, command, undefined);
+  } finally {
+    process.env.PATH = PATH;
+  }
+}
+
+test("another tree's code is noticed where there is no python3", async () => {
+  assert.match(await whyForeignWith(path.join(other, 'src')), /would import from/);
+});
+
+test("another tree's virtual environment is not that tree's code", async () => {
+  assert.equal(await whyForeignWith(path.join(other, '.venv')), undefined);
+});
