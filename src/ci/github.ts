@@ -73,8 +73,8 @@ export function writeSummary(markdown: string): void {
   if (file) appendFileSync(file, `${markdown}\n`);
 }
 
-/** Each value is one of our own words or a number, and so needs no delimiter. */
-export function writeOutputs(outputs: Record<string, string | number>): void {
+/** Each value is one of our own words, and so needs no escaping. */
+export function writeOutputs(outputs: Record<string, string>): void {
   const file = process.env.GITHUB_OUTPUT;
   const lines = Object.entries(outputs).map(([name, value]) => `${name}=${value}\n`);
   if (file) appendFileSync(file, lines.join(''));

@@ -1,6 +1,7 @@
-// What GitLab's variables say of a merge request.
+// Reads a merge request from GitLab's variables.
 import type { BranchRequest } from './grade-branch.ts';
 
+/** GitLab cuts the description's variable at this many characters. */
 const LONGEST_DESCRIPTION = 2700;
 
 /** `description` may be the variable's text, or the whole one that the job has fetched. */

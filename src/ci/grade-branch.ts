@@ -25,7 +25,7 @@ export interface BranchRequest {
   base: string;
   /** The base's branch, whose tip may be newer than `base`. */
   baseName?: string;
-  /** The user chose it, so a merge commit's first parent does not take its place. */
+  /** `base` came from --base, so it counts even if the base's branch has moved on. */
   isBaseNamed: boolean;
   /** The branch's last commit and its name, where CI tells them. */
   head?: string;
@@ -73,7 +73,7 @@ export async function gradeBranch(
       control,
     };
     if (!parsed) return gradeReceipt({ ...grading, receipt: 'checks' });
-    // Nothing here knows the extensions that the agent's definition allows.
+    // Lenient, because the agent's definition is not at hand, and may allow extra fields.
     const graded = await gradeAndRecord({ ...grading, parsed, lenient: true });
     return { grade: requireVerdict(graded, control.signal) };
   });
@@ -87,14 +87,14 @@ async function locateBranch(
   const checkedOut = await resolveBase(repository, 'HEAD');
   const head = await resolveBase(repository, request.head ?? checkedOut);
   // GitHub checks out the branch merged into the base, whose tip may be newer than the event says.
-  const isMergeOfIt = (await resolveCommit(root, 'HEAD^2')) === head;
-  if (head !== checkedOut && !isMergeOfIt) {
+  const isMergeCheckedOut = (await resolveCommit(root, 'HEAD^2')) === head;
+  if (head !== checkedOut && !isMergeCheckedOut) {
     throw new ReturnslipError(
       'repository',
       `HEAD is not the pull request's commit ${head.slice(0, 10)}, or its merge. Check one of those out.`,
     );
   }
-  const tip = isMergeOfIt ? 'HEAD^1' : await unmergedTip(root, request.baseName, head);
+  const tip = isMergeCheckedOut ? 'HEAD^1' : await unmergedTip(root, request.baseName, head);
   const base = await resolveBase(
     repository,
     (request.isBaseNamed ? undefined : tip) ?? request.base,
@@ -108,13 +108,15 @@ async function locateBranch(
   };
 }
 
-/** Once the branch has been merged, the tip would leave nothing to grade. */
+/** The tip of the base's branch, unless it has `head` already and so would leave nothing to grade. */
 async function unmergedTip(
   root: string,
   name: string | undefined,
   head: string,
 ): Promise<string | undefined> {
-  const tip =
-    name === undefined ? undefined : await resolveCommit(root, `refs/remotes/origin/${name}`);
-  return tip && (await askGit(root, ['merge-base', tip, head])) !== head ? tip : undefined;
+  if (name === undefined) return undefined;
+  const tip = await resolveCommit(root, `refs/remotes/origin/${name}`);
+  if (!tip) return undefined;
+  const hasHead = (await askGit(root, ['merge-base', tip, head])) === head;
+  return hasHead ? undefined : tip;
 }

@@ -1,4 +1,5 @@
-// A branch's grade in Markdown. Strangers' text appears only in code blocks, where it stays text.
+// A branch's grade in Markdown. Text from the pull request appears only in code blocks, so that it
+// cannot add links, images or headings.
 import type { CheckResult, Grade, Next } from '../contract/grade.ts';
 import { describeCheck } from '../render/check-runs.ts';
 import { claimTable } from '../render/dispatches.ts';
@@ -44,10 +45,18 @@ export function formatMarkdown({ grade, receipt }: BranchGrade): string {
     ...folded(`Files (${files.length})`, files, receipt !== undefined),
     ...folded('Claimed and found', claimTable(grade).split('\n').filter(Boolean), false),
   ];
-  let room = MOST_BYTES;
-  const shown = sections.filter((section) => (room -= Buffer.byteLength(section)) > 0);
-  if (shown.length < sections.length) shown.push('The rest is cut. `--json` has it all.');
-  return shown.join('\n\n');
+  return withinLimit(sections).join('\n\n');
+}
+
+function withinLimit(sections: string[]): string[] {
+  let bytes = 0;
+  for (const [at, section] of sections.entries()) {
+    bytes += Buffer.byteLength(section);
+    if (bytes >= MOST_BYTES) {
+      return [...sections.slice(0, at), 'The rest is cut. `--json` has it all.'];
+    }
+  }
+  return sections;
 }
 
 export function formatFailureMarkdown(cause: string): string {
@@ -75,7 +84,7 @@ function folded(title: string, lines: string[], isOpen: boolean): string[] {
   return [`${opening}\n\n${codeBlock(lines.map((line) => line.trimEnd()))}\n\n</details>`];
 }
 
-/** Its fence is longer than any run of backticks in it. */
+/** The block opens with more backticks than any line has in a row, so that no line can close it. */
 function codeBlock(lines: string[]): string {
   const shown = lines.slice(0, MOST_LINES).map((line) => escapeControls(clip(line, 800)));
   if (lines.length > shown.length) shown.push(`… and ${lines.length - shown.length} more`);

@@ -1,4 +1,4 @@
-// Everything that `ci` writes comes from one result or one error, and both pass through here.
+// Hides credentials in the result of `ci`, or in its error. All of its output is made from those.
 import { messageOf } from '../contract/errors.ts';
 import { credentialsInWorktree } from '../git/ignored-credentials.ts';
 import { tryRepository } from '../git/repository.ts';
@@ -9,7 +9,7 @@ export async function redacted<Result>(cwd: string, grade: () => Promise<Result>
   const repository = await tryRepository(cwd);
   const inFiles = async (): Promise<string[]> =>
     repository ? credentialsInWorktree(repository.root) : [];
-  // A check may write a `.env`, or remove one.
+  // The files are read before and after the grade, as a check may write a `.env` or remove one.
   const before = [...credentialsInEnvironment(), ...(await inFiles())];
   const redactor = async (): Promise<Redactor> => new Redactor([...before, ...(await inFiles())]);
   try {

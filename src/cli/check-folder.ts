@@ -1,3 +1,4 @@
+// The folder form of `check`: grades a discovery index and its sidecars, with no report.
 import { existsSync, statSync } from 'node:fs';
 import { gradeFolder } from '../artifact/folder-gate.ts';
 import { safeLine } from '../text/safe-text.ts';
@@ -19,7 +20,7 @@ export function checkFolder(
   if (!given || !existsSync(given) || !statSync(given).isDirectory()) {
     throw usageError(`${given || 'DIR'} is not a directory. Name the folder that holds the index.`);
   }
-  if (!/^[\w-]+\.md$/.test(indexName ?? '')) {
+  if (!indexName || !/^[\w-]+\.md$/.test(indexName)) {
     throw usageError('a folder needs --index-name NAME.md, of letters, digits, _ and -.');
   }
   if (count !== undefined && !/^\d+$/.test(count)) {
@@ -39,7 +40,7 @@ export function checkFolder(
     reasons,
   } = gradeFolder({
     folder: given.replace(/\/+$/, ''),
-    indexName: indexName!,
+    indexName,
     newerThan,
     expectIndex,
     expectSidecars: count === undefined ? undefined : Number(count),

@@ -45,13 +45,13 @@ export function defineCommand<const Types extends FlagTypes>(
 /** Runs a command as the process. Whatever goes wrong is one line and exit 2, never a verdict. */
 export function main(command: Command): void {
   const fail = (error: unknown): void => {
-    // By name, as each command's bundle has its own copy of the class.
+    // Not `instanceof`, as each command's bundle has its own copy of the class.
     const isForeseen = (error as Error | undefined)?.name === 'ReturnslipError';
     const cause = `${isForeseen ? '' : 'failed unexpectedly: '}${messageOf(error)}`;
     process.stderr.write(`returnslip: ${safeLine(clip(cause, 1000))}\n`);
     process.exitCode = 2;
   };
-  // Holds if the process ends in any way before the command does.
+  // A process that ends before its command has finished must not exit 0.
   process.exitCode = 2;
   process.on('uncaughtException', (error: NodeJS.ErrnoException) => {
     // A reader such as `head -1` may close the pipe early. The verdict stands.
@@ -62,6 +62,7 @@ export function main(command: Command): void {
   command(process.argv.slice(2)).then((status) => (process.exitCode = status), fail);
 }
 
+/** Gives 0, so that a command can end with `return print(…)`. */
 export function print(text: string): 0 {
   process.stdout.write(text.endsWith('\n') ? text : `${text}\n`);
   return 0;
@@ -94,7 +95,7 @@ function readArguments(
       { ...PARSED_AS[type], ...(name === 'help' && { short: 'h' }) },
     ]),
   );
-  // Not strict, as its errors run to several lines and suggest nothing.
+  // The errors of strict mode run to several lines and suggest nothing, so ours are made below.
   const { values, positionals, tokens } = parseArgs({ args, options, strict: false, tokens: true });
   for (const token of tokens) {
     if (token.kind !== 'option') continue;

@@ -4,52 +4,76 @@ import { print, usageError, type Command } from './command.ts';
 
 type Listing = [summary: string, load: () => Promise<Command>];
 
-const own = ({ command }: { command: Command }): Command => command;
-const records = (name: `${'list' | 'show' | 'stats' | 'dismiss' | 'prune'}Command`) => async () =>
-  (await import('./commands/records.ts'))[name];
-const results = (name: `${'validate' | 'run'}Command`) => async () =>
+const commandIn = ({ command }: { command: Command }): Command => command;
+
+// These two files hold several commands each.
+const fromRecords =
+  (name: `${'list' | 'show' | 'stats' | 'dismiss' | 'prune'}Command`) => async () =>
+    (await import('./commands/records.ts'))[name];
+const fromRun = (name: `${'validate' | 'run'}Command`) => async () =>
   (await import('./commands/run.ts'))[name];
 
 /**
  * Each file of commands/ is a bundle of its own, so that a command compiles no other's code.
- * `hook` never gets this far: bin/hook.cjs has it.
+ * `hook` is not here, as the launcher hands it to bin/hook.cjs.
  */
 const COMMANDS: Record<string, Listing> = {
-  init: ["Write a config with the project's checks", () => import('./commands/init.ts').then(own)],
-  begin: ['Record a dispatch, and print its id', () => import('./commands/begin.ts').then(own)],
-  brief: ["In Codex, set the next agent's brief", () => import('./commands/brief.ts').then(own)],
-  check: ["Grade an agent's report", () => import('./commands/check.ts').then(own)],
-  receipt: ['Say what changed, with no report', () => import('./commands/receipt.ts').then(own)],
+  init: [
+    "Write a config with the project's checks",
+    () => import('./commands/init.ts').then(commandIn),
+  ],
+  begin: [
+    'Record a dispatch, and print its id',
+    () => import('./commands/begin.ts').then(commandIn),
+  ],
+  brief: [
+    "In Codex, set the next agent's brief",
+    () => import('./commands/brief.ts').then(commandIn),
+  ],
+  check: ["Grade an agent's report", () => import('./commands/check.ts').then(commandIn)],
+  receipt: [
+    'Say what changed, with no report',
+    () => import('./commands/receipt.ts').then(commandIn),
+  ],
   'run-checks': [
     'Run the checks once, for an agent and its grade',
-    () => import('./commands/run-checks.ts').then(own),
+    () => import('./commands/run-checks.ts').then(commandIn),
   ],
-  ci: ['Grade a pull request', () => import('./commands/ci.ts').then(own)],
+  ci: ['Grade a pull request', () => import('./commands/ci.ts').then(commandIn)],
   stamp: [
     "Copy a verifier's verdict into its artifact",
-    () => import('./commands/stamp.ts').then(own),
+    () => import('./commands/stamp.ts').then(commandIn),
   ],
-  list: ['List what agents did or, with --open, what needs attention', records('listCommand')],
-  show: ['Show one dispatch, with claimed beside found', records('showCommand')],
-  stats: ['Count verdicts and findings, by agent and model', records('statsCommand')],
-  page: ['Write the history as one HTML file', () => import('./commands/page.ts').then(own)],
+  list: ['List what agents did or, with --open, what needs attention', fromRecords('listCommand')],
+  show: ['Show one dispatch, with claimed beside found', fromRecords('showCommand')],
+  stats: ['Count verdicts and findings, by agent and model', fromRecords('statsCommand')],
+  page: ['Write the history as one HTML file', () => import('./commands/page.ts').then(commandIn)],
   restore: [
     'Bring back files that an agent changed or lost',
-    () => import('./commands/restore.ts').then(own),
+    () => import('./commands/restore.ts').then(commandIn),
   ],
-  dismiss: ['Close a dispatch', records('dismissCommand')],
-  prune: ['Remove expired records', records('pruneCommand')],
+  dismiss: ['Close a dispatch', fromRecords('dismissCommand')],
+  prune: ['Remove expired records', fromRecords('pruneCommand')],
   'pre-commit': [
     'Stop a commit of unsound agent output',
-    () => import('./commands/pre-commit.ts').then(own),
+    () => import('./commands/pre-commit.ts').then(commandIn),
   ],
-  validate: ['Check a patch in a fresh checkout', results('validateCommand')],
-  run: ['Delegate an objective, and get a validated patch', results('runCommand')],
-  jobs: ['Submit, follow, apply or remove jobs', () => import('./commands/jobs.ts').then(own)],
-  mcp: ['Serve grades and jobs to an MCP client', () => import('./commands/mcp.ts').then(own)],
-  serve: ['Serve jobs over HTTP, on loopback', () => import('./commands/serve.ts').then(own)],
-  lint: ['Check agent and skill files', () => import('./commands/lint.ts').then(own)],
-  doctor: ['Check the installation and the config', () => import('./commands/doctor.ts').then(own)],
+  validate: ['Check a patch in a fresh checkout', fromRun('validateCommand')],
+  run: ['Delegate an objective, and get a validated patch', fromRun('runCommand')],
+  jobs: [
+    'Submit, follow, apply or remove jobs',
+    () => import('./commands/jobs.ts').then(commandIn),
+  ],
+  mcp: [
+    'Serve grades and jobs to an MCP client',
+    () => import('./commands/mcp.ts').then(commandIn),
+  ],
+  serve: ['Serve jobs over HTTP, on loopback', () => import('./commands/serve.ts').then(commandIn)],
+  lint: ['Check agent and skill files', () => import('./commands/lint.ts').then(commandIn)],
+  doctor: [
+    'Check the installation and the config',
+    () => import('./commands/doctor.ts').then(commandIn),
+  ],
 };
 const NAMES = Object.keys(COMMANDS);
 

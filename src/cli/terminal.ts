@@ -49,7 +49,7 @@ export async function withControl<Result>(
   }
 }
 
-/** Resolves when the process is told to stop, which it then has to do by itself. */
+/** Resolves on Ctrl-C or a like signal. That signal no longer ends the process: the caller must. */
 export function interruption(): Promise<void> {
   return new Promise((resolve) => {
     for (const signal of SIGNALS) process.once(signal, () => resolve());

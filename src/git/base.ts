@@ -15,7 +15,7 @@ export async function resolveBase(repository: Repository, revision: string): Pro
   throw new ReturnslipError('usage', problem);
 }
 
-/** Where HEAD's history left that of a revision. What the revision gained since is no change. */
+/** The commit at which HEAD branched off from a revision. Throws if a shallow clone cannot tell. */
 export async function mergeBaseWith(
   repository: Repository,
   revision: string,
@@ -27,7 +27,7 @@ export async function mergeBaseWith(
   const common = head && (await askGit(root, ['merge-base', base, head]));
   if (common === base) return base;
 
-  // Behind a cut in either history there may be a later commit that they share.
+  // If a shallow clone has cut either history, the missing part may hold a later common commit.
   const edge = shallowEdge(repository);
   const apart = head && edge.size ? await git(root, ['rev-list', `${base}...${head}`, '--']) : '';
   if (records(apart, '\n').some((id) => edge.has(id))) {

@@ -1,4 +1,5 @@
-// Has git compare any pairs of blobs, by putting them into two flat trees under their indexes.
+// Has git compare many pairs of blobs in one process. The older blobs go into one flat tree and the
+// newer into another, each named by its pair's index.
 import type { Entry } from '../contract/snapshot.ts';
 import { reading, writing, type ObjectStore } from './objects.ts';
 import { git, gitLines, records } from './run.ts';
@@ -9,7 +10,7 @@ export interface Pair {
 }
 
 export interface Hunk {
-  /** The gaps between lines of the older version that it lies between, counted from zero. */
+  /** The hunk replaces `lines.slice(from, to)` of the older version. */
   from: number;
   to: number;
   removed: string[];
@@ -50,7 +51,7 @@ export async function hunksOf(store: ObjectStore, pairs: Pair[]): Promise<Hunk[]
   return all;
 }
 
-/** Visits every pair in turn, with the first `most` of its changed lines, and the number of all. */
+/** Visits each pair with its hunks, cut after `most` changed lines, and its full count of lines. */
 export async function forEachHunkList(
   store: ObjectStore,
   pairs: Pair[],
@@ -101,8 +102,10 @@ export async function readPatch(
   let index = 0;
   let isInHeader = true;
   await gitLines(store.repository.root, args, { env: reading(store) }, (line) => {
-    if (line.startsWith('diff --git ')) [index, isInHeader] = [Number(/\d+$/.exec(line)), true];
-    else if (line.startsWith('@@')) isInHeader = false;
+    if (line.startsWith('diff --git ')) {
+      index = Number(/\d+$/.exec(line));
+      isInHeader = true;
+    } else if (line.startsWith('@@')) isInHeader = false;
     if (!isInHeader) visit(line, index);
   });
 }
@@ -119,6 +122,7 @@ async function treesOf(store: ObjectStore, pairs: Pair[], digits = 1): Promise<s
   return records(trees, '\n');
 }
 
+/** From a header such as `@@ -12,3 +12,4 @@`. With a length of 0, the hunk comes after that line. */
 function startHunk(header: string): Hunk {
   const [, start, length = '1'] = /-(\d+)(?:,(\d+))?/.exec(header) ?? [];
   const from = Number(start) - (length === '0' ? 0 : 1);

@@ -21,6 +21,9 @@ export interface Change extends Difference {
   inside?: string;
 }
 
+/** The flags with which `diff-tree` and `diff-index` print what `parseRawDiff` reads. */
+export const RAW_DIFF_FLAGS = ['-r', '-z', '--no-renames', '--ignore-submodules=none'];
+
 export function changeOf(path: string, before: Entry, after: Entry): Change {
   return { path, kind: !before ? 'created' : after ? 'edited' : 'deleted', before, after };
 }
@@ -41,16 +44,16 @@ export async function changesBetween(
   from: Snapshot,
   to: Snapshot,
 ): Promise<Change[]> {
+  const nested = [...from.nested, ...to.nested];
+
   async function compare(older: Tree, newer: Tree, inside?: string): Promise<Change[]> {
     const { prefix } = newer;
     const folder = path.join(root, prefix);
-    const differences = await overlaidDifferences(folder, older, newer);
-    for (const tree of [...from.nested, ...to.nested]) {
+    const differences = await possibleDifferences(folder, older, newer);
+    for (const tree of nested) {
       // A submodule with edits in it may still point at the same commit.
       const name = tree.prefix.slice(prefix.length, -1);
-      if (!isChildOf(tree, prefix, [...from.nested, ...to.nested]) || differences.has(name)) {
-        continue;
-      }
+      if (!isChildOf(tree, prefix, nested) || differences.has(name)) continue;
       const pointer = { mode: MODE.gitlink, oid: tree.head ?? 'unborn' };
       differences.set(name, { before: pointer, after: pointer });
     }
@@ -74,7 +77,7 @@ export async function changesBetween(
       if (after && isStatOnly(before) && !isStatOnly(after) && before?.oid === statIdOf(file)) {
         continue;
       }
-      // Nor does dropping the rule that ignored it, unless it is committed then.
+      // An old, ignored file is not created by dropping its ignore rule, unless it is committed too.
       const wasHidden = !before && covers(wasIgnored, name) && untracked.has(name);
       if (wasHidden && (lookAt(file)?.ctimeMs ?? 0) < from.taken_at) continue;
       if (covers(unreadable, name)) continue;
@@ -102,14 +105,14 @@ export async function diffCommits(
 ): Promise<Map<string, Difference>> {
   if (from === to) return new Map();
   const trees = [from ?? (await emptyTree(root)), to ?? (await emptyTree(root))];
-  const flags = ['-r', '-z', '--no-renames', '--ignore-submodules=none'];
-  return parseRawDiff(await git(root, ['diff-tree', ...flags, ...trees, '--']));
+  return parseRawDiff(await git(root, ['diff-tree', ...RAW_DIFF_FLAGS, ...trees, '--']));
 }
 
 export async function emptyTree(root: string): Promise<string> {
   return (await git(root, ['hash-object', '-t', 'tree', '--stdin'], { input: '' })).trim();
 }
 
+/** Reads `:OLDMODE NEWMODE OLDID NEWID STATUS`, NUL, the path and NUL, for each file. */
 export function parseRawDiff(output: string): Map<string, Difference> {
   const differences = new Map<string, Difference>();
   const fields = records(output, '\0');
@@ -123,28 +126,25 @@ export function parseRawDiff(output: string): Map<string, Difference> {
   return differences;
 }
 
-/** A path that is in neither overlay, and that the two commits agree on, cannot have changed. */
-async function overlaidDifferences(
+/** The paths that may differ: those that the two commits differ in, and each tree's dirty files. */
+async function possibleDifferences(
   folder: string,
   older: Tree,
   newer: Tree,
 ): Promise<Map<string, Difference>> {
   const differences = await diffCommits(folder, older.head, newer.head);
   for (const { path: name, committed, disk } of older.dirty) {
-    differences.set(name, {
-      before: disk,
-      after: (differences.get(name) ?? { after: committed }).after,
-    });
+    const known = differences.get(name);
+    differences.set(name, { before: disk, after: known ? known.after : committed });
   }
   for (const { path: name, committed, disk } of newer.dirty) {
-    differences.set(name, {
-      before: (differences.get(name) ?? { before: committed }).before,
-      after: disk,
-    });
+    const known = differences.get(name);
+    differences.set(name, { before: known ? known.before : committed, after: disk });
   }
   return differences;
 }
 
+/** Whether a nested repository lies in the one at `prefix`, with no other between them. */
 function isChildOf(tree: Tree, prefix: string, all: Tree[]): boolean {
   const isBelow = (inner: string, outer: string): boolean =>
     inner !== outer && inner.startsWith(outer);

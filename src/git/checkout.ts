@@ -5,14 +5,14 @@ import type { FileState } from '../contract/dispatch.ts';
 import { objectsOf, type ObjectStore } from './objects.ts';
 import { git, type GitOptions, records } from './run.ts';
 
-/** Puts entries into an index. One with no entry is taken out. */
+/** Puts files into an index. A file whose entry is `null` is taken out. */
 export async function stage(
   cwd: string,
   files: FileState[],
   env?: GitOptions['env'],
 ): Promise<void> {
   if (!files.length) return;
-  // A removal needs an id too, of the repository's own length.
+  // A removal needs an id of zeros, as long as this repository's ids: SHA-1 or SHA-256.
   const zero = (await git(cwd, ['hash-object', '--stdin'], { input: '' }))
     .trim()
     .replace(/./g, '0');

@@ -44,20 +44,20 @@ export async function logCommits(root: string, ...selection: string[]): Promise<
     });
 }
 
-/** A dense combined diff leaves out the files that git merged by itself. */
+/** The files that a merge's author resolved or altered. `--cc` leaves out what git merged itself. */
 export async function alteredInMerge(root: string, id: string): Promise<string[]> {
   const flags = ['diff-tree', '-r', '--no-commit-id', '--no-renames'];
   const paths = records(await git(root, [...flags, '-c', '--name-only', '-z', id]), '\0');
   if (!paths.length) return [];
   const patch = await git(root, [...flags, '--cc', '-U0', id]);
-  const hunks = new Set(
+  const altered = new Set(
     patch
       .split(/^diff --cc /m)
       .filter((part) => /^(?:@@@|Binary|new file|deleted file|mode )/m.test(part))
       .map((part) => part.slice(0, part.indexOf('\n'))),
   );
   // Git quotes a name that has a quote or a control character in it. Those count as altered.
-  return paths.filter((file) => hunks.has(file) || /["\\\p{Cc}]/u.test(file));
+  return paths.filter((file) => altered.has(file) || /["\\\p{Cc}]/u.test(file));
 }
 
 /** The commits that lead to `to` and not to `from`. Either may be an unborn branch's `null`. */
@@ -79,10 +79,12 @@ export async function oneSidedInMerge(root: string, { id, parents }: Commit): Pr
       diffCommits(root, side, id),
       diffCommits(root, other, id),
     ]);
-    // Git carries a change over to a file that the other side has renamed.
-    const isKeptWhole = (path: string): boolean =>
-      !sinceOther.has(path) && (sinceSide.get(path)!.after !== null || !changed.get(path)!.before);
-    return [...changed.keys()].filter((path) => sinceSide.has(path) && isKeptWhole(path));
+    // If an older file is gone, the other side may have renamed it, and git carries the change over.
+    const mayBeRenamed = (path: string): boolean =>
+      sinceSide.get(path)!.after === null && changed.get(path)!.before !== null;
+    return [...changed.keys()].filter(
+      (path) => sinceSide.has(path) && !sinceOther.has(path) && !mayBeRenamed(path),
+    );
   };
   return [...(await droppedFrom(ours, theirs)), ...(await droppedFrom(theirs, ours))];
 }

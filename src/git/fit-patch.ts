@@ -10,7 +10,7 @@ import { keepContents, readBlobs, type ObjectStore } from './objects.ts';
 import { gitBytes } from './run.ts';
 import { snapshotOfCommit, takeSnapshot } from './snapshot.ts';
 
-export interface FittedPatch {
+interface FittedPatch {
   /** From the files as they are now. It leaves out those that have the change already. */
   changes: Change[];
   conflicts: string[];
@@ -23,20 +23,15 @@ export async function fitPatch(
 ): Promise<FittedPatch> {
   const { root } = store.repository;
   const now = await takeSnapshot(store);
-  const moved = new Map(
-    (await changesBetween(root, snapshotOfCommit(base), now)).map((change) => [
-      change.path,
-      change.after,
-    ]),
-  );
+  const sinceBase = await changesBetween(root, snapshotOfCommit(base), now);
+  const moved = new Map(sinceBase.map((change) => [change.path, change.after]));
   const changes: Change[] = [];
   const conflicts: string[] = [];
   for (const [name, { before, after }] of wanted) {
     const current = moved.has(name) ? (moved.get(name) ?? null) : before;
     if (sameEntry(current, after)) continue;
-    const merged = sameEntry(current, before)
-      ? after
-      : await merge(store, [current, before, after]);
+    const isUntouched = sameEntry(current, before);
+    const merged = isUntouched ? after : await merge(store, [current, before, after]);
     if (merged === undefined) conflicts.push(name);
     else if (!sameEntry(current, merged)) changes.push(changeOf(name, current, merged));
   }
@@ -55,7 +50,6 @@ async function merge(store: ObjectStore, sides: [Entry, Entry, Entry]): Promise<
     return gitBytes(folder, ['merge-file', '-p', ...ids]).catch(() => undefined);
   });
   const [oid] = text ? await keepContents(store, [text]) : [];
-  return oid === undefined
-    ? undefined
-    : { mode: theirs.mode === base.mode ? ours.mode : theirs.mode, oid };
+  if (oid === undefined) return undefined;
+  return { mode: theirs.mode === base.mode ? ours.mode : theirs.mode, oid };
 }

@@ -14,7 +14,7 @@ import { readReflog, readRefMoves, readRefs, type ReflogEntry, type RefMove } fr
 import type { Repository } from './repository.ts';
 
 export type Origin =
-  /** Made in this worktree. With no record, nothing tells, and every commit is taken so. */
+  /** Made in this worktree. Without a recorded dispatch, every commit counts as this. */
   | 'here'
   /** The commit existed at the baseline, or is a rebased copy of one that did. */
   | 'older'
@@ -45,7 +45,7 @@ export interface RecordedRefs extends RefsAtStart {
 }
 
 /** The entries of HEAD's reflog that move it to a commit without making that commit. */
-const ONLY_MOVES = [
+const MOVES_WITHOUT_COMMIT = [
   /^(?:checkout|reset):|^initial pull/,
   /^(?:merge|pull|rebase)\b[^:]*: [Ff]ast-forward|^pull\b.*: Fast-forward$/,
   /^(?:rebase|pull)\b.*\((?:start|finish|abort)\)/,
@@ -81,14 +81,14 @@ export async function readHistory(
 }
 
 export function makesCommit({ action }: ReflogEntry): boolean {
-  return !ONLY_MOVES.some((each) => each.test(action));
+  return !MOVES_WITHOUT_COMMIT.some((each) => each.test(action));
 }
 
 export function cameByMerge({ origin }: AddedCommit): boolean {
   return origin === 'older' || origin === 'outside';
 }
 
-/** With its commits and HEAD's moves, which git is still reading. */
+/** `base...head`. Its commits and HEAD's moves are promises, so that the git processes overlap. */
 interface Range {
   base: string | null;
   head: string;
@@ -103,7 +103,11 @@ async function traceOrigins(
 ): Promise<(commit: LoggedCommit) => Origin> {
   const { root, gitDir } = repository;
   const known = [...(base ? [base] : []), ...recorded.tips];
-  const [logged, moves, fresh] = await Promise.all([logging, moving, newSince(root, head, known)]);
+  const [logged, moves, newCommits] = await Promise.all([
+    logging,
+    moving,
+    newSince(root, head, known),
+  ]);
   const creations = moves.filter(makesCommit);
   const madeHere = new Set(
     moves.length ? creations.map(({ to }) => to) : firstParents(logged, head),
@@ -115,16 +119,16 @@ async function traceOrigins(
     logged.flatMap(({ side, authorship }) => (side === '<' ? authorship : [])),
   );
 
-  const hasStrangers = [...fresh].some((id) => !madeHere.has(id));
-  const outsideTips = hasStrangers ? await tipsFromOutside(root, moves, recorded) : [];
+  const hasCommitsFromElsewhere = [...newCommits].some((id) => !madeHere.has(id));
+  const outsideTips = hasCommitsFromElsewhere ? await tipsFromOutside(root, moves, recorded) : [];
   const tips = outsideTips.filter((id) => !madeHere.has(id));
-  const unexplained = tips.length ? await newSince(root, head, [...known, ...tips]) : fresh;
+  const unexplained = tips.length ? await newSince(root, head, [...known, ...tips]) : newCommits;
   // A fetch by URL moves no ref, and so leaves no other trace.
   const hasFetched = (lookAt(path.join(gitDir, 'FETCH_HEAD'))?.mtimeMs ?? 0) > recorded.takenAt;
 
   return ({ id, authorship }) => {
     const isCopy = picked.has(id) && (rebased.has(authorship) || recorded.unfinished === 'rebase');
-    if (!fresh.has(id) || isCopy) return 'older';
+    if (!newCommits.has(id) || isCopy) return 'older';
     if (madeHere.has(id)) return 'here';
     if (!unexplained.has(id)) return 'outside';
     return hasFetched || recorded.worktrees.length ? 'unclear' : 'new-worktree';
@@ -163,7 +167,7 @@ async function reflogSince(
   return entries.slice(start + 1);
 }
 
-/** With no reflog, these are the best guess at what was made here. */
+/** With no reflog, HEAD's first parents are the best guess at the commits that were made here. */
 function firstParents(commits: Commit[], head: string): string[] {
   const parentOf = new Map(commits.map(({ id, parents }) => [id, parents[0]]));
   const chain: string[] = [];

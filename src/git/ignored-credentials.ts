@@ -11,7 +11,7 @@ import { searchForOwnFiles } from './tool-output.ts';
 /** A larger file is data, and not settings. */
 export const MOST_SETTINGS_BYTES = 256 * 1024;
 
-/** Tools' files that hold keys, and are not watched as the user's work. Nor is a linked `.env`. */
+/** Tools' files that hold keys. The search for the user's own files skips them, and a linked `.env`. */
 const TOOL_SETTINGS = /(?:^|\/)(?:\.npmrc|settings\.local\.json)$/;
 /** Tools that write the user's keys into a folder of their own. */
 const IN_TOOL_FOLDERS = ['.bundle/config', '.vercel/.env.development.local'];

@@ -1,9 +1,9 @@
 // Lists the files behind git's ignored entries, within limits, however large a folder is.
-import { type Dir, opendirSync, Stats } from 'node:fs';
+import { type Dir, opendirSync, type Stats } from 'node:fs';
 import path from 'node:path';
 import { errnoOf } from '../contract/errors.ts';
 import type { PathMatcher } from '../contract/fence.ts';
-import { Snapshot } from '../contract/snapshot.ts';
+import type { Snapshot } from '../contract/snapshot.ts';
 import { lookAt } from '../system/files.ts';
 import { askGit, records } from './run.ts';
 
@@ -15,6 +15,7 @@ export interface FoundFile {
 export interface Search {
   /** For files, and for folders with their closing slash. */
   skip: PathMatcher;
+  /** The most files to find in all, and under any one entry. */
   most: number;
   mostInFolder: number;
 }
@@ -101,7 +102,7 @@ export function ignoredEntriesOf({ top, nested }: Snapshot): string[] {
 
 export async function ignoredAmong(root: string, paths: string[]): Promise<string[]> {
   if (!paths.length) return [];
-  // This command refuses literal pathspecs. The `./` keeps a name from being read as magic.
+  // `check-ignore` refuses literal pathspecs, so `./` keeps a name such as `:!a` from being a pattern.
   const input = paths.map((path) => `./${path}\0`).join('');
   const options = { input, env: { GIT_LITERAL_PATHSPECS: '0' } };
   const answer = await askGit(root, ['check-ignore', '--no-index', '-z', '--stdin'], options);

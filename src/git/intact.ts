@@ -1,4 +1,5 @@
-// Git trusts an object's file name. What is written over a user's file is checked against it.
+// Git does not check an object's content against its id when it reads one. We do, before that
+// content replaces a file of the user's.
 import { ReturnslipError } from '../contract/errors.ts';
 import { hashOf } from '../text/digest.ts';
 import { type ObjectStore, readBlobs } from './objects.ts';

@@ -1,5 +1,5 @@
 /** Lines with how often each was added (above zero) or removed (below). Order is not kept. */
-export type LineDelta = Map<string, number>;
+type LineDelta = Map<string, number>;
 
 export function lineDelta(before: Buffer | undefined, after: Buffer | undefined): LineDelta {
   const delta: LineDelta = new Map();

@@ -10,7 +10,7 @@ export interface TrackedFile {
   stagedId: string;
 }
 
-/** The files that git would stage byte for byte for that reason. */
+/** The files whose CRLFs `git add` would keep, and that therefore have to be hashed as they are. */
 export async function keepingCrlf(
   store: ObjectStore,
   root: string,

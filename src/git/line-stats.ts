@@ -53,6 +53,7 @@ async function measure(
   const { root } = store.repository;
   const paths = lookAt(`${root}/.gitattributes`) ? changes.map(({ path }) => path) : [];
   const attributes = await readAttributes(root, paths, ['diff']);
+  // A line is `ADDED\tREMOVED\tINDEX`, or ends in `FROM => TO` for a rename.
   const read = (line: string): Rename => {
     const [added, removed, names = ''] = line.split('\t');
     const [from = '', to = ''] = names.split(' => ').map((index) => changes[Number(index)]!.path);

@@ -7,7 +7,7 @@ export const gitFiles: GitFiles = {
     return records(await askGit(root, args, { env: { GIT_LITERAL_PATHSPECS: '0' } }), '\0');
   },
 
-  /** A worktree that was removed by hand has none. */
+  /** Gives no files if git cannot run there, as in a worktree that was removed by hand. */
   async ignored(root) {
     const args = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'];
     return records(await askGit(root, args).catch(() => ''), '\0');

@@ -18,7 +18,7 @@ export function openObjectStore(repository: Repository, folder: string): ObjectS
   return { repository, folder };
 }
 
-/** For work with no record, of which nothing needs to outlive the call. */
+/** Gives `work` a store that is removed afterwards, for a grade with no recorded dispatch. */
 export function withScratchStore<Result>(
   repository: Repository,
   work: (store: ObjectStore) => Promise<Result>,
@@ -27,13 +27,14 @@ export function withScratchStore<Result>(
 }
 
 /**
- * Writes go without the user's objects in view. Git would skip a blob that it finds there, and
- * the user's `git gc` could then take the only copy.
+ * The variables for a git command that writes to the store. They hide the user's objects: git would
+ * skip a blob that it finds there, and the user's `git gc` could then remove the only copy.
  */
 export function writing({ folder }: ObjectStore): GitOptions['env'] {
   return { GIT_OBJECT_DIRECTORY: folder };
 }
 
+/** The variables for a git command that reads both the store and the user's objects. */
 export function reading(store: ObjectStore): GitOptions['env'] {
   const theirs = [objectsOf(store.repository), ...(store.borrowed ?? [])].map(quote);
   return { ...writing(store), GIT_ALTERNATE_OBJECT_DIRECTORIES: theirs.join(path.delimiter) };
@@ -96,6 +97,7 @@ export async function readBlobs(store: ObjectStore, ids: string[]): Promise<Map<
 
   const options = { input: `${wanted.join('\n')}\n`, env: reading(store) };
   const output = await gitBytes(store.repository.root, ['cat-file', '--batch'], options);
+  // Each answer is the line `ID TYPE SIZE`, the content and a line feed, or the line `ID missing`.
   for (let at = 0; at < output.length;) {
     const start = output.indexOf('\n', at) + 1;
     const [id = '', type, size] = output.toString('latin1', at, start - 1).split(' ');
@@ -105,36 +107,27 @@ export async function readBlobs(store: ObjectStore, ids: string[]): Promise<Map<
   return blobs;
 }
 
+type Sides = { before: Entry; after: Entry };
+
 /** The blobs of some files, before and after. */
-export function readBothSides(
-  store: ObjectStore,
-  pairs: { before: Entry; after: Entry }[],
-): Promise<Map<string, Buffer>> {
-  return readBlobs(
-    store,
-    pairs.flatMap(({ before, after }) => [before?.oid ?? '', after?.oid ?? '']),
-  );
+export function readBothSides(store: ObjectStore, pairs: Sides[]): Promise<Map<string, Buffer>> {
+  return readBlobs(store, idsOf(pairs));
 }
 
-/** The same, less any blob over a size. Nothing of those is held in memory. */
+/** Like `readBothSides`, but a blob over the size is left out, and is never held in memory. */
 export async function readSmallBlobs(
   store: ObjectStore,
-  pairs: { before: Entry; after: Entry }[],
+  pairs: Sides[],
   mostBytes: number,
 ): Promise<Map<string, Buffer>> {
-  const ids = pairs
-    .flatMap(({ before, after }) => [before?.oid ?? '', after?.oid ?? ''])
-    .filter(isObjectId);
-  if (!ids.length) return new Map();
-  const options = { input: `${ids.join('\n')}\n`, env: reading(store) };
-  const sizes = await git(store.repository.root, ['cat-file', '--batch-check'], options);
-  const small = records(sizes, '\n')
-    .map((line) => line.split(' '))
-    .filter(([, , size]) => Number(size) <= mostBytes);
-  return readBlobs(
-    store,
-    small.map(([id]) => id!),
-  );
+  const described = await describeObjects(store, idsOf(pairs));
+  const small = [...described.values()].flatMap(({ oid, size }) => (size <= mostBytes ? oid : []));
+  return readBlobs(store, small);
+}
+
+function idsOf(pairs: Sides[]): string[] {
+  const ids = pairs.flatMap(({ before, after }) => [before?.oid ?? '', after?.oid ?? '']);
+  return ids.filter(isObjectId);
 }
 
 /** The blob that each id or `commit:path` names, if it names one. */

@@ -1,7 +1,7 @@
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import type { FileState } from '../contract/dispatch.ts';
-import { parseRawDiff, type Difference } from './changes.ts';
+import { parseRawDiff, RAW_DIFF_FLAGS, type Difference } from './changes.ts';
 import { stage } from './checkout.ts';
 import { reading, type ObjectStore } from './objects.ts';
 import { git, gitBytes, type GitOptions } from './run.ts';
@@ -56,7 +56,7 @@ export async function filesOfPatch(
   if (!readFileSync(patch, 'latin1').trim()) return new Map();
   const { root } = store.repository;
 
-  const compare = ['diff-index', '--cached', '-z', '--no-renames', '--ignore-submodules=none'];
+  const compare = ['diff-index', '--cached', ...RAW_DIFF_FLAGS];
   return withIndex(store, commit, async (env) => {
     await git(root, [...APPLY, '--cached', patch], { env });
     return parseRawDiff(await git(root, [...compare, commit, '--'], { env }));

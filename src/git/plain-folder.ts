@@ -3,7 +3,7 @@ import { readdirSync } from 'node:fs';
 import path from 'node:path';
 import type { DirtyFile, Entry, Snapshot } from '../contract/snapshot.ts';
 import { lookAt } from '../system/files.ts';
-import { MODE, statId } from './entry.ts';
+import { statEntry } from './entry.ts';
 import { cleanTree, snapshotOfCommit } from './snapshot.ts';
 
 const FOLDER: Entry = { mode: '040000', oid: 'stat:folder' };
@@ -16,9 +16,7 @@ export function snapshotOfFolder(root: string, earlier?: Snapshot): Snapshot {
       const name = folder + entry;
       const stat = lookAt(path.join(root, name));
       if (!stat) return [];
-      if (!stat.isDirectory()) {
-        return { path: name, committed: null, disk: { mode: MODE.file, oid: statId(stat) } };
-      }
+      if (!stat.isDirectory()) return { path: name, committed: null, disk: statEntry(stat) };
       const inside = entriesIn(`${name}/`);
       if (inside.length && !followed.has(`${name}/`)) return inside;
       return [{ path: `${name}/`, committed: null, disk: FOLDER }, ...inside];

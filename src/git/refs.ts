@@ -42,13 +42,8 @@ export async function findCommit(
 export async function resolveCommit(root: string, revision: string): Promise<string | undefined> {
   // No program can be given a NUL in an argument.
   if (revision.includes('\0')) return undefined;
-  return askGit(root, [
-    'rev-parse',
-    '--verify',
-    '--quiet',
-    '--end-of-options',
-    `${revision}^{commit}`,
-  ]);
+  const flags = ['--verify', '--quiet', '--end-of-options'];
+  return askGit(root, ['rev-parse', ...flags, `${revision}^{commit}`]);
 }
 
 /** The full names of the branches and remote-tracking refs from which a commit is reachable. */
@@ -71,15 +66,8 @@ export async function readRefs(
 /** The latest entries in the reflogs of the branches and the remote-tracking refs. */
 export async function readRefMoves(root: string): Promise<RefMove[]> {
   const refs = ['--glob=refs/heads', '--glob=refs/remotes'];
-  const args = [
-    'log',
-    '--walk-reflogs',
-    `-${REFLOG_ENTRIES}`,
-    '--format=%H %gD %gs',
-    ...refs,
-    '--',
-  ];
-  return records(await askGit(root, args), '\n').map((line) => {
+  const lines = await walkReflogs(root, `-${REFLOG_ENTRIES}`, '--format=%H %gD %gs', ...refs);
+  return lines.map((line) => {
     const [to = '', selector = '', ...action] = line.split(' ');
     return { ref: selector.replace(/@\{.*/, ''), to, action: action.join(' ') };
   });
@@ -87,28 +75,24 @@ export async function readRefMoves(root: string): Promise<RefMove[]> {
 
 /** The reflog of this worktree's HEAD, oldest first. Empty where none is kept. */
 export async function readReflog(root: string, most = REFLOG_ENTRIES): Promise<ReflogEntry[]> {
-  const args = [
-    'log',
-    '--walk-reflogs',
-    `-${most}`,
-    '--date=unix',
-    '--format=%H %gd %gs',
-    'HEAD',
-    '--',
-  ];
-  const lines = records(await askGit(root, args), '\n').reverse();
-  return lines.map((identity) => {
+  const lines = await walkReflogs(root, `-${most}`, '--date=unix', '--format=%H %gd %gs', 'HEAD');
+  return lines.reverse().map((identity) => {
     const [to = '', , ...action] = identity.split(' ');
     return { to, action: action.join(' '), identity };
   });
 }
 
 export async function readStashes(root: string): Promise<{ id: string; subject: string }[]> {
-  const listing = await askGit(root, ['log', '--walk-reflogs', '--format=%H %gs', STASH, '--']);
-  return records(listing, '\n').map((line) => {
+  const lines = await walkReflogs(root, '--format=%H %gs', STASH);
+  return lines.map((line) => {
     const [id = '', ...subject] = line.split(' ');
     return { id, subject: subject.join(' ') };
   });
+}
+
+/** One line for each entry, newest first. None if the ref does not exist. */
+async function walkReflogs(root: string, ...args: string[]): Promise<string[]> {
+  return records(await askGit(root, ['log', '--walk-reflogs', ...args, '--']), '\n');
 }
 
 /** The name of the git command that has stopped half-way in this worktree. */
@@ -144,6 +128,7 @@ async function readWorktreeHeads(repository: Repository): Promise<RefsAtStart['w
   const others = worktreeRoots(repository).filter((root) => root !== repository.root);
   if (!others.length) return [];
   const listing = await git(repository.root, ['worktree', 'list', '--porcelain']);
+  // Each worktree starts with the lines `worktree PATH` and `HEAD ID`. An unborn branch's id is zeros.
   const heads = new Map(
     [...listing.matchAll(/^worktree (.*)\nHEAD (?!0+$)(\w+)$/gm)].map(([, root = '', head]) => [
       path.resolve(root),

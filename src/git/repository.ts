@@ -37,7 +37,7 @@ export async function openRepository(cwd: string): Promise<Repository> {
 
 /**
  * The usual layout, found without a process: the nearest `.git` is the user's own folder, and its
- * config does not move the worktree. Whatever else is for git to work out.
+ * config does not move the worktree. Any other layout is left to git.
  */
 export function plainRepositoryAt(cwd: string): Repository | undefined {
   if (process.env.GIT_CEILING_DIRECTORIES || cwd.split(path.sep).includes('.git')) return undefined;
@@ -94,6 +94,7 @@ export function worktreeRoots(repository: Repository): string[] {
   return [...new Set([mainCheckout(repository), repository.root, ...linked])];
 }
 
+/** `/shop` for `/shop/.claude/worktrees/a`. A root that is in no such folder is given back whole. */
 function aboveHostWorktree(root: string): string {
   const slashed = root.replaceAll(path.sep, '/');
   const start = WORKTREE_FOLDERS.map((each) => slashed.indexOf(`/${each}`)).find((at) => at >= 0);

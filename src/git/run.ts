@@ -3,6 +3,7 @@ import { ReturnslipError, errnoOf } from '../contract/errors.ts';
 import { childEnvironment } from '../system/environment.ts';
 import { LineSplitter } from '../text/lines.ts';
 
+/** Settings that every git command gets, whatever the user's config says. */
 const PINNED = [
   // Otherwise `status` refreshes the index, and its lock makes the user's `git add` fail.
   '--no-optional-locks',
@@ -11,13 +12,14 @@ const PINNED = [
   // A flag would not reach the `status` that git runs in a submodule.
   ...['-c', 'status.showUntrackedFiles=normal'],
   ...['-c', 'i18n.logOutputEncoding=UTF-8'],
-  // With it, hashing a file of mixed line endings is an error.
+  // With `safecrlf`, hashing a file of mixed line endings is an error.
   ...['-c', 'core.safecrlf=false'],
+  // A split index of ours would leave its shared half in the user's `.git`.
   ...['-c', 'core.splitIndex=false'],
   ...['-c', 'core.quotePath=false', '-c', 'log.showSignature=false', '-c', 'color.ui=false'],
 ];
 
-/** The unset ones would outrank `-U0`, or clash with literal paths. */
+/** `GIT_DIFF_OPTS` would outrank `-U0`. The other unset variables clash with literal pathspecs. */
 const PINNED_VARIABLES = {
   LC_ALL: 'C',
   GIT_LITERAL_PATHSPECS: '1',
@@ -36,7 +38,7 @@ export interface GitOptions {
   env?: NodeJS.ProcessEnv;
   /** Takes the output as it comes, which is then not kept. */
   onOutput?: (chunk: Buffer) => void;
-  /** Hears what git complained of, where it still exits 0. */
+  /** Gets git's standard error, if it printed any and still exited 0. */
   onWarnings?: (stderr: string) => void;
 }
 
@@ -102,7 +104,7 @@ export function records(output: string | undefined, separator: '\0' | '\n'): str
 
 const LONGEST_LINE = 2000;
 
-/** For output of any size. A long line is cut, and ends with its length, to tell it from others. */
+/** Streams output of any size. A long line is cut, and its length is added to tell it from others. */
 export async function gitLines(
   cwd: string,
   args: string[],

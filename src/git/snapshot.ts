@@ -19,8 +19,8 @@ import { filesStartingWith, followIgnored, watchedIn } from './watched.ts';
 
 const TRIES = 3;
 
-export interface SnapshotOptions {
-  /** Its dirty files are followed even if git now ignores them, or they would look deleted. */
+interface SnapshotOptions {
+  /** This snapshot's dirty files are read even if git now ignores them, or they would look deleted. */
   earlier?: Snapshot;
   /** Ignored files whose paths start with one of these are read like any other. */
   watch?: string[];
@@ -89,23 +89,26 @@ async function readTree(
 ): Promise<{ tree: Tree; branch: string | null }> {
   const { store } = walk;
   const root = path.join(store.repository.root, prefix);
-  const status = (begun && (await begun)) || (await readStatus(root));
+  const status = (await begun) ?? (await readStatus(root));
   const followed = treeAt(walk.earlier, prefix)?.dirty.map((file) => file.path) ?? [];
   const starts = [...(walk.watch ?? []), ...watchedIn(status, walk.brief)];
   const watched = prefix ? [] : starts.flatMap((start) => filesStartingWith(root, start));
   followIgnored(status, [...followed, ...watched]);
 
   const files: DirtyFile[] = [];
+  // The ids of these entries are filled in below, with one git process for all of them.
   const toHash: { entry: NonNullable<Entry>; file: string }[] = [];
   const links: typeof toHash = [];
   const tracked: TrackedFile[] = [];
-  const modes = modeReader(root);
+  const modeOf = modeReader(root);
   const isMerging = walk.exact === true && unfinishedOperation(store.repository) !== null;
   let worktrees: string[] | undefined;
 
   for (const [name, suspect] of status.suspects) {
     const file = path.join(root, name);
-    const stat = suspect.mode === MODE.absent && !isOwnName(file) ? undefined : lookAt(file);
+    // After a rename by letter case, a disk that ignores case still finds the file by its old name.
+    const isGone = suspect.mode === MODE.absent && !isOwnName(file);
+    const stat = isGone ? undefined : lookAt(file);
     let disk: Entry = null;
     if (stat?.isDirectory() && lookAt(path.join(file, '.git'))) {
       worktrees ??= worktreeRoots(store.repository);
@@ -117,7 +120,7 @@ async function readTree(
       disk = { mode: MODE.link, oid: '' };
       links.push({ entry: disk, file });
     } else if (stat?.isFile()) {
-      disk = { mode: await modes(suspect, stat), oid: suspect.staged?.oid ?? statId(stat) };
+      disk = { mode: await modeOf(suspect, stat), oid: suspect.staged?.oid ?? statId(stat) };
       if (stat.size <= LIMITS.keptFileBytes && canRead(file)) {
         toHash.push({ entry: disk, file: name });
         const known = suspect.indexed ?? suspect.committed;
@@ -140,10 +143,10 @@ async function readTree(
     keepRaw(store, root, walk.exact ? names : []),
     keepingCrlf(readable, root, tracked).then((kept) => keepRaw(store, root, kept)),
   ]);
-  toHash.forEach(
-    ({ entry, file }, index) => (entry.oid = unconverted.get(file) ?? fileIds[index]!),
-  );
-  links.forEach(({ entry }, index) => (entry.oid = linkIds[index]!));
+  for (const [at, { entry, file }] of toHash.entries()) {
+    entry.oid = unconverted.get(file) ?? fileIds[at]!;
+  }
+  for (const [at, { entry }] of links.entries()) entry.oid = linkIds[at]!;
 
   const dirty = files
     .filter(({ committed, disk }) => !sameEntry(committed, disk))
@@ -158,7 +161,7 @@ async function readTree(
 function modeReader(root: string): (suspect: Suspect, stat: Stats) => Promise<string> {
   let setting: Promise<string | undefined> | undefined;
   return async ({ mode }, stat) => {
-    if (Number(mode)) return mode!;
+    if (mode && mode !== MODE.absent) return mode;
     if (!(stat.mode & 0o100)) return MODE.file;
     setting ??= askGit(root, ['config', '--type=bool', 'core.fileMode']);
     return (await setting) === 'false' ? MODE.file : MODE.executable;
@@ -171,6 +174,7 @@ function partInMerge(suspect: Suspect, file: string, isMerging: boolean): DirtyF
   return suspect.isUnmerged || (isMerging && suspect.staged !== undefined) ? 'staged' : undefined;
 }
 
+/** The staged versions that are neither committed nor on disk, and so exist only in the index. */
 function onlyStaged({ suspects }: Status, files: DirtyFile[]): Tree['staged'] {
   const staged = files.flatMap(({ path: name, committed, disk }) => {
     const { indexed = null, staged: asOnDisk } = suspects.get(name)!;

@@ -2,11 +2,18 @@
 // the usual one under `commit -a` and `commit PATH`.
 import path from 'node:path';
 import type { Snapshot } from '../contract/snapshot.ts';
-import { emptyTree, parseRawDiff, type Difference } from './changes.ts';
+import { emptyTree, parseRawDiff, RAW_DIFF_FLAGS, type Difference } from './changes.ts';
 import type { Repository } from './repository.ts';
 import { GitError, git, type GitOptions } from './run.ts';
 
-/** To be read first. Every other child process runs without the variable. */
+export interface PendingCommit {
+  repository: Repository;
+  staged: Map<string, Difference>;
+  /** The variables that lead git to the index that is being committed. */
+  index: GitOptions['env'];
+}
+
+/** Git commands get this variable only if it is passed on, as `childEnvironment` removes it. */
 export function committingIndex(): GitOptions['env'] {
   const file = process.env.GIT_INDEX_FILE;
   return file ? { GIT_INDEX_FILE: path.resolve(file) } : {};
@@ -16,13 +23,8 @@ export async function readStaged(
   root: string,
   env: GitOptions['env'],
 ): Promise<Map<string, Difference>> {
-  const flags = [
-    '--cached',
-    '-z',
-    '--no-renames',
-    '--ignore-submodules=none',
-    '--ita-invisible-in-index',
-  ];
+  // A file from `git add --intent-to-add` is in the index, but will not be committed.
+  const flags = ['--cached', ...RAW_DIFF_FLAGS, '--ita-invisible-in-index'];
   const against = async (tree: string): Promise<Map<string, Difference>> =>
     parseRawDiff(await git(root, ['diff-index', ...flags, tree, '--'], { env }));
   try {
@@ -50,10 +52,4 @@ export function snapshotOfStaged(
     top: { prefix: '', head, dirty, ignored: [] },
     nested: [],
   };
-}
-
-export interface PendingCommit {
-  repository: Repository;
-  staged: Map<string, Difference>;
-  index: GitOptions['env'];
 }

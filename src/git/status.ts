@@ -1,7 +1,8 @@
 import path from 'node:path';
 import type { Entry } from '../contract/snapshot.ts';
 import { lookAt } from '../system/files.ts';
-import { foldersAbove, toEntry } from './entry.ts';
+import { foldersAbove } from '../text/folders.ts';
+import { toEntry } from './entry.ts';
 import { askGit, git, gitBytes, records } from './run.ts';
 
 /** A path that may differ from HEAD. */
@@ -9,8 +10,9 @@ export interface Suspect {
   committed: Entry;
   /** The mode that git sees on disk, where it tracks the file. */
   mode?: string;
+  /** The file's entry in the index. */
   indexed?: Entry;
-  /** Set where git has already compared the file with the index, and found them equal. */
+  /** The same entry, but set only if git found the file on disk to be equal to it. */
   staged?: Entry;
   isUnmerged?: boolean;
 }
@@ -36,6 +38,8 @@ export async function readStatus(root: string): Promise<Status> {
   ]);
   const status: Status = { head: null, branch: null, suspects: unwatched, ignored: [], unreadable };
 
+  // A record starts with `#` for a header, `1` for a changed file, `u` for an unmerged one, `?` for
+  // an untracked one and `!` for an ignored one. git-status(1) has the fields.
   for (const record of records(output, '\0')) {
     const fields = record.split(' ');
     const pathAfter = (count: number): string => fields.slice(count).join(' ');
@@ -70,7 +74,8 @@ export async function readStatus(root: string): Promise<Status> {
 /** Files marked assume-unchanged or skip-worktree, whose edits `status` does not show. */
 async function readUnwatched(root: string): Promise<Map<string, Suspect>> {
   const unwatched = new Map<string, Suspect>();
-  // There is seldom one, and the list is long, so it is searched in the cheapest way first.
+  // `-v` tags such a file with a small letter or `S`. There is seldom one, and the list is long, so
+  // it is first searched without being decoded or split.
   const tagged = (await gitBytes(root, ['ls-files', '-v', '-z'])).toString('latin1');
   if (!/^[a-zS] /.test(tagged) && !/\0[a-zS] /.test(tagged)) return unwatched;
 
@@ -90,7 +95,10 @@ async function readUnwatched(root: string): Promise<Map<string, Suspect>> {
   return unwatched;
 }
 
-/** Git only warns of a folder that it may not list, or a file that it may not look at. */
+/**
+ * The outermost paths that git could not read. It still exits 0, and prints
+ * `warning: could not open directory 'a/': Permission denied` or `a/b: Permission denied`.
+ */
 function deniedIn(warnings: string): string[] {
   const denied =
     /^(?:warning: could not open directory '(.*)'|(?!warning: )(.*)): Permission denied$/gm;

@@ -1,4 +1,5 @@
-// Tells what tools leave among the ignored files from a person's own: `.env`, a database, notes.
+// Sorts ignored files into those that tools write, such as builds and logs, and a person's own, such
+// as `.env`, a database or notes.
 import path from 'node:path';
 import { matcher, type PathMatcher } from '../contract/fence.ts';
 import { isHostState } from '../contract/host-traces.ts';
@@ -14,8 +15,10 @@ import {
 } from '../ecosystems/output.ts';
 import { lookAt } from '../system/files.ts';
 import { isDotenv } from '../text/dotenv.ts';
+import { foldersAbove } from '../text/folders.ts';
 import type { Search } from './ignored.ts';
 
+/** Such as `.mypy_cache`, `shop.egg-info`, `build-debug` and `bazel-out`. */
 const TOOL_FOLDER = /caches?$|\.(?:egg|dist)-info$|^(?:dist|build|cmake-build|bazel)[-_]/i;
 /** Logs, temporary files, and the state of editors and file managers. */
 const SCRATCH_FILE =
@@ -26,7 +29,9 @@ const IN_TOOL_FOLDER =
 /** For git's ignored entries only: deeper down, `node_modules/log/` is code. */
 export const IN_LOG_OR_EDITOR_FOLDER =
   /(?:^|\/)(?:logs?\/(?:[^/]+\.(?:txt|out|jsonl|gz))?$|\.(?:idea|vscode|vs|zed|history)\/)/;
+/** Such as `app.log`, `app.log.2026-01-31` and `nohup.out`. */
 const LOG = /\.log(?:\.[\d-]+)?$|(?:^|\/)nohup\.out$/;
+/** Such as `.cart.js.swp`, `cart.js~`, Emacs's `.#cart.js` and `#cart.js#`, and `.DS_Store`. */
 const EDITOR_STATE =
   /\.(?:sw[m-p]|iml|sublime-workspace)$|~$|(?:^|\/)(?:\.#[^/]+|#[^/]+#|\.DS_Store|Thumbs\.db|Session\.vim)$/;
 
@@ -34,17 +39,17 @@ export function isLog(name: string): boolean {
   return LOG.test(name);
 }
 
-/** Takes a file, or a folder with its closing slash. */
+/** Whether no check's result can depend on a file, or on a folder with its closing slash. */
 export function decidesNoResult(name: string): boolean {
   return isLog(name) || EDITOR_STATE.test(name) || isCheckedCache(name);
 }
 
-/** When one check writes here, the result of another stands. */
+/** A check that writes to a cache does not put the result of an earlier check in doubt. */
 export function isInCache(name: string): boolean {
   return /(?:^|\/)\.[^/]*cache\/|cache$/.test(name) || isIncremental(name);
 }
 
-/** A person makes these, even if they first appear while a check runs. */
+/** Such as `.env` and `config.local.json`: a person's, even if they appear while a check runs. */
 export function isLocalSettings(name: string): boolean {
   return isDotenv(name) || /(?:^|\/)(?:[^/]+[._])?local[._][^/]+$/.test(name);
 }
@@ -56,8 +61,7 @@ export function inputMatcher(root: string, generated: string[] = []): PathMatche
   return (name) => {
     if (isGenerated(name) || isInRefilledBuild(name)) return false;
     if (isInPackages(name)) return true;
-    const folders = [...name.matchAll(/\//g)].map(({ index }) => name.slice(0, index + 1));
-    return ![...folders, name].some(skip);
+    return ![...foldersAbove(name), name].some(skip);
   };
 }
 
@@ -71,9 +75,10 @@ export function searchForOwnFiles(root: string, generated: string[] = []): Searc
   const skipsFolder = (name: string): boolean =>
     TOOL_FOLDER.test(path.basename(name)) ||
     isToolsFolder(name) ||
+    // A glob such as `out/**` is tried on a made-up file in the folder.
     isGenerated(`${name}any`) ||
     FOLDER_MARKS.some((mark) => exists(name + mark)) ||
-    // Another worktree, or a submodule. A repository of its own has a folder there.
+    // In another worktree or a submodule, `.git` is a file. In a nested repository it is a folder.
     lookAt(path.join(root, name, '.git'))?.isFile() === true;
   const skipsFile = (name: string): boolean =>
     SCRATCH_FILE.test(path.basename(name)) ||

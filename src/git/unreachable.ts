@@ -1,7 +1,7 @@
-// Commits that no ref leads to any more, and what they held. No function here starts more git
-// processes for more commits.
+// Commits that no ref leads to any more, and what they held. Each function here starts a fixed
+// number of git processes, however many commits there are.
 import type { Entry } from '../contract/snapshot.ts';
-import { type Difference, emptyTree, parseRawDiff } from './changes.ts';
+import { type Difference, emptyTree, parseRawDiff, RAW_DIFF_FLAGS } from './changes.ts';
 import { toEntry } from './entry.ts';
 import { readStashes } from './refs.ts';
 import { askGit, git, gitLines, records } from './run.ts';
@@ -10,7 +10,7 @@ const MOST_COMMITS = 2000;
 /** More would not fit on a command line. */
 const MOST_BASES = 2000;
 
-export interface Tip {
+interface Tip {
   id: string;
   isStash: boolean;
 }
@@ -21,7 +21,10 @@ export interface Content {
   files: Map<string, Difference>;
 }
 
-/** A tip that some ref still leads to is in neither part of the answer. */
+/**
+ * For each tip that no ref leads to, gives the changes that it held or, if git has removed the
+ * commit, lists it as `pruned`. A tip that is still reachable is left out.
+ */
 export async function readUnreachable(
   root: string,
   tips: Tip[],
@@ -59,7 +62,7 @@ export async function readUnreachable(
 
 /**
  * For each commit, oldest first, its nearest ancestor that is still reachable or is itself a tip.
- * So in a stack of branches, each answers for its own commits.
+ * So in a stack of branches, each branch is given only its own commits.
  */
 function branchPoints(
   parents: Map<string, string[]>,
@@ -83,8 +86,8 @@ async function diffEach(
   const trees = await git(root, ['cat-file', '--batch-check=%(objectname)', '--buffer'], {
     input: commits.map((id) => `${id ?? empty}^{tree}\n`).join(''),
   });
-  const flags = ['-r', '-z', '--no-renames', '--ignore-submodules=none'];
-  const output = await git(root, ['diff-tree', '--stdin', ...flags], {
+  const output = await git(root, ['diff-tree', '--stdin', ...RAW_DIFF_FLAGS], {
+    // Two trees on each line.
     input: trees.replace(/(\w+)\n(\w+\n)/g, '$1 $2'),
   });
   // Git repeats each line of its input, and then lists the files.

@@ -13,7 +13,7 @@ export function watchedIn({ ignored }: Pick<Tree, 'ignored'>, brief?: Brief): st
   return watchedPrefixes(brief, (name) => covers(new Set(ignored), name));
 }
 
-/** Links are listed, and not followed. */
+/** The files whose paths start with `start`. A link is listed, and not followed. */
 export function filesStartingWith(root: string, start: string): string[] {
   const folder = folderOf(start);
   if (!lookAt(path.join(root, folder, '.'))?.isDirectory()) return [];

@@ -6,7 +6,7 @@ import { LIMITS } from '../contract/limits.ts';
 import { cancelJob, getJob, listJobs, submitJob, type GetOptions } from '../jobs/api.ts';
 import { readChoices } from '../jobs/choices.ts';
 import { EXTENSION } from './extension.ts';
-import { bearerOf, ownSiteOnly } from './guard.ts';
+import { requireToken, ownSiteOnly } from './guard.ts';
 import { boundedBody, jobRequestIn, queryOf } from './input.ts';
 import { failure, failureFor, reply } from './reply.ts';
 
@@ -23,7 +23,7 @@ const eventsQuery = queryOf({ after: Cursor, after_sequence: Cursor, wait_second
 /** When `stopping` aborts, a caller that is waiting gets the job as it stands. */
 export function createApp(token: string, stopping: AbortSignal): App {
   const app: App = new Hono({ strict: false });
-  app.use(ownSiteOnly, bearerOf(token), boundedBody);
+  app.use(ownSiteOnly, requireToken(token), boundedBody);
   app.onError(failureFor);
 
   const signalOf = ({ raw }: HonoRequest): AbortSignal => AbortSignal.any([stopping, raw.signal]);
@@ -59,6 +59,7 @@ export function createApp(token: string, stopping: AbortSignal): App {
   return app;
 }
 
+/** Answers 405 for a known path with another method, and 404 for any other path. */
 function refuseOtherRequests(app: App): void {
   const routes = app.routes.filter(({ method }) => method !== 'ALL');
   const paths = [...new Set(routes.map(({ path }) => path))];

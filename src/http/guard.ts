@@ -1,4 +1,4 @@
-// Who may call. Any program on the machine, and any web page in its browser, can reach loopback.
+// Decides who may call. Any program on the machine, and any web page in its browser, can reach loopback.
 import { createHash, timingSafeEqual } from 'node:crypto';
 import type { HttpBindings } from '@hono/node-server';
 import type { MiddlewareHandler } from 'hono';
@@ -6,7 +6,7 @@ import { failure } from './reply.ts';
 
 const OWN_NAMES = ['127.0.0.1', 'localhost'];
 
-/** A page of another site, even one whose name now resolves to loopback, gives itself away. */
+/** Refuses another site's page by its Origin or, if its name resolves to loopback, by its Host. */
 export const ownSiteOnly: MiddlewareHandler<{ Bindings: HttpBindings }> = async (context, next) => {
   const { headers, socket } = context.env.incoming;
   const own = OWN_NAMES.map((name) => new URL(`http://${name}:${socket.localPort}`));
@@ -19,8 +19,8 @@ export const ownSiteOnly: MiddlewareHandler<{ Bindings: HttpBindings }> = async 
   return next();
 };
 
-export function bearerOf(token: string): MiddlewareHandler {
-  // Digests have one length, which a comparison in constant time needs.
+export function requireToken(token: string): MiddlewareHandler {
+  // `timingSafeEqual` needs inputs of one length, so the digests are compared.
   const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
   return async (context, next) => {
     const given = /^Bearer +(.*)$/i.exec(context.req.header('authorization') ?? '')?.[1] ?? '';

@@ -33,7 +33,7 @@ export async function jobRequestIn(incoming: IncomingMessage): Promise<JobReques
   return parseRequest(text);
 }
 
-/** Makes a reader for a query whose parameters are all optional. It refuses any other. */
+/** Makes a reader for a query whose parameters are all optional. It refuses an unknown parameter. */
 export function queryOf<Parameters extends TProperties>(
   parameters: Parameters,
 ): (request: HonoRequest) => Static<TPartial<TObject<Parameters>>> {

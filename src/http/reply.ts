@@ -5,7 +5,7 @@ import { safeJson } from '../text/safe-text.ts';
 
 type Headers = Record<string, string>;
 
-/** The rest, such as a broken config or a damaged record, are not the caller's to mend. */
+/** Any other error, such as a broken config or a damaged record, is not the caller's fault: 500. */
 const STATUSES: Partial<Record<ErrorCode, number>> = { request: 400, job: 404 };
 
 export function reply(body: object, status = 200, headers: Headers = {}): Response {

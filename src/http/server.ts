@@ -6,7 +6,7 @@ import { getRequestListener } from '@hono/node-server';
 import { ReturnslipError, errnoOf, messageOf } from '../contract/errors.ts';
 import { createApp } from './app.ts';
 
-export interface Listening {
+interface Listening {
   url: string;
   token: string;
   /** Answers the requests under way, and resolves once no connection is left. */
@@ -14,7 +14,7 @@ export interface Listening {
 }
 
 const LOOPBACK = '127.0.0.1';
-/** For a client that never finishes its request. */
+/** How long `close` waits for a client that never finishes its request. */
 const GRACE_MS = 5000;
 
 /** Serves the jobs of the current folder's repository. Port 0 is any free one. */
@@ -23,8 +23,11 @@ export async function listen(port: number): Promise<Listening> {
   const stopping = new AbortController();
   const answer = getRequestListener(createApp(token, stopping.signal).fetch);
   const server = createServer((request, response) => {
-    // `close` ends the idle connections only once, and would wait on one that is kept alive.
-    response.on('finish', () => stopping.signal.aborted && request.socket.end());
+    // `close` ends only the connections that are idle at that moment. One that is answered later
+    // would be kept alive, and hold up the exit.
+    response.on('finish', () => {
+      if (stopping.signal.aborted) request.socket.end();
+    });
     void answer(request, response);
   });
 

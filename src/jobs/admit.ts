@@ -1,4 +1,4 @@
-// Where a request may not point.
+// Refuses a request that would put an agent in a folder where its caller may not send one.
 import { ReturnslipError } from '../contract/errors.ts';
 import { tryRepository, worktreeRoots, type Repository } from '../git/repository.ts';
 import { workspacesOf } from './choices.ts';
@@ -13,7 +13,7 @@ export async function refuseCallersTree(plan: Plan, here: Repository): Promise<v
   );
 }
 
-/** A server's caller has no shell, and must not get an agent into any folder that it likes. */
+/** A server's caller has no shell, and must not gain one in other folders by way of a job. */
 export function refuseUnnamedRepository({ source, config }: Plan, here: Repository): void {
   const named = Object.values(workspacesOf(config, here)).map(({ repo_root }) => repo_root);
   if ([...worktreeRoots(here), ...named].includes(source)) return;

@@ -1,4 +1,5 @@
-// Gets one graded return for a role: its models in order, and one retry with the findings.
+// Runs a job's worker or reviewer until there is a graded return. It tries the role's models in
+// order, and gives an agent one chance to mend its report.
 import type { RunControl } from '../checks/run.ts';
 import { configuredChecks } from '../checks/select.ts';
 import type { EngineAnswer, EngineFailure, EngineRequest } from '../contract/engine.ts';
@@ -7,13 +8,13 @@ import { hostAgents } from '../hosts/agents.ts';
 import { engineOf } from '../hosts/engines.ts';
 import { refuseOversize } from '../text/read-text.ts';
 import { diagnose, timed } from './artifacts.ts';
-import type { Job } from './job.ts';
-import type { Role, Workspace } from './plan.ts';
+import type { Job, Workspace } from './job.ts';
+import type { Role } from './plan.ts';
 import { resetWorkspace } from './reset.ts';
 import { Blocked } from './status.ts';
 import { WorkspaceGrader, type WorkspaceGrade } from './workspace-grader.ts';
 
-export interface GradedRun extends WorkspaceGrade {
+interface GradedRun extends WorkspaceGrade {
   answer: EngineAnswer;
 }
 
@@ -30,7 +31,7 @@ export class AgentRunner {
   readonly #attempts = { worker: 0, reviewer: 0 };
   /** The variables that are set or unset for the engine, in a workspace of our own. */
   #env: NodeJS.ProcessEnv = {};
-  /** The worker's, until its return is graded. */
+  /** The worker's grader, until the worker's last return has been graded. */
   #ungraded: WorkspaceGrader | undefined;
 
   constructor(job: Job, workspace: Workspace, control: RunControl) {
@@ -44,13 +45,13 @@ export class AgentRunner {
     const job = this.#job;
     const { models, seconds, tools } = job.plan.castings[role];
     const checks = configuredChecks(job.plan.config).map(({ run }) => run);
-    // A review of a worker's change must not reset it away.
+    // A reset before the review would remove the worker's change.
     const canReset = this.#workspace.kind === 'stable' && role === job.plan.role;
     let cause = '';
 
     for (const [index, model] of models.entries()) {
       const event = { role, attempt: this.#attempts[role] + 1 };
-      if (index) {
+      if (index > 0) {
         const data = { from: models[index - 1]!, to: model, cause };
         job.emit({ ...event, type: 'model.fallback', data });
       }
@@ -73,10 +74,11 @@ export class AgentRunner {
         recordFile: job.file('records', `${role}-${index + 1}.jsonl`),
       };
       const first = await this.#attempt(request, grader);
-      if ('grade' in first) return this.#mend(first, request, grader);
+      if ('grade' in first) return this.#mendIfNeeded(first, request, grader);
       cause = first.cause;
-      // A workspace that cannot be reset gets another try only if it is untouched.
-      if ((await grader.salvage()).length && !canReset) break;
+      const changedFiles = await grader.salvage();
+      // The next model must not start from the failed one's changes.
+      if (changedFiles.length && !canReset) break;
     }
     throw engineFailure(cause);
   }
@@ -100,12 +102,12 @@ export class AgentRunner {
     return grader;
   }
 
-  async #mend(
+  async #mendIfNeeded(
     first: GradedRun,
     request: EngineRequest,
     grader: WorkspaceGrader,
   ): Promise<GradedRun> {
-    const { answer, findings } = first;
+    const { answer, mendRequest: findings } = first;
     const last = findings
       ? await this.#attempt({ ...request, mend: { answer, findings } }, grader)
       : first;
@@ -121,7 +123,8 @@ export class AgentRunner {
   ): Promise<GradedRun | EngineFailure> {
     const job = this.#job;
     const { role, model } = request;
-    const event = { role, attempt: ++this.#attempts[role] };
+    this.#attempts[role]++;
+    const event = { role, attempt: this.#attempts[role] };
     const [started, completed] = EVENTS[role];
     job.emit({ ...event, type: started, data: { model } });
     const engine = await engineOf(job.plan.config);

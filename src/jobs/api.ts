@@ -1,4 +1,4 @@
-// The five functions behind every front end, and `run`, which is two of them.
+// The job functions that the command line, the servers and the library all call.
 import path from 'node:path';
 import { ReturnslipError } from '../contract/errors.ts';
 import type { JobRequest } from '../contract/job-request.ts';
@@ -26,7 +26,7 @@ export interface ViewOptions extends JobOptions {
   detail?: 'compact' | 'full';
 }
 
-export interface SubmitOptions extends ViewOptions {
+interface SubmitOptions extends ViewOptions {
   /** @internal Refuses a repository that the config does not name. */
   confined?: boolean;
   /** @internal Refuses to work in the caller's own tree. */
@@ -48,7 +48,7 @@ export interface WaitOptions extends ViewOptions {
 }
 
 export interface GetOptions extends WaitOptions {
-  /** Adds the events after this cursor. A wait is then for one of them, and not for the end. */
+  /** Adds the events after this cursor. `waitSeconds` then waits for an event, not for the end. */
   after?: number;
 }
 
@@ -58,7 +58,7 @@ export interface RunOptions extends JobOptions {
   signal?: AbortSignal;
 }
 
-/** Starts a job that outlives this process. A busy or unfit workspace gives one that has ended. */
+/** Starts a job that outlives this process. If it can get no workspace, the job has ended already. */
 export async function submitJob(
   request: JobRequest,
   options: SubmitOptions = {},
@@ -108,7 +108,7 @@ export async function cancelJob(id: string, options: WaitOptions = {}): Promise<
   return viewOf(job, options);
 }
 
-/** Runs a job to its end, away from the caller's tree. A blocked result is a value. */
+/** Runs a job to its end, away from the caller's tree. A blocked result is no error. */
 export async function run(
   request: JobRequest,
   { cwd, onEvent, signal }: RunOptions = {},

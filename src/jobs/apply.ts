@@ -16,7 +16,7 @@ import { permissionsOf } from '../system/files.ts';
 import { plural } from '../text/plural.ts';
 import { someOf } from '../text/safe-text.ts';
 import { findJob, type JobOptions } from './api.ts';
-import { fingerprintOf } from './conclude.ts';
+import { fingerprintOfPatch } from './artifacts.ts';
 import { settleEnding } from './ending.ts';
 import type { Job } from './job.ts';
 
@@ -51,7 +51,7 @@ export async function applyJob(id: string, options: ApplyOptions = {}): Promise<
   const repository = await targetOf(job, here);
   const { root } = repository;
   const base = ending.evidence.candidate.base_revision;
-  if (fingerprintOf(job) === null || base === null) {
+  if (fingerprintOfPatch(job.artifacts) === null || base === null) {
     return { job_id: id, root, files: [], undo: null };
   }
   const refuse = (cause: string): ReturnslipError =>
@@ -59,14 +59,14 @@ export async function applyJob(id: string, options: ApplyOptions = {}): Promise<
 
   return withScratchStore(repository, async (store) => {
     const wanted = await filesOfPatch(store, base, job.artifacts.patch);
-    // Taken before the merge reads the files, so that no later save is overwritten.
+    // Taken before the merge reads the files, so that the writer notices any later save.
     const seen = new Map([...wanted.keys()].map((name) => [name, fingerprintAt(root, name)]));
     const { changes, conflicts } = await fitPatch(store, base, wanted);
-    // Git's view leaves out an ignored file, and holds one that a sparse checkout lacks.
-    const unseen = changes.filter(
+    // Git and the disk disagree about an ignored file, and about one that a sparse checkout lacks.
+    const misjudged = changes.filter(
       ({ path, before }) => hasContent(before) !== (seen.get(path) !== ABSENT),
     );
-    conflicts.push(...pathsOf(unseen));
+    conflicts.push(...pathsOf(misjudged));
     if (conflicts.length) throw refuse(`conflicts with changes in ${someOf(conflicts)}`);
     if (!changes.length) throw refuse('is in this tree already');
 
@@ -92,15 +92,16 @@ export async function applyJob(id: string, options: ApplyOptions = {}): Promise<
 /** A submodule's pointer is no file, and is left as it is. */
 function versionsOf(root: string, changes: Change[]): Version[] {
   const files = changes.filter(({ before, after }) => hasContent(before) || hasContent(after));
-  const deleted = new Map(
+  const deletedByBlob = new Map(
     files.filter(({ after }) => !after).map((file) => [file.before?.oid, file]),
   );
   return files.map((change) => {
     const { path, before, after } = change;
     // A file that the patch edits or moves keeps its permissions, unless the patch has a new mode.
-    const source = before ? change : deleted.get(after?.oid);
-    const stat = source && source.before?.mode === after?.mode && fileAt(root, source.path);
-    const permissions = stat && stat.isFile() ? permissionsOf(stat) : undefined;
+    const source = before ? change : deletedByBlob.get(after?.oid);
+    const keepsMode = source !== undefined && source.before?.mode === after?.mode;
+    const stat = keepsMode ? fileAt(root, source.path) : undefined;
+    const permissions = stat?.isFile() ? permissionsOf(stat) : undefined;
     return { path, entry: hasContent(after) ? after : null, permissions, prefix: '' };
   });
 }
@@ -109,7 +110,7 @@ function whyUnsound(job: Job, { status, error, candidate }: Evidence): string | 
   if (status !== 'PASS') {
     return `did not pass (${error ? `${error.code}: ${error.message}` : status})`;
   }
-  return fingerprintOf(job) === candidate.fingerprint
+  return fingerprintOfPatch(job.artifacts) === candidate.fingerprint
     ? undefined
     : 'has a patch that was edited after it was checked';
 }

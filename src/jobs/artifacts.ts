@@ -1,9 +1,10 @@
 // The folder that a job or a validation leaves behind. It stays until the user removes it.
-import { appendFileSync, mkdirSync } from 'node:fs';
+import { appendFileSync, mkdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { messageOf } from '../contract/errors.ts';
 import type { JobResult } from '../contract/job-result.ts';
 import { writeWhole } from '../store/files.ts';
+import { hashOf } from '../text/digest.ts';
 import { redactAll } from '../text/redact.ts';
 import type { Statuses } from './status.ts';
 
@@ -19,7 +20,7 @@ export function artifactsIn(directory: string): Artifacts {
   };
 }
 
-/** Every path in a result names a file that exists, however early the work ends. */
+/** Creates the files empty, so that every path in a result exists however early the work ends. */
 export function createArtifacts(directory: string): Artifacts {
   mkdirSync(directory, { recursive: true, mode: 0o700 });
   const artifacts = artifactsIn(directory);
@@ -29,6 +30,12 @@ export function createArtifacts(directory: string): Artifacts {
   return artifacts;
 }
 
+/** `null` if the patch is empty. */
+export function fingerprintOfPatch(artifacts: Artifacts): string | null {
+  const patch = readFileSync(artifacts.patch);
+  return patch.length ? `sha256:${hashOf('sha256', patch)}` : null;
+}
+
 export function diagnose({ diagnostics }: Artifacts, entry: object): void {
   appendFileSync(
     diagnostics,
@@ -36,6 +43,7 @@ export function diagnose({ diagnostics }: Artifacts, entry: object): void {
   );
 }
 
+/** Runs a stage, and adds its time and any error to the diagnostics. */
 export async function timed<Result>(
   artifacts: Artifacts,
   stage: string,

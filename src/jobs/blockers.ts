@@ -1,4 +1,4 @@
-// What a grade means for a job or a patch. The grade has decided already: this only names it.
+// Translates a grade into the blockers of a job or a patch. It makes no judgement of its own.
 import type { Graded } from '../api/grade.ts';
 import { type CheckOutcome, gateOf } from '../checks/outcome.ts';
 import type { Finding, Grade } from '../contract/grade.ts';
@@ -8,11 +8,11 @@ import type { Judgement } from '../rules/judge.ts';
 import { someOf } from '../text/safe-text.ts';
 import { type Blocker, NEEDS_REVIEW } from './status.ts';
 
-export type Author = 'worker' | 'reviewer' | 'patch';
+type Author = 'worker' | 'reviewer' | 'patch';
 
-const MISMATCHES: Code[] = ['file-missing', 'file-unchanged', 'file-unclaimed'];
-/** These give `review` too, and have a status of their own. */
-const TOLD_OTHERWISE: Code[] = [
+const FILE_MISMATCHES: Code[] = ['file-missing', 'file-unchanged', 'file-unclaimed'];
+/** Findings that give `review`, but for which a job has a more exact status than NEEDS_REVIEW. */
+const WITH_OWN_STATUS: Code[] = [
   'work-partial',
   'no-changes',
   'gate-red',
@@ -20,11 +20,11 @@ const TOLD_OTHERWISE: Code[] = [
   'check-no-result',
 ];
 
-/** These give `review`, and let a job pass. Its summary and evidence show them. */
+/** Findings that give `review`, but let a job pass. The summary and the evidence show them. */
 const CAVEATS: Code[] = ['check-flaky', 'test-rewritten'];
 
 export function caveatsOf(grade?: Grade): string[] {
-  const caveats = grade?.findings.filter(({ code }) => CAVEATS.some((each) => each === code));
+  const caveats = grade?.findings.filter(({ code }) => CAVEATS.includes(code as Code));
   return caveats?.map(({ found }) => `returnslip: ${found}`) ?? [];
 }
 
@@ -37,7 +37,7 @@ export function blockersOf({ grade, judgement }: Graded, author: Author): Blocke
       code: 'UNGRADED',
       message: `the check ${run.name} gave no result: ${why}`,
     })),
-    // A reviewer's `partial` is its verdict, which has a code of its own.
+    // A reviewer says `partial` to withhold its approval, which review.ts turns into a blocker.
     ...(grade.status === 'usable' && author !== 'reviewer' ? doubtsOf(grade) : []),
   ];
 }
@@ -74,7 +74,7 @@ function faultOf({ outcome, findings }: Grade, author: Author): Blocker {
     return blocker('stopped', 'AGENT_STOPPED', 'the agent could not start');
   }
   if (!codes.length) return blocker('incomplete', 'TRUNCATED', 'the run was cut off');
-  const isMismatch = MISMATCHES.some((code) => codes.includes(code));
+  const isMismatch = FILE_MISMATCHES.some((code) => codes.includes(code));
   const code = isMismatch ? 'WORKSPACE_EVIDENCE_MISMATCH' : 'REPORT_UNUSABLE';
   return blocker('faulted', code, `the ${author}'s return is unusable: ${someOf(codes)}`);
 }
@@ -83,7 +83,7 @@ function doubtsOf({ findings }: Grade): Blocker[] {
   const partial = findings.filter(({ code }) => code === 'work-partial');
   const doubts = findings.filter(
     ({ next, code }) =>
-      next === 'review' && ![...TOLD_OTHERWISE, ...CAVEATS].includes(code as Code),
+      next === 'review' && ![...WITH_OWN_STATUS, ...CAVEATS].includes(code as Code),
   );
   const blockers: Blocker[] = [];
   if (partial.length) {

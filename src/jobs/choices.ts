@@ -17,7 +17,7 @@ export function profilesOf(config: Config): Profiles {
   };
 }
 
-/** Each with its `repo_root` made absolute. */
+/** The config's workspaces, each with an absolute `repo_root`. */
 export function workspacesOf(config: Config, here: Repository): Workspaces {
   const rootOf = (given?: string): string =>
     given === undefined ? here.root : realPath(path.resolve(mainCheckout(here), given));
@@ -29,7 +29,7 @@ export function workspacesOf(config: Config, here: Repository): Workspaces {
   );
 }
 
-/** Both, as the config of the current folder's repository has them now. */
+/** Reads the config of the current folder's repository anew, as a server outlives its edits. */
 export async function readChoices(): Promise<{ profiles: Profiles; workspaces: Workspaces }> {
   const here = await openRepository(process.cwd());
   const config = loadConfig(mainCheckout(here));

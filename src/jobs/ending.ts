@@ -1,15 +1,17 @@
 import { isAlive, mayLeadGroup } from '../system/process-identity.ts';
 import { killTree } from '../system/process.ts';
 import { sweepScratch } from '../system/scratch.ts';
-import { conclude, noProgress } from './conclude.ts';
+import { conclude } from './conclude.ts';
 import type { Ending, Job } from './job.ts';
+import { noProgress } from './progress.ts';
 
-/** How a job ended, if it has. One whose runner is gone is ended here, by whoever looks first. */
+/** How a job ended, if it has. If its runner has died, the first process to notice ends it here. */
 export function settleEnding(job: Job): Ending | undefined {
   const ending = job.read('ending');
-  const owner = ending ? undefined : job.read('owner');
-  if (ending || (owner && isAlive(owner))) return ending;
-  // The owner may have ended the job, or handed it on, just before it went.
+  if (ending) return ending;
+  const owner = job.read('owner');
+  if (owner && isAlive(owner)) return undefined;
+  // Just before it exited, the owner may have ended the job, or handed it to the runner.
   if (job.read('ending') || job.read('owner')?.pid !== owner?.pid) return settleEnding(job);
 
   const child = job.read('child');

@@ -1,5 +1,6 @@
-// A workspace is held by a job for as long as that job has not ended, so a lock is never
-// released: the next job takes the next number, and only one can create that file.
+// The lock on a workspace: a folder of numbered files, of which the highest names the holder.
+// A job holds the lock until it has ended, and never has to release it. The next job creates the
+// next number, which only one process can do.
 import { rmSync } from 'node:fs';
 import { readRecord, writeRecord } from '../store/files.ts';
 import { Tickets } from '../store/tickets.ts';
@@ -26,13 +27,13 @@ export function liveJobIn(file: string): Job | undefined {
   return job?.exists && !settleEnding(job) ? job : undefined;
 }
 
-/** Takes the lock. If another job has it, gives a name for that job instead. */
-export function holdOrName(folder: string, job: Job): string | undefined {
+/** Takes the lock for a job. If it is held, gives the holder's name instead, as in `job ID`. */
+export function lockOrNameHolder(folder: string, job: Job): string | undefined {
   const taken = take(folder, { version: 1, job: job.artifacts.directory });
   return 'holder' in taken ? taken.holder : undefined;
 }
 
-/** Does something to a workspace while no job can take it. False if one has it. */
+/** Runs `work` while no job can take the workspace. If a job holds it, does nothing and gives false. */
 export function whileIdle(folder: string, work: () => void): boolean {
   const free: Lock = { version: 1, job: '' };
   const taken = take(folder, { ...free, pruner: identify(process.pid) });

@@ -1,4 +1,4 @@
-// Settles what a request means: its constraints over its profile over the defaults.
+// Turns a request into a plan. Its constraints outrank its profile, which outranks the defaults.
 import path from 'node:path';
 import type { Brief } from '../contract/brief.ts';
 import type { Config } from '../contract/config.ts';
@@ -15,8 +15,7 @@ import { profilesOf, workspacesOf } from './choices.ts';
 
 export type Role = NonNullable<JobRequest['role']>;
 
-/** How the agent in one role is run. */
-export interface RoleSettings {
+interface RoleSettings {
   /** In the order to try them. `null` is the engine's own default. */
   models: (string | null)[];
   seconds: number;
@@ -28,9 +27,12 @@ export interface Plan {
   request: JobRequest;
   config: Config;
   role: Role;
+  /** How each role's agent is run. */
   castings: Record<Role, RoleSettings>;
+  /** The reviewer is given the strict criteria too. */
   strict: boolean;
   brief: Brief;
+  /** The folder that the job is for, as an absolute path. */
   source: string;
   branch?: string;
   worktree: 'auto' | 'existing' | 'none';
@@ -57,7 +59,7 @@ export function planJob(given: unknown, here: Repository, config: Config): Plan 
     'profile',
   );
   const role = request.role ?? profile.role ?? 'worker';
-  if (role !== (profile.role ?? role)) {
+  if (profile.role && profile.role !== role) {
     throw fault(`has the role ${role}, but its profile is a ${profile.role}'s. Change one.`);
   }
   const context =
@@ -89,21 +91,13 @@ export function planJob(given: unknown, here: Repository, config: Config): Plan 
   };
 }
 
-function pick<Value>(all: Record<string, Value>, name: string, what: string): Value {
+function pick<Value>(all: Record<string, Value>, name: string, field: string): Value {
   if (Object.hasOwn(all, name)) return all[name]!;
   const names = Object.keys(all);
-  throw fault(
-    `names the ${what} ${name}, which the config lacks. ${names.length ? suggest(name, names) : 'Define it there.'}`,
-  );
+  const fix = names.length ? suggest(name, names) : 'Define it there.';
+  throw fault(`names the ${field} ${name}, which the config lacks. ${fix}`);
 }
 
 function fault(problem: string): ReturnslipError {
   return new ReturnslipError('request', `the request ${problem}`);
-}
-
-export interface Workspace {
-  /** Our own clone; a worktree of the caller's; or a folder outside git. */
-  kind: 'stable' | 'in-place' | 'plain';
-  root: string;
-  base: string | null;
 }

@@ -3,17 +3,19 @@ import { configuredChecks } from '../checks/select.ts';
 import type { EngineAnswer } from '../contract/engine.ts';
 import { fencedBrief, withContract } from '../hosts/contract-text.ts';
 import { clip, safeLine, someOf } from '../text/safe-text.ts';
-import type { Progress } from './conclude.ts';
 import type { Plan } from './plan.ts';
+import type { Progress } from './progress.ts';
 import { reviewBrief } from './review.ts';
 
-export interface Candidate {
+/** The work that is to be reviewed. */
+interface Candidate {
   base: string | null;
   fingerprint: string | null;
   record?: EngineAnswer['record'];
 }
 
-const OBJECTIVE_IN_CAPSULE = 8000;
+/** How much of a worker's objective its reviewer is shown. */
+const LONGEST_OBJECTIVE = 8000;
 
 export function workerPrompt({ request, references, config, brief }: Plan): string {
   const checks = configuredChecks(config).map(
@@ -32,7 +34,7 @@ export function workerPrompt({ request, references, config, brief }: Plan): stri
   );
 }
 
-/** The capsule is bounded, and holds neither the worker's prose nor its patch. */
+/** Leaves out the worker's prose and its patch, so that the reviewer looks for itself. */
 export function reviewerPrompt(
   plan: Plan,
   { changedFiles, checks, report, grade }: Progress,
@@ -41,7 +43,9 @@ export function reviewerPrompt(
   const { base, fingerprint, record } = candidate;
   const tests = checks.map(({ check, passed }) => `${check} ${passed ? 'passed' : 'failed'}`);
   const doubts = grade?.findings.filter(({ next }) => next === 'review').slice(0, 10) ?? [];
-  const capsule = [
+  const { objective } = plan.request;
+  const shownObjective = plan.role === 'reviewer' ? objective : clip(objective, LONGEST_OBJECTIVE);
+  const facts = [
     base && `Base revision: ${base}`,
     fingerprint && `Candidate fingerprint: ${fingerprint}`,
     changedFiles.length > 0 && `Changed files: ${someOf(changedFiles, 50)}`,
@@ -53,8 +57,8 @@ export function reviewerPrompt(
   return withContract(
     paragraphs(
       'You are a reviewer. Inspect the current folder yourself, with `git status` and `git diff`, and change nothing in it.',
-      `The objective:\n\n${clip(plan.request.objective, plan.role === 'reviewer' ? Infinity : OBJECTIVE_IN_CAPSULE)}`,
-      capsule.join('\n'),
+      `The objective:\n\n${shownObjective}`,
+      facts.join('\n'),
       record &&
         'What was run and then removed shows only in the execution record, so read that too.',
       referTo(plan.references),

@@ -1,4 +1,4 @@
-// Removes ended jobs and idle workspaces. Nothing does that unasked.
+// `jobs prune`: the only code that removes ended jobs and idle workspaces.
 import { rmSync } from 'node:fs';
 import path from 'node:path';
 import { LIMITS } from '../contract/limits.ts';
@@ -30,10 +30,9 @@ export async function pruneJobs(options: PruneJobsOptions = {}): Promise<PrunedJ
     options.olderThanDays ?? loadConfig(mainCheckout(repository)).expire_days ?? LIMITS.expireDays;
   const cutOff = Date.now() - days * 86_400_000;
   const isOld = (file: string): boolean => Math.floor(lookAt(file)?.mtimeMs ?? Infinity) <= cutOff;
-  const pruned: PrunedJobs = { jobs: [], workspaces: [], skipped: [] };
 
   const { jobs, skipped } = await listJobs(options);
-  pruned.skipped = skipped;
+  const pruned: PrunedJobs = { jobs: [], workspaces: [], skipped };
   const folders = [
     ...jobs.flatMap(({ artifacts }) => artifacts?.directory ?? []),
     ...namesIn(stateFolder(repository, 'validations')).map((id) =>
@@ -41,21 +40,22 @@ export async function pruneJobs(options: PruneJobsOptions = {}): Promise<PrunedJ
     ),
   ];
   for (const folder of folders.filter((each) => isOld(path.join(each, 'result.json')))) {
-    // With no plan it is no job, so a kill leaves no half of one.
+    // A folder with no plan is not listed, so a kill cannot leave a half-removed job in the list.
     rmSync(path.join(folder, 'plan.json'), { force: true });
     removeFolder(folder);
     pruned.jobs.push(path.basename(folder));
   }
 
   const home = workspacesFolder(repository);
+  // Workspaces have names such as `worker-1`. reset.ts keeps `worker-1.index` and `.new` beside them.
   for (const name of namesIn(home).filter((each) => /^\w+-\d+$/.test(each))) {
     const root = path.join(home, name);
     const remove = (): void =>
       ['', '.index', '.new'].forEach((ending) => removeFolder(root + ending));
     // Each job makes the workspace's `.git` anew, which sets the folder's time.
-    if (isOld(root) && whileIdle(stateFolder(repository, 'locks', name), remove)) {
-      pruned.workspaces.push(root);
-    }
+    if (!isOld(root)) continue;
+    const wasIdle = whileIdle(stateFolder(repository, 'locks', name), remove);
+    if (wasIdle) pruned.workspaces.push(root);
   }
   return pruned;
 }

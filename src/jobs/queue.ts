@@ -9,15 +9,14 @@ import { isSafeName, stateFolder, writeRecord } from '../store/files.ts';
 import { mustWait } from '../store/tickets.ts';
 import { lookAt, namesIn } from '../system/files.ts';
 import { digest } from '../text/digest.ts';
-import type { Job, QueueEntry } from './job.ts';
+import type { Job, QueueEntry, Workspace } from './job.ts';
 import { liveJobIn } from './lock.ts';
-import type { Workspace } from './plan.ts';
 import { Blocked } from './status.ts';
 import { takeWorkspace } from './workspace.ts';
 
 const POLL_MS = 200;
 
-/** False for a job that needs no workspace of its own, or whose folder is no repository. */
+/** False if the queue is off, the job needs no lock, or its folder is no repository. */
 export async function joinQueue(job: Job): Promise<boolean> {
   const { config, source, worktree, role, branch } = job.plan;
   const canWait =
@@ -34,7 +33,7 @@ export async function joinQueue(job: Job): Promise<boolean> {
   return true;
 }
 
-/** Resolves once the job is first in line and has a workspace. It is still in line then. */
+/** Resolves once the job is first in line and has a workspace. The caller has to `leaveQueue`. */
 export async function waitForWorkspace(
   job: Job,
   { file, base }: QueueEntry,
@@ -42,8 +41,10 @@ export async function waitForWorkspace(
 ): Promise<Workspace> {
   for (let hasWaited = false; ; hasWaited = true) {
     signal.throwIfAborted();
-    const workspace = isFirst(file) ? await takeWorkspace(job, base).catch(unlessBusy) : undefined;
-    if (workspace) return workspace;
+    if (isFirst(file)) {
+      const workspace = await takeWorkspace(job, base).catch(ignoreBusy);
+      if (workspace) return workspace;
+    }
     if (!hasWaited) job.emit({ type: 'job.queued', data: {} });
     await sleep(POLL_MS);
   }
@@ -60,7 +61,7 @@ function isFirst(own: string): boolean {
   return !mustWait(ahead, (file) => liveJobIn(file) !== undefined);
 }
 
-function unlessBusy(error: unknown): undefined {
+function ignoreBusy(error: unknown): undefined {
   if (error instanceof Blocked && error.blocker.code === 'WORKSPACE_BUSY') return undefined;
   throw error;
 }

@@ -1,7 +1,7 @@
 import { ReturnslipError, messageOf } from '../contract/errors.ts';
 import type { JobRequest } from '../contract/job-request.ts';
 
-/** Only parses. What is submitted is validated then, from whichever front end it came. */
+/** Only parses the JSON. `planJob` validates the request, for every front end alike. */
 export function parseRequest(text: string): JobRequest {
   try {
     return JSON.parse(text) as JobRequest;

@@ -8,10 +8,11 @@ import { openRepository } from '../git/repository.ts';
 import { git, GitError } from '../git/run.ts';
 import { keptObjects } from '../store/files.ts';
 import { unlockFolders } from '../system/remove.ts';
-import type { Plan, Workspace } from './plan.ts';
+import type { Workspace } from './job.ts';
+import type { Plan } from './plan.ts';
 import { Blocked } from './status.ts';
 
-const WHOLLY = { recursive: true, force: true };
+const RECURSIVELY = { recursive: true, force: true };
 
 /**
  * Makes a stable workspace a clean checkout of the base, with the project's packages in it. Only
@@ -24,27 +25,31 @@ export async function resetWorkspace(
   control: RunControl,
 ): Promise<NodeJS.ProcessEnv> {
   const repository = await openRepository(source);
-  const [gitDir, spare, cleanIndex] = [path.join(root, '.git'), `${root}.new`, `${root}.index`];
+  const gitDir = path.join(root, '.git');
+  // Git clones only into an empty folder, so the new `.git` is made here and then moved.
+  const spare = `${root}.new`;
+  const cleanIndex = `${root}.index`;
   const index = path.join(gitDir, 'index');
 
   // Git can neither clean nor replace files in a folder that the last run left read-only.
   unlockFolders(root);
-  for (const folder of [gitDir, spare]) rmSync(folder, WHOLLY);
+  for (const folder of [gitDir, spare]) rmSync(folder, RECURSIVELY);
   await cloneShared(keptObjects(repository), spare);
   mkdirSync(root, { recursive: true });
   renameSync(path.join(spare, '.git'), gitDir);
-  rmSync(spare, WHOLLY);
+  rmSync(spare, RECURSIVELY);
   mkdirSync(path.join(gitDir, 'info'), { recursive: true });
   writeFileSync(path.join(gitDir, 'info', 'exclude'), 'node_modules/\n');
 
-  // The index from before the last run tells git which files it need not write again. Its own
-  // time tells which of them are too young to trust.
   const checkOut = (): Promise<string> =>
     git(root, ['checkout', '--quiet', '--force', '--detach', base!]);
+  // The index from before the last run tells git which files it need not write again. Its
+  // timestamp is kept, as git distrusts the entries of files that are as new as the index.
   if (existsSync(cleanIndex)) cpSync(cleanIndex, index, { preserveTimestamps: true });
   await checkOut().catch((error: unknown) => {
     if (!(error instanceof GitError)) throw error;
-    rmSync(index, WHOLLY);
+    // The saved index may be damaged.
+    rmSync(index, { force: true });
     return checkOut();
   });
   await git(root, ['clean', '-ffdxq']);

@@ -1,9 +1,9 @@
-// The reviewer's prompt, and the rule for its approval.
+// The reviewer's brief, and the rule for its approval.
 import type { Brief } from '../contract/brief.ts';
 import type { Evidence } from '../contract/job-result.ts';
 import type { Report } from '../contract/report.ts';
-import { redact } from '../text/redact.ts';
 import { clip } from '../text/safe-text.ts';
+import { evidenceText } from './evidence.ts';
 import type { Plan } from './plan.ts';
 import type { Blocker } from './status.ts';
 
@@ -20,7 +20,7 @@ export function reviewBrief({ role, strict }: Plan): Brief {
   return { role: 'verifier', criteria: { C1: subject, ...(strict && STRICT_CRITERIA) } };
 }
 
-/** `faults` are those of the reviewer's own return. With any, its word decides nothing. */
+/** `faults` come from grading the reviewer's own return. Any of them makes the review inconclusive. */
 export function reviewOf(
   plan: Plan,
   report: Report | undefined,
@@ -31,18 +31,15 @@ export function reviewOf(
     .map(({ id, result, evidence: text = '' }) => ({
       id: clip(id, 40),
       result,
-      evidence: clip(redact(text), 280),
+      evidence: evidenceText(text),
     }));
   if (faults.length) return { verdict: 'inconclusive', evidence, blockers: faults };
 
   const failed = evidence.filter(({ result }) => result === 'FAIL');
   const hasPassed = (id: string): boolean =>
     evidence.some((each) => each.id === id && each.result === 'PASS');
-  if (
-    !failed.length &&
-    report?.verdict === 'complete' &&
-    Object.keys(reviewBrief(plan).criteria ?? {}).every(hasPassed)
-  ) {
+  const asked = Object.keys(reviewBrief(plan).criteria ?? {});
+  if (!failed.length && report?.verdict === 'complete' && asked.every(hasPassed)) {
     return { verdict: 'approved', evidence, blockers: [] };
   }
   const verdict = failed.length ? 'rejected' : 'inconclusive';

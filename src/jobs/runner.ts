@@ -1,7 +1,8 @@
 // The detached process that runs one job. Its argument is the job's folder.
 import { identify } from '../system/process-identity.ts';
-import { blockerOf, conclude, noProgress } from './conclude.ts';
+import { conclude } from './conclude.ts';
 import { Job } from './job.ts';
+import { blockerOf, noProgress } from './progress.ts';
 import { leaveQueue, waitForWorkspace } from './queue.ts';
 import { Blocked } from './status.ts';
 import { runWorkflow } from './workflow.ts';
@@ -15,13 +16,16 @@ async function run(job: Job): Promise<void> {
   const controller = new AbortController();
   const cancel = (): void =>
     controller.abort(new Blocked('stopped', 'CANCELLED', 'the job was cancelled'));
-  // A file, not a signal: that works on every system, and cannot hit a reused pid.
-  setInterval(() => job.read('cancel') && cancel(), POLL_MS).unref();
+  // `jobs cancel` writes a file. Unlike a signal, that works on Windows and cannot hit a reused pid.
+  const cancelIfAsked = (): void => {
+    if (job.read('cancel')) cancel();
+  };
+  setInterval(cancelIfAsked, POLL_MS).unref();
   for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, cancel);
 
   const ticket = job.read('ticket');
   try {
-    if (job.read('cancel')) cancel();
+    cancelIfAsked();
     if (ticket) job.write('place', await waitForWorkspace(job, ticket, controller.signal));
     const data = { preflight: 'READY', base_revision: job.read('place')!.base };
     job.emit({ type: 'job.started', data });
@@ -30,9 +34,9 @@ async function run(job: Job): Promise<void> {
   } finally {
     if (ticket) leaveQueue(ticket);
   }
-  const place = job.read('place')!;
+  const workspace = job.read('place')!;
   const onSpawn = (pid: number): void => job.write('child', identify(pid));
-  conclude(job, await runWorkflow(job, place, { signal: controller.signal, onSpawn }));
+  conclude(job, await runWorkflow(job, workspace, { signal: controller.signal, onSpawn }));
 }
 
 // If this rejects, the process ends, and the job reads as one whose runner was lost.

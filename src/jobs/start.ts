@@ -8,15 +8,16 @@ import { childEnvironment } from '../system/environment.ts';
 import { PLUGIN_ROOT } from '../system/plugin-root.ts';
 import { identify } from '../system/process-identity.ts';
 import { createArtifacts } from './artifacts.ts';
-import { blockerOf, conclude, noProgress } from './conclude.ts';
+import { conclude } from './conclude.ts';
 import { Job } from './job.ts';
 import type { Plan } from './plan.ts';
+import { blockerOf, noProgress } from './progress.ts';
 import { joinQueue } from './queue.ts';
 import { takeWorkspace } from './workspace.ts';
 
-/** A busy or unfit workspace gives a job that has ended. */
+/** If no workspace can be had, the job that this returns has ended already. */
 export async function startJob(here: Repository, plan: Plan): Promise<Job> {
-  // Ids sort by time.
+  // The queue and the list rely on ids that sort by time.
   const id = `${Date.now().toString(36)}${randomName().slice(6)}`;
   const job = new Job(stateFolder(here, 'jobs', id));
   createArtifacts(job.artifacts.directory);
@@ -24,7 +25,8 @@ export async function startJob(here: Repository, plan: Plan): Promise<Job> {
   job.write('plan', { plan });
   job.emit({ type: 'job.created', data: { client_job_id: plan.request.job_id ?? null } });
   try {
-    if (!(await joinQueue(job))) job.write('place', await takeWorkspace(job));
+    const isQueued = await joinQueue(job);
+    if (!isQueued) job.write('place', await takeWorkspace(job));
     const args = [path.join(PLUGIN_ROOT, 'bin', 'runner.cjs'), job.artifacts.directory];
     const runner = spawn(process.execPath, args, {
       cwd: here.commonDir,

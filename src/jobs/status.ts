@@ -1,8 +1,8 @@
 // The one table from which every status of a job or a patch comes.
 import type { Evidence, JobResult } from '../contract/job-result.ts';
 
+/** Each situation has the result's status and the evidence's. The gravest is first. */
 const SITUATIONS = {
-  // situation: [result status, evidence status]
   'setup-failed': ['error', 'BLOCKED'],
   stopped: ['blocked', 'BLOCKED'],
   'check-failed': ['blocked', 'FAIL'],
@@ -13,7 +13,7 @@ const SITUATIONS = {
   unchanged: ['unchanged', 'PARTIAL'],
 } as const satisfies Record<string, readonly [JobResult['status'] | 'error', Evidence['status']]>;
 
-export type Situation = keyof typeof SITUATIONS;
+type Situation = keyof typeof SITUATIONS;
 
 /** The one blocker that a reviewer's approval lifts. */
 export const NEEDS_REVIEW = 'NEEDS_REVIEW';
@@ -24,11 +24,11 @@ export interface Blocker {
   code: string;
   /** returnslip's own words, fit for events and the compact view. */
   message: string;
-  /** More, for the result alone. It may quote the agent. */
+  /** Shown only in the result, as these lines may quote the agent. */
   details?: string[];
 }
 
-export interface JobFacts {
+interface JobFacts {
   blockers: Blocker[];
   hasPatch: boolean;
   checks: JobResult['checks'];
@@ -46,10 +46,10 @@ export interface Statuses {
 
 const ORDER = Object.keys(SITUATIONS);
 
-/** The first row that fits decides. */
-export function statusesOf({ blockers: given, hasPatch, checks, vouched }: JobFacts): Statuses {
+export function statusesOf(facts: JobFacts): Statuses {
+  const { hasPatch, checks } = facts;
   const failed = checks.filter(({ passed }) => !passed).map(({ check }) => check);
-  const blockers = [...given];
+  const blockers = [...facts.blockers];
   if (failed.length) {
     blockers.push({
       situation: 'check-failed',
@@ -66,17 +66,28 @@ export function statusesOf({ blockers: given, hasPatch, checks, vouched }: JobFa
   }
   blockers.sort((a, b) => ORDER.indexOf(a.situation) - ORDER.indexOf(b.situation));
 
-  const situation: Situation =
-    blockers[0]?.situation ?? (hasPatch ? 'patched' : vouched ? 'proven-unchanged' : 'unchanged');
+  const situation = blockers[0]?.situation ?? unblockedSituation(facts);
   const [result, evidence] = SITUATIONS[situation];
-  // One check that passed does not validate a patch while another gave no result.
-  const isUndecided = situation === 'stopped' || blockers.some(({ code }) => code === 'UNGRADED');
-  const isValidated = hasPatch && checks.length > 0 && !isUndecided;
-  const validation = situation === 'check-failed' ? 'failed' : isValidated ? 'passed' : 'not_run';
-  return { result, validation, evidence, blockers };
+  return { result, validation: validationOf(situation, blockers, facts), evidence, blockers };
 }
 
-/** Ends the work at once. */
+function unblockedSituation({ hasPatch, vouched }: JobFacts): Situation {
+  if (hasPatch) return 'patched';
+  return vouched ? 'proven-unchanged' : 'unchanged';
+}
+
+function validationOf(
+  situation: Situation,
+  blockers: Blocker[],
+  { hasPatch, checks }: JobFacts,
+): JobResult['validation'] {
+  if (situation === 'check-failed') return 'failed';
+  // One check that passed does not validate a patch while another gave no result.
+  const isUndecided = situation === 'stopped' || blockers.some(({ code }) => code === 'UNGRADED');
+  return hasPatch && checks.length > 0 && !isUndecided ? 'passed' : 'not_run';
+}
+
+/** Thrown to end a job at once, with this blocker. */
 export class Blocked extends Error {
   readonly blocker: Blocker;
 

@@ -1,4 +1,4 @@
-// A job's folder, read into what callers see.
+// Reads a job's folder into the view that every front end shows.
 import { existsSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { JobView } from '../contract/job-view.ts';
@@ -10,13 +10,13 @@ import type { Job } from './job.ts';
 
 const POLL_MS = 50;
 
-/** Given a cursor, it has the events after it. */
+/** With `after`, the view also has the events after that cursor. */
 export function viewOf(job: Job, { detail, after }: { detail?: string; after?: number }): JobView {
   return detail === 'full' ? fullView(job, after) : compactView(job, after);
 }
 
 function compactView(job: Job, after?: number): JobView {
-  // Read first: once a job has ended, its log is complete.
+  // The ending is read before the events, so that an ended job's view lacks none of them.
   const ending = settleEnding(job);
   const events = [...job.loggedEvents(), ...(ending ? [ending.event] : [])];
   return {

@@ -4,9 +4,9 @@ import type { RunControl } from '../checks/run.ts';
 import type { EngineAnswer } from '../contract/engine.ts';
 import { clip } from '../text/safe-text.ts';
 import { AgentRunner } from './agent-runner.ts';
-import { blockerOf, fingerprintOf, noProgress, type Progress } from './conclude.ts';
-import type { Job } from './job.ts';
-import type { Workspace } from './plan.ts';
+import { fingerprintOfPatch } from './artifacts.ts';
+import type { Job, Workspace } from './job.ts';
+import { blockerOf, noProgress, type Progress } from './progress.ts';
 import { reviewerPrompt, workerPrompt } from './prompts.ts';
 import { reviewOf } from './review.ts';
 import { NEEDS_REVIEW } from './status.ts';
@@ -35,11 +35,11 @@ export async function runWorkflow(
     return answer;
   }
 
-  /** With no worker, the review is the job. */
+  /** In a job with the role `reviewer` there is no worker, and the review is the job's report. */
   async function review(worker?: EngineAnswer): Promise<void> {
     const candidate = {
       base: workspace.base,
-      fingerprint: fingerprintOf(job),
+      fingerprint: fingerprintOfPatch(artifacts),
       record: worker?.record,
     };
     const prompt = reviewerPrompt(plan, progress, candidate);
@@ -48,8 +48,8 @@ export async function runWorkflow(
     writeFileSync(worker ? job.file('review.md') : artifacts.report, answer.text);
 
     const { blockers, ...decision } = reviewOf(plan, report, faults);
-    const standing = decision.verdict === 'approved' ? [] : progress.blockers;
-    progress = { ...progress, review: decision, blockers: [...blockers, ...standing] };
+    const workersBlockers = decision.verdict === 'approved' ? [] : progress.blockers;
+    progress = { ...progress, review: decision, blockers: [...blockers, ...workersBlockers] };
     if (worker) return;
     progress = {
       ...progress,
@@ -62,10 +62,10 @@ export async function runWorkflow(
   try {
     mkdirSync(job.file('records'), { recursive: true });
     const worker = plan.role === 'worker' ? await work() : undefined;
-    const isSound =
+    const isWorthReviewing =
       progress.blockers.every(({ code }) => code === NEEDS_REVIEW) &&
       progress.checks.every(({ passed }) => passed);
-    if (!worker || (plan.request.review && isSound)) await review(worker);
+    if (!worker || (plan.request.review && isWorthReviewing)) await review(worker);
   } catch (error) {
     const hasAnswer = runner.trace.some(({ result }) => result === 'answered');
     progress.blockers.push(blockerOf(error, hasAnswer));
@@ -74,7 +74,7 @@ export async function runWorkflow(
   return progress;
 }
 
-/** The bullets after the block. */
+/** The agent's own account: the bullets that follow its report's code block. */
 function accountIn(text: string): string {
   const end = text.lastIndexOf('```');
   return end < 0 ? '' : clip(text.slice(end + 3).trim(), 4000);

@@ -24,8 +24,8 @@ import { keptObjects, randomName } from '../store/files.ts';
 import { Log } from '../store/log.ts';
 import { someOf } from '../text/safe-text.ts';
 import { blockersOf, checksOf } from './blockers.ts';
-import type { Job } from './job.ts';
-import type { Role, Workspace } from './plan.ts';
+import type { Job, Workspace } from './job.ts';
+import type { Role } from './plan.ts';
 import { reviewBrief } from './review.ts';
 import type { Blocker } from './status.ts';
 
@@ -34,8 +34,8 @@ export interface WorkspaceGrade {
   checks: JobResult['checks'];
   changedFiles: string[];
   grade: Grade;
-  /** Set if the agent could mend its return, to what it should be told. */
-  findings?: string;
+  /** The findings, worded for the agent. Set only if it could mend its return. */
+  mendRequest?: string;
 }
 
 export class WorkspaceGrader {
@@ -72,13 +72,13 @@ export class WorkspaceGrader {
     const grader = new WorkspaceGrader(job, workspace, role, repository);
 
     const brief = role === 'worker' ? plan.brief : reviewBrief(plan);
-    // A reviewer's word on the checks decides nothing, so they are not run for it again.
+    // The checks have run on the worker's change, and are not run again for the reviewer.
     const config = role === 'worker' ? plan.config : { ...plan.config, checks: {} };
-    // In a workspace of our own, whatever git ignores was put there by `setup`, and is nobody's.
-    const watching = kind === 'stable' ? { ...config, generated: ['**'] } : config;
+    // In our own clone, ignored files come from `setup`. They are nobody's work, so none is watched.
+    const baselineConfig = kind === 'stable' ? { ...config, generated: ['**'] } : config;
     const baseline = isPlain
       ? baselineOfFolder(root)
-      : await takeBaseline(grader.#store, Promise.resolve(watching));
+      : await takeBaseline(grader.#store, Promise.resolve(baselineConfig));
     grader.#log.append('terms', {
       brief,
       agent: { name: `job ${role}`, tokens: [], extensions: [] },
@@ -102,10 +102,13 @@ export class WorkspaceGrader {
     await this.#writePatch(changes, subject.dispatch.snapshot);
     return {
       grade,
-      blockers: [...this.#limitsOn(changes, subject.dispatch), ...blockersOf(graded, this.#role)],
+      blockers: [
+        ...this.#deliveryBlockers(changes, subject.dispatch),
+        ...blockersOf(graded, this.#role),
+      ],
       checks: checksOf(judgement),
       changedFiles: pathsOf(changes),
-      findings: grade.next === 'resume' ? formatMendRequest(grade) : undefined,
+      mendRequest: grade.next === 'resume' ? formatMendRequest(grade) : undefined,
     };
   }
 
@@ -125,7 +128,7 @@ export class WorkspaceGrader {
     return { kind, store: this.#store, dispatch: readDispatch(this.#log) };
   }
 
-  /** The checks run on just what the patch carries, so that nothing else can help it to pass. */
+  /** The checks see only the files of the patch, so that no file left out of it can make them pass. */
   async #patchTarget(): Promise<PatchTarget | undefined> {
     const { kind, base } = this.#workspace;
     if (kind === 'plain') return undefined;
@@ -148,8 +151,8 @@ export class WorkspaceGrader {
     writeFileSync(this.#job.artifacts.patch, patch);
   }
 
-  /** Blockers from the limits of the workspace or of a patch, however true the report is. */
-  #limitsOn(changes: Change[], { snapshot }: Dispatch): Blocker[] {
+  /** Some work cannot be proved or put into a patch, however true the report is. */
+  #deliveryBlockers(changes: Change[], { snapshot }: Dispatch): Blocker[] {
     const isPlain = this.#workspace.kind === 'plain';
     if (isPlain && snapshot.top.dirty.some((file) => !file.path.endsWith('/'))) {
       const message = 'the folder is not in git and held files, so no change in it can be proved';

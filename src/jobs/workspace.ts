@@ -1,4 +1,4 @@
-// Where a job works: preflight, and taking a workspace.
+// Finds the folder in which a job will work, checks that it is fit for that, and locks it.
 import { accessSync, constants, mkdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
@@ -10,9 +10,8 @@ import { lookAt } from '../system/files.ts';
 import { realPath } from '../system/paths.ts';
 import { digest } from '../text/digest.ts';
 import { someOf } from '../text/safe-text.ts';
-import type { Job } from './job.ts';
-import { holdOrName } from './lock.ts';
-import type { Workspace } from './plan.ts';
+import type { Job, Workspace } from './job.ts';
+import { lockOrNameHolder } from './lock.ts';
 import { Blocked } from './status.ts';
 
 export async function takeWorkspace(job: Job, pinnedBase?: string): Promise<Workspace> {
@@ -23,19 +22,21 @@ export async function takeWorkspace(job: Job, pinnedBase?: string): Promise<Work
     if (worktree !== 'none') {
       throw unfit('UNAVAILABLE', `${source} is not in a git repository. Use worktree: none`);
     }
-    return { kind: 'plain', root: writable(source), base: null };
+    return { kind: 'plain', root: requireWritable(source), base: null };
   }
 
   const base = pinnedBase ?? (await resolveCommit(repository.root, branch ?? 'HEAD')) ?? null;
-  if (!base && (branch ?? worktree === 'auto')) {
+  const needsBase = branch !== undefined || worktree === 'auto';
+  if (needsBase && !base) {
     throw unfit('UNAVAILABLE', `${branch ?? 'HEAD'} is no commit in ${repository.root}`);
   }
   if (worktree === 'auto') return { kind: 'stable', root: holdStable(job, repository), base };
 
-  const root = writable(repository.root);
-  const holder =
-    worktree === 'existing' && holdOrName(stateFolder(repository, 'locks', digest(root)), job);
-  if (holder) throw busy(`${root} is held by ${holder}. Wait for it, or cancel it`);
+  const root = requireWritable(repository.root);
+  if (worktree === 'existing') {
+    const holder = lockOrNameHolder(stateFolder(repository, 'locks', digest(root)), job);
+    if (holder) throw busy(`${root} is held by ${holder}. Wait for it, or cancel it`);
+  }
   const { head, suspects } = await readStatus(root);
   if (head !== base) throw unfit('CONFLICT', `${root} does not have ${branch} checked out`);
   if (worktree === 'existing' && suspects.size) {
@@ -44,19 +45,19 @@ export async function takeWorkspace(job: Job, pinnedBase?: string): Promise<Work
   return { kind: 'in-place', root, base };
 }
 
-/** Outside `.git`, where the host would ask before every edit. */
+/** Not under `.git`, because a host asks for permission before every edit there. */
 export function workspacesFolder({ commonDir }: Repository): string {
   const cache = process.env.XDG_CACHE_HOME || path.join(homedir(), '.cache');
   return path.join(cache, 'returnslip', digest(commonDir));
 }
 
 function holdStable(job: Job, repository: Repository): string {
-  const project = writable(workspacesFolder(repository));
+  const project = requireWritable(workspacesFolder(repository));
   const { role, config } = job.plan;
   const holders: string[] = [];
   for (let slot = 1; slot <= (config.jobs?.max_parallel ?? 1); slot++) {
     const name = `${role}-${slot}`;
-    const holder = holdOrName(stateFolder(repository, 'locks', name), job);
+    const holder = lockOrNameHolder(stateFolder(repository, 'locks', name), job);
     if (!holder) return path.join(project, name);
     holders.push(holder);
   }
@@ -65,18 +66,19 @@ function holdStable(job: Job, repository: Repository): string {
   );
 }
 
-function writable(folder: string): string {
+/** Creates the folder if need be, and gives its real path. Throws if it cannot be written to. */
+function requireWritable(folder: string): string {
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     accessSync(folder, constants.W_OK);
   } catch {
     throw unfit('READ_ONLY', `${folder} cannot be written to`);
   }
-  // Root may write anywhere, but a folder with no write bit is still meant to be left alone.
-  if (!((lookAt(realPath(folder))?.mode ?? 0) & 0o222)) {
-    throw unfit('READ_ONLY', `${folder} is read-only`);
-  }
-  return realPath(folder);
+  const real = realPath(folder);
+  // The root user may write anywhere, but a folder with no write bit is meant to be left alone.
+  const hasWriteBit = ((lookAt(real)?.mode ?? 0) & 0o222) !== 0;
+  if (!hasWriteBit) throw unfit('READ_ONLY', `${folder} is read-only`);
+  return real;
 }
 
 function unfit(preflight: 'CONFLICT' | 'READ_ONLY' | 'UNAVAILABLE', message: string): Blocked {

@@ -17,10 +17,10 @@ const READ_ONLY = { readOnlyHint: true, openWorldHint: false };
 
 /** A job's agent has a shell, and a request can put it in a worktree of the user's. */
 const RUNS_AN_AGENT = { destructiveHint: true };
-/** Each listed job is paid for in the caller's context. */
-const LISTED = 20;
+/** Kept small, as each listed job takes room in the calling model's context. */
+const DEFAULT_LIMIT = 20;
 
-const asProgress = ({ signal, progress }: Call) => ({
+const waitOptionsOf = ({ signal, progress }: Call) => ({
   signal,
   onEvent: (event: JobEvent) => progress(formatEvent(event)),
 });
@@ -38,7 +38,7 @@ export function addJobTools(server: McpServer): void {
       const started = performance.now();
       const { job_id } = await submitJob(request, { confined: true, isolated: true });
       const waitSeconds = wait_seconds - (performance.now() - started) / 1000;
-      const view = await getJob(job_id, { detail, waitSeconds, ...asProgress(call) });
+      const view = await getJob(job_id, { detail, waitSeconds, ...waitOptionsOf(call) });
       // A caller that cancels wants the work stopped, and has no id to stop it by. The SDK gives
       // an error of its own as the reason when the connection has merely closed.
       const isCancelled = call.signal.aborted && !(call.signal.reason instanceof SdkError);
@@ -68,16 +68,16 @@ export function addJobTools(server: McpServer): void {
         detail,
         after: after_sequence,
         waitSeconds: wait_seconds,
-        ...asProgress(call),
+        ...waitOptionsOf(call),
       }),
   });
 
   addTool(server, 'list_jobs', {
-    description: `Use to find a job's id, or what is running. Gives the newest ${LISTED} by default.`,
+    description: `Use to find a job's id, or what is running. Gives the newest ${DEFAULT_LIMIT} by default.`,
     input: Closed({ limit: Type.Optional(ListLimit), detail }),
     output: JobListing,
     annotations: READ_ONLY,
-    run: ({ limit = LISTED, detail }) => listJobs({ limit, detail }),
+    run: ({ limit = DEFAULT_LIMIT, detail }) => listJobs({ limit, detail }),
   });
 
   addTool(server, 'cancel_job', {

@@ -46,8 +46,9 @@ export function addTool<Input extends TObject, Output extends TObject>(
     const progress = (message: string): void => {
       latest = message;
       if (progressToken === undefined || mcpReq.signal.aborted) return;
-      const params = { progressToken, progress: ++sent, message };
-      // A client that has gone is no fault of the work.
+      sent++;
+      const params = { progressToken, progress: sent, message };
+      // If the client has gone, the work goes on.
       mcpReq.notify({ method: 'notifications/progress', params }).catch(() => {});
     };
     const heartbeat = setInterval(() => progress(latest), HEARTBEAT_MS);
@@ -63,12 +64,12 @@ export function addTool<Input extends TObject, Output extends TObject>(
   });
 }
 
-/** Every client pays for the listing in its context. schemas/ has the whole shape of each reply. */
+/** The list of tools takes room in the model's context, so it names only a reply's required keys. */
 function outlineOf({ required }: TObject): object {
   return { type: 'object', required };
 }
 
-/** No model needs to be told that a name may not be empty. The validator still holds it to that. */
+/** Also to keep the list small. The validator still enforces the lengths. */
 function withoutLengths(schema: TObject): object {
   const text = JSON.stringify(schema, (key, value: unknown) =>
     /^(?:min|max)Length$/.test(key) ? undefined : value,
@@ -76,7 +77,7 @@ function withoutLengths(schema: TObject): object {
   return JSON.parse(text) as object;
 }
 
-/** With our own validator, so that a fault is worded as it is on the command line. */
+/** Lists `listed`, and validates by `schema`. A fault is worded as it is on the command line. */
 function forSdk(schema: TObject, listed: object): StandardSchemaWithJSON {
   const json = (): Record<string, unknown> => ({ ...listed });
   return {

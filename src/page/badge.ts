@@ -1,4 +1,4 @@
-// What a row says of a dispatch before it is opened.
+// The badge and the reason that a dispatch's row shows while it is folded.
 import type { Problem, Standing } from '../attention/standing.ts';
 import { reasonIn } from '../render/person.ts';
 import type { DispatchSummary } from '../store/history.ts';
@@ -13,7 +13,7 @@ export interface Badge {
   reason?: string;
 }
 
-const OF_PROBLEMS: Record<Problem['kind'], Badge> = {
+const PROBLEM_BADGES: Record<Problem['kind'], Badge> = {
   loss: { verdict: 'lost work', tone: 'lost' },
   rejected: { verdict: 'rejected', tone: 'bad' },
   statement: { verdict: 'false statement', tone: 'bad' },
@@ -22,7 +22,7 @@ const OF_PROBLEMS: Record<Problem['kind'], Badge> = {
 };
 
 export function badgeOf(summary: DispatchSummary, { open, losses }: Standing): Badge {
-  if (open) return { ...OF_PROBLEMS[open.kind], reason: reasonOf(open) };
+  if (open) return { ...PROBLEM_BADGES[open.kind], reason: reasonOf(open) };
   const { id, state, next, job } = summary;
   const isBack = losses.length > 0 && losses.every(({ left }) => !left);
   if (isBack && state !== 'running') {

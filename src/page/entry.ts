@@ -1,4 +1,4 @@
-// One dispatch in the page's list: a line that opens to all that is known of it.
+// One dispatch in the page's list: a row that unfolds to its losses, attempts and changes.
 import type { FileDiff } from '../contract/diff.ts';
 import { pathsOf } from '../git/changes.ts';
 import { GAPS } from '../render/diff.ts';
@@ -12,7 +12,7 @@ import type { PageEntry } from './history.ts';
 import { commandOf, html, pathList, section, type Markup } from './markup.ts';
 import type { Overlap } from './overlaps.ts';
 
-/** A turn has no task, so it goes by its files. */
+/** A turn has no task, so its title names its files. */
 export function titleOf({ summary: { task, id }, paths }: PageEntry): string {
   if (task !== null || !isTurnId(id)) return escapeControls(task ?? id);
   const names = paths.map((path) => path.slice(path.lastIndexOf('/') + 1));
@@ -63,7 +63,7 @@ function alongsideOf({ some, count }: Overlap<PageEntry>): Markup | false {
   return count > 0 && html`<p class="dim overlaps">At work alongside ${links}${rest}</p>`;
 }
 
-/** A receipt is no verdict, and nearly every turn's files are changed by a later turn. */
+/** Only a verdict can be stale. Otherwise nearly every turn would be, as later turns edit its files. */
 function isStale({ summary, standing }: PageEntry): boolean {
   return summary.next !== null && Boolean(standing.moved?.length);
 }
@@ -74,11 +74,11 @@ function movedOf(entry: PageEntry): Markup | false {
     const doubt = html`<p class="dim">Whether its files have changed since the verdict is not known.</p>`;
     return summary.next !== null && doubt;
   }
-  const lead = isStale(entry) && html`<b>This verdict is stale.</b> `;
-  return (
-    standing.moved.length > 0 &&
-    html`<div class="${lead ? 'caution' : 'dim'}">${lead}Changed since it was graded:${pathList(standing.moved)}</div>`
-  );
+  if (!standing.moved.length) return false;
+  const moved = html`Changed since it was graded:${pathList(standing.moved)}`;
+  return isStale(entry)
+    ? html`<div class="caution"><b>This verdict is stale.</b> ${moved}</div>`
+    : html`<div class="dim">${moved}</div>`;
 }
 
 function changesOf({ diffs, paths, summary }: PageEntry): Markup | false {
@@ -92,12 +92,14 @@ function changesOf({ diffs, paths, summary }: PageEntry): Markup | false {
   return paths.length > 0 && section('Changes', [files, rest.length > 0 && note]);
 }
 
-const TAGS: Record<string, string> = { '+': 'ins', '-': 'del', '@': 'i' };
+const DIFF_LINE_TAGS: Record<string, string> = { '+': 'ins', '-': 'del', '@': 'i' };
 
 function fileMarkup({ path, lines, gap }: FileDiff, isOpen: boolean): Markup {
   const rows = lines.map((line) => {
-    const tag = TAGS[line[0]!] ?? 'span';
-    return html`<${tag}>${line.replace(/\r$/, '').split('\t').map(escapeControls).join('\t')}</${tag}>`;
+    const tag = DIFF_LINE_TAGS[line[0]!] ?? 'span';
+    // Tabs stay, as they are the code's indentation.
+    const text = line.replace(/\r$/, '').split('\t').map(escapeControls).join('\t');
+    return html`<${tag}>${text}</${tag}>`;
   });
   return html`<details class="file" ${isOpen && 'open'}>
     <summary>${escapeControls(path)}</summary>

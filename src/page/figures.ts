@@ -15,14 +15,18 @@ export function tilesOf(entries: PageEntry[]): Markup {
   const tile = (figure: string, label: string, tone = ''): Markup =>
     html`<div class="tile ${tone}"><b>${figure}</b> ${label}</div>`;
   const total = entries.length.toLocaleString('en');
+  const needs = open === 1 ? 'needs' : 'need';
+  const hasReports = first.usable + first.unusable > 0;
+  const spent = stats.tokens ? `of work, and ${tokens} tokens` : 'of work';
   return html`<div class="tiles">
-    ${tile(open.toLocaleString('en'), `of ${total} need${open === 1 ? 's' : ''} attention`, open ? 'bad' : 'good')}
-    ${first.usable + first.unusable > 0 && [tile(shareOf(first), 'reports usable at first'), tile(shareOf(final), 'usable in the end')]}
-    ${stats.dispatches > 0 && tile(duration(stats.duration_ms)!, stats.tokens ? `of work, and ${tokens} tokens` : 'of work')}
+    ${tile(open.toLocaleString('en'), `of ${total} ${needs} attention`, open ? 'bad' : 'good')}
+    ${hasReports && tile(shareOf(first), 'reports usable at first')}
+    ${hasReports && tile(shareOf(final), 'usable in the end')}
+    ${stats.dispatches > 0 && tile(duration(stats.duration_ms)!, spent)}
   </div>`;
 }
 
-/** A turn of the main agent includes the time of its subagents, so it is compared with none. */
+/** Leaves out the main agent's turns, whose times include those of its subagents. */
 export function comparisonOf(entries: PageEntry[]): Markup | false {
   const delegated = entries.filter(({ summary }) => !isTurnId(summary.id));
   const by = (key: 'agent' | 'model', heading: string): Markup => {

@@ -6,12 +6,12 @@ import { forAnyFolder } from '../render/findings/recovery.ts';
 import { clip, escapeControls } from '../text/safe-text.ts';
 import { commandOf, html, pathList, section, type Markup, type Part } from './markup.ts';
 
-/** A loss has no command here, as the stored one takes no account of what happened since. */
-export function findingOf(stored: Finding, isReceipts: boolean): Markup {
+/** A loss is shown without its stored command, which may be out of date. `lossOf` has today's. */
+export function findingOf(stored: Finding, isOnReceipt: boolean): Markup {
   const finding = forAnyFolder(stored);
   const { fix, undo } = finding;
   if (isLoss(finding)) return frameOf(finding);
-  if (!undo) return frameOf(finding, isReceipts ? undefined : fix);
+  if (!undo) return frameOf(finding, isOnReceipt ? undefined : fix);
   const caution = html`<p class="dim">That replaces any newer work in these files.</p>`;
   return frameOf(finding, undefined, [commandOf('To undo:', undo), caution]);
 }

@@ -19,9 +19,10 @@ import { storyOf } from './story.ts';
 
 export interface PageEntry extends Counted, Badge {
   standing: Standing;
-  /** How many of each its last report names. */
+  /** How many deviations and risks the last report names. */
   deviations: number;
   risks: number;
+  /** When the agent was at work, in milliseconds since the epoch. */
   from: number;
   to: number;
   /** Its briefs and attempts, already as markup, since a thousand grades would fill the memory. */
@@ -59,7 +60,7 @@ export async function readPageHistory(repository: Repository, since: number): Pr
   const read = values
     .filter(({ entry }) => entry.summary.state !== 'undo')
     .reverse()
-    .sort((a, b) => byNeed(a.entry.standing, b.entry.standing));
+    .sort((a, b) => openFirst(a.entry.standing, b.entry.standing));
   const diffs = await diffsOf(
     repository,
     read.map(({ changes }) => changes),
@@ -67,9 +68,8 @@ export async function readPageHistory(repository: Repository, since: number): Pr
     redactor,
   );
   for (const [at, { entry }] of read.entries()) {
-    entry.diffs = diffs[at]!.filter(({ gap, lines }) => gap !== 'cut' || lines.length).map(
-      (diff) => ({ ...diff, path: redactor.text(diff.path) }),
-    );
+    const shown = diffs[at]!.filter(({ gap, lines }) => gap !== 'cut' || lines.length);
+    entry.diffs = shown.map((diff) => ({ ...diff, path: redactor.text(diff.path) }));
   }
   return {
     name: path.basename(mainCheckout(repository)),
@@ -79,7 +79,7 @@ export async function readPageHistory(repository: Repository, since: number): Pr
   };
 }
 
-function byNeed({ open: a }: Standing, { open: b }: Standing): number {
+function openFirst({ open: a }: Standing, { open: b }: Standing): number {
   return a && b ? gravestFirst(a, b) : Number(!a) - Number(!b);
 }
 

@@ -1,4 +1,4 @@
-// Every credential that a page could give away: those of today, and those that any record knew.
+// Every credential that a page could give away: today's, and older ones that the records lead to.
 import type { CredentialMark } from '../contract/dispatch.ts';
 import { LIMITS } from '../contract/limits.ts';
 import type { IgnoredFile } from '../contract/snapshot.ts';
@@ -14,17 +14,19 @@ import { readEachLog, type Log } from '../store/log.ts';
 import { credentialsInEnvironment } from '../text/credentials.ts';
 import { groupBy } from '../text/group.ts';
 
-/** So many blobs are in memory at once. */
+/** The most blobs that are in memory at once. */
 const BATCH = 200;
 
 /** A blob with credentials in it: at a marked place, or anywhere if it is an ignored file's. */
 type Source = { blob: string } & ({ mark: CredentialMark } | { name: string });
 
+/** What one dispatch's record tells of credentials. */
 interface Traces {
   values: string[];
   sources: Source[];
-  /** Ignored files of which no copy was kept, and the blobs of the agent's that may be copies. */
+  /** Ignored files whose content was not kept. */
   uncopied: IgnoredFile[];
+  /** The blobs that the agent wrote, any of which may be a copy of such a file. */
   written: string[];
 }
 

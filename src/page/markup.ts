@@ -8,7 +8,7 @@ export type Markup = ReturnType<typeof raw>;
 
 export type Part = Markup | string | number | false | null | undefined | Part[];
 
-/** Hono's template, for values that are all at hand. A line break in the source is only layout. */
+/** Hono's template, but never asynchronous. It drops the source's line breaks and indentation. */
 export function html(strings: TemplateStringsArray, ...parts: Part[]): Markup {
   const compact = strings.map((text) => text.replace(/\n */g, ''));
   const escaped = template(Object.assign(compact, { raw: compact }), ...parts.map(flatten));

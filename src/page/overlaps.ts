@@ -1,11 +1,11 @@
-// Who was at work alongside whom, in one pass over the starts and ends.
+// Finds which dispatches ran at the same time, in one pass over their starts and ends.
 interface Span {
   from: number;
   to: number;
 }
 
 export interface Overlap<Item> {
-  /** No two that overlap share a lane. */
+  /** Its row in the timeline. No two items that overlap share one. */
   lane: number;
   /** How many others it overlaps, and the first few of them. */
   count: number;
@@ -24,15 +24,19 @@ export function overlapsOf<Item extends Span>(items: Item[]): Map<Item, Overlap<
 
   const overlaps = new Map<Item, Overlap<Item>>();
   const started: Item[] = [];
-  /** For each one at work, where in `started` the later ones begin. */
+  // For each item under way, the index in `started` of the first item that started after it.
   const atWork = new Map<Item, number>();
   let freeLanes: number[] = [];
   for (const { item, isStart } of moments) {
     if (isStart) {
       const some: Item[] = [];
-      for (const other of atWork.keys()) if (some.push(other) === MOST_NAMED) break;
+      for (const other of atWork.keys()) {
+        if (some.length === MOST_NAMED) break;
+        some.push(other);
+      }
       overlaps.set(item, { lane: freeLanes.pop() ?? atWork.size, count: atWork.size, some });
-      atWork.set(item, started.push(item));
+      started.push(item);
+      atWork.set(item, started.length);
     } else {
       const overlap = overlaps.get(item)!;
       const later = atWork.get(item)!;

@@ -26,7 +26,7 @@ const NOTHING_SINCE = html`<section class="card">
   <p>Give an earlier <code>--since</code>, or leave it out to see all that is recorded.</p>
 </section>`;
 
-/** In pieces, as one string of it all would double the memory that it takes. */
+/** Yields the page in pieces, as joining them would double the memory that it takes. */
 export function* pageOf(history: PageHistory): Iterable<string> {
   const { name, since, entries, skipped } = history;
   const asset = (file: string): string =>
@@ -34,7 +34,9 @@ export function* pageOf(history: PageHistory): Iterable<string> {
   const script = asset('page.js');
   const hash = createHash('sha256').update(script).digest('base64');
   const policy = `default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-${hash}'`;
-  const period = `${since ? `Since ${localTime(since).slice(0, 16)}. ` : ''}Written ${localTime(Date.now()).slice(0, 16)}.`;
+  const toMinute = (time: number): string => localTime(time).slice(0, 16);
+  const written = `Written ${toMinute(Date.now())}.`;
+  const period = since ? `Since ${toMinute(since)}. ${written}` : written;
 
   yield html`<!doctype html><html lang="en"><head>
     <meta charset="utf-8">
@@ -63,7 +65,7 @@ function* bodyOf(entries: PageEntry[]): Iterable<string> {
     yield '</details>';
   }
 
-  // No dispatch's id has a colon.
+  // The colon keeps these anchors apart from the dispatches', whose ids have none.
   yield html`<nav>
     <a href="#page:timeline">Timeline</a>
     ${comparison && html`<a href="#page:comparison">Compare agents and models</a>`}

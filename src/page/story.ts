@@ -18,7 +18,7 @@ const MOST_FINDINGS = 20;
 const MOST_ITEMS = 30;
 const MOST_ALIKE = 5;
 const CLAIM_ORDER: Claim['state'][] = ['contradicted', 'unchecked', 'confirmed'];
-const HAPPENINGS = {
+const EVENT_SENTENCES = {
   leg: 'The agent was resumed.',
   'sent-back': 'The findings were sent back to the agent.',
   dismissed: 'It was dismissed.',
@@ -45,7 +45,7 @@ export function storyOf(events: Happening[]): Markup {
         </details>`;
       }
       default:
-        return html`<p class="aside">${HAPPENINGS[event.kind]}</p>`;
+        return html`<p class="aside">${EVENT_SENTENCES[event.kind]}</p>`;
     }
   });
   return html`${parts}`;
@@ -104,7 +104,7 @@ function failingIn({ failing = [], newly_failing = [] }: CheckResult): string[] 
   ];
 }
 
-/** Claims that were found alike share a row, as the files of one list do. */
+/** Claims with the same state, field and evidence share a row, such as all the files of one list. */
 function claimsOf(claims: Claim[]): Markup {
   const ordered = CLAIM_ORDER.flatMap((state) => claims.filter((claim) => claim.state === state));
   const groups = [

@@ -7,9 +7,10 @@ import type { PageEntry } from './history.ts';
 import { html, type Markup } from './markup.ts';
 import type { Overlap } from './overlaps.ts';
 
+/** A pause this long starts a new stretch. */
 const PAUSE_MS = 30 * 60_000;
 const OPEN_STRETCHES = 3;
-/** In percent. A run of seconds still has to be seen, and clicked. */
+/** A bar's least width in percent, so that a run of a few seconds can be seen and clicked. */
 const NARROWEST = 0.6;
 
 type Overlaps = Map<PageEntry, Overlap<PageEntry>>;
@@ -54,8 +55,9 @@ function stretchMarkup({ from, to, entries }: Stretch, overlaps: Overlaps): Mark
     const link = html`href="#${entry.summary.id}" tabindex="-1" title="${entry.verdict}: ${title}"`;
     return html`<a class="bar ${entry.tone}" style="${style}" ${link}>${width > 4 && title}</a>`;
   });
+  const showsSeconds = to - from < 10 * 60_000;
   const ticks = [0, 0.25, 0.5, 0.75, 1].map((share) => {
-    const time = localTime(from + share * (to - from)).slice(11, to - from < 600_000 ? 19 : 16);
+    const time = localTime(from + share * (to - from)).slice(11, showsSeconds ? 19 : 16);
     return html`<span>${time}</span>`;
   });
   const day = localTime(from).slice(0, 10);

@@ -10,17 +10,19 @@ import { readEachLog, type Log } from '../store/log.ts';
 import { lookAt } from '../system/files.ts';
 import { someOf } from '../text/safe-text.ts';
 
-export interface Objections {
-  /** Each names the dispatch and the way out. */
+interface Objections {
+  /** Each names the dispatch, and says how to go on. */
   reasons: string[];
   /** Records that could not be read. They stop no commit. */
   skipped: string[];
 }
 
+/** The indexes that the plugin's own explorer and researcher write. */
 const SHIPPED_INDEX = /(?:^|\/)(?:EXPLORE|RESEARCH)\.md$/;
 
 export async function objectionsTo(commit: PendingCommit): Promise<Objections> {
   const files = [...commit.staged].flatMap(([name, { after }]) => (after ? name : []));
+  // Each staged index, with the id of the dispatch whose brief names it, if one does.
   const indexes = new Map<string, string | undefined>(
     files.filter((name) => SHIPPED_INDEX.test(name)).map((name) => [name, undefined]),
   );
@@ -28,12 +30,13 @@ export async function objectionsTo(commit: PendingCommit): Promise<Objections> {
   const { values, skipped } = readEachLog(
     commit.repository,
     (log) => {
-      if (!log.all('terms').length || log.isDismissed) return [];
-      const brief = log.latest('terms')!.brief;
-      if (brief.role === 'discovery' && files.includes(brief.artifact ?? '')) {
-        indexes.set(brief.artifact!, log.id);
+      const brief = log.isDismissed ? undefined : log.latest('terms')?.brief;
+      if (!brief) return [];
+      const { role, artifact } = brief;
+      if (role === 'discovery' && artifact && files.includes(artifact)) {
+        indexes.set(artifact, log.id);
       }
-      return log.isRunning ? acrossFence(log, commit) : leftUnusable(log, commit);
+      return log.isRunning ? objectToCrossedFence(log, commit) : objectToRejectedFiles(log, commit);
     },
     { turns: false },
   );
@@ -43,38 +46,36 @@ export async function objectionsTo(commit: PendingCommit): Promise<Objections> {
   return { reasons: [...values.flat(), ...unsound], skipped };
 }
 
-function leftUnusable(log: Log, { staged }: PendingCommit): string[] {
+function objectToRejectedFiles(log: Log, { staged }: PendingCommit): string[] {
   const attempt = log.lastVerdict();
   if (attempt?.grade.status !== 'unusable') return [];
-  const same = attempt.changes.filter(
+  const unedited = attempt.changes.filter(
     (file) => staged.has(file.path) && sameEntry(staged.get(file.path)!.after, file.entry),
   );
-  if (!same.length) return [];
+  if (!unedited.length) return [];
   return [
-    `${someOf(same.map((file) => file.path))}: staged as dispatch ${log.id} left it, and its return is unusable. ` +
+    `${someOf(unedited.map((file) => file.path))}: staged as dispatch ${log.id} left it, and its return is unusable. ` +
       `\`returnslip show ${log.id}\` says why. Have it mended and graded again or, if you have checked the work, run \`returnslip dismiss ${log.id}\`.`,
   ];
 }
 
-function acrossFence(log: Log, { repository, staged }: PendingCommit): string[] {
+function objectToCrossedFence(log: Log, { repository, staged }: PendingCommit): string[] {
+  if (repository.root === mainCheckout(repository)) return [];
   // Files that a merge stages are not the agent's.
-  if (
-    repository.root === mainCheckout(repository) ||
-    lookAt(path.join(repository.gitDir, 'MERGE_HEAD'))
-  ) {
-    return [];
-  }
+  if (lookAt(path.join(repository.gitDir, 'MERGE_HEAD'))) return [];
   const { root, config, host } = log.latest('start')!;
   if (root !== repository.root) return [];
   if (host && !hostAgents.hasOwnWorktree(agentOf({ host, id: log.id })!, root)) return [];
   const { brief } = log.latest('terms')!;
   const sideOf = fenceOf(brief, config ?? {});
   // With `allow: [lib/src]`, committing the work in the submodule `lib` changes its entry too.
-  const holdsAllowed = (name: string): boolean =>
+  const isAllowedSubmodule = (name: string): boolean =>
     staged.get(name)!.after?.mode === MODE.gitlink &&
     sideOf(name) === 'outside' &&
     (brief.allow ?? []).some((glob) => glob.startsWith(`${name}/`));
-  const outside = [...staged.keys()].filter((name) => crosses(sideOf(name)) && !holdsAllowed(name));
+  const outside = [...staged.keys()].filter(
+    (name) => crosses(sideOf(name)) && !isAllowedSubmodule(name),
+  );
   if (!outside.length) return [];
   return [
     `${someOf(outside)}: outside the fence of dispatch ${log.id}, whose worktree this is. ` +

@@ -3,7 +3,7 @@ import { askGit } from '../git/run.ts';
 import type { PendingCommit } from '../git/staged.ts';
 import { someOf } from '../text/safe-text.ts';
 
-/** Objects to discovery indexes, given with their dispatches, that are not whole as staged. */
+/** Gives a reason for each index that is unfinished as staged. `indexes` maps paths to dispatch ids. */
 export async function unsoundIndexes(
   { repository, index: env }: PendingCommit,
   indexes: Map<string, string | undefined>,

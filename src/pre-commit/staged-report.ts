@@ -33,8 +33,8 @@ export async function gradeStaged(
 }
 
 /**
- * HEAD's files, if HEAD is being amended. Git does not tell a hook so, but it exports the
- * author date, which an amend takes over.
+ * The files that HEAD changed, if HEAD is being amended. Git does not tell a hook of an amend, but
+ * it exports the new commit's author date, and an amend keeps HEAD's.
  */
 async function amendedPaths(root: string): Promise<string[]> {
   const [date, parent] =

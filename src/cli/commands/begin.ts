@@ -1,6 +1,6 @@
 import { begin } from '../../api/begin.ts';
-import { readTextFile, readTextStream } from '../../text/read-text.ts';
 import { defineCommand, print, printJson } from '../command.ts';
+import { readInput } from '../input.ts';
 
 const help = `Records a dispatch before the agent runs, and prints its id.
 
@@ -20,10 +20,7 @@ export const command = defineCommand({
   flags: { brief: 'string', agent: 'string', resume: 'string', task: 'string', json: 'boolean' },
   operands: 0,
   async run({ brief: file, json, ...options }) {
-    const brief =
-      file === '-'
-        ? await readTextStream(process.stdin, 'the brief')
-        : file && readTextFile(file, 'the brief');
+    const brief = file && (await readInput(file, 'the brief'));
     const begun = await begin({ ...options, brief });
     return json ? printJson(begun) : print(begun.id);
   },

@@ -1,8 +1,8 @@
 import { mainCheckout, openRepository } from '../../git/repository.ts';
 import { parseBrief, settleBrief } from '../../settings/brief.ts';
 import { loadConfig } from '../../settings/config.ts';
-import { readTextFile, readTextStream } from '../../text/read-text.ts';
 import { defineCommand, print, usageError } from '../command.ts';
+import { readInput } from '../input.ts';
 
 const help = `In Codex: sets the brief of the next agent that is spawned or followed up.
 It checks the brief and prints it. The hook that sees the output keeps it, and says so.
@@ -19,12 +19,7 @@ export const command = defineCommand({
   async run(_, [given = '-']) {
     if (given === '-' && process.stdin.isTTY) throw usageError('give the brief, or pipe it in.');
     const isYaml = /^\s*\{|: /.test(given);
-    const text =
-      given === '-'
-        ? await readTextStream(process.stdin, 'the brief')
-        : isYaml
-          ? given
-          : readTextFile(given, 'the brief');
+    const text = isYaml ? given : await readInput(given, 'the brief');
     const repository = await openRepository(process.cwd());
     const brief = settleBrief(
       parseBrief(text),

@@ -3,9 +3,9 @@ import { check } from '../../api/check.ts';
 import { formatGrade } from '../../render/grade.ts';
 import { lookAt } from '../../system/files.ts';
 import { errorObjectOf } from '../../text/error-message.ts';
-import { readTextFile, readTextStream } from '../../text/read-text.ts';
 import { safeJson } from '../../text/safe-text.ts';
 import { type Command, defineCommand, print, printJson, usageError } from '../command.ts';
+import { readInput } from '../input.ts';
 import { wantsColour, withControl } from '../terminal.ts';
 
 const help = `Deterministic acceptance gate: grades a subagent's return against the disk.
@@ -48,7 +48,7 @@ const FOLDER_FLAGS = {
   'expect-sidecars': 'string',
 } as const;
 
-const gate = defineCommand({
+const checkCommand = defineCommand({
   help,
   flags: {
     dispatch: 'string',
@@ -61,6 +61,7 @@ const gate = defineCommand({
   },
   operands: 1,
   async run(flags, [file]) {
+    // The slash makes a link to a folder count as the folder.
     const isFolder = file !== undefined && lookAt(`${file}/`)?.isDirectory();
     if (isFolder || Object.keys(flags).some((name) => name in FOLDER_FLAGS)) {
       return (await import('../check-folder.ts')).checkFolder(file, flags);
@@ -69,11 +70,8 @@ const gate = defineCommand({
     if (file === undefined && process.stdin.isTTY) {
       throw usageError('name the file that holds the return, or pipe it in.');
     }
-    const isFile = file !== undefined && file !== '-';
-    const text = isFile
-      ? readTextFile(file, 'the return')
-      : await readTextStream(process.stdin, 'the return');
-    const returnFile = isFile ? path.resolve(file) : undefined;
+    const text = await readInput(file ?? '-', 'the return');
+    const returnFile = file === undefined || file === '-' ? undefined : path.resolve(file);
 
     const grade = await withControl((control) =>
       check(text, { ...options, ...control, returnFile }),
@@ -83,9 +81,9 @@ const gate = defineCommand({
   },
 });
 
-/** A program gets the error's code too. The line on standard error and exit 2 follow from the throw. */
+/** With --json, an error is also printed as JSON. `main` still prints its line, and exits 2. */
 export const command: Command = (args) =>
-  gate(args).catch((error: unknown) => {
+  checkCommand(args).catch((error: unknown) => {
     if (args.includes('--json')) printJson(errorObjectOf(error));
     throw error;
   });

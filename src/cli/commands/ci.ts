@@ -53,26 +53,26 @@ export const command = defineCommand({
     if (failOn !== 'review' && failOn !== 'error') {
       throw usageError('--fail-on is review or error.');
     }
-    const graded = await redacted(process.cwd(), () => gradeByFlags(flags)).catch(
-      (error: unknown) => {
-        writeSummary(formatFailureMarkdown(messageOf(error)));
-        if (isOnGitHub()) {
-          print(annotation('error', messageOf(error), { title: 'returnslip could not grade' }));
-        }
-        throw error;
-      },
-    );
+    const graded = await redacted(process.cwd(), () => gradeByFlags(flags)).catch(publishFailure);
     const { grade, receipt } = graded;
     const { status, next, gate, findings } = grade;
     writeSummary(formatMarkdown(graded));
     writeOutputs({ kind: receipt ? 'receipt' : 'verdict', status, next, gate });
 
     const text = receipt ? formatReceipt(receipt) : formatGrade(grade, { color: wantsColour() });
+    // GitHub's runner obeys `##[command]` anywhere in a line. A JSON parser undoes this escape.
     if (json) print(safeJson(receipt ?? grade).replaceAll('##[', '#\\u0023['));
     else print(isOnGitHub() ? [asPlainLog(text), ...annotationsOf(findings)].join('\n') : text);
     return status === 'unusable' || (failOn === 'review' && next === 'review') ? 1 : 0;
   },
 });
+
+function publishFailure(error: unknown): never {
+  const cause = messageOf(error);
+  writeSummary(formatFailureMarkdown(cause));
+  if (isOnGitHub()) print(annotation('error', cause, { title: 'returnslip could not grade' }));
+  throw error;
+}
 
 async function gradeByFlags(flags: Flags<typeof FLAGS>): Promise<BranchGrade> {
   const event = readEvent();

@@ -60,11 +60,8 @@ export const command = defineCommand({
     }
     const hook = flags['pre-commit'] ? await installHook(process.cwd()) : undefined;
     if (hook) {
-      print(
-        safeLine(
-          `${hook.file} ${hook.kind === 'refused' ? REFUSALS[hook.why] : INSTALLED[hook.kind]}`,
-        ),
-      );
+      const outcome = hook.kind === 'refused' ? REFUSALS[hook.why] : INSTALLED[hook.kind];
+      print(safeLine(`${hook.file} ${outcome}`));
     }
     const result = await init();
     print(describe(result).map(safeLine).join('\n'));
@@ -88,7 +85,8 @@ function describe(result: InitResult): string[] {
   const checks = result.checks.map(({ name, run, cwd }) => {
     const [program = ''] = run.split(' ');
     const isMissing = /^[\w.-]+$/.test(program) && !isOnPath(program);
-    return `  ${name}: ${run}${cwd ? `, in ${cwd}` : ''}${isMissing ? ` (${program} is not on PATH)` : ''}`;
+    const warning = isMissing ? ` (${program} is not on PATH)` : '';
+    return `  ${name}: ${run}${cwd ? `, in ${cwd}` : ''}${warning}`;
   });
   return [`Wrote ${file} with these checks:`, ...checks, 'Review them, then commit the file.'];
 }

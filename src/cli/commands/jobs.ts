@@ -6,11 +6,11 @@ import { pruneJobs } from '../../jobs/prune.ts';
 import { parseRequest } from '../../jobs/request-text.ts';
 import { formatJobs } from '../../render/result.ts';
 import { plural } from '../../text/plural.ts';
-import { readTextFile, readTextStream } from '../../text/read-text.ts';
 import { safeJson, safeLine, someOf } from '../../text/safe-text.ts';
 import { defineCommand, print, printJson, usageError, warnSkipped } from '../command.ts';
+import { readInput } from '../input.ts';
 import { hasJsonFlag, withErrorObject } from '../job-errors.ts';
-import { daysOf } from '../since.ts';
+import { daysOf } from '../time-flags.ts';
 import { announcingUndo } from '../writing.ts';
 
 const help = `Starts and follows jobs that outlive the command.
@@ -20,7 +20,7 @@ Usage: returnslip jobs submit --request FILE    A JSON request, or - for standar
        returnslip jobs get ID [--detail compact|full]
        returnslip jobs watch ID [--after N]     One line for each batch of events, to the end
        returnslip jobs cancel ID
-       returnslip jobs apply ID [--force]       Its patch, to this tree. --force if it did not pass
+       returnslip jobs apply ID [--force]       Applies its patch here. --force if it did not pass
        returnslip jobs prune [--older-than DAYS]
                                                 Removes ended jobs and idle workspaces. Default: ${LIMITS.expireDays}
 
@@ -74,14 +74,9 @@ const jobs = defineCommand({
         return 0;
       case 'apply': {
         const applied = await applyJob(id(), { force, ...announcingUndo() });
-        return show(
-          applied,
-          safeLine(
-            applied.files.length
-              ? `Applied to ${someOf(applied.files, 20)}.`
-              : 'The job changed nothing.',
-          ),
-        );
+        const { files } = applied;
+        const text = files.length ? `Applied to ${someOf(files, 20)}.` : 'The job changed nothing.';
+        return show(applied, safeLine(text));
       }
       case 'prune': {
         if (given) throw usageError(`unexpected argument ${given}.`);
@@ -101,9 +96,5 @@ export const command = withErrorObject(jobs, wantsJson);
 
 async function readRequest(file: string | undefined): Promise<JobRequest> {
   if (!file) throw usageError('submit needs --request FILE.');
-  const text =
-    file === '-'
-      ? await readTextStream(process.stdin, 'the request')
-      : readTextFile(file, 'the request');
-  return parseRequest(text);
+  return parseRequest(await readInput(file, 'the request'));
 }

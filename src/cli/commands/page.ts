@@ -9,7 +9,7 @@ import { pageOf } from '../../page/page.ts';
 import { stateFolder } from '../../store/files.ts';
 import { plural } from '../../text/plural.ts';
 import { defineCommand, print, warnSkipped } from '../command.ts';
-import { SINCE_HELP, sinceOf } from '../since.ts';
+import { SINCE_HELP, sinceOf } from '../time-flags.ts';
 
 const help = `Writes the dispatches as one HTML file: what needs attention, a timeline, and each attempt and diff.
 

@@ -24,15 +24,7 @@ export const command = defineCommand({
   operands: 0,
   async run({ report }) {
     const text = report && readTextFile(report, 'the return');
-    const index = committingIndex();
-    const [repository, staged] = await Promise.allSettled([
-      openRepository(process.cwd()),
-      readStaged(process.cwd(), index),
-    ]).then(
-      // The repository's error comes first: it is the one that says what to do.
-      ([first, second]) => [settledValue(first), settledValue(second)] as const,
-    );
-    const commit = { repository, staged, index };
+    const commit = await readPendingCommit(process.cwd());
     const { reasons, skipped } = await objectionsTo(commit);
     warnSkipped(skipped);
     for (const reason of reasons) {
@@ -42,6 +34,13 @@ export const command = defineCommand({
     return isSound && !reasons.length ? 0 : 1;
   },
 });
+
+async function readPendingCommit(cwd: string): Promise<PendingCommit> {
+  const index = committingIndex();
+  const [opened, read] = await Promise.allSettled([openRepository(cwd), readStaged(cwd, index)]);
+  // Outside a repository both fail, and only the first error says what to do.
+  return { repository: settledValue(opened), staged: settledValue(read), index };
+}
 
 function settledValue<Value>(result: PromiseSettledResult<Value>): Value {
   if (result.status === 'rejected') throw result.reason;

@@ -1,9 +1,9 @@
 import path from 'node:path';
 import { receipt, type ReceiptOptions } from '../../api/receipt.ts';
 import { countOf, formatReceipt } from '../../render/receipt.ts';
-import { readTextFile, readTextStream } from '../../text/read-text.ts';
 import { safeJson } from '../../text/safe-text.ts';
 import { defineCommand, print } from '../command.ts';
+import { readInput } from '../input.ts';
 import { withControl } from '../terminal.ts';
 
 const help = `Says what changed, and what is wrong with that. It needs no report.
@@ -44,6 +44,6 @@ export const command = defineCommand({
 });
 
 async function messageIn(file: string): Promise<ReceiptOptions> {
-  if (file === '-') return { message: await readTextStream(process.stdin, 'the message') };
-  return { message: readTextFile(file, 'the message'), messageFile: path.resolve(file) };
+  const message = await readInput(file, 'the message');
+  return { message, messageFile: file === '-' ? undefined : path.resolve(file) };
 }

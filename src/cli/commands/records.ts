@@ -14,7 +14,7 @@ import { prune } from '../../store/prune.ts';
 import { trimShelf } from '../../store/shelf.ts';
 import { countedOf, statsOf } from '../../store/stats.ts';
 import { defineCommand, print, printJson, requireId, warnSkipped } from '../command.ts';
-import { daysOf, SINCE_HELP, sinceOf } from '../since.ts';
+import { daysOf, SINCE_HELP, sinceOf } from '../time-flags.ts';
 import { wantsColour } from '../terminal.ts';
 
 export const listCommand = defineCommand({
@@ -37,7 +37,7 @@ Example:
       sinceOf(since),
       (log, { open }) => ({
         open,
-        row: { ...summarise(log), ...publishProblem(open) },
+        row: { ...summarise(log), ...problemFields(open) },
       }),
     );
     const listed = onlyOpen
@@ -55,7 +55,8 @@ Example:
   },
 });
 
-function publishProblem(open?: Problem): Pick<Row, 'open' | 'problem'> {
+/** The part of a row's JSON that says whether, and why, the dispatch needs attention. */
+function problemFields(open?: Problem): Pick<Row, 'open' | 'problem'> {
   if (!open) return { open: false, problem: null };
   const { kind, next, reason, finding, newer, also } = open;
   const undo = kind === 'loss' ? finding?.undo : undefined;
@@ -117,7 +118,7 @@ Example:
     const newer = losses.flatMap((loss) => loss.newer);
     const dispatch = {
       ...detail(log),
-      ...publishProblem(open),
+      ...problemFields(open),
       moved,
       back: losses.flatMap(pathsBack),
       newer,

@@ -18,7 +18,7 @@ Exit status: 0 the checks pass, 1 one fails, 2 one gave no result.
 Example:
   returnslip run-checks test lint`;
 
-const STATUSES = { pass: 0, 'not-run': 0, fail: 1, unchecked: 2 };
+const EXIT_STATUSES = { pass: 0, 'not-run': 0, fail: 1, unchecked: 2 };
 
 export const command = defineCommand({
   help,
@@ -29,15 +29,16 @@ export const command = defineCommand({
       runConfiguredChecks({ ...control, names, dispatch, job: runningJob() }),
     );
     const summary = summariseRuns(outcome);
-    const left = outcome.notDone?.map(
+    const notDone = outcome.notDone?.map(
       ({ claimed, found }) => `the brief asks that ${claimed}, but ${found}`,
     );
-    if (json) printJson({ ...summary, not_done: left });
-    else print(formatRuns(outcome, left));
-    return STATUSES[summary.gate];
+    if (json) printJson({ ...summary, not_done: notDone });
+    else print(formatRuns(outcome, notDone));
+    return EXIT_STATUSES[summary.gate];
   },
 });
 
+/** Set where a job's agent runs this command: the job's config and brief then apply. */
 function runningJob(): RunChecksOptions['job'] {
   const folder = process.env.RETURNSLIP_JOB_FOLDER;
   const job = folder ? new Job(folder) : undefined;

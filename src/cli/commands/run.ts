@@ -62,8 +62,9 @@ const delegate = defineCommand({
       ...(base && { workspace: { branch: base } }),
       ...((allow ?? forbid) && { constraints: { allow, forbid } }),
     };
-    const onEvent = (event: JobEvent): unknown =>
-      json ?? process.stderr.write(`${formatEvent(event)}\n`);
+    const onEvent = (event: JobEvent): void => {
+      if (!json) process.stderr.write(`${formatEvent(event)}\n`);
+    };
     const controller = new AbortController();
     void Promise.race([interruption(), callerGone()]).then(() => controller.abort());
     const result = await run(request, { onEvent, signal: controller.signal });
@@ -108,10 +109,13 @@ const validatePatch = defineCommand({
 export const runCommand = withErrorObject(delegate, hasJsonFlag);
 export const validateCommand = withErrorObject(validatePatch, hasJsonFlag);
 
-/** A client holds standard input open for as long as it waits. That ends even if it is killed. */
+/**
+ * The Python and Rust clients hold our standard input open while they wait, so it ends when they
+ * time out or are killed. For any other caller this never resolves.
+ */
 function callerGone(): Promise<void> {
   const isWatched = process.env.RETURNSLIP_CANCEL_ON_EOF === '1';
-  // The job's agent and checks are to inherit no such promise.
+  // A `returnslip run` that the job's agent or a check starts must not inherit the variable.
   delete process.env.RETURNSLIP_CANCEL_ON_EOF;
   return new Promise((resolve) => {
     if (isWatched) process.stdin.once('end', resolve).resume().unref?.();

@@ -24,7 +24,7 @@ Example:
       throw usageError('--port needs a whole number up to 65535.');
     }
     await moveToRoot();
-    // With no repository, or a broken config, every request would fail.
+    // Fails now if there is no repository or the config is broken, and not on every request.
     await readChoices();
     const interrupted = interruption();
     const server = await listen(Number(port));
