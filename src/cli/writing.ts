@@ -5,10 +5,6 @@ import type { WriteControl } from '../dispatch/restore/writer.ts';
 import { withRunnableCommands } from '../render/windows-commands.ts';
 import { interruption } from './terminal.ts';
 
-export function howToUndo(id: string): string {
-  return withRunnableCommands(`To undo this: ${undoCommand(id)}`);
-}
-
 /** Prints the undo command. From then on, Ctrl-C asks the writer to stop, and does not kill it. */
 export function announcingUndo(): WriteControl {
   const controller = new AbortController();
@@ -18,7 +14,7 @@ export function announcingUndo(): WriteControl {
     signal: controller.signal,
     onSaved(id) {
       void interruption().then(stop);
-      process.stderr.write(`${howToUndo(id)}\n`);
+      process.stderr.write(withRunnableCommands(`To undo this: ${undoCommand(id)}\n`));
     },
   };
 }

@@ -1,7 +1,7 @@
 import { restore } from '../../dispatch/restore/restore.ts';
 import { safeLine } from '../../text/safe-text.ts';
 import { defineCommand, print, printJson, requireId, usageError } from '../command.ts';
-import { announcingUndo, howToUndo } from '../writing.ts';
+import { announcingUndo } from '../writing.ts';
 
 const help = `Brings files back as they were when a dispatch began. It first saves what it overwrites.
 
@@ -45,8 +45,6 @@ export const command = defineCommand({
       for (const file of restored) {
         print(safeLine(`${isRemoved.has(file) ? 'removed' : 'restored'} ${file}`));
       }
-      // A terminal shows that line already.
-      if (!process.stdout.isTTY) print(howToUndo(undo));
     }
     for (const { path, reason } of notRestored) {
       process.stderr.write(`returnslip: ${safeLine(`cannot restore ${path}: ${reason}`)}.\n`);
