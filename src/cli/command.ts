@@ -2,6 +2,7 @@
 import { parseArgs } from 'node:util';
 import { ReturnslipError, messageOf } from '../contract/errors.ts';
 import { VERSION } from '../contract/version.ts';
+import { withRunnableCommands } from '../render/windows-commands.ts';
 import { clip, safeJson, safeLine } from '../text/safe-text.ts';
 import { suggest } from '../text/suggest.ts';
 
@@ -48,7 +49,7 @@ export function main(command: Command): void {
     // Not `instanceof`, as each command's bundle has its own copy of the class.
     const isForeseen = (error as Error | undefined)?.name === 'ReturnslipError';
     const cause = `${isForeseen ? '' : 'failed unexpectedly: '}${messageOf(error)}`;
-    process.stderr.write(`returnslip: ${safeLine(clip(cause, 1000))}\n`);
+    warn(clip(cause, 1000));
     process.exitCode = 2;
   };
   // A process that ends before its command has finished must not exit 0.
@@ -72,8 +73,13 @@ export function printJson(value: object): 0 {
   return print(safeJson({ schema_version: 1, ...value }));
 }
 
+/** Prints one line on standard error. */
+export function warn(text: string): void {
+  process.stderr.write(`returnslip: ${withRunnableCommands(safeLine(text))}\n`);
+}
+
 export function warnSkipped(causes: string[]): void {
-  for (const cause of causes) process.stderr.write(`returnslip: skipped: ${safeLine(cause)}\n`);
+  for (const cause of causes) warn(`skipped: ${cause}`);
 }
 
 export function requireId(id: string | undefined): string {

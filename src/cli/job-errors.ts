@@ -1,6 +1,5 @@
 import { errorObjectOf } from '../text/error-message.ts';
-import { safeLine } from '../text/safe-text.ts';
-import { printJson, type Command } from './command.ts';
+import { printJson, type Command, warn } from './command.ts';
 
 export const JOB_EXITS = 'Exit status: 0 changed or unchanged, 2 blocked, 1 error.';
 
@@ -10,7 +9,7 @@ export function withErrorObject(command: Command, wantsJson: (args: string[]) =>
     command(args).catch((thrown: unknown) => {
       const failure = errorObjectOf(thrown);
       if (wantsJson(args)) printJson(failure);
-      else process.stderr.write(`returnslip: ${safeLine(failure.error)}\n`);
+      else warn(failure.error);
       return 1;
     });
 }

@@ -9,7 +9,7 @@ import { clip, escapeControls, someOf } from '../text/safe-text.ts';
 import { duration, localTime } from '../text/time.ts';
 import { lossesOf } from './finding.ts';
 import type { PageEntry } from './history.ts';
-import { commandOf, html, pathList, section, type Markup } from './markup.ts';
+import { commandOf, html, inlineCommand, pathList, section, type Markup } from './markup.ts';
 import type { Overlap } from './overlaps.ts';
 
 /** A turn has no task, so its title names its files. */
@@ -84,7 +84,7 @@ function movedOf(entry: PageEntry): Markup | false {
 function changesOf({ diffs, paths, summary }: PageEntry): Markup | false {
   const shown = new Set(pathsOf(diffs));
   const rest = paths.filter((path) => !shown.has(path));
-  const command = html`<code>returnslip show ${summary.id} --diff</code>`;
+  const command = inlineCommand(`returnslip show ${summary.id} --diff`);
   const note = html`<div class="aside">
     No room for the diff of ${plural(rest.length, 'file')}. ${command} has it all.${pathList(rest)}
   </div>`;

@@ -41,8 +41,13 @@ export function pathList(paths: string[]): Markup | false {
   return html`<details><summary>${plural(paths.length, 'file')}</summary>${list}</details>`;
 }
 
+export function inlineCommand(command: string): Markup {
+  return html`<code>${runnable(command)}</code>`;
+}
+
+/** With a button that copies it. */
 export function commandOf(label: string, command: string): Markup {
-  return html`<p class="command">${label} <code>${runnable(command)}</code> <button type="button" data-copy>Copy</button></p>`;
+  return html`<p class="command">${label} ${inlineCommand(command)} <button type="button" data-copy>Copy</button></p>`;
 }
 
 /** Keeps the end, where a path has its file's name. */

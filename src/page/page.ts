@@ -10,14 +10,14 @@ import { localTime } from '../text/time.ts';
 import { entryMarkup } from './entry.ts';
 import { comparisonOf, tilesOf } from './figures.ts';
 import type { PageEntry, PageHistory } from './history.ts';
-import { html, type Markup } from './markup.ts';
+import { html, inlineCommand, type Markup } from './markup.ts';
 import { overlapsOf } from './overlaps.ts';
 import { timelineOf } from './timeline.ts';
 
 const HOW_TO_START = html`<section class="card">
   <h2>No dispatches yet</h2>
   <p>With the plugin installed, ask Claude Code to delegate something. Every subagent is recorded.</p>
-  <p>From a shell, run <code>returnslip begin</code> before an agent starts.</p>
+  <p>From a shell, run ${inlineCommand('returnslip begin')} before an agent starts.</p>
   <p>Then write this page again.</p>
 </section>`;
 

@@ -12,7 +12,7 @@ import { plural } from '../text/plural.ts';
 import { clip, escapeControls } from '../text/safe-text.ts';
 import { localTime } from '../text/time.ts';
 import { findingOf } from './finding.ts';
-import { clipMiddle, html, pathList, section, tableOf, type Markup } from './markup.ts';
+import { clipMiddle, html, inlineCommand, pathList, section, tableOf, type Markup } from './markup.ts';
 
 const MOST_FINDINGS = 20;
 const MOST_ITEMS = 30;
@@ -89,7 +89,7 @@ function listOf(title: string, items: string[] = []): Markup | false {
 }
 
 function restOf(count: number, what: string): Markup | false {
-  const command = html`<code>returnslip show ID --json</code>`;
+  const command = inlineCommand('returnslip show ID --json');
   return (
     count > 0 &&
     html`<p class="aside">And ${plural(count, `more ${what}`)}. ${command} has them all.</p>`

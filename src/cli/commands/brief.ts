@@ -1,4 +1,5 @@
 import { mainCheckout, openRepository } from '../../git/repository.ts';
+import { runnable } from '../../render/windows-commands.ts';
 import { parseBrief, settleBrief } from '../../settings/brief.ts';
 import { loadConfig } from '../../settings/config.ts';
 import { defineCommand, print, usageError } from '../command.ts';
@@ -26,8 +27,8 @@ export const command = defineCommand({
       repository.root,
       loadConfig(mainCheckout(repository)),
     );
-    return print(
-      `brief: ${JSON.stringify(brief)}\nIt applies only if a hook confirms it. If none does, run \`returnslip doctor\`.`,
-    );
+    const doctor = runnable('returnslip doctor');
+    const advice = `It applies only if a hook confirms it. If none does, run \`${doctor}\`.`;
+    return print(`brief: ${JSON.stringify(brief)}\n${advice}`);
   },
 });

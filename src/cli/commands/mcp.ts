@@ -1,8 +1,7 @@
 import { finished } from 'node:stream/promises';
 import { serveMcp } from '../../mcp/server.ts';
 import { publicMessageOf } from '../../text/error-message.ts';
-import { safeLine } from '../../text/safe-text.ts';
-import { defineCommand } from '../command.ts';
+import { defineCommand, warn } from '../command.ts';
 import { moveToRoot } from '../server-folder.ts';
 import { interruption } from '../terminal.ts';
 
@@ -11,7 +10,7 @@ export const command = defineCommand({
 
 Usage: returnslip mcp
 
-Tools: check_return, run_job, submit_job, job_result, list_jobs, cancel_job.
+Tools: check_return, get_receipt, run_job, submit_job, job_result, list_jobs, cancel_job.
 
 Examples:
   claude mcp add returnslip -- returnslip mcp
@@ -21,7 +20,7 @@ Examples:
   async run() {
     await moveToRoot();
     const server = serveMcp((error) =>
-      process.stderr.write(`returnslip: ${safeLine(publicMessageOf(error))}\n`),
+      warn(publicMessageOf(error)),
     );
     await Promise.race([finished(process.stdin), interruption()]);
     // This aborts the calls under way, which ends any check that one of them started.

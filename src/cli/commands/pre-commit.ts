@@ -2,9 +2,7 @@ import { openRepository } from '../../git/repository.ts';
 import { committingIndex, readStaged, type PendingCommit } from '../../git/staged.ts';
 import { objectionsTo } from '../../pre-commit/objections.ts';
 import { readTextFile } from '../../text/read-text.ts';
-import { withRunnableCommands } from '../../render/windows-commands.ts';
-import { safeLine } from '../../text/safe-text.ts';
-import { defineCommand, warnSkipped } from '../command.ts';
+import { defineCommand, warn, warnSkipped } from '../command.ts';
 
 const help = `For git's pre-commit hook. Stops a commit that holds the output of an unusable return, that
 crosses the fence in an agent's own worktree, or that has an unfinished discovery index.
@@ -27,9 +25,7 @@ export const command = defineCommand({
     const commit = await readPendingCommit(process.cwd());
     const { reasons, skipped } = await objectionsTo(commit);
     warnSkipped(skipped);
-    for (const reason of reasons) {
-      process.stderr.write(`returnslip: ${withRunnableCommands(safeLine(reason))}\n`);
-    }
+    for (const reason of reasons) warn(reason);
     const isSound = text === undefined || (await reportHolds(commit, text));
     return isSound && !reasons.length ? 0 : 1;
   },

@@ -1,6 +1,6 @@
 import { restore } from '../../dispatch/restore/restore.ts';
 import { safeLine } from '../../text/safe-text.ts';
-import { defineCommand, print, printJson, requireId, usageError } from '../command.ts';
+import { defineCommand, print, printJson, requireId, usageError, warn } from '../command.ts';
 import { announcingUndo } from '../writing.ts';
 
 const help = `Brings files back as they were when a dispatch began. It first saves what it overwrites.
@@ -46,9 +46,7 @@ export const command = defineCommand({
         print(safeLine(`${isRemoved.has(file) ? 'removed' : 'restored'} ${file}`));
       }
     }
-    for (const { path, reason } of notRestored) {
-      process.stderr.write(`returnslip: ${safeLine(`cannot restore ${path}: ${reason}`)}.\n`);
-    }
+    for (const { path, reason } of notRestored) warn(`cannot restore ${path}: ${reason}.`);
     return notRestored.length ? 2 : 0;
   },
 });

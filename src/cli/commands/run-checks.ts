@@ -4,7 +4,7 @@ import { formatRuns, summariseRuns } from '../../render/check-runs.ts';
 import { defineCommand, print, printJson } from '../command.ts';
 import { withControl } from '../terminal.ts';
 
-const help = `Runs the configured checks, and prints the gate and counts for a report.
+const help = `Runs the configured checks, and prints the values for a report's \`gate\` and \`counts\`.
 A grade reuses a pass from here while nothing has changed, so the suite runs once.
 It also lists the items of the brief's done that are not met.
 

@@ -7,6 +7,7 @@ import { getJob, run } from '../../jobs/api.ts';
 import { exitStatusOf } from '../../jobs/status.ts';
 import { validate } from '../../jobs/validate.ts';
 import { formatEvent, formatResult } from '../../render/result.ts';
+import { runnable } from '../../render/windows-commands.ts';
 import { safeJson, shellQuote } from '../../text/safe-text.ts';
 import { defineCommand, print, usageError } from '../command.ts';
 import { hasJsonFlag, JOB_EXITS, withErrorObject } from '../job-errors.ts';
@@ -72,9 +73,8 @@ const delegate = defineCommand({
     const id = path.basename(result.artifacts.directory);
     if (json) print(safeJson(result));
     else {
-      print(
-        formatResult(result, `returnslip jobs apply ${id}`, await getJob(id, { detail: 'full' })),
-      );
+      const job = await getJob(id, { detail: 'full' });
+      print(formatResult(result, runnable(`returnslip jobs apply ${id}`), job));
     }
     return exitStatusOf(result);
   },
@@ -100,8 +100,8 @@ const validatePatch = defineCommand({
     );
     // From a subfolder, git would skip the files outside it in silence.
     const { root } = await openRepository(process.cwd());
-    const taking = `git -C ${shellQuote(root)} apply ${shellQuote(result.artifacts.patch)}`;
-    print(json ? safeJson(result) : formatResult(result, taking));
+    const apply = `git -C ${shellQuote(root)} apply ${shellQuote(result.artifacts.patch)}`;
+    print(json ? safeJson(result) : formatResult(result, runnable(apply)));
     return exitStatusOf(result);
   },
 });
