@@ -1,7 +1,6 @@
-import { lookAt } from '../system/files.ts';
-import { readAttributes } from './attributes.ts';
+import { undiffedAmong } from './attributes.ts';
 import { differOf, type Lines } from './blob-diff.ts';
-import { type Change, isDiffable, mayHoldRename } from './changes.ts';
+import { type Change, isDiffable, mayHoldRename, pathsOf } from './changes.ts';
 import type { ObjectStore } from './objects.ts';
 import { askGit, records } from './run.ts';
 
@@ -27,12 +26,13 @@ export async function measureChanges(store: ObjectStore, all: Change[]): Promise
   const changes = all.filter(isDiffable);
   if (!changes.length) return { lines: new Map(), renames: [], rewrites: [], undiffed: [] };
 
-  const [diff, algorithm] = await Promise.all([
+  const [diff, algorithm, undiffed] = await Promise.all([
     differOf(store, changes),
     askGit(store.repository.root, ['config', 'diff.algorithm']),
+    undiffedAmong(store.repository, pathsOf(changes)),
   ]);
   const measureBy = (...flags: string[]): Promise<LineStats> =>
-    measure(store, changes, (renames) => diff('--numstat', '-l0', renames, ...flags));
+    measure(changes, undiffed, (renames) => diff('--numstat', '-l0', renames, ...flags));
   const [stats, asConfigured] = await Promise.all([
     measureBy(),
     algorithm ? measureBy(`--diff-algorithm=${algorithm}`) : undefined,
@@ -41,8 +41,8 @@ export async function measureChanges(store: ObjectStore, all: Change[]): Promise
 }
 
 async function measure(
-  store: ObjectStore,
   changes: Change[],
+  undiffed: string[],
   diff: (renames: string) => Promise<string>,
 ): Promise<LineStats> {
   const numstat = async (renames: string): Promise<string[]> => records(await diff(renames), '\n');
@@ -50,9 +50,6 @@ async function measure(
   const [plain, renamed = [], rewritten = []] = await Promise.all(
     ['--no-renames', ...(mayHoldRename(changes) ? ['-M', '-M20%'] : [])].map(numstat),
   );
-  const { root } = store.repository;
-  const paths = lookAt(`${root}/.gitattributes`) ? changes.map(({ path }) => path) : [];
-  const attributes = await readAttributes(root, paths, ['diff']);
   // A line is `ADDED\tREMOVED\tINDEX`, or ends in `FROM => TO` for a rename.
   const read = (line: string): Rename => {
     const [added, removed, names = ''] = line.split('\t');
@@ -64,6 +61,6 @@ async function measure(
     lines: new Map(plain!.map(read).map((lines) => [lines.from, lines])),
     renames: renamed.map(read).filter(({ to }) => to),
     rewrites: rewritten.map(read).filter(({ to }) => to),
-    undiffed: paths.filter((_, at) => attributes[at]![0] === 'unset'),
+    undiffed,
   };
 }
