@@ -32,6 +32,43 @@ test('run takes a base and a fence', () => {
   assert.match(run('--forbid', '*.js').stdout, /blocker: .*new\.js/);
 });
 
+test('in a subfolder, run and validate say that a glob starts at the root', () => {
+  const project = withEngine();
+  const patch = project.write('../empty.patch', '');
+  const stderrOf = (folder, ...args) =>
+    project.run('returnslip', [...args, '--json'], { cwd: `${project.root}/${folder}` }).stderr;
+  const warning = /^returnslip: \*\.sql starts at the repository's root.* write db\/\*\.sql\.\n$/;
+  assert.match(stderrOf('db', 'run', 'x', '--forbid', '*.sql'), warning);
+  assert.match(stderrOf('db', 'validate', patch, '--allow', '*.sql'), warning);
+  assert.equal(stderrOf('db', 'validate', patch, '--forbid', 'db', '--allow', '**/*.js'), '');
+  assert.equal(stderrOf('.', 'validate', patch, '--forbid', '*.sql'), '');
+});
+
+test('on a disk that ignores case, a rename by case is applied, and can be undone', async () => {
+  const project = withEngine({
+    worker: ['mv src/util.js src/Util.js', { created: ['src/Util.js'], deleted: ['src/util.js'] }],
+  });
+  const content = project.read('src/util.js');
+  const { job_id: id } = await finish(project);
+  project.sh('git config core.ignoreCase true');
+  const NODE_OPTIONS = `--require ${JSON.stringify(`${ROOT}/test/helpers/ignore-case.cjs`)}`;
+  const env = { ...process.env, NODE_OPTIONS, IGNORE_CASE_IN: project.root };
+  const run = (...args) => {
+    const { status, stdout, stderr } = project.run('returnslip', [...args, '--json'], { env });
+    assert.equal(status, 0, stdout + stderr);
+    return JSON.parse(stdout);
+  };
+  const assertNamed = (name) => {
+    assert.deepEqual(fs.readdirSync(`${project.root}/src`).sort(), ['app.js', name].sort());
+    assert.equal(project.read(`src/${name}`), content);
+  };
+
+  const { undo } = run('jobs', 'apply', id);
+  assertNamed('Util.js');
+  run('restore', undo);
+  assertNamed('util.js');
+});
+
 test('a conflict changes nothing and is named, and so is a patch that is there already', async () => {
   const project = withEngine({ worker: TWO_FILES });
   const { job_id: id } = await finish(project);

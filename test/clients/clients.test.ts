@@ -108,6 +108,13 @@ for (const [language, { tool, install }] of Object.entries(CLIENTS)) {
       assert.equal(call(project.configure('chekcs: 1'), ['run', 'x']).code, 'config');
     });
 
+    test('validate takes the globs of the tests that may change', () => {
+      const project = withEngine();
+      project.sh('echo : > check.sh; git diff > ../p.patch; git checkout -q .');
+      assert.equal(call(project, ['validate', '../p.patch', 'check.sh']).status, 'changed');
+      assert.match(call(project, ['validate', '../p.patch', 'test/**']).blockers[0], /^NEEDS_REVIEW/);
+    });
+
     test('begin and check grade a report', () => {
       const project = new Project();
       const id = call(project, ['begin', '{"allow": ["src"]}']);

@@ -11,7 +11,7 @@ name, *words = sys.argv[1:]
 timeout = float(os.environ.get("PROBE_TIMEOUT", "120"))
 calls = {
     "run": lambda objective, *allow: returnslip.run(objective, allow=allow, timeout=timeout),
-    "validate": returnslip.validate,
+    "validate": lambda patch, *tests: returnslip.validate(patch, allow_test_changes=tests or False),
     "begin": lambda brief: returnslip.begin(brief=json.loads(brief)),
     "check": lambda text, dispatch: returnslip.check(text, dispatch=dispatch),
     "submit": lambda request: returnslip.submit_job(json.loads(request)),

@@ -11,6 +11,7 @@ fn call(words: &[&str]) -> Result<Value, Error> {
         ["run", objective] => json!(client.run(objective)?),
         ["run", objective, glob] => json!(client.allow(glob).run(objective)?),
         ["validate", patch] => json!(client.validate(patch)?),
+        ["validate", patch, tests] => json!(client.allow_test_changes_in(tests).validate(patch)?),
         ["begin", brief] => json!(client.begin(&brief.parse().unwrap())?),
         ["check", text, dispatch] => json!(client.check(text, Some(dispatch))?),
         ["submit", request] => json!(client.submit_job(&request.parse().unwrap())?),

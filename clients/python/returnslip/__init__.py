@@ -57,12 +57,19 @@ def validate(
     base: str | None = None,
     allow: Sequence[str] = (),
     forbid: Sequence[str] = (),
-    allow_test_changes: bool = False,
+    allow_test_changes: bool | Sequence[str] = False,
     cwd: Path | None = None,
     timeout: float | None = None,
 ) -> RunResult:
-    """Grades a patch file, and runs the checks on it. A relative path starts at `cwd`."""
-    options = flags(base=base, allow=allow, forbid=forbid, allow_test_changes=allow_test_changes)
+    """Grades a patch file, and runs the checks on it. A relative path starts at `cwd`.
+
+    `allow_test_changes` is True, or the globs of the tests that may change.
+    """
+    options = flags(base=base, allow=allow, forbid=forbid)
+    if isinstance(allow_test_changes, bool):
+        options += flags(allow_test_changes=allow_test_changes)
+    else:
+        options += flags(allow_test_changes_in=allow_test_changes)
     return call(RunResult, ["validate", "--json", *options, "--", os.fspath(patch)], cwd, timeout)
 
 

@@ -11,7 +11,7 @@ pub enum Error {
     Timeout(Duration),
     /// The output is not what the contract says.
     Protocol(String),
-    /// The command refused or failed. `begin` and `check` give no `code`.
+    /// The command refused or failed. `begin` gives no `code`.
     Failed {
         code: Option<String>,
         message: String,

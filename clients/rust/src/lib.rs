@@ -69,7 +69,7 @@ impl Client {
         self
     }
 
-    /// Adds a glob to those that it may not.
+    /// Adds a glob to those that a job or a patch may not change.
     pub fn forbid(mut self, glob: &str) -> Self {
         self.fence.push(format!("--forbid={glob}"));
         self
@@ -90,6 +90,13 @@ impl Client {
     /// Lets the patch of `validate` delete or skip tests.
     pub fn allow_test_changes(mut self) -> Self {
         self.validate_flags.push("--allow-test-changes".into());
+        self
+    }
+
+    /// Adds a glob to the tests that the patch of `validate` may change.
+    pub fn allow_test_changes_in(mut self, glob: &str) -> Self {
+        self.validate_flags
+            .push(format!("--allow-test-changes-in={glob}"));
         self
     }
 

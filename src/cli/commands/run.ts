@@ -8,8 +8,9 @@ import { exitStatusOf } from '../../jobs/status.ts';
 import { validate } from '../../jobs/validate.ts';
 import { formatEvent, formatResult } from '../../render/result.ts';
 import { runnable } from '../../render/windows-commands.ts';
+import { insideRoot, realPath } from '../../system/paths.ts';
 import { safeJson, shellQuote } from '../../text/safe-text.ts';
-import { defineCommand, print, usageError } from '../command.ts';
+import { defineCommand, print, usageError, warn } from '../command.ts';
 import { hasJsonFlag, JOB_EXITS, withErrorObject } from '../job-errors.ts';
 import { interruption, withControl } from '../terminal.ts';
 
@@ -22,6 +23,8 @@ Usage: returnslip run OBJECTIVE [options] [--json]
   --forbid GLOB    It may not change these.
   --profile NAME   A profile from the config.
   --review         Have a second agent review the change.
+
+Globs start at the repository's root.
 
 ${JOB_EXITS}
 
@@ -36,8 +39,12 @@ Usage: returnslip validate PATCH [--base REV] [options] [--json]
   --allow GLOB           It may change only these paths. Give the flag once for each glob.
   --forbid GLOB          It may not change these.
   --allow-test-changes   It may delete or skip tests, and change what the checks run.
+  --allow-test-changes-in GLOB
+                         The same, but only in these files.
   --allow-no-changes, --allow-rewrite, --allow-discard GLOB
                          The brief's other keys. A patch never needs them.
+
+Globs start at the repository's root.
 
 ${JOB_EXITS}
 
@@ -57,6 +64,7 @@ const delegate = defineCommand({
   operands: 1,
   async run({ json, base, allow, forbid, ...chosen }, [objective]) {
     if (!objective) throw usageError('say what is to be done, in quotes.');
+    warnOfGlobsFromRoot((await openRepository(process.cwd())).root, { allow, forbid });
     const request: JobRequest = {
       objective,
       ...chosen,
@@ -85,21 +93,24 @@ const validatePatch = defineCommand({
   flags: {
     ...SHARED_FLAGS,
     'allow-test-changes': 'boolean',
+    'allow-test-changes-in': 'strings',
     'allow-no-changes': 'boolean',
     'allow-rewrite': 'boolean',
     'allow-discard': 'strings',
   },
   operands: 1,
-  async run({ base, json, ...allowed }, [patch]) {
+  async run({ base, json, 'allow-test-changes-in': testGlobs, ...allowed }, [patch]) {
     if (!patch) throw usageError('name the patch file.');
     const constraints = Object.fromEntries(
       Object.entries(allowed).map(([flag, value]) => [flag.replaceAll('-', '_'), value]),
     );
+    if (testGlobs) constraints.allow_test_changes ??= testGlobs;
+    const { root } = await openRepository(process.cwd());
+    warnOfGlobsFromRoot(root, allowed);
     const result = await withControl((control) =>
       validate(patch, { ...control, base, constraints }),
     );
     // From a subfolder, git would skip the files outside it in silence.
-    const { root } = await openRepository(process.cwd());
     const apply = `git -C ${shellQuote(root)} apply ${shellQuote(result.artifacts.patch)}`;
     print(json ? safeJson(result) : formatResult(result, runnable(apply)));
     return exitStatusOf(result);
@@ -108,6 +119,18 @@ const validatePatch = defineCommand({
 
 export const runCommand = withErrorObject(delegate, hasJsonFlag);
 export const validateCommand = withErrorObject(validatePatch, hasJsonFlag);
+
+/** Typed in `db/`, `--forbid schema.sql` would forbid nothing, and the work would still pass. */
+function warnOfGlobsFromRoot(root: string, fence: { allow?: string[]; forbid?: string[] }): void {
+  const folder = insideRoot(root, realPath(process.cwd()));
+  if (!folder) return;
+  const glob = [...(fence.forbid ?? []), ...(fence.allow ?? [])].find(
+    (each) => ![`${folder}/`, '**', '!'].some((start) => `${each}/`.startsWith(start)),
+  );
+  if (glob === undefined) return;
+  const fromHere = path.posix.join(folder, glob);
+  warn(`${glob} starts at the repository's root. For a path in this folder, write ${fromHere}.`);
+}
 
 /**
  * The Python and Rust clients hold our standard input open while they wait, so it ends when they
