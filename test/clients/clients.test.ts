@@ -150,6 +150,20 @@ for (const [language, { tool, install }] of Object.entries(CLIENTS)) {
       assert.equal(await stateIn(killed), 'cancelled');
     });
 
+    test('given returnslip.cmd, it runs the script behind that, in each kind of install', () => {
+      for (const [batchFile, script] of [
+        ['returnslip.cmd', 'node_modules/returnslip/bin/returnslip'],
+        ['node_modules/.bin/returnslip.cmd', 'node_modules/returnslip/bin/returnslip'],
+        ['bin/returnslip.cmd', 'bin/returnslip'],
+      ]) {
+        const project = new Project(null);
+        const RETURNSLIP_BIN = project.write(batchFile, '@exit 1\n');
+        fs.chmodSync(RETURNSLIP_BIN, 0o755);
+        project.write(script, `console.log('{"schema_version": 1, "jobs": []}');\n`);
+        assert.deepEqual(call(project, ['list'], { RETURNSLIP_BIN }), [], batchFile);
+      }
+    });
+
     test('a missing or old command, and strange output, are each named', () => {
       assert.equal(
         call(new Project(null), ['list'], { RETURNSLIP_BIN: '/no/such' }).code,

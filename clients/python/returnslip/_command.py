@@ -16,6 +16,8 @@ Path = str | os.PathLike[str]
 
 OLDEST_COMMAND = (0, 2)
 SECONDS_TO_CANCEL = 5
+# Where the script is, seen from returnslip.cmd: in a global install, a project's, and a clone.
+SCRIPTS = ("node_modules/returnslip/bin/returnslip", "../returnslip/bin/returnslip", "returnslip")
 
 
 class ReturnslipError(Exception):
@@ -123,13 +125,14 @@ def _execute(
 
 
 def _launcher(program: str) -> list[str]:
-    """Windows would hand npm's `.cmd` file to its shell, so Node is given the script behind it."""
+    """Windows would hand a `.cmd` file to its shell, so Node is given the script behind it."""
     if not program.lower().endswith((".cmd", ".bat")):
         return [program]
-    return [
-        "node",
-        os.path.join(os.path.dirname(program), "node_modules/returnslip/bin/returnslip"),
-    ]
+    for name in SCRIPTS:
+        script = os.path.join(os.path.dirname(program), name)
+        if os.path.isfile(script):
+            return ["node", script]
+    raise ReturnslipError(f"cannot find the script that {program} starts.", "missing")
 
 
 def _stop(process: "subprocess.Popen[str]") -> None:

@@ -1,6 +1,8 @@
 //! Runs the returnslip command, never through a shell.
 
-use std::io::{Read, Write};
+use std::env;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Output, Stdio};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
@@ -12,6 +14,12 @@ use crate::{Client, Error};
 
 const OLDEST_COMMAND: (u32, u32) = (0, 2);
 const TIME_TO_CANCEL: Duration = Duration::from_secs(5);
+/// Where the script is, seen from returnslip.cmd: in a global install, a project's, and a clone.
+const SCRIPTS: [&str; 3] = [
+    "node_modules/returnslip/bin/returnslip",
+    "../returnslip/bin/returnslip",
+    "returnslip",
+];
 
 impl Client {
     /// Gives the part of the command's JSON that `pointer` leads to. An empty one is all of it.
@@ -42,7 +50,7 @@ impl Client {
     }
 
     fn execute(&self, args: &[String], input: Option<String>) -> Result<Output, Error> {
-        let mut command = Command::new(&self.program);
+        let mut command = launcher(&self.program).map_err(Error::Start)?;
         command.args(args).env("RETURNSLIP_CANCEL_ON_EOF", "1");
         if let Some(cwd) = &self.cwd {
             command.current_dir(cwd);
@@ -76,6 +84,34 @@ impl Client {
             stdout: stdout.join().unwrap_or_default(),
             stderr: stderr.join().unwrap_or_default(),
         })
+    }
+}
+
+/// Windows would hand a `.cmd` file to its shell, so Node is given the script behind it.
+fn launcher(program: &Path) -> io::Result<Command> {
+    let Some(batch_file) = batch_file_for(program) else {
+        return Ok(Command::new(program));
+    };
+    let script = SCRIPTS
+        .iter()
+        .map(|name| batch_file.with_file_name(name))
+        .find(|script| script.is_file())
+        .ok_or(io::ErrorKind::NotFound)?;
+    let mut node = Command::new("node");
+    node.arg(env::current_dir()?.join(script));
+    Ok(node)
+}
+
+/// On Windows the command is returnslip.cmd, and `Command` looks on PATH only for an `.exe`.
+fn batch_file_for(program: &Path) -> Option<PathBuf> {
+    match program.extension() {
+        Some(ending) if ending.eq_ignore_ascii_case("cmd") && program.is_file() => {
+            Some(program.to_owned())
+        }
+        _ if cfg!(windows) => env::split_paths(&env::var_os("PATH")?)
+            .map(|folder| folder.join(program).with_extension("cmd"))
+            .find(|file| file.is_file()),
+        _ => None,
     }
 }
 
