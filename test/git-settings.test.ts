@@ -33,18 +33,18 @@ for (const setting of ['git config core.autocrlf input', 'echo "* text=auto" > .
 }
 
 for (const file of ['.gitattributes', 'db/.gitattributes', '.git/info/attributes']) {
-test(`lines may be counted as git diff counts them, without a file that is -diff in ${file}`, async () => {
-  const project = new Project();
-  project.write(file, '*.sql -diff\n');
-  await project.begin();
-  project.sh('echo x >> src/app.js; seq 10 >> db/schema.sql');
-  const claims = (lines_added) => ({
-    edited: ['src/app.js', 'db/schema.sql'],
-    counts: { lines_added },
+  test(`lines may be counted as git diff counts them, without a file that is -diff in ${file}`, async () => {
+    const project = new Project();
+    project.write(file, '*.sql -diff\n');
+    await project.begin();
+    project.sh('echo x >> src/app.js; seq 10 >> db/schema.sql');
+    const claims = (lines_added) => ({
+      edited: ['src/app.js', 'db/schema.sql'],
+      counts: { lines_added },
+    });
+    for (const lines of [1, 11]) await project.expect(claims(lines), 'accept');
+    await project.expect(claims(10), 'resume', ['count-mismatch']);
   });
-  for (const lines of [1, 11]) await project.expect(claims(lines), 'accept');
-  await project.expect(claims(10), 'resume', ['count-mismatch']);
-});
 }
 
 test('status.showUntrackedFiles does not hide a new file in a submodule', async () => {

@@ -12,7 +12,15 @@ import { plural } from '../text/plural.ts';
 import { clip, escapeControls } from '../text/safe-text.ts';
 import { localTime } from '../text/time.ts';
 import { findingOf } from './finding.ts';
-import { clipMiddle, html, inlineCommand, pathList, section, tableOf, type Markup } from './markup.ts';
+import {
+  clipMiddle,
+  html,
+  inlineCommand,
+  pathList,
+  section,
+  tableOf,
+  type Markup,
+} from './markup.ts';
 
 const MOST_FINDINGS = 20;
 const MOST_ITEMS = 30;

@@ -112,7 +112,10 @@ for (const [language, { tool, install }] of Object.entries(CLIENTS)) {
       const project = withEngine();
       project.sh('echo : > check.sh; git diff > ../p.patch; git checkout -q .');
       assert.equal(call(project, ['validate', '../p.patch', 'check.sh']).status, 'changed');
-      assert.match(call(project, ['validate', '../p.patch', 'test/**']).blockers[0], /^NEEDS_REVIEW/);
+      assert.match(
+        call(project, ['validate', '../p.patch', 'test/**']).blockers[0],
+        /^NEEDS_REVIEW/,
+      );
     });
 
     test('begin and check grade a report', () => {

@@ -19,9 +19,7 @@ Examples:
   operands: 0,
   async run() {
     await moveToRoot();
-    const server = serveMcp((error) =>
-      warn(publicMessageOf(error)),
-    );
+    const server = serveMcp((error) => warn(publicMessageOf(error)));
     await Promise.race([finished(process.stdin), interruption()]);
     // This aborts the calls under way, which ends any check that one of them started.
     await server.close();
