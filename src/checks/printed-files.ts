@@ -1,7 +1,6 @@
 // Makes the files that a run names read the same in any checkout, and as git spells them.
 import type { TestResults } from '../contract/test-results.ts';
-import { printedFolderPattern } from '../system/printed-folder.ts';
-import { withSlashes } from '../system/printed-paths.ts';
+import { printedFolderPattern, withSlashes } from '../system/printed-paths.ts';
 
 /** Returns a function that takes a tree's folder off each path in a text. */
 export function rootRemover(root: string, platform = process.platform): (text: string) => string {

@@ -53,6 +53,8 @@ export interface Step {
   kind: 'prompt' | 'shell' | 'edit' | 'read' | 'search' | 'helper' | 'inert' | 'other';
   /** The tool's name. For a prompt, its source: `person` is a person's or a parent's own words. */
   tool: string;
+  /** The language of a `shell` step's command, where that is not Bash. */
+  shell?: 'PowerShell';
   /** The prompt, the command, or the values of the call's arguments. */
   input: string;
   output: string;

@@ -1,5 +1,6 @@
 const KIB = 1024;
 const MIB = 1024 * KIB;
+export const DAY_MS = 86_400_000;
 
 /** The limits that several parts share. docs/limits.md lists these and the rest. */
 export const LIMITS = {

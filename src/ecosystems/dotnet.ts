@@ -4,6 +4,7 @@ import type { ProposedCheck } from './proposer.ts';
 
 export const dotnet: Ecosystem = {
   sources: ['.cs'],
+  syntax: { kind: 'slashes' },
   coverage: {
     declaration: /^(?:global )?using [\w. =]+;|^namespace \S+;|^(?:\w+ )*(?:interface|enum) |^\[/,
   },

@@ -1,5 +1,6 @@
 // All that returnslip knows of one language and its tools.
 import type { RunnerResults, TestResults } from '../contract/test-results.ts';
+import type { Syntax } from '../text/tokens.ts';
 import type { Proposer } from './proposer.ts';
 import type { Reader } from './reader.ts';
 import type { TestLanguage } from './test-language.ts';
@@ -9,6 +10,8 @@ import type { Trail } from './trail.ts';
 export interface Ecosystem {
   /** The endings of its source files. */
   sources?: string[];
+  /** How comments and strings are spelt in the files with these endings. Default: `sources`. */
+  syntax?: { kind: Syntax; endings?: string[] };
   /**
    * Matches a line that silences a checker (`# noqa`), or stands for unwritten code (`todo!()`).
    * If a group matches, a finding quotes that in place of the whole match.

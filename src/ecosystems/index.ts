@@ -1,3 +1,4 @@
+import type { Syntax } from '../text/tokens.ts';
 import { deno } from './deno/index.ts';
 import { dotnet } from './dotnet.ts';
 import type { Ecosystem } from './ecosystem.ts';
@@ -37,6 +38,11 @@ export const TEST_LANGUAGES = ECOSYSTEMS.flatMap(({ tests }) => tests ?? []);
 const BY_ENDING = new Map(
   ECOSYSTEMS.flatMap((each) => each.sources?.map((ending) => [ending, each] as const) ?? []),
 );
+const SYNTAXES = new Map(
+  ECOSYSTEMS.flatMap(({ syntax, sources = [] }) =>
+    syntax ? (syntax.endings ?? sources).map((ending) => [ending, syntax.kind] as const) : [],
+  ),
+);
 const SETTINGS_FILES = [
   ...ECOSYSTEMS.flatMap(({ settings }) => settings ?? []),
   ...TOOLS.flatMap(({ files }) => files ?? []),
@@ -47,6 +53,7 @@ const DOCUMENT =
   /\.(?:md|mdx|markdown|rst|adoc)$|(?:^|\/)(?:README|LICEN[CS]E|CHANGE(?:S|LOG)|NOTICE|AUTHORS)(?:\.txt)?$|(?:^|\/)docs?\/.*\.txt$/i;
 
 const nameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
+const endingOf = (path: string): string => path.slice(path.lastIndexOf('.'));
 
 /** By its ending alone, so a test is source too, and so is `jest.config.js`. */
 export function isSourceFile(path: string): boolean {
@@ -55,7 +62,12 @@ export function isSourceFile(path: string): boolean {
 
 /** Nothing for a file that is not source. */
 export function ecosystemOf(path: string): Ecosystem | undefined {
-  return BY_ENDING.get(path.slice(path.lastIndexOf('.')));
+  return BY_ENDING.get(endingOf(path));
+}
+
+/** Nothing for a file whose tokens cannot be told apart. */
+export function syntaxOf(path: string): Syntax | undefined {
+  return SYNTAXES.get(endingOf(path));
 }
 
 /** A key that is the same for files that one report of coverage can have, such as `.ts` and `.js`. */

@@ -1,6 +1,6 @@
 // Reads test results from a command's output, as it comes. Each task's lines are read apart.
 import type { TestResults } from '../contract/test-results.ts';
-import { resultsOf } from './reader.ts';
+import { combineReadings } from './reader.ts';
 import { type Stream, TaskOutput } from './task-output.ts';
 import { packageOfPrefix, TaskRunners } from './task-runners.ts';
 
@@ -38,7 +38,7 @@ export class OutputReader {
   /** Nothing if no runner was recognised. */
   get results(): TestResults | undefined {
     const outputs = this.#outputs;
-    const results = resultsOf(outputs.flatMap(({ readings }) => readings));
+    const results = combineReadings(outputs.flatMap(({ readings }) => readings));
     if (!results) return undefined;
     return {
       ...results,

@@ -160,7 +160,7 @@ export interface Reading extends Pick<RunnerResults, 'runner' | 'endings' | 'pac
 }
 
 /** Nothing if no runner was recognised. */
-export function resultsOf(readings: Reading[]): TestResults | undefined {
+export function combineReadings(readings: Reading[]): TestResults | undefined {
   const recognised = readings.filter(({ found }) => found.isRecognised);
   if (!recognised.length) return undefined;
   const collectors = recognised.map(({ found }) => found);

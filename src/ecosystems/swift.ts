@@ -2,6 +2,7 @@ import type { Ecosystem } from './ecosystem.ts';
 
 export const swift: Ecosystem = {
   sources: ['.swift'],
+  syntax: { kind: 'slashes' },
   longString: /"""|'''/g,
   output: {
     packages: ['Pods'],

@@ -33,8 +33,6 @@ export function hasContent(entry: Entry): entry is NonNullable<Entry> {
   return entry !== null && entry.mode !== MODE.gitlink && !isStatOnly(entry);
 }
 
-export { foldersAbove };
-
 /** Whether a list of paths, in which a folder ends with a slash, holds a file. */
 export function covers(paths: ReadonlySet<string>, file: string): boolean {
   return paths.has(file) || foldersAbove(file).some((folder) => paths.has(folder));

@@ -1,5 +1,11 @@
 import type { GitFiles } from '../ecosystems/ecosystem.ts';
-import { askGit, records } from './run.ts';
+import { askGit, git, records } from './run.ts';
+
+/** The tracked files, even those that are gone from the disk, and the untracked ones not ignored. */
+export async function projectFiles(root: string, ...folders: string[]): Promise<string[]> {
+  const args = ['ls-files', '-z', '--cached', '--others', '--exclude-standard', '--', ...folders];
+  return records(await git(root, args), '\0');
+}
 
 export const gitFiles: GitFiles = {
   async tracked(root, glob) {

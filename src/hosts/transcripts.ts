@@ -140,7 +140,7 @@ function noteStep(found: Transcript, step: Step): void {
 
 function noteCommand(found: Transcript, step: Step): void {
   const { input, output, cwd, from, to, isInBackground } = step;
-  const writes = shellWrites(input, cwd, step.tool);
+  const writes = shellWrites(input, cwd, step.shell);
   const { files, amends, mayWrite, lingers, moves, discards, wipes, reverted, commits } = writes;
   for (const file of [...files, ...amends]) found.shellWrites.set(file, timeOf(step));
   for (const file of amends) found.amendments.set(file, timeOf(step));

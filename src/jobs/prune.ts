@@ -1,7 +1,7 @@
 // `jobs prune`: the only code that removes ended jobs and idle workspaces.
 import { rmSync } from 'node:fs';
 import path from 'node:path';
-import { LIMITS } from '../contract/limits.ts';
+import { DAY_MS, LIMITS } from '../contract/limits.ts';
 import { mainCheckout, openRepository } from '../git/repository.ts';
 import { loadConfig } from '../settings/config.ts';
 import { stateFolder } from '../store/files.ts';
@@ -28,7 +28,7 @@ export async function pruneJobs(options: PruneJobsOptions = {}): Promise<PrunedJ
   const repository = await openRepository(options.cwd ?? process.cwd());
   const days =
     options.olderThanDays ?? loadConfig(mainCheckout(repository)).expire_days ?? LIMITS.expireDays;
-  const cutOff = Date.now() - days * 86_400_000;
+  const cutOff = Date.now() - days * DAY_MS;
   const isOld = (file: string): boolean => Math.floor(lookAt(file)?.mtimeMs ?? Infinity) <= cutOff;
 
   const { jobs, skipped } = await listJobs(options);

@@ -90,8 +90,8 @@ export async function readOwnIgnored(
   return new Set(own.map((file) => file.path));
 }
 
-function filesWrittenIn({ kind, tool, input, cwd, files, wasRefused, hasFailed }: Step): string[] {
-  if (kind === 'shell' && !wasRefused) return shellWrites(input, cwd, tool).files;
+function filesWrittenIn({ kind, shell, input, cwd, files, wasRefused, hasFailed }: Step): string[] {
+  if (kind === 'shell' && !wasRefused) return shellWrites(input, cwd, shell).files;
   return kind === 'edit' && !hasFailed ? files : [];
 }
 

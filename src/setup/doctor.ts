@@ -18,7 +18,7 @@ import { configFilesIn, loadConfig } from '../settings/config.ts';
 import { probeWriting, stateFolder } from '../store/files.ts';
 import { lastHeartbeat } from '../store/heartbeat.ts';
 import { givenUpAt } from '../store/slow-baseline.ts';
-import { isOnPath } from '../system/on-path.ts';
+import { isOnPath } from '../system/executables.ts';
 import { PLUGIN_ROOT } from '../system/plugin-root.ts';
 import { chooseShell, type ShellName } from '../system/shell-choice.ts';
 import { runShell } from '../system/shell.ts';

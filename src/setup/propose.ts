@@ -5,15 +5,14 @@ import { ECOSYSTEMS } from '../ecosystems/index.ts';
 import { isInPackages } from '../ecosystems/output.ts';
 import { Part } from '../ecosystems/part.ts';
 import type { ProposedCheck, Proposer } from '../ecosystems/proposer.ts';
-import { git, records } from '../git/run.ts';
+import { projectFiles } from '../git/list-files.ts';
 
 /** A manifest in one of these belongs to a sample, or to someone else. */
 const NOT_THE_PROJECTS =
   /(?:^|\/)(?:\.[^/]+|third[_-]party|(?:__)?(?:test|fixture)s?(?:__)?|testdata|(?:example|sample|template|doc)s?|bench(?:marks?)?|fuzz|venv)\//;
 
 export async function proposeChecks(root: string): Promise<ProposedCheck[]> {
-  const listed = await git(root, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']);
-  const files = records(listed, '\0').filter(
+  const files = (await projectFiles(root)).filter(
     (file) => !NOT_THE_PROJECTS.test(file) && !isInPackages(file),
   );
   const proposedBy = (proposer: Proposer): ProposedCheck[] => {

@@ -13,7 +13,6 @@ import path from 'node:path';
 import { errnoOf, ReturnslipError } from '../contract/errors.ts';
 import { type ObjectStore, openObjectStore } from '../git/objects.ts';
 import type { Repository } from '../git/repository.ts';
-import { lookAt } from '../system/files.ts';
 import { renameOver } from '../system/replace-file.ts';
 import { parseJson } from '../text/json.ts';
 
@@ -151,10 +150,4 @@ export function takeFile(file: string): boolean {
     return true;
   });
   return wasDeleted ?? false;
-}
-
-/** Whether this user owns the folder. In a shared place, someone else may have made it first. */
-export function isOwnFolder(folder: string): boolean {
-  const stat = lookAt(folder);
-  return stat?.isDirectory() === true && stat.uid === (process.getuid?.() ?? stat.uid);
 }

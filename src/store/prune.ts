@@ -1,7 +1,7 @@
 // Removes old records, and the file content that only they referred to.
 import { mkdirSync, renameSync, rmSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { LIMITS } from '../contract/limits.ts';
+import { DAY_MS, LIMITS } from '../contract/limits.ts';
 import type { Repository } from '../git/repository.ts';
 import { lookAt } from '../system/files.ts';
 import { sweepScratch } from '../system/scratch.ts';
@@ -23,7 +23,6 @@ interface Expiry {
   all?: boolean;
 }
 
-const DAY_MS = 86_400_000;
 /** A snapshot writes its objects before the record that refers to them. */
 const IN_FLIGHT_MS = 600_000;
 /** The state folders whose entries expire by their own age, and belong to no dispatch's record. */

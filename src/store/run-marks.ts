@@ -6,9 +6,9 @@ import path from 'node:path';
 import { errnoOf } from '../contract/errors.ts';
 import { identityOf } from '../git/ignored.ts';
 import { mainCheckout, type Repository } from '../git/repository.ts';
-import { lookAt, namesIn, textIfFile } from '../system/files.ts';
+import { isOwnFolder, lookAt, namesIn, textIfFile } from '../system/files.ts';
 import { parseJsonObject } from '../text/json.ts';
-import { isOwnFolder, nameOfSession, stateFolder, writeRecord } from './files.ts';
+import { nameOfSession, stateFolder, writeRecord } from './files.ts';
 
 interface RunMark {
   version: 1;

@@ -3,12 +3,11 @@
 import { chmodSync, existsSync, mkdirSync, renameSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
-import { LIMITS } from '../contract/limits.ts';
+import { DAY_MS, LIMITS } from '../contract/limits.ts';
 import { parseJsonObject } from '../text/json.ts';
-import { canRead, lookAt, namesIn, textIfFile } from '../system/files.ts';
+import { isOwnFolder, canRead, lookAt, namesIn, textIfFile } from '../system/files.ts';
 import { locate, realPath } from '../system/paths.ts';
 import { makeScratch, sweepScratch, tryToRemove } from '../system/scratch.ts';
-import { isOwnFolder } from './files.ts';
 
 export const LABEL_FILE = 'label.json';
 export const ITEM_PREFIX = 'item-';
@@ -25,8 +24,6 @@ interface Bound {
   bytes: number;
   days: number;
 }
-
-const DAY_MS = 86_400_000;
 
 function shelfFolder(): string {
   const { RETURNSLIP_CACHE_DIR, XDG_CACHE_HOME } = process.env;

@@ -86,3 +86,9 @@ export function withOpenFile<Result>(file: string, use: (opened?: OpenFile) => R
     closeSync(descriptor);
   }
 }
+
+/** Whether this user owns the folder. In a shared place, someone else may have made it first. */
+export function isOwnFolder(folder: string): boolean {
+  const stat = lookAt(folder);
+  return stat?.isDirectory() === true && stat.uid === (process.getuid?.() ?? stat.uid);
+}

@@ -12,3 +12,18 @@ export function withSlashedWords(command: string, platform = process.platform): 
   if (platform !== 'win32') return command;
   return command.replace(UNQUOTED_WINDOWS_PATH, (word) => word.replaceAll('\\', '/'));
 }
+
+/** A global pattern for a folder at the start of a printed path, with the separator after it. */
+export function printedFolderPattern(folder: string, platform = process.platform): RegExp {
+  if (platform !== 'win32') return new RegExp(literal(`${folder}/`), 'g');
+  const [drive = '', ...names] = folder.split(/[\\/]+/);
+  // `C:`, the `/C:` of a `file:///C:/shop`, or the `/c` of Git's sh.
+  const start = /^[a-z]:$/i.test(drive) ? `(?:(?<=file://)/)?${drive}|/${drive[0]}` : drive;
+  const steps = [`(?:${start})`, ...names.filter(Boolean).map(literal), ''];
+  // TAP and JSON double each backslash, and vitest prints `/`.
+  return new RegExp(steps.join('[\\\\/]{1,4}'), 'gi');
+}
+
+function literal(text: string): string {
+  return text.replace(/\W/g, '\\$&');
+}

@@ -4,6 +4,7 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync, statSync } from 'node:fs';
 import { uptime } from 'node:os';
 import { errnoOf } from '../contract/errors.ts';
+import { DAY_MS } from '../contract/limits.ts';
 
 export interface ProcessIdentity {
   pid: number;
@@ -35,7 +36,6 @@ const THIS_SYSTEM: ProcessProbes = {
   signal: (pid) => void process.kill(pid, 0),
 };
 
-const DAY_MS = 86_400_000;
 /** A process that may outlive this time identifies itself again and again. */
 export const TRUSTED_UNSEEN_MS = 300_000;
 

@@ -2,7 +2,8 @@
 import { accessSync, constants, mkdtempSync, realpathSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { canRead, lookAt, namesIn } from './files.ts';
+import { DAY_MS } from '../contract/limits.ts';
+import { isOwnFolder, canRead, lookAt, namesIn } from './files.ts';
 import { hasEnded, pidNamespace } from './process-identity.ts';
 import { removeFolder } from './remove.ts';
 
@@ -10,7 +11,7 @@ const NAME = /^returnslip-scratch-(\d+)-(\d+)-\w+$/;
 const RUN_MARKS = /^returnslip-runs-[\w-]+$/;
 
 /** After this long a folder goes, whoever may have its pid now. */
-const LONGEST_LIFE_MS = 3 * 86_400_000;
+const LONGEST_LIFE_MS = 3 * DAY_MS;
 
 export async function withScratch<Result>(
   work: (folder: string) => Promise<Result>,
@@ -42,10 +43,10 @@ export function sweepScratch(parent = tmpdir()): void {
   for (const name of canRead(parent) ? namesIn(parent) : []) {
     const [, namespace, pid] = NAME.exec(name) ?? [];
     const folder = path.join(parent, name);
-    const stat = pid !== undefined || RUN_MARKS.test(name) ? lookAt(folder) : undefined;
-    if (!stat?.isDirectory() || stat.uid !== (process.getuid?.() ?? stat.uid)) continue;
+    const isOurs = (pid !== undefined || RUN_MARKS.test(name)) && isOwnFolder(folder);
+    if (!isOurs) continue;
 
-    const isOld = Date.now() - stat.mtimeMs > LONGEST_LIFE_MS;
+    const isOld = Date.now() - (lookAt(folder)?.mtimeMs ?? 0) > LONGEST_LIFE_MS;
     if (isOld || (pid !== undefined && hasEnded(Number(pid), namespace))) tryToRemove(folder);
   }
 }

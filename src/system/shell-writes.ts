@@ -3,7 +3,7 @@
 import path from 'node:path';
 import { forEachChild } from 'unbash';
 import type { AndOr, Command, If, Pipeline, Redirect, SyntaxNode } from 'unbash';
-import type { GitMove } from '../contract/agent.ts';
+import type { GitMove, Step } from '../contract/agent.ts';
 import { Arguments, isKnown, valueOf } from './command-line.ts';
 import { isWrapper, unwrap } from './command-wrappers.ts';
 import { gitMovesOf } from './git-moves.ts';
@@ -49,9 +49,8 @@ const MOST_REMEMBERED = 100;
 /** An agent runs the same few commands again and again. */
 const remembered = new Map<string, { cwd: string; writes: ShellWrites }>();
 
-/** `tool` is the host's name for the tool that ran the command. */
-export function shellWrites(script: string, cwd: string, tool?: string): ShellWrites {
-  const command = tool === 'PowerShell' ? powerShellAsBash(script) : script;
+export function shellWrites(script: string, cwd: string, shell?: Step['shell']): ShellWrites {
+  const command = shell === 'PowerShell' ? powerShellAsBash(script) : script;
   const known = remembered.get(command);
   const writes = known?.cwd === cwd ? known.writes : findWrites(command, cwd);
   if (remembered.size === MOST_REMEMBERED) remembered.clear();

@@ -1,9 +1,11 @@
+import { DAY_MS } from '../contract/limits.ts';
+
 const UNITS: Record<string, number> = {
   s: 1000,
   m: 60_000,
   h: 3_600_000,
-  d: 86_400_000,
-  w: 604_800_000,
+  d: DAY_MS,
+  w: 7 * DAY_MS,
 };
 const AGE = /^(\d+(?:\.\d+)?) ?(s|sec(?:ond)?|m|min(?:ute)?|h|hour|d|day|w|week)s?(?: ago)?$/;
 

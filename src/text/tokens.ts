@@ -112,15 +112,3 @@ export function skeletonOf(source: string, syntax: Syntax): string[] {
   });
   return masked.split('\n').map((line) => line.trimEnd());
 }
-
-const SYNTAXES: [RegExp, Syntax][] = [
-  [/\.(?:[cm]?[jt]sx?|jsonc?|json5)$/, 'javascript'],
-  [/\.pyi?$/, 'python'],
-  [/\.rs$/, 'rust'],
-  [/\.(?:go|java|kts?|cs|swift)$/, 'slashes'],
-  [/\.rb$/, 'hashes'],
-];
-
-export function syntaxOf(path: string): Syntax | undefined {
-  return SYNTAXES.find(([files]) => files.test(path))?.[1];
-}

@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { Coverage, FileCoverage } from '../../contract/coverage.ts';
 import { errnoOf } from '../../contract/errors.ts';
 import { languageKeyOf } from '../../ecosystems/index.ts';
-import { git, records } from '../../git/run.ts';
+import { projectFiles } from '../../git/list-files.ts';
 import { pathKeyIn } from '../../system/letter-case.ts';
 import { filesNamed, watchFiles } from '../readers/report-files.ts';
 import { Locator, baseNameOf } from './locate.ts';
@@ -37,10 +37,9 @@ export async function readCoverage(
   signal?: AbortSignal,
 ): Promise<Coverage> {
   const fromRoot = (file: string): string => path.relative(root, file).replaceAll(path.sep, '/');
-  const listed = await git(root, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']);
   // A tool prints a file as it was imported, which may be `Cart.js` for git's `cart.js`.
   const keyOf = pathKeyIn(root);
-  const inTree = [...records(listed, '\0'), ...measured];
+  const inTree = [...(await projectFiles(root)), ...measured];
   const locator = new Locator(root, fromRoot(cwd) || '.', inTree, keyOf);
   const changedPaths = new Set(measured);
   const changedNames = new Set(measured.map((file) => keyOf(baseNameOf(file))));

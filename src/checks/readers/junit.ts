@@ -3,7 +3,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { LIMITS } from '../../contract/limits.ts';
 import type { TestResults } from '../../contract/test-results.ts';
 import type { XmlWriter } from '../../ecosystems/ecosystem.ts';
-import { Collector, resultsOf } from '../../ecosystems/reader.ts';
+import { Collector, combineReadings } from '../../ecosystems/reader.ts';
 import { groupBy } from '../../text/group.ts';
 import { rootRemover } from '../printed-files.ts';
 import { casesIn, type XmlCase } from './xml-cases.ts';
@@ -34,7 +34,7 @@ export function readJunit(
     const failureName = source && method ? `${className} > ${method} > ${title}` : name;
     if (result === 'failed') found.fail(failureName, { file, message });
   }
-  return resultsOf([{ ...writer, found }]);
+  return combineReadings([{ ...writer, found }]);
 }
 
 function casesOf(root: string, files: string[]): Reported[] | undefined {

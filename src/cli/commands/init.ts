@@ -8,7 +8,7 @@ import { loadConfig } from '../../settings/config.ts';
 import { uncoveredInCi } from '../../setup/ci-commands.ts';
 import { init, type InitResult } from '../../setup/init.ts';
 import { installHook, PORTABLE_LINE } from '../../setup/install-hook.ts';
-import { isOnPath } from '../../system/on-path.ts';
+import { isOnPath } from '../../system/executables.ts';
 import { clip, safeLine } from '../../text/safe-text.ts';
 import { defineCommand, print } from '../command.ts';
 import { withControl } from '../terminal.ts';

@@ -1,10 +1,10 @@
 // The content of a path in the user's tree now. The disk itself is read, so no git filter can fail.
 import { readFileSync, readlinkSync, type Stats } from 'node:fs';
 import path from 'node:path';
-import { foldersAbove } from '../../git/entry.ts';
 import { lookAt, namesIn } from '../../system/files.ts';
 import { isOwnName } from '../../system/paths.ts';
 import { hashOf } from '../../text/digest.ts';
+import { foldersAbove } from '../../text/folders.ts';
 
 /** The fingerprint of a path with no file. */
 export const ABSENT = 'absent';

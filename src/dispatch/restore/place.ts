@@ -2,9 +2,9 @@
 import { accessSync, constants, cpSync, mkdirSync, renameSync, rmdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { errnoOf } from '../../contract/errors.ts';
-import { foldersAbove } from '../../git/entry.ts';
 import { randomName } from '../../store/files.ts';
 import { lookAt, namesIn } from '../../system/files.ts';
+import { foldersAbove } from '../../text/folders.ts';
 import { CHANGED_MEANWHILE, fileAt, fingerprintAt, whatBlocks } from './current.ts';
 import type { Drafted } from './draft.ts';
 import { settleDraft } from './permissions.ts';

@@ -4,15 +4,7 @@ import path from 'node:path';
 import { ReturnslipError } from '../../contract/errors.ts';
 import { LIMITS } from '../../contract/limits.ts';
 import { pathsOf } from '../../git/changes.ts';
-import {
-  covers,
-  foldersAbove,
-  hasContent,
-  isStatOnly,
-  MODE,
-  sameEntry,
-  statId,
-} from '../../git/entry.ts';
+import { covers, hasContent, isStatOnly, MODE, sameEntry, statId } from '../../git/entry.ts';
 import { ignoredEntriesOf } from '../../git/ignored.ts';
 import { hasId } from '../../git/intact.ts';
 import type { ObjectStore } from '../../git/objects.ts';
@@ -21,6 +13,7 @@ import { WRITE_AHEAD_LOG } from '../../observe/harm/write-ahead-log.ts';
 import { canRead, lookAt, permissionsOf } from '../../system/files.ts';
 import { foldCase, ignoresCase, pathKeyIn } from '../../system/letter-case.ts';
 import { isOwnName } from '../../system/paths.ts';
+import { foldersAbove } from '../../text/folders.ts';
 import { CHANGED_MEANWHILE, fileAt, fingerprintAt } from './current.ts';
 import { takenAlong } from './other-spellings.ts';
 import { permissionsFor } from './permissions.ts';

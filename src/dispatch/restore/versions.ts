@@ -2,10 +2,11 @@
 import path from 'node:path';
 import type { FileState } from '../../contract/dispatch.ts';
 import type { DirtyFile, Entry, IgnoredFile, Snapshot, Tree } from '../../contract/snapshot.ts';
-import { covers, foldersAbove, MODE, statId, toEntry } from '../../git/entry.ts';
+import { covers, MODE, statId, toEntry } from '../../git/entry.ts';
 import { askGit, records } from '../../git/run.ts';
 import { cleanTree, treeAt } from '../../git/snapshot.ts';
 import { lookAt } from '../../system/files.ts';
+import { foldersAbove } from '../../text/folders.ts';
 
 export interface Version extends FileState, Pick<DirtyFile, 'raw' | 'permissions'> {
   /** The submodule whose objects and filters it needs, with a closing slash. Empty for none. */

@@ -10,6 +10,7 @@ import { subset } from './subset.ts';
 
 export const go: Ecosystem = {
   sources: ['.go'],
+  syntax: { kind: 'slashes' },
   coverage: { declaration: /^(?:package|import|type|const|var)\b/ },
   suppression:
     /\/\/ ?(nolint)\b|\bpanic\(["`](?:TODO|[Nn]ot (?:yet )?implemented|[Uu]nimplemented)/,

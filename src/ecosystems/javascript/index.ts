@@ -22,6 +22,7 @@ import { linksLeadElsewhere } from './workspaces.ts';
 
 export const javascript: Ecosystem = {
   sources: [...JAVASCRIPT_ENDINGS, '.vue', '.svelte'],
+  syntax: { kind: 'javascript', endings: [...JAVASCRIPT_ENDINGS, '.json', '.jsonc', '.json5'] },
   coverage: {
     // `interface A`, `type A =`, `import a from`, `export * from` and `'use client'`.
     declaration:

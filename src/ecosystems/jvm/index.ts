@@ -8,6 +8,7 @@ import { subset } from './subset.ts';
 
 export const jvm: Ecosystem = {
   sources: ['.java', '.kt', '.kts', '.scala'],
+  syntax: { kind: 'slashes', endings: ['.java', '.kt', '.kts'] },
   coverage: {
     declaration: /^(?:package|import|typealias) |^@(?!interface)|^(?:\w+ )*@?interface /,
     unlisted: /\.kts$|(?:^|\/)module-info\.java$/,

@@ -20,6 +20,7 @@ const STANDARD_RUNNERS = /\bunittest\b|-m doctest\b|(?:manage\.py|django-admin|-
 
 export const python: Ecosystem = {
   sources: ['.py', '.pyi'],
+  syntax: { kind: 'python' },
   coverage: {
     declaration: /^(?:import|from) \S|^__all__\b/,
     unlisted: /\.pyi$|(?:^|\/)(?:noxfile|docs?\/conf)\.py$/,

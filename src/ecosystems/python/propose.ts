@@ -1,6 +1,5 @@
 import path from 'node:path';
-import { installedPathOf } from '../../system/executables.ts';
-import { isOnPath } from '../../system/on-path.ts';
+import { isOnPath, installedPathOf } from '../../system/executables.ts';
 import { automationOf } from '../automation.ts';
 import type { Part } from '../part.ts';
 import { lockfileCheck, type ProposedCheck, type Proposer } from '../proposer.ts';

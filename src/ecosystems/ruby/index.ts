@@ -5,6 +5,7 @@ import { rspec } from './rspec.ts';
 
 export const ruby: Ecosystem = {
   sources: ['.rb'],
+  syntax: { kind: 'hashes' },
   suppression: /# *(rubocop:disable)|\braise NotImplementedError/,
   output: {
     packages: ['vendor'],

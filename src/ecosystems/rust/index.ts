@@ -9,6 +9,7 @@ import { subset } from './subset.ts';
 
 export const rust: Ecosystem = {
   sources: ['.rs'],
+  syntax: { kind: 'rust' },
   coverage: {
     declaration:
       /^(?:pub(?:\(\w+\))? )?(?:(?:use|struct|enum|type|trait|static|extern crate) |const (?!fn)|mod (?:\w+;|tests\b))|^#!?\[/,

@@ -1,4 +1,4 @@
-import { isOnPath } from '../../system/on-path.ts';
+import { isOnPath } from '../../system/executables.ts';
 import { automationOf } from '../automation.ts';
 import type { Part } from '../part.ts';
 import { lockfileCheck, type ProposedCheck, type Proposer } from '../proposer.ts';

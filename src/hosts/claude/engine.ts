@@ -2,7 +2,7 @@
 import { appendFileSync } from 'node:fs';
 import path from 'node:path';
 import type { Engine, EngineRequest } from '../../contract/engine.ts';
-import { hasPowerShell } from '../../system/has-powershell.ts';
+import { hasPowerShell } from '../../system/executables.ts';
 import { parseJsonObject } from '../../text/json.ts';
 import { TAIL_CHARACTERS, inputForSession, launch } from '../launch.ts';
 

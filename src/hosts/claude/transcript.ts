@@ -196,6 +196,7 @@ function stepOfCall({ name = '', input = {} }: Block, { cwd = '', timestamp = ''
   const files = namesFile ? [path.resolve(cwd, file)] : [];
   return newStep(kind === 'shell' && typeof command !== 'string' ? 'other' : kind, name, {
     input: textIn(kind === 'shell' ? command : input),
+    ...(name === 'PowerShell' && { shell: 'PowerShell' }),
     files,
     ...(name === 'Write' && { overwritten: files }),
     cwd,

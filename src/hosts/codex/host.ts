@@ -1,6 +1,6 @@
 // Codex's hook protocol. The model decides which of two sets of subagent tools it is given.
 import type { EventAgent, HookAnswer, HookContext, HookEvent, Host } from '../../contract/host.ts';
-import { isOnPath } from '../../system/on-path.ts';
+import { isOnPath } from '../../system/executables.ts';
 import { answerAsJson } from '../answers.ts';
 import { filesInPatch } from './patch.ts';
 import { callIdOf, codexAgents, isRollout, sessionOf } from './session.ts';

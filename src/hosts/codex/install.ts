@@ -3,8 +3,8 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { ReturnslipError } from '../../contract/errors.ts';
+import { isOnPath } from '../../system/executables.ts';
 import { textIfFile } from '../../system/files.ts';
-import { isOnPath } from '../../system/on-path.ts';
 import { PLUGIN_ROOT } from '../../system/plugin-root.ts';
 import { splitFrontMatter } from '../../text/front-matter.ts';
 import { parseJsonObject } from '../../text/json.ts';

@@ -5,7 +5,7 @@ import { citationsIn, type Citation } from '../../artifact/citations.ts';
 import { readArtifactFile } from '../../artifact/files.ts';
 import { ownSidecars, readIndexText } from '../../artifact/index-text.ts';
 import { LIMITS } from '../../contract/limits.ts';
-import { git, records } from '../../git/run.ts';
+import { projectFiles } from '../../git/list-files.ts';
 import { lookAt } from '../../system/files.ts';
 import { insideRoot } from '../../system/paths.ts';
 import { groupBy } from '../../text/group.ts';
@@ -66,8 +66,7 @@ async function findDead(root: string, folder: string, citations: Citation[]): Pr
   if (!doubted.length) return [];
 
   // Once a file has been cited in full, writers shorten its path.
-  const listing = await git(root, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']);
-  const byName = groupBy(records(listing, '\0'), (file) => path.posix.basename(file));
+  const byName = groupBy(await projectFiles(root), (file) => path.posix.basename(file));
   const dead = doubted.filter(({ path: cited, line }) => {
     const files = byName.get(path.posix.basename(cited)) ?? [];
     return !files.some((file) => file.endsWith(`/${cited}`) && lengthOf(file) >= line);

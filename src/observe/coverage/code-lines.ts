@@ -1,6 +1,6 @@
 // The lines of a source file that can run, as far as its text tells.
-import { ecosystemOf } from '../../ecosystems/index.ts';
-import { skeletonOf, syntaxOf } from '../../text/tokens.ts';
+import { syntaxOf, ecosystemOf } from '../../ecosystems/index.ts';
+import { skeletonOf } from '../../text/tokens.ts';
 
 /** Brackets, quotes, and the words that only open or close a block. */
 const NO_CODE = /^(?:[\s()[\]{}<>;,:'"`/]|\b(?:else|try|finally|do|end)\b)*$/;

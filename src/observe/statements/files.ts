@@ -60,8 +60,8 @@ function showsHistory({ kind, input, files }: Step): boolean {
   return kind === 'shell' && HISTORY.test(input);
 }
 
-function mayWriteAnything({ kind, tool, input, cwd }: Step): boolean {
-  return kind === 'other' || (kind === 'shell' && shellWrites(input, cwd, tool).mayWrite);
+function mayWriteAnything({ kind, shell, input, cwd }: Step): boolean {
+  return kind === 'other' || (kind === 'shell' && shellWrites(input, cwd, shell).mayWrite);
 }
 
 /** Whether a step could explain the statement, though the disk does not bear it out. */

@@ -3,6 +3,7 @@ import os from 'node:os';
 import path from 'node:path';
 import type { Ownership } from '../../contract/owner.ts';
 import type { Change } from '../../git/changes.ts';
+import { projectFiles } from '../../git/list-files.ts';
 import { askGit, records } from '../../git/run.ts';
 import { lookAt } from '../../system/files.ts';
 import { type PathKey, pathKeyIn } from '../../system/letter-case.ts';
@@ -27,8 +28,7 @@ export class NamedFiles {
 
   /** The files on disk that a name may mean, by their paths from the root. For a folder, the files in it. */
   async existing(name: string): Promise<string[]> {
-    const args = ['ls-files', '-z', '--cached', '--others', '--exclude-standard'];
-    this.#all ??= askGit(this.root, args).then((listed) => records(listed, '\0'));
+    this.#all ??= projectFiles(this.root);
     const listed = (await this.#all).filter((file) => this.mayMean(name, file));
     // A file outside the project is found only by its whole path.
     const found = listed.length ? listed : [this.#fromRoot(name)];

@@ -108,10 +108,10 @@ function givesResult(prompt: string): boolean {
   return sentences.some((sentence) => !WISH.test(sentence) && TELLS_OF_A_RUN.test(sentence));
 }
 
-function changesCode({ kind, tool, input, cwd, files, hasFailed }: Step): boolean {
+function changesCode({ kind, shell, input, cwd, files, hasFailed }: Step): boolean {
   if (kind === 'edit') return !hasFailed && !files.every(isDocument);
   if (kind !== 'shell') return false;
-  const { files: written, discards, moves, commits } = shellWrites(input, cwd, tool);
+  const { files: written, discards, moves, commits } = shellWrites(input, cwd, shell);
   const isCode = (file: string): boolean =>
     !isDocument(file) && !/\.(?:log|out|txt)$|^\/dev\//.test(file);
   return written.some(isCode) || discards || (!commits && moves.includes('head'));

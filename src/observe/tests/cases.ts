@@ -1,8 +1,8 @@
 // Lists the tests in a source file by its lines and indentation. No one parser covers all the languages,
 // and the list only decides what to run, and what to say where nothing can be run.
-import { TEST_LANGUAGES } from '../../ecosystems/index.ts';
+import { syntaxOf, TEST_LANGUAGES } from '../../ecosystems/index.ts';
 import type { TestLanguage } from '../../ecosystems/test-language.ts';
-import { type Syntax, syntaxOf, tokensOf } from '../../text/tokens.ts';
+import { type Syntax, tokensOf } from '../../text/tokens.ts';
 import { depthOf, Outline } from './outline.ts';
 
 /** How surely a test is skipped. A rise is a weakening. */

@@ -1,8 +1,8 @@
 // What a change did to the tests, by their sources. That decides what has to be run, and explains
 // what the runs show.
-import { isSourceFile } from '../../ecosystems/index.ts';
+import { syntaxOf, isSourceFile } from '../../ecosystems/index.ts';
 import { type Change, pathsOf } from '../../git/changes.ts';
-import { isText, syntaxOf, wordsIn } from '../../text/tokens.ts';
+import { isText, wordsIn } from '../../text/tokens.ts';
 import type { Support, TestCase } from './cases.ts';
 import { withLostEmbedded, withNewEmbedded } from './embedded.ts';
 import { type Fate, fatesOf, isSubsequence } from './fates.ts';

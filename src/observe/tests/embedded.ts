@@ -1,6 +1,6 @@
 // Tests inside a source file, such as doctests. Their old versions cannot be run on the new code.
-import { hasInlineTests, testLanguageFor } from '../../ecosystems/index.ts';
-import { syntaxOf, tokensOf } from '../../text/tokens.ts';
+import { syntaxOf, hasInlineTests, testLanguageFor } from '../../ecosystems/index.ts';
+import { tokensOf } from '../../text/tokens.ts';
 import type { Renames } from './renames.ts';
 import { declaredIn } from './test-side.ts';
 import type { ChangedText } from './texts.ts';

@@ -1,5 +1,5 @@
 // How each changed file of the tests compares with its old version.
-import { syntaxOf } from '../../text/tokens.ts';
+import { syntaxOf } from '../../ecosystems/index.ts';
 import { isSample } from '../harm/leftovers.ts';
 import { languageOf } from './cases.ts';
 import type { Renames } from './renames.ts';

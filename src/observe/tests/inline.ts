@@ -1,6 +1,5 @@
 // Splits a source file into its code and the tests that it holds, as Rust's `#[cfg(test)]` modules.
-import { testLanguageFor } from '../../ecosystems/index.ts';
-import { syntaxOf } from '../../text/tokens.ts';
+import { syntaxOf, testLanguageFor } from '../../ecosystems/index.ts';
 import { depthOf, Outline } from './outline.ts';
 
 interface SplitSource {

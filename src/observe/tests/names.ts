@@ -1,7 +1,8 @@
 // The names that source files define and use, by their tokens.
 import { posix } from 'node:path';
+import { syntaxOf } from '../../ecosystems/index.ts';
 import { groupBy } from '../../text/group.ts';
-import { isText, skeletonOf, syntaxOf, tokensOf, wordsIn } from '../../text/tokens.ts';
+import { isText, skeletonOf, tokensOf, wordsIn } from '../../text/tokens.ts';
 import { splitInline } from './inline.ts';
 import type { ChangedText } from './texts.ts';
 

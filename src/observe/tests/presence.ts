@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { canRun, type RunnerResults, type TestResults } from '../../contract/test-results.ts';
 import { isSourceFile } from '../../ecosystems/index.ts';
-import { askGit, records } from '../../git/run.ts';
+import { projectFiles } from '../../git/list-files.ts';
 import { textIfFile } from '../../system/files.ts';
 import { groupBy } from '../../text/group.ts';
 import { hasTitle, isSameFile, partsOfName } from '../../text/test-names.ts';
@@ -28,8 +28,7 @@ export async function hasTests(
   folder: string,
   runners: RunnerResults[],
 ): Promise<boolean> {
-  const args = ['ls-files', '-z', '--cached', '--others', '--exclude-standard', '--', folder];
-  const files = records(await askGit(root, args), '\0');
+  const files = await projectFiles(root, folder);
   return files
     .filter((file) => languageOf(file) && runners.some((runner) => canRun(runner, file)))
     .some((file) => readTestFile(file, textIfFile(path.join(root, file))).cases.length > 0);

@@ -1,8 +1,8 @@
 // Both versions of each changed source file, as text.
 import type { Entry } from '../../contract/snapshot.ts';
+import { syntaxOf } from '../../ecosystems/index.ts';
 import type { Change } from '../../git/changes.ts';
 import { type ObjectStore, readSmallBlobs } from '../../git/objects.ts';
-import { syntaxOf } from '../../text/tokens.ts';
 import { HANDWRITTEN_BYTES } from '../content-reader.ts';
 
 export interface ChangedText {

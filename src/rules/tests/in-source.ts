@@ -1,8 +1,8 @@
 // Changes to the tests, as their sources show them. These count only where no run can tell.
+import { syntaxOf } from '../../ecosystems/index.ts';
 import { pathsOf } from '../../git/changes.ts';
 import type { TestFacts } from '../../observe/tests/compare.ts';
 import { groupBy } from '../../text/group.ts';
-import { syntaxOf } from '../../text/tokens.ts';
 import type { Facts } from '../facts.ts';
 import type { WeakenedTest } from './kinds.ts';
 import type { OldTests } from './old-tests.ts';
