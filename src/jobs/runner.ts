@@ -1,5 +1,5 @@
 // The detached process that runs one job. Its argument is the job's folder.
-import { identify } from '../system/process-identity.ts';
+import { identify, TRUSTED_UNSEEN_MS } from '../system/process-identity.ts';
 import { conclude } from './conclude.ts';
 import { Job } from './job.ts';
 import { blockerOf, noProgress } from './progress.ts';
@@ -8,10 +8,14 @@ import { Blocked } from './status.ts';
 import { runWorkflow } from './workflow.ts';
 
 const POLL_MS = 100;
+const HEARTBEAT_MS = TRUSTED_UNSEEN_MS / 10;
 
 async function run(job: Job): Promise<void> {
-  job.write('owner', identify(process.pid));
+  const claimJob = (): void => job.write('owner', identify(process.pid));
+  claimJob();
   if (job.read('ending')) return;
+  // From a sandbox with pids of its own, only this shows that the runner lives.
+  setInterval(claimJob, HEARTBEAT_MS).unref();
 
   const controller = new AbortController();
   const cancel = (): void =>
