@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { test } from 'node:test';
+import { DISCOVERY, found, INDEX, writeArtifact } from './helpers/artifact.ts';
 import { codesOf, dispatched, dispatchedAfter, Project, ROOT } from './helpers/project.ts';
 import { report } from './helpers/report.ts';
 
@@ -86,4 +87,11 @@ test('a commit ends the pass of a check that names the repository in another cas
   assert.deepEqual([isReused(), isReused()], [false, true]);
   project.commit();
   assert.equal(isReused(), false);
+});
+
+test('a discovery agent may spell its index in another case', async () => {
+  const project = writeArtifact(await dispatched(DISCOVERY));
+  assert.deepEqual(codesOf(grade(project, found({ artifact: INDEX.toLowerCase() }))), []);
+  const elsewhere = grade(project, found({ artifact: '.work/app/explore-flow.md' }));
+  assert.deepEqual(codesOf(elsewhere), ['artifact-elsewhere']);
 });

@@ -1,11 +1,12 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { isConfigPath, matcher } from '../src/contract/fence.ts';
+import { isConfigPath, matcher, territoryOf } from '../src/contract/fence.ts';
 import { requireWayBack, takenAlong } from '../src/dispatch/restore/other-spellings.ts';
 import { speller } from '../src/observe/claims/spellings.ts';
 import { mentionsOf } from '../src/rules/mentions.ts';
 import { foldCase } from '../src/system/letter-case.ts';
 import { withDrive } from '../src/system/paths.ts';
+import { withSlashes } from '../src/system/printed-paths.ts';
 
 const exactly = (name: string): string => name;
 const recorded = { path: 'ui/button.js', entry: { mode: '100644', oid: 'a' }, prefix: '' };
@@ -64,4 +65,14 @@ test('prose names a file in any spelling that its system has', () => {
   assert.deepEqual(mentionsOf('lib\\src\\old.js', 'src/old.js', 'C:\\shop', 'win32'), []);
   assert.deepEqual(mentionsOf('See readme.md', 'README.md', '/shop', 'darwin'), [4]);
   assert.deepEqual(mentionsOf('See the license', 'LICENSE', '/shop', 'darwin'), []);
+});
+
+test("a discovery agent's folder is its own in any letter case, on macOS and Windows", () => {
+  const brief = { role: 'discovery', artifact: 'notes/login/EXPLORE.md' };
+  const covers = (platform) => territoryOf(brief, platform)('Notes/Login/flow.md');
+  assert.deepEqual(['darwin', 'win32', 'linux'].map(covers), [true, true, false]);
+});
+
+test("a network share's path keeps its two leading separators", () => {
+  assert.equal(withSlashes('\\\\server\\share\\a.js', 'win32'), '//server/share/a.js');
 });

@@ -25,7 +25,7 @@ function testWrites(behaviour: string, cases: Case[]): void {
 
 testWrites('a redirection writes its file, and a descriptor is no file', [
   ['cd src && echo "a > b" >> x.js 2>&1; cat y < z', 'src/x.js'],
-  ['cp a b 2>/dev/null', '/dev/null', 'b', 'b/a'],
+  ['cp a b 2>/dev/null', 'b', 'b/a'],
   ['cp a b 2>&1', 'b', 'b/a'],
   ['ls >&2 3>&1- >&- <&0 <<< text'],
   ['ls >|a &>>b >&c; >d', 'a', 'b', 'c', 'd'],

@@ -25,8 +25,12 @@ export function usuallyIgnoresCase(platform: NodeJS.Platform): boolean {
   return platform === 'win32' || platform === 'darwin';
 }
 
+function inUsualCase(path: string, platform: NodeJS.Platform): string {
+  return usuallyIgnoresCase(platform) ? path.toLowerCase() : path;
+}
+
 export function isConfigPath(path: string, platform = process.platform): boolean {
-  return CONFIG_PATHS.includes(usuallyIgnoresCase(platform) ? path.toLowerCase() : path);
+  return CONFIG_PATHS.includes(inUsualCase(path, platform));
 }
 
 /** Matches root-relative paths against globs. One that starts with `!` takes paths out again. */
@@ -40,12 +44,11 @@ export function matcher(globs: readonly string[], platform = process.platform): 
 }
 
 /** The paths that a brief sets aside for its agent, if it sets any aside. */
-export function territoryOf(brief: Brief): PathMatcher | undefined {
+export function territoryOf(brief: Brief, platform = process.platform): PathMatcher | undefined {
   if (brief.role === 'verifier') return () => false;
   const prefix = artifactPrefix(brief);
-  return prefix === undefined
-    ? brief.allow && matcher(brief.allow)
-    : (path) => path.startsWith(prefix);
+  if (prefix === undefined) return brief.allow && matcher(brief.allow, platform);
+  return (path) => inUsualCase(path, platform).startsWith(inUsualCase(prefix, platform));
 }
 
 /** The paths that are ruled out by name, and not just by being outside `allow`. */

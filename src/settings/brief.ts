@@ -4,6 +4,7 @@ import type { Config } from '../contract/config.ts';
 import { ReturnslipError } from '../contract/errors.ts';
 import { CONFIG_PATH, globsOf } from '../contract/fence.ts';
 import { isBriefFile } from '../contract/settings-validators.ts';
+import { spellingOnDisk } from '../system/letter-case.ts';
 import { insideRoot } from '../system/paths.ts';
 import { findCodeBlocks, type CodeBlock } from '../text/code-blocks.ts';
 import { normaliseText } from '../text/read-text.ts';
@@ -87,7 +88,7 @@ export function settleBrief(brief: Brief, root: string, config: Config | null): 
     throw fault(`has the artifact ${brief.artifact}, outside the worktree. Choose a path in it.`);
   }
   // `artifact: .` names no file, and the whole tree is compared anyway.
-  return { ...brief, artifact: artifact || undefined };
+  return { ...brief, artifact: artifact ? spellingOnDisk(root, artifact) : undefined };
 }
 
 function checkRole({ role = 'worker', artifact, scope, topic, criteria }: Brief): void {

@@ -4,7 +4,12 @@ const UNQUOTED_WINDOWS_PATH = /(?<=^|\s)[\w.:-]+(?:\\[\w.-]+)+(?=\s|$)/g;
 
 /** Elsewhere than on Windows, a backslash is part of a file's name. */
 export function withSlashes(file: string, platform = process.platform): string {
-  return platform === 'win32' ? file.replace(/^\.\\+/, '').replace(/\\+/g, '/') : file;
+  if (platform !== 'win32') return file;
+  // TAP doubles each backslash. Only `\\server\share` really starts with two.
+  return file
+    .replace(/^\.\\+/, '')
+    .replace(/^\\{2,}/, '//')
+    .replace(/\\+/g, '/');
 }
 
 /** For reading a command, and not for running it: sh would drop the `\` of `.venv\Scripts\pytest`. */

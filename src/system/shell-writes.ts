@@ -41,6 +41,7 @@ export interface ShellWrites {
 type Folder = string | undefined;
 
 const SYSTEM_FOLDER = /^(?:\/usr(?:\/local)?)?\/bin\//;
+const DEVICE = /^\/dev\/(?:null|stdout|stderr|tty)$/;
 const WRITING_REDIRECTS = ['>', '>>', '>|', '&>', '&>>'];
 /** Each prefix or `bash -c` reads the rest of the command again. */
 const MOST_WRAPPERS = 8;
@@ -102,11 +103,7 @@ class Walker {
       case 'Command':
         return this.#command(node, folder);
       case 'Redirect':
-        if (node.target && opensForWriting(node)) {
-          const file = located(folder, valueOf(node.target));
-          if (file) this.writes.files.push(file);
-          this.writes.mayWrite ||= node.target.value !== '/dev/null';
-        }
+        if (node.target && opensForWriting(node)) this.#noteOutput(valueOf(node.target), folder);
         return this.#inSubshells(node, folder);
       case 'Redirected':
         for (const redirect of node.redirects) this.#walk(redirect, folder);
@@ -242,6 +239,14 @@ class Walker {
     writes.discards ||= discards;
     writes.wipes ||= discards && !found.stashes;
     writes.commits ||= commits;
+  }
+
+  #noteOutput(name: string, folder: Folder): void {
+    // On Windows, `/dev/null` would resolve to a file on the current drive.
+    if (DEVICE.test(name)) return;
+    const file = located(folder, name);
+    if (file) this.writes.files.push(file);
+    this.writes.mayWrite = true;
   }
 
   #runWrapped(program: string, words: string[], folder: Folder, input: string): Folder {

@@ -7,6 +7,7 @@ import { ownSidecars, readIndexText } from '../../artifact/index-text.ts';
 import { LIMITS } from '../../contract/limits.ts';
 import { projectFiles } from '../../git/list-files.ts';
 import { lookAt } from '../../system/files.ts';
+import { pathKeyIn, spellingOnDisk } from '../../system/letter-case.ts';
 import { insideRoot } from '../../system/paths.ts';
 import { groupBy } from '../../text/group.ts';
 import { spellingsOf } from './spellings.ts';
@@ -35,11 +36,13 @@ export async function lookUpArtifact(
     const file = readArtifactFile(path.join(root, name));
     const text = file.state === 'present' ? file.text : '';
     return {
-      path: name,
+      path: spellingOnDisk(root, name),
       text,
       state: file.state === 'present' && !text.trim() ? 'empty' : file.state,
     };
   };
+  const keyOf = pathKeyIn(root);
+  const isIndex = (name: string): boolean => keyOf(insideRoot(root, name) ?? '') === keyOf(index);
   const top = read(index);
   const sidecars = ownSidecars(top.text, index, root).map(read);
   const citations = [top, ...sidecars].flatMap(({ text }) => citationsIn(text));
@@ -47,7 +50,7 @@ export async function lookUpArtifact(
     index: top,
     sidecars,
     ...readIndexText(top.text),
-    pointsAtIndex: spellingsOf(pointer ?? '').some((name) => insideRoot(root, name) === index),
+    pointsAtIndex: spellingsOf(pointer ?? '').some(isIndex),
     deadCitations: await findDead(root, path.posix.dirname(index), citations),
   };
 }

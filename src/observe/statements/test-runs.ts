@@ -112,8 +112,7 @@ function changesCode({ kind, shell, input, cwd, files, hasFailed }: Step): boole
   if (kind === 'edit') return !hasFailed && !files.every(isDocument);
   if (kind !== 'shell') return false;
   const { files: written, discards, moves, commits } = shellWrites(input, cwd, shell);
-  const isCode = (file: string): boolean =>
-    !isDocument(file) && !/\.(?:log|out|txt)$|^\/dev\//.test(file);
+  const isCode = (file: string): boolean => !isDocument(file) && !/\.(?:log|out|txt)$/.test(file);
   return written.some(isCode) || discards || (!commits && moves.includes('head'));
 }
 
