@@ -166,3 +166,9 @@ test('an outcome is not named after a line number, a logged object or an empty s
   const emptied = "ok 1 - cart\n  ---\n  type: 'suite'\n  ...\nok 2 - rounds\n1..2";
   assert.deepEqual(outcomesOf(read(emptied)), ['passed rounds']);
 });
+
+test("a logged line that only starts like an event of go's is passed over", () => {
+  const logged = '{"Time":"09:30","Output":{"total":3}}';
+  const results = read(`${logged}\n${fixture('runners/go/mixed-json.txt')}`);
+  assert.deepEqual(totalsOf(results), [2, 1, 1]);
+});

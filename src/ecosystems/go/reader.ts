@@ -117,8 +117,9 @@ function newPackage(): Package {
   return { ...counts, results: [], output: new Map(), failed: new Map(), isVerbose: false };
 }
 
-/** `go test -json` wraps the same lines. */
+/** `go test -json` wraps the same lines. Another program's log may start alike, with other types. */
 function readEvent(line: string): [output: string, owner: string] {
-  const event = parseJsonObject<{ Output: string; Package: string }>(line);
-  return [event?.Output?.trimEnd() ?? '', event?.Package ?? ''];
+  const { Output, Package = '' } =
+    parseJsonObject<{ Output: unknown; Package: string }>(line) ?? {};
+  return [typeof Output === 'string' ? Output.trimEnd() : '', Package];
 }
