@@ -1,7 +1,7 @@
 // Narrows a check of a whole workspace to the members that some test files are in.
 import path from 'node:path';
 import { ReturnslipError } from '../../contract/errors.ts';
-import { lookAt, namesIn } from '../../system/files.ts';
+import { canRead, lookAt, namesIn } from '../../system/files.ts';
 import { commandsIn } from '../../system/shell-syntax.ts';
 import { parseJsonObject } from '../../text/json.ts';
 import { escapeRegExp } from '../../text/safe-text.ts';
@@ -172,7 +172,7 @@ function isIn({ folder }: Part, file: string): boolean {
 function partsBelow(root: string, top: Part): Part[] {
   const depths = workspaceGlobs(top).map((glob) => glob.replace('**', '*/*/*').split('/').length);
   const below = (folder: string, depth: number): string[] =>
-    (depth > 0 ? namesIn(path.join(root, folder)) : [])
+    (depth > 0 && canRead(path.join(root, folder)) ? namesIn(path.join(root, folder)) : [])
       .filter((name) => name !== 'node_modules' && !name.startsWith('.'))
       .map((name) => path.posix.join(folder, name))
       .filter((each) => lookAt(path.join(root, each))?.isDirectory())
