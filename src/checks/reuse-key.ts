@@ -19,13 +19,17 @@ const PER_PROCESS =
 const OUR_OWN = /^RETURNSLIP_(?:BIN|CANCEL_ON_EOF|JOB|JOB_FOLDER|ROLE|MODEL)$/;
 
 export function reuseKeyOf(check: NamedCheck, place: CheckPlace): string {
-  const env = { ...childEnvironment(), ...place.env, PATH: searchPath() };
-  const variables = Object.entries(env).filter(
-    ([name]) =>
-      !PER_PROCESS.test(name) &&
-      !OUR_OWN.test(name) &&
-      !HOST_VARIABLE_PREFIXES.some((prefix) => name.startsWith(prefix)),
-  );
+  const variables = Object.entries({ ...childEnvironment(), ...place.env })
+    .filter(
+      ([name]) =>
+        !PER_PROCESS.test(name) &&
+        !OUR_OWN.test(name) &&
+        !HOST_VARIABLE_PREFIXES.some((prefix) => name.startsWith(prefix)),
+    )
+    // On Windows a hook gets `Path`, and Git's sh spells the same variable `PATH`.
+    .map(([name, value]) =>
+      name.toUpperCase() === 'PATH' ? ['PATH', withoutPluginBins(value)] : [name, value],
+    );
   return digest(JSON.stringify([VERSION, check, variables.sort()]));
 }
 
@@ -33,10 +37,10 @@ export function reuseKeyOf(check: NamedCheck, place: CheckPlace): string {
  * PATH without the plugins' `bin` folders, which the host adds for an agent's shell but not for a
  * hook.
  */
-function searchPath(): string {
+function withoutPluginBins(searchPath = ''): string {
   const isPluginBin = (folder: string): boolean =>
     path.basename(folder) === 'bin' &&
     PLUGIN_MARKS.some((mark) => existsSync(path.join(folder, '..', mark)));
-  const folders = new Set(process.env.PATH?.split(path.delimiter));
+  const folders = new Set(searchPath.split(path.delimiter));
   return [...folders].filter((folder) => !isPluginBin(folder)).join(path.delimiter);
 }
