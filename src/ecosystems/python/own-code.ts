@@ -56,6 +56,9 @@ async function whyPathIsForeign(
     .map((folder) => locate([root, ...others], folder))
     .filter((place) => place !== undefined)
     .filter((place) => place.root !== root)
+    // On Windows the path also has the top folder of a virtual environment. That holds no code,
+    // unless `python -m venv .` made it of the tree itself.
+    .filter((place) => !place.path || !isEnvironment(path.join(place.root, place.path)))
     .find(
       (place) =>
         !ownFolders.some((name) => path.resolve(cwd, name) === path.join(root, place.path)),
@@ -76,6 +79,5 @@ async function importPathOf(cwd: string): Promise<string[]> {
   // On Windows there is usually no `python3`.
   const command = `python3 -c ${script} || python -c ${script}`;
   await runShell({ command, cwd, seconds: 10, onLine: (line) => folders.push(line) });
-  // On Windows the path also has the top folder of a virtual environment, which holds no code.
-  return folders.filter((folder) => path.isAbsolute(folder) && !isEnvironment(folder));
+  return folders.filter((folder) => path.isAbsolute(folder));
 }
