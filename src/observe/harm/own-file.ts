@@ -28,7 +28,7 @@ export interface Trace {
 
 /**
  * Both diffs start from the file without the edit. `edit` leads to the file with it, and `current` to
- * the file now. `spare` isOwn the copies of the missing lines in the rest of the file.
+ * the file now. `spare` counts the copies of the missing lines in the rest of the file.
  */
 export function traceHunks(edit: Hunk[], current: Hunk[]): { traces: Trace[]; spare: Occurrences } {
   const stillRemoved = new Set(current.flatMap(({ removed }) => removed));
@@ -126,7 +126,7 @@ function byPlace(edit: Hunk[], current: Hunk[]): Region[] {
   }));
 }
 
-/** Only blank lines and trailing spaces changed. Indentation isOwn, as it has meaning in Python. */
+/** Only blank lines and trailing spaces changed. Indentation counts, as it has meaning in Python. */
 function isWhitespaceOnly({ added, removed }: Hunk): boolean {
   const bare = (lines: string[]): string =>
     lines
