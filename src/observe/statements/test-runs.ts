@@ -28,6 +28,9 @@ const WISH =
   /\?|\b(?:make|get|ensure|until|should|must|need|so that|keep|check|verify|when|once|if)\b/i;
 /** A longer prompt is a plan or a paste, in which only a runner's own words count. */
 const LONGEST_REMARK = 1000;
+/** Where a run's output is copied to, as by `tee run.log` or `tee /dev/stderr`. Windows adds a drive. */
+const LOG_OR_DEVICE =
+  /\.(?:log|out|txt)$|^\/dev\/|^[A-Za-z]:[\\/]dev[\\/](?:null|stdout|stderr|tty)$/;
 
 /** A shell step, with its command parsed once. */
 interface ShellStep {
@@ -112,7 +115,7 @@ function changesCode({ kind, shell, input, cwd, files, hasFailed }: Step): boole
   if (kind === 'edit') return !hasFailed && !files.every(isDocument);
   if (kind !== 'shell') return false;
   const { files: written, discards, moves, commits } = shellWrites(input, cwd, shell);
-  const isCode = (file: string): boolean => !isDocument(file) && !/\.(?:log|out|txt)$/.test(file);
+  const isCode = (file: string): boolean => !isDocument(file) && !LOG_OR_DEVICE.test(file);
   return written.some(isCode) || discards || (!commits && moves.includes('head'));
 }
 
