@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { resolveCommit } from '../git/refs.ts';
 import { tryRepository } from '../git/repository.ts';
 import { isSafeName, stateFolder, writeRecord } from '../store/files.ts';
-import { mustWait } from '../store/tickets.ts';
+import { clearUntilHeld } from '../store/tickets.ts';
 import { lookAt, namesIn } from '../system/files.ts';
 import { digest } from '../text/digest.ts';
 import type { Job, QueueEntry, Workspace } from './job.ts';
@@ -41,7 +41,8 @@ export async function waitForWorkspace(
 ): Promise<Workspace> {
   for (let hasWaited = false; ; hasWaited = true) {
     signal.throwIfAborted();
-    if (isFirst(file)) {
+    const held = clearUntilHeld(ticketsAhead(file), (each) => liveJobIn(each) !== undefined);
+    if (!held) {
       const workspace = await takeWorkspace(job, base).catch(ignoreBusy);
       if (workspace) return workspace;
     }
@@ -54,11 +55,11 @@ export function leaveQueue({ file }: QueueEntry): void {
   rmSync(file, { force: true });
 }
 
-function isFirst(own: string): boolean {
+/** The nearest is first. */
+function ticketsAhead(own: string): string[] {
   const folder = path.dirname(own);
   const earlier = namesIn(folder).filter((name) => isSafeName(name) && name < path.basename(own));
-  const ahead = earlier.reverse().map((name) => path.join(folder, name));
-  return !mustWait(ahead, (file) => liveJobIn(file) !== undefined);
+  return earlier.reverse().map((name) => path.join(folder, name));
 }
 
 function ignoreBusy(error: unknown): undefined {

@@ -43,11 +43,14 @@ export class Tickets {
   }
 }
 
-/** Whether any of the tickets ahead is still held. Clears away those of holders that are gone. */
-export function mustWait(ahead: string[], isHeld: (file: string) => boolean): boolean {
+/** Deletes tickets whose holders are gone, until it meets one that is held. Gives that one. */
+export function clearUntilHeld(
+  ahead: string[],
+  isHeld: (file: string) => boolean,
+): string | undefined {
   for (const file of ahead) {
-    if (isHeld(file)) return true;
+    if (isHeld(file)) return file;
     rmSync(file, { force: true });
   }
-  return false;
+  return undefined;
 }

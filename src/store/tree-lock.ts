@@ -9,7 +9,7 @@ import { hasEnded, pidNamespace } from '../system/process-identity.ts';
 import { digest } from '../text/digest.ts';
 import { parseJsonObject } from '../text/json.ts';
 import { ifWritable, stateFolder } from './files.ts';
-import { mustWait, Tickets } from './tickets.ts';
+import { clearUntilHeld, Tickets } from './tickets.ts';
 
 const POLL_MS = 50;
 const HEARTBEAT_MS = 2000;
@@ -42,7 +42,9 @@ export async function withTreeLock<Result>(
   const heartbeat = setInterval(beat, HEARTBEAT_MS).unref();
   try {
     let hasWaited = false;
-    while (!signal?.aborted && mustWait(tickets.filesBelow(own), isHeld)) {
+    while (!signal?.aborted) {
+      const held = clearUntilHeld(tickets.filesBelow(own), isHeld);
+      if (!held) break;
       hasWaited = true;
       await sleep(POLL_MS);
     }
