@@ -1,10 +1,13 @@
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
 import { test } from 'node:test';
 import { readIndexText } from '../src/artifact/index-text.ts';
 import { withVerification } from '../src/artifact/stamp-text.ts';
 import { AUDIT, INDEX, INDEX_TEXT, SIDECAR, decided, writeArtifact } from './helpers/artifact.ts';
 import { Project, assertRefused } from './helpers/project.ts';
 import { problem } from './helpers/report.ts';
+import { runWithFault } from './helpers/writer.ts';
 
 const auditing = (brief = AUDIT) => writeArtifact(new Project()).begin(brief);
 const PASSED = decided('complete', { C1: 'PASS', C2: 'PASS' });
@@ -85,6 +88,24 @@ test('stamp copies the verdict, and may be repeated', async () => {
   for (let round = 0; round < 2; round++) assert.equal(stamp(project).status, 0);
   assert.equal(project.read(INDEX), INDEX_TEXT.replace('pending', 'partial'));
   await project.expect(FAILED, 'review', ['work-partial']);
+});
+
+test('stamp keeps the permissions, and leaves the artifact whole on a full disk', async () => {
+  const project = await auditing();
+  const file = path.join(project.root, INDEX);
+  fs.chmodSync(file, 0o640);
+  await project.grade(FAILED);
+  const names = fs.readdirSync(path.dirname(file));
+  project.sh('cp -a . ../pristine');
+  const { steps } = runWithFault(project, ['stamp', project.id], '');
+  assert.equal(project.read(INDEX), INDEX_TEXT.replace('pending', 'partial'));
+  assert.equal(fs.statSync(file).mode & 0o777, 0o640);
+
+  project.sh('cd ..; rm -rf repo; cp -a pristine repo');
+  const write = steps.findIndex((step) => step.startsWith(`writeFile ${path.dirname(file)}/`));
+  assertRefused(runWithFault(project, ['stamp', project.id], `fail:${write + 1}`), /ENOSPC/);
+  assert.equal(project.read(INDEX), INDEX_TEXT);
+  assert.deepEqual(fs.readdirSync(path.dirname(file)), names);
 });
 
 test('stamp refuses what is ungraded, unusable, changed or not Markdown', async () => {
