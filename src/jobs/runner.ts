@@ -11,11 +11,9 @@ const POLL_MS = 100;
 const HEARTBEAT_MS = TRUSTED_UNSEEN_MS / 10;
 
 async function run(job: Job): Promise<void> {
-  const claimJob = (): void => job.write('owner', identify(process.pid));
-  claimJob();
+  job.write('owner', identify(process.pid));
   if (job.read('ending')) return;
-  // From a sandbox with pids of its own, only this shows that the runner lives.
-  setInterval(claimJob, HEARTBEAT_MS).unref();
+  setInterval(() => showAlive(job), HEARTBEAT_MS).unref();
 
   const controller = new AbortController();
   const cancel = (): void =>
@@ -41,6 +39,15 @@ async function run(job: Job): Promise<void> {
   const workspace = job.read('place')!;
   const onSpawn = (pid: number): void => job.write('child', identify(pid));
   conclude(job, await runWorkflow(job, workspace, { signal: controller.signal, onSpawn }));
+}
+
+/** From a sandbox with pids of its own, only this shows that the runner lives. */
+function showAlive(job: Job): void {
+  try {
+    job.write('owner', identify(process.pid));
+  } catch {
+    // An error in a timer would kill the runner. A disk that is full for a moment costs one beat.
+  }
 }
 
 // If this rejects, the process ends, and the job reads as one whose runner was lost.
