@@ -179,3 +179,11 @@ test('check --json gives the error and its code on exit 2, beside the line for a
     );
   }
 });
+
+test('restore gives its undo command to a script, and only once where the streams are joined', async () => {
+  const project = await new Project().begin();
+  const restoring = `echo agent > src/app.js; "${ROOT}/bin/returnslip" restore ${project.id} src`;
+  const undo = 'To undo this: returnslip restore \\w+';
+  assert.match(project.sh(restoring), new RegExp(`^restored src/app.js\n${undo}$`));
+  assert.match(project.sh(`${restoring} 2>&1`), new RegExp(`^${undo}\nrestored src/app.js$`));
+});

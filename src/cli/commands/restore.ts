@@ -1,7 +1,7 @@
 import { restore } from '../../dispatch/restore/restore.ts';
 import { safeLine } from '../../text/safe-text.ts';
 import { defineCommand, print, printJson, requireId, usageError, warn } from '../command.ts';
-import { announcingUndo } from '../writing.ts';
+import { announcingUndo, repeatUndoForScripts } from '../writing.ts';
 
 const help = `Brings files back as they were when a dispatch began. It first saves what it overwrites.
 
@@ -45,6 +45,7 @@ export const command = defineCommand({
       for (const file of restored) {
         print(safeLine(`${isRemoved.has(file) ? 'removed' : 'restored'} ${file}`));
       }
+      repeatUndoForScripts(undo);
     }
     for (const { path, reason } of notRestored) warn(`cannot restore ${path}: ${reason}.`);
     return notRestored.length ? 2 : 0;
