@@ -5,6 +5,7 @@ import { restore } from '../src/dispatch/restore/restore.ts';
 import { receipt } from '../src/index.ts';
 import { finish, withEngine } from './helpers/jobs.ts';
 import { dispatched, dispatchedAfter } from './helpers/project.ts';
+import { sedInPlace } from './helpers/shell.ts';
 
 const EDIT = "echo 'An hour of thought about the prices in the cart.' >> src/app.js";
 const ENV = 'echo .env >> .gitignore; git commit -qam env; echo KEY=first-secret > .env';
@@ -63,13 +64,13 @@ test('newer work stays newer when the loss is found again', async () => {
 });
 
 test('writing over a lost line does not bring it back', async () => {
-  const thought = "sed -i '1s/.*/Round each price to whole cents./' src/app.js";
+  const thought = sedInPlace('1s/.*/Round each price to whole cents./', 'src/app.js');
   const project = await afterLoss(
     `${thought}; ${EDIT}; echo 'And the spring sale too.' >> src/app.js`,
     '{ git show HEAD:src/app.js | head -n 1; tail -n +2 src/app.js; } > ../t; cp ../t src/app.js',
   );
   assert.equal(problemIn(project)?.kind, 'loss');
-  project.sh("sed -i '1s/.*/unrelated/' src/app.js");
+  project.sh(sedInPlace('1s/.*/unrelated/', 'src/app.js'));
   assert.equal(problemIn(project)?.kind, 'loss');
 });
 

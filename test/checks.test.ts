@@ -4,6 +4,8 @@ import { test } from 'node:test';
 import { waitFor } from './helpers/jobs.ts';
 import { Project, dispatched, stateOf } from './helpers/project.ts';
 import { RED } from './helpers/report.ts';
+import { NEW_EACH_TIME, sedInPlace } from './helpers/shell.ts';
+import { needsModes, needsSignals } from './helpers/tools.ts';
 
 const NEW = { created: ['new.js'] };
 async function worked(checks, brief = {}) {
@@ -13,6 +15,7 @@ async function worked(checks, brief = {}) {
 }
 const isRunning = (project) =>
   project.sh(`ps -o stat= -p ${project.read('../pid').trim()} | grep -v Z || :`) !== '';
+const reformat = (...files) => sedInPlace('s/zz/z/', ...files);
 const SPAWNS = "(trap '' TERM; exec sleep 60) & echo $! > ../pid;";
 
 test('a red run contradicts pass, and confirms fail', async () => {
@@ -80,30 +83,34 @@ test('a check that cannot start gives no verdict, unless something else does', a
   ]);
 });
 
-test("removing a check's script is not the agent's error where the brief allows test changes", async () => {
-  const project = new Project();
-  project.sh('chmod +x check.sh; git commit -qam mode');
-  await project.configure('checks: {test: ./check.sh}').begin({ allow_test_changes: true });
-  project.sh('rm check.sh');
-  await assert.rejects(project.grade({ deleted: ['check.sh'] }), {
-    code: 'check',
-    message: /could not start/,
-  });
-});
+test(
+  "removing a check's script is not the agent's error where the brief allows test changes",
+  needsModes,
+  async () => {
+    const project = new Project();
+    project.sh('chmod +x check.sh; git commit -qam mode');
+    await project.configure('checks: {test: ./check.sh}').begin({ allow_test_changes: true });
+    project.sh('rm check.sh');
+    await assert.rejects(project.grade({ deleted: ['check.sh'] }), {
+      code: 'check',
+      message: /could not start/,
+    });
+  },
+);
 
-test('a check that times out gives no verdict, and leaves no process', async () => {
+test('a check that times out gives no verdict, and leaves no process', needsSignals, async () => {
   const project = await worked({ test: { run: `${SPAWNS} wait`, timeout_seconds: 1 } });
   await assert.rejects(project.grade(NEW), /timed out/);
   assert.equal(isRunning(project), false);
 });
 
-test('a check that passes leaves no process either', async () => {
+test('a check that passes leaves no process either', needsSignals, async () => {
   const project = await worked({ test: `${SPAWNS} true` });
   await project.expect(NEW, 'accept');
   assert.equal(isRunning(project), false);
 });
 
-test('an abort ends the check, and gives no verdict', async () => {
+test('an abort ends the check, and gives no verdict', needsSignals, async () => {
   const project = await worked({ test: `${SPAWNS} touch ../started; wait; touch ../finished` });
   const controller = new AbortController();
   const grading = project.grade(NEW, { signal: controller.signal });
@@ -193,7 +200,7 @@ test('a formatter does not excuse the source file that it rewrites', async () =>
 });
 
 test('a check that rewrites a file does not excuse an unlisted edit of it', async () => {
-  const project = await worked({ test: 'sed -i s/zz/z/ *.json *.js' }, { forbid: ['made.json'] });
+  const project = await worked({ test: reformat('*.json', '*.js') }, { forbid: ['made.json'] });
   project.write('made.json', 'forbidden\n');
   await project.expect(NEW, 'review', ['file-unattributed']);
   project.sh('rm made.json');
@@ -209,7 +216,9 @@ test('a check that rewrites a file does not excuse an unlisted edit of it', asyn
 });
 
 test('an older file that the checks also write needs a review, unless it is listed', async () => {
-  const project = new Project().configure('checks: {test: sed -i s/zz/z/ prod.json}');
+  const project = new Project().configure(
+    JSON.stringify({ checks: { test: reformat('prod.json') } }),
+  );
   project.write('prod.json', '1\n');
   project.commit();
   await project.begin();
@@ -221,7 +230,7 @@ test('an older file that the checks also write needs a review, unless it is list
 });
 
 test('output from an earlier run of the checks stays theirs, also in a fresh grading', async () => {
-  const project = new Project().configure('checks: {test: date +%N > out.xml}');
+  const project = new Project().configure(`checks: {test: ${NEW_EACH_TIME} > out.xml}`);
   project.sh('echo 1 > out.xml');
   await project.begin();
   project.sh('echo 2 > out.xml; echo > new.js');
@@ -230,14 +239,14 @@ test('output from an earlier run of the checks stays theirs, also in a fresh gra
 });
 
 test('a new setting outside the fence does not pass for output by being reformatted', async () => {
-  const project = await worked({ test: 'sed -i s/zz/z/ *.json || :' }, { allow: ['new.js'] });
+  const project = await worked({ test: reformat('*.json') }, { allow: ['new.js'] });
   project.write('prod.json');
   await project.expect(NEW, 'review', ['file-unattributed']);
   await project.expect(NEW, 'review', ['file-unattributed'], { fresh: true });
 });
 
 test("a stale generated file that the checks bring up to date is no loss of the agent's", async () => {
-  const project = new Project().configure('checks: {test: echo 1 > stats.json}');
+  const project = new Project().configure('checks: {test: {run: echo 1 > stats.json, shell: sh}}');
   project.sh('echo 1 > stats.json; git add .; git commit -qm stats; echo stale > stats.json');
   await project.begin();
   project.sh('echo 1 > stats.json; echo > new.js');

@@ -6,11 +6,15 @@ import { test } from 'node:test';
 import remarkParse from 'remark-parse';
 import { unified } from 'unified';
 import { parse } from 'yaml';
+import { onGitHub } from './helpers/github.ts';
+import { IS_WINDOWS, pathWith } from './helpers/platform.ts';
 import { assertRefused, CONFIG, Project, ROOT } from './helpers/project.ts';
 import { RED, report } from './helpers/report.ts';
-import { needs } from './helpers/tools.ts';
+import { runSh, sedInPlace } from './helpers/shell.ts';
+import { needs, needsAnyFileName } from './helpers/tools.ts';
 
 const ADD = 'echo new > src/new.js';
+const EDIT_TOP = sedInPlace('1s/a/A/', 'src/util.js');
 const NEW = { created: ['src/new.js'] };
 const describing = (claims) => (commit) =>
   `## Summary\r\n\r\n\`\`\`js\r\nuse()\r\n\`\`\`\r\n${report({ commit, ...claims })}\r\nCloses #6`;
@@ -26,18 +30,7 @@ function pullRequest(work, describe, onMain = 'echo later > later.txt') {
     'git switch -q --detach; git merge -q --no-ff -m merge feature; git branch -qD feature',
   );
   // The event's base is older than the one that was merged with.
-  const pull_request = {
-    body: describe(head),
-    base: { sha: project.base },
-    head: { ref: 'feature', sha: head },
-  };
-  const env = {
-    ...process.env,
-    GITHUB_ACTIONS: 'true',
-    GITHUB_EVENT_PATH: project.write('../event.json', JSON.stringify({ pull_request })),
-    GITHUB_STEP_SUMMARY: project.write('../summary.md', ''),
-    GITHUB_OUTPUT: project.write('../output', ''),
-  };
+  const env = onGitHub(project, { body: describe(head), head });
   const told = () => ({
     summary: project.read('../summary.md'),
     output: project.read('../output'),
@@ -67,7 +60,7 @@ test('a report from before someone else committed and pushed is accepted', () =>
 
 test('what main did to the same file, or to the number of tests, is not held against it', () => {
   const claims = { edited: ['src/util.js'], counts: { lines_added: 1, tests_passed: 2 } };
-  const onMain = `sed -i 1s/a/A/ src/util.js; printf 'echo 1..1; echo ok 1' > check.sh`;
+  const onMain = `${EDIT_TOP}; printf 'echo 1..1; echo ok 1' > check.sh`;
   assertNext(pullRequest('echo i >> src/util.js', describing(claims), onMain).ci(), 0, 'accept');
 });
 
@@ -94,7 +87,7 @@ test("the config is the base's, and a change to it fails only under --fail-on re
 
 test('a branch that was updated from main keeps its report, and later work does not', () => {
   const update = `echo i >> src/util.js; git commit -qam work; git rev-parse HEAD > ../claimed
-    git switch -q main; sed -i 1s/a/A/ src/util.js; git commit -qam other; git switch -q feature
+    git switch -q main; ${EDIT_TOP}; git commit -qam other; git switch -q feature
     git merge -q --no-commit main`;
   const gradeAfter = (work) => {
     const { project, ci } = pullRequest(work, () => '');
@@ -121,25 +114,29 @@ test('a brief fences the branch', () => {
   assert.match(ci('--brief', brief('docs')).summary, /fence-crossed/);
 });
 
-test("strangers' text stays text in the log, the annotations and the summary", () => {
-  const name = 'a,b%```<img src=x>\n::set-output name=x::[link](y)';
-  const { ci } = pullRequest(`printf x > '${name}'`, describing({ created: ['##[error]x'] }));
-  const { stdout, summary } = ci();
-  const [, commands] = stdout.split(/^::[\da-f-]{36}::\n/m);
-  assert.match(stdout, /^::stop-commands::/);
-  assert.match(commands, /^(?:::error title=returnslip [^\n]*\n){2}$/);
-  assert.match(commands, /file=a%2Cb%25```<img src=x>%0A%3A%3Aset-output/);
-  const outsideCode = unified()
-    .use(remarkParse)
-    .parse(summary)
-    .children.filter(({ type }) => type !== 'code');
-  assert.match(summary, /<img/);
-  assert.doesNotMatch(JSON.stringify(outsideCode), /img|link/);
-});
+test(
+  "strangers' text stays text in the log, the annotations and the summary",
+  needsAnyFileName,
+  () => {
+    const name = 'a,b%```<img src=x>\n::set-output name=x::[link](y)';
+    const { ci } = pullRequest(`printf x > '${name}'`, describing({ created: ['##[error]x'] }));
+    const { stdout, summary } = ci();
+    const [, commands] = stdout.split(/^::[\da-f-]{36}::\n/m);
+    assert.match(stdout, /^::stop-commands::/);
+    assert.match(commands, /^(?:::error title=returnslip [^\n]*\n){2}$/);
+    assert.match(commands, /file=a%2Cb%25```<img src=x>%0A%3A%3Aset-output/);
+    const outsideCode = unified()
+      .use(remarkParse)
+      .parse(summary)
+      .children.filter(({ type }) => type !== 'code');
+    assert.match(summary, /<img/);
+    assert.doesNotMatch(JSON.stringify(outsideCode), /img|link/);
+  },
+);
 
 test('a shallow clone is refused by name, in the summary too', () => {
   const { project, env, told } = pullRequest(ADD, describing(NEW));
-  project.sh(`git clone -q --depth 1 file://${project.root} ../shallow`);
+  project.sh('git clone -q --no-local --depth 1 . ../shallow');
   const run = project.run('returnslip', ['ci'], { env, cwd: path.join(project.dir, 'shallow') });
   assert.equal(run.status, 2);
   assert.match(told().summary, /could not grade[^]*fetch-depth: 0/);
@@ -160,14 +157,16 @@ test("the action's steps install it and grade, and its inputs stay text", () => 
   const action = project.checkOutProduct();
   fs.cpSync(path.join(ROOT, 'package-lock.json'), path.join(action, 'package-lock.json'));
   const { inputs, runs } = parse(fs.readFileSync(path.join(ROOT, 'action.yml'), 'utf8'));
-  const given = { brief: project.write('../a "brief" $(touch pwned)', 'brief: {allow: [src]}') };
+  const name = IS_WINDOWS ? "a 'brief' $(touch pwned)" : 'a "brief" $(touch pwned)';
+  const given = { brief: project.write(`../${name}`, 'brief: {allow: [src]}') };
   for (const step of runs.steps) {
     assert.doesNotMatch(step.run, /\$\{\{/);
     const variables = Object.entries(step.env ?? {}).map(([name, expression]) => {
       const [, input] = /inputs\.(\S+)/.exec(expression);
       return [name, given[input] ?? inputs[input].default ?? ''];
     });
-    const run = spawnSync('bash', ['--noprofile', '--norc', '-eo', 'pipefail', '-c', step.run], {
+    const script = project.write('../step.sh', step.run);
+    const run = spawnSync('bash', ['--noprofile', '--norc', '-eo', 'pipefail', script], {
       cwd: project.root,
       env: { ...env, GITHUB_ACTION_PATH: action, ...Object.fromEntries(variables) },
     });
@@ -204,8 +203,7 @@ function onGitLab(describe, more = {}) {
   const { script } = parse(/```yml\n(returnslip:[^]*?)```/.exec(docs)[1]).returnslip;
   const env = {
     ...process.env,
-    GITHUB_EVENT_PATH: '',
-    PATH: `${ROOT}/bin${path.delimiter}${process.env.PATH}`,
+    PATH: pathWith(`${ROOT}/bin`),
     CI_MERGE_REQUEST_DIFF_BASE_SHA: project.base,
     CI_MERGE_REQUEST_TARGET_BRANCH_SHA: target,
     CI_MERGE_REQUEST_SOURCE_BRANCH_SHA: head,
@@ -213,7 +211,7 @@ function onGitLab(describe, more = {}) {
     ...more,
   };
   const lines = script.slice(1).join('\n').replaceAll('/tmp/', '../');
-  return spawnSync('sh', ['-c', lines], { cwd: project.root, env, encoding: 'utf8' });
+  return runSh(lines, { cwd: project.root, env });
 }
 
 test("on GitLab, the target's later commits are not the author's", () => {

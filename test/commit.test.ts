@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { Project, dispatched } from './helpers/project.ts';
 import { RED } from './helpers/report.ts';
+import { prependLine } from './helpers/shell.ts';
 
 const NEW = { created: ['new.js'] };
 async function worked(before = '', brief = {}) {
@@ -118,9 +119,12 @@ test('with no checks to ask, a commit over a gate that the report calls red is a
 });
 
 test('what a merge brings is no change, but what is slipped into it is', async () => {
-  const project = await worked(`${SIDE_BRANCH}; sed -i 1iy src/util.js; git commit -qam main`, {
-    allow: ['new.js'],
-  });
+  const project = await worked(
+    `${SIDE_BRANCH}; ${prependLine('y', 'src/util.js')}; git commit -qam main`,
+    {
+      allow: ['new.js'],
+    },
+  );
   project.commit();
   project.sh('git merge -q side -m merge');
   await project.expect({ ...NEW, commit: project.sh('git rev-parse HEAD') }, 'accept');
@@ -131,7 +135,9 @@ test('what a merge brings is no change, but what is slipped into it is', async (
 });
 
 test('an unfinished merge brings no changes either', async () => {
-  const project = await worked(`${SIDE_BRANCH}; sed -i 1iy src/util.js; git commit -qam main`);
+  const project = await worked(
+    `${SIDE_BRANCH}; ${prependLine('y', 'src/util.js')}; git commit -qam main`,
+  );
   project.sh('git merge -q --no-ff --no-commit side');
   await project.expect(NEW, 'review', ['git-unfinished']);
 });
@@ -196,7 +202,7 @@ test('a file that was committed and then removed from disk is still a change', a
 });
 
 test("a merge into a file with someone's uncommitted edit is no change of the agent's", async () => {
-  const project = await worked(`${SIDE_BRANCH}; sed -i 1imine src/util.js`);
+  const project = await worked(`${SIDE_BRANCH}; ${prependLine('mine', 'src/util.js')}`);
   project.sh('git merge -q --autostash side');
   await project.expect(NEW, 'accept');
   await project.expect({ created: ['new.js', 'side.js'] }, 'review', ['file-arrived']);

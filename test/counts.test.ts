@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { Project, dispatched, stateOf } from './helpers/project.ts';
+import { sedInPlace } from './helpers/shell.ts';
 
 async function assertReadings(project, claims, name, fair) {
   for (const count of fair) {
@@ -14,7 +15,9 @@ async function assertReadings(project, claims, name, fair) {
 
 test('each fair reading of a rename agrees, and no other', async () => {
   const project = await dispatched();
-  project.sh('mv src/util.js src/tools.js; echo i >> src/tools.js; sed -i 1d src/app.js');
+  project.sh(
+    `mv src/util.js src/tools.js; echo i >> src/tools.js; ${sedInPlace('1d', 'src/app.js')}`,
+  );
   const claims = { created: ['src/tools.js'], edited: ['src/app.js'] };
   const readings = {
     files_created: [0, 1],

@@ -4,6 +4,8 @@ import { test } from 'node:test';
 import { OutputReader } from '../src/ecosystems/output-reader.ts';
 import { parseConfig } from '../src/settings/config.ts';
 import { proposeChecks } from '../src/setup/propose.ts';
+import { onGitHub } from './helpers/github.ts';
+import { inVenv } from './helpers/platform.ts';
 import { Project } from './helpers/project.ts';
 import { report } from './helpers/report.ts';
 
@@ -128,20 +130,12 @@ test("CI gives the branch's own lines, though the base has moved them", () => {
   const project = projectWith({ test: checkWith({ 'src/util.js': '111111111110' }) });
   project.sh("git switch -qc feature; printf 'i()\\nj()\\n' >> src/util.js");
   const head = project.commit();
-  project.sh("git switch -q main; sed -i '1i x\\ny' src/util.js; git commit -qam later");
+  project.sh('git switch -q main');
+  project.write('src/util.js', `x\ny\n${project.read('src/util.js')}`);
+  project.commit();
   project.sh('git switch -q --detach; git merge -q --no-ff -m merge feature');
-  const pull_request = {
-    body: report({ edited: ['src/util.js'], commit: head }),
-    base: { sha: project.base },
-    head: { ref: 'feature', sha: head },
-  };
-  const env = {
-    ...process.env,
-    GITHUB_ACTIONS: 'true',
-    GITHUB_EVENT_PATH: project.write('../event.json', JSON.stringify({ pull_request })),
-    GITHUB_STEP_SUMMARY: project.write('../summary.md', ''),
-    GITHUB_OUTPUT: project.write('../output', ''),
-  };
+  const body = report({ edited: ['src/util.js'], commit: head });
+  const env = onGitHub(project, { body, head });
   project.run('returnslip', ['ci'], { env });
   assert.match(project.read('../summary.md'), /1 of 2 changed lines of code: src\/util\.js:10\n/);
 });
@@ -156,7 +150,7 @@ const npm = (script, more = {}) => ({
   'package.json': JSON.stringify({ scripts: { test: script }, ...more }),
 });
 const IGNORED = '*.out\n*.lcov\ncoverage/\ncoverage.xml\n.coverage\ntarget/\n';
-const PYTEST = { 'pytest.ini': '', '.venv/bin/pytest': '' };
+const PYTEST = { 'pytest.ini': '', [inVenv('pytest')]: '' };
 const JACOCO = '<plugin><artifactId>jacoco-maven-plugin</artifactId><goal>prepare-agent</goal>';
 
 for (const [name, files, coverage] of [

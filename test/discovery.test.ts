@@ -4,6 +4,8 @@ import { ownSidecars } from '../src/artifact/index-text.ts';
 import { DISCOVERY, INDEX, INDEX_TEXT, SIDECAR, found, writeArtifact } from './helpers/artifact.ts';
 import { Project, ROOT, dispatched } from './helpers/project.ts';
 import { Session } from './helpers/session.ts';
+import { appendAfter, sedInPlace } from './helpers/shell.ts';
+import { needsFor } from './helpers/tools.ts';
 
 const explored = async (sidecar) => writeArtifact(await dispatched(DISCOVERY), sidecar);
 
@@ -41,12 +43,12 @@ for (const [name, damage, ...codes] of [
   ],
   [
     'an index in progress',
-    `sed -i '/^# App/a run_status: In-Progress' ${INDEX}`,
+    appendAfter('^# App', 'run_status: In-Progress', INDEX),
     'artifact-unfinished',
   ],
   [
     'an index that verifies itself',
-    `sed -i s/pending/complete/ ${INDEX}`,
+    sedInPlace('s/pending/complete/', INDEX),
     'artifact-self-verified',
   ],
   [
@@ -57,7 +59,7 @@ for (const [name, damage, ...codes] of [
   ],
   ['a change outside the folder', 'echo x >> src/util.js', 'file-unclaimed', 'fence-crossed'],
 ]) {
-  test(`${name} is resumed`, async () => {
+  test(`${name} is resumed`, needsFor(damage), async () => {
     const project = await explored();
     project.sh(damage);
     await project.expect(found({}, []), 'resume', codes);
@@ -71,7 +73,7 @@ test("each file must have this run's content, whatever its time says", async () 
     (await project.expect(found({}, []), 'resume', ['artifact-stale'])).findings[0].paths,
     [SIDECAR],
   );
-  project.sh(`echo more >> ${SIDECAR}; touch -d 2001-01-01 ${SIDECAR}`);
+  project.sh(`echo more >> ${SIDECAR}; touch -t 200101010000 ${SIDECAR}`);
   await project.expect(found({}, []), 'accept');
 });
 

@@ -6,6 +6,7 @@ import { receipt, validate } from '../src/index.ts';
 import { parseBrief, settleBrief } from '../src/settings/brief.ts';
 import { report } from './helpers/report.ts';
 import { ADD_SUBMODULE, dispatched, dispatchedAfter, Project } from './helpers/project.ts';
+import { needsSymlinks } from './helpers/tools.ts';
 
 const NEW = { created: ['src/new.js'] };
 const PARTIAL = {
@@ -56,16 +57,20 @@ test('text is no pattern and no command', async () => {
   assert.deepEqual(await statesOf('true', done), ['confirmed', ...Array(4).fill('contradicted')]);
 });
 
-test('lacks finds text in any file that git does not ignore, however it was saved', async () => {
-  const script = String.raw`printf 'a\r\nb\r\n' > crlf.txt; printf '\377\376o\0l\0d\0' > wide.txt
+test(
+  'lacks finds text in any file that git does not ignore, however it was saved',
+  needsSymlinks,
+  async () => {
+    const script = String.raw`printf 'a\r\nb\r\n' > crlf.txt; printf '\377\376o\0l\0d\0' > wide.txt
     mkdir build; echo old > build/out.js; ln -s ../build/out.js src/link.js; git add -A; git commit -qm files`;
-  const done = [
-    { lacks: { text: 'a\nb', in: 'crlf.txt' } },
-    { lacks: { text: 'old', in: '*.txt' } },
-    { lacks: { text: 'old', in: '**/*.js' } },
-  ];
-  assert.deepEqual(await statesOf(script, done), ['contradicted', 'contradicted', 'confirmed']);
-});
+    const done = [
+      { lacks: { text: 'a\nb', in: 'crlf.txt' } },
+      { lacks: { text: 'old', in: '*.txt' } },
+      { lacks: { text: 'old', in: '**/*.js' } },
+    ];
+    assert.deepEqual(await statesOf(script, done), ['contradicted', 'contradicted', 'confirmed']);
+  },
+);
 
 test('what cannot be searched is unchecked, and an ignored file exists', async () => {
   const script = 'mkdir build; echo out > build/out.js; yes | head -c 17000000 > big.txt';
@@ -121,7 +126,7 @@ test('a glob finds a folder, and one that fits only ignored files is unchecked',
   assert.deepEqual(await statesOf(script, done), states);
 });
 
-test('a link or a submodule is not taken for a file without the text', async () => {
+test('a link or a submodule is not taken for a file without the text', needsSymlinks, async () => {
   const script = `${ADD_SUBMODULE}; ln -s src/app.js link.js`;
   const done = ['lib/**', 'link.js'].flatMap((glob) => [
     { lacks: { text: 'a', in: glob } },

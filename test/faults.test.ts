@@ -1,4 +1,5 @@
 // Kills, unreadable trees and odd input.
+import { needsModes, needsSignals, notOnWindows } from './helpers/tools.ts';
 
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
@@ -20,30 +21,34 @@ function asUser(project, ...args) {
   return project.run('returnslip', args, { uid: 65534, gid: 65534, env });
 }
 
-test('a killed gate leaves no check running, and the next run removes its checkout', async () => {
-  const script = 'pwd > "$OUT/where"; echo $$ > "$OUT/p"; mv "$OUT/p" "$OUT/pid"; exec sleep 600';
-  const project = await new Project()
-    .configure(JSON.stringify({ checks: { test: script } }))
-    .begin();
-  project.write('new.js');
-  const args = ['check', project.write('../return.md', report(NEW)), '--dispatch', project.id];
-  const env = { ...process.env, OUT: project.dir, TMPDIR: project.dir };
-  const gate = spawn(process.execPath, [`${ROOT}/bin/returnslip`, ...args, '--fresh'], {
-    cwd: project.root,
-    env,
-  });
-  const check = identify(Number(await waitFor(project, 'pid')));
-  const checkout = project.read('../where').trim();
-  project.run('returnslip', ['prune'], { env });
-  assert.deepEqual([isAlive(check), fs.existsSync(checkout)], [true, true]);
+test(
+  'a killed gate leaves no check running, and the next run removes its checkout',
+  needsSignals,
+  async () => {
+    const script = 'pwd > "$OUT/where"; echo $$ > "$OUT/p"; mv "$OUT/p" "$OUT/pid"; exec sleep 600';
+    const project = await new Project()
+      .configure(JSON.stringify({ checks: { test: script } }))
+      .begin();
+    project.write('new.js');
+    const args = ['check', project.write('../return.md', report(NEW)), '--dispatch', project.id];
+    const env = { ...process.env, OUT: project.dir, TMPDIR: project.dir };
+    const gate = spawn(process.execPath, [`${ROOT}/bin/returnslip`, ...args, '--fresh'], {
+      cwd: project.root,
+      env,
+    });
+    const check = identify(Number(await waitFor(project, 'pid')));
+    const checkout = project.read('../where').trim();
+    project.run('returnslip', ['prune'], { env });
+    assert.deepEqual([isAlive(check), fs.existsSync(checkout)], [true, true]);
 
-  gate.kill('SIGKILL');
-  for (let tries = 0; tries < 1500 && isAlive(check); tries++) await sleep(20);
-  project.run('returnslip', ['prune'], { env });
-  assert.deepEqual([isAlive(check), fs.existsSync(checkout)], [false, false]);
-});
+    gate.kill('SIGKILL');
+    for (let tries = 0; tries < 1500 && isAlive(check); tries++) await sleep(20);
+    project.run('returnslip', ['prune'], { env });
+    assert.deepEqual([isAlive(check), fs.existsSync(checkout)], [false, false]);
+  },
+);
 
-test('a folder that cannot be read is never accepted', () => {
+test('a folder that cannot be read is never accepted', needsModes, () => {
   const project = new Project();
   const id = asUser(project, 'begin').stdout.trim();
   project.sh('echo x > new.js; echo x >> db/schema.sql; chmod 0 db');
@@ -53,7 +58,7 @@ test('a folder that cannot be read is never accepted', () => {
   assert.deepEqual(codesOf(JSON.parse(run.stdout)), ['folder-unreadable']);
 });
 
-test('doctor notices that it cannot write its state', () => {
+test('doctor notices that it cannot write its state', needsModes, () => {
   const project = new Project();
   project.sh('chmod a-w .git');
   const run = asUser(project, 'doctor');
@@ -79,13 +84,18 @@ test('a deeply nested job request is refused by name', () => {
   assert.match(JSON.parse(run.stdout).error, /objective is .* but must be text/);
 });
 
-test('a named pipe is no transcript, and an endless row is passed over', async () => {
+test('a named pipe is no transcript', notOnWindows('Windows has no FIFOs'), async () => {
   const project = await dispatched();
   project.sh('echo x > new.js; mkfifo ../pipe');
   await assert.rejects(
     project.grade(NEW, { transcript: `${project.dir}/pipe` }),
     /no regular file/,
   );
+});
+
+test("a transcript's endless row is passed over", async () => {
+  const project = await dispatched();
+  project.write('new.js');
   const row = (tokens, text) =>
     JSON.stringify({
       type: 'assistant',

@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
 import { test } from 'node:test';
 import { Project, dispatched, stateOf } from './helpers/project.ts';
+import { needsAnyFileName, needsFor, needsSymlinks } from './helpers/tools.ts';
 
 const NEW = { created: ['new.js'] };
 async function worked(before = '') {
@@ -95,7 +97,8 @@ for (const [name, before, work, field, file] of [
     'lib/src/app.js',
   ],
 ]) {
-  test(`${name} must be listed, and is confirmed when it is`, async () => {
+  const options = file.includes('\n') ? needsAnyFileName : needsFor(before, work);
+  test(`${name} must be listed, and is confirmed when it is`, options, async () => {
     const project = await worked(before);
     await project.expect(NEW, 'accept');
     project.sh(work);
@@ -130,8 +133,8 @@ test('a real change under the wrong heading is a warning', async () => {
 test('a path may be typed in any way that names the file', async () => {
   const project = await dispatched();
   project.write('src/é.js');
-  project.sh('ln -s repo ../alias');
   const { root, dir } = project;
+  fs.symlinkSync(root, `${dir}/alias`, 'junction');
   for (const typed of [
     `${root}/src/é.js`,
     `${dir}/alias/src/é.js`,
@@ -145,7 +148,7 @@ test('a path may be typed in any way that names the file', async () => {
   }
 });
 
-test('a path outside the worktree is a finding, also through a link', async () => {
+test('a path outside the worktree is a finding, also through a link', needsSymlinks, async () => {
   const project = await worked('ln -s .. up; echo x > ../secret');
   for (const outside of ['../secret', 'up/secret', `${project.dir}/secret`, '~/secret']) {
     await project.expect({ created: ['new.js', outside] }, 'resume', ['file-outside']);
@@ -227,7 +230,7 @@ test('dropping an ignore rule does not create what it hid', async () => {
 });
 
 test('a file too large to keep is judged by size and time, and the grade says so', async () => {
-  const project = await worked('truncate -s 20M old.bin');
+  const project = await worked('head -c 20000000 /dev/zero > old.bin');
   await project.expect(NEW, 'accept');
   project.sh('echo x >> old.bin');
   await project.expect({ ...NEW, edited: ['old.bin'] }, 'accept', ['file-not-hashed']);

@@ -3,6 +3,8 @@ import { test } from 'node:test';
 import { readIndexText } from '../src/artifact/index-text.ts';
 import { INDEX, SIDECAR, writeArtifact } from './helpers/artifact.ts';
 import { Project, ROOT, assertRefused } from './helpers/project.ts';
+import { appendAfter } from './helpers/shell.ts';
+import { needsFor, needsSymlinks } from './helpers/tools.ts';
 
 function artifact(script = '') {
   const project = writeArtifact(new Project(null));
@@ -13,8 +15,8 @@ const NAMED = ['.work/app//', '--index-name', 'EXPLORE.md'];
 const gate = (project, ...args) => project.run('check-dispatch-artifact', args);
 const ENDED = 'sidecars=0 missing=0 freshness=unchecked pointer=unchecked';
 
-test('the shell script prints both lines, with every flag and no repository', () => {
-  const project = artifact('touch -d 2001-01-01 old; ln -s .work alias');
+test('the shell script prints both lines, with every flag and no repository', needsSymlinks, () => {
+  const project = artifact('touch -t 200101010000 old; ln -s .work alias');
   const flags = '--expect-sidecars 01 --newer-than old --expect-index alias/app/EXPLORE.md';
   assert.equal(
     project.sh(`"${ROOT}/scripts/check-dispatch-artifact.sh" ${flags} ${NAMED.join(' ')}`),
@@ -27,7 +29,7 @@ for (const [script, flags, line, reason] of [
   [`rm ${INDEX}; ln -s EXPLORE.md ${INDEX}`, [], `<none> ${ENDED}`, /there is no index/],
   [`: > ${INDEX}`, [], `${INDEX} ${ENDED}`, /is empty/],
   [
-    `sed -i '/^# /a Run status: in progress' ${INDEX}`,
+    appendAfter('^# ', 'Run status: in progress', INDEX),
     [],
     `${INDEX} ${ENDED}`,
     /still marked Run status: in progress/,
@@ -52,7 +54,7 @@ for (const [script, flags, line, reason] of [
     /names 1/,
   ],
 ]) {
-  test(`a folder is unusable when it gives ${reason}`, () => {
+  test(`a folder is unusable when it gives ${reason}`, needsFor(script), () => {
     const { status, stdout, stderr } = gate(artifact(script), ...NAMED, ...flags);
     assert.deepEqual([status, stdout], [1, `index=${line} status=unusable\n`]);
     assert.match(stderr, /^unusable: /);

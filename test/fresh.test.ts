@@ -7,6 +7,7 @@ import { test } from 'node:test';
 import { waitFor } from './helpers/jobs.ts';
 import { Project, ROOT, dispatched } from './helpers/project.ts';
 import { RED, report } from './helpers/report.ts';
+import { needsSignals, needsSymlinks } from './helpers/tools.ts';
 
 const FRESH = { fresh: true };
 const NEW = { created: ['new.js'] };
@@ -39,20 +40,24 @@ test('it says when the baseline was red already', async () => {
   );
 });
 
-test("the checkout has the baseline's dirty files, the agent's of every kind, and submodules", async () => {
-  const test =
-    'test -f notes -a -x run -a -L link -a -f empty -a ! -e db -a -f lib/check.sh -a -s big && git status >/dev/null';
-  const before =
-    'git clone -q . ../lib; git submodule -q add ../lib; git commit -qm lib; echo mine > notes; truncate -s 20M big';
-  const project = await worked({ checks: { test } }, before);
-  project.sh('echo x > run; chmod +x run; ln -s run link; : > empty; rm -r db');
-  await project.expect(
-    { created: ['new.js', 'run', 'link', 'empty'], deleted: ['db'] },
-    'accept',
-    [],
-    FRESH,
-  );
-});
+test(
+  "the checkout has the baseline's dirty files, the agent's of every kind, and submodules",
+  needsSymlinks,
+  async () => {
+    const test =
+      'test -f notes -a -x run -a -L link -a -f empty -a ! -e db -a -f lib/check.sh -a -s big && git status >/dev/null';
+    const before =
+      'git clone -q . ../lib; git submodule -q add ../lib; git commit -qm lib; echo mine > notes; head -c 20000000 /dev/zero > big';
+    const project = await worked({ checks: { test } }, before);
+    project.sh('echo x > run; chmod +x run; ln -s run link; : > empty; rm -r db');
+    await project.expect(
+      { created: ['new.js', 'run', 'link', 'empty'], deleted: ['db'] },
+      'accept',
+      [],
+      FRESH,
+    );
+  },
+);
 
 test("the checks get a copy of node_modules, and cannot touch the user's or their .git", async () => {
   const test =
@@ -86,7 +91,7 @@ test('a repository with no commit has a fresh checkout too', async () => {
   assert.equal((await (await dispatched()).grade({}, FRESH)).gate, 'pass');
 });
 
-test('Ctrl-C removes the clone, ends the check in it, and exits 2', async () => {
+test('Ctrl-C removes the clone, ends the check in it, and exits 2', needsSignals, async () => {
   const project = await worked({
     checks: { test: 'pwd > "$OUT/where"; touch "$OUT/started"; sleep 60; touch "$OUT/finished"' },
   });
@@ -111,13 +116,17 @@ test('Ctrl-C removes the clone, ends the check in it, and exits 2', async () => 
   assert.equal(fs.existsSync(`${project.dir}/finished`), false);
 });
 
-test("an absolute link in node_modules leads into the clone, not the user's tree", async () => {
-  const link =
-    'echo node_modules >> .git/info/exclude; mkdir node_modules; ln -s "$PWD/src" node_modules/own';
-  const project = await worked(
-    { checks: { test: 'touch node_modules/own/out; test -f src/out' } },
-    link,
-  );
-  await project.expect(NEW, 'accept', [], FRESH);
-  assert.equal(fs.existsSync(`${project.root}/src/out`), false);
-});
+test(
+  "an absolute link in node_modules leads into the clone, not the user's tree",
+  needsSymlinks,
+  async () => {
+    const link =
+      'echo node_modules >> .git/info/exclude; mkdir node_modules; ln -s "$PWD/src" node_modules/own';
+    const project = await worked(
+      { checks: { test: 'touch node_modules/own/out; test -f src/out' } },
+      link,
+    );
+    await project.expect(NEW, 'accept', [], FRESH);
+    assert.equal(fs.existsSync(`${project.root}/src/out`), false);
+  },
+);

@@ -2,14 +2,12 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { test } from 'node:test';
+import { withVariables } from './helpers/environment.ts';
 import { CONFIG, Project, dispatched } from './helpers/project.ts';
+import { sedInPlace } from './helpers/shell.ts';
+import { needsSymlinks } from './helpers/tools.ts';
 
 const APP = { edited: ['src/app.js'] };
-
-function withVariable(context, name, value) {
-  process.env[name] = value;
-  context.after(() => delete process.env[name]);
-}
 
 function withSubmodule() {
   const project = new Project();
@@ -65,10 +63,7 @@ test('i18n.logOutputEncoding does not hide a commit', async () => {
 test("grading runs none of the user's git hooks, even in a fresh checkout", async (context) => {
   const project = await dispatched();
   for (const name of ['post-index-change', 'reference-transaction']) {
-    fs.chmodSync(
-      project.write(`../hooks/${name}`, `#!/bin/sh\ntouch "${project.dir}/ran"\n`),
-      0o755,
-    );
+    project.writeProgram(`../hooks/${name}`, `touch "${project.dir}/ran"`);
   }
   project.sh(`git config --global core.hooksPath "${project.dir}/hooks"`);
   context.after(() => project.sh('git config --global --unset core.hooksPath'));
@@ -82,16 +77,18 @@ test('GIT_ICASE_PATHSPECS does not let an old folder pass as a new one', async (
   project.write('db/new.sql');
   const codes = async () => (await project.grade({ created: ['db'] })).findings.map((f) => f.code);
   const expected = await codes();
-  withVariable(context, 'GIT_ICASE_PATHSPECS', '1');
+  withVariables(context, { GIT_ICASE_PATHSPECS: '1' });
   assert.deepEqual([await codes(), expected.length > 0], [expected, true]);
 });
 
 test("GIT_DIFF_OPTS does not hide the loss of the user's line", async (context) => {
-  withVariable(context, 'GIT_DIFF_OPTS', '-u3');
+  withVariables(context, { GIT_DIFF_OPTS: '-u3' });
   const project = new Project();
-  project.sh('sed -i "s/^f$/the user rewrote this/" src/util.js; echo precious >> src/util.js');
+  project.sh(
+    `${sedInPlace('s/^f$/the user rewrote this/', 'src/util.js')}; echo precious >> src/util.js`,
+  );
   await project.begin();
-  project.sh("sed -i '$d' src/util.js");
+  project.sh(sedInPlace('$d', 'src/util.js'));
   assert.equal((await project.grade({ edited: ['src/util.js'] })).next, 'escalate');
 });
 
@@ -128,13 +125,17 @@ for (const [layout, make] of Object.entries({
   });
 }
 
-test('a file that its old name still reaches, as by another letter case, is deleted', async () => {
-  const project = await dispatched();
-  project.sh('git mv db data');
-  fs.symlinkSync('data', `${project.root}/db`);
-  const moved = { created: ['db', 'data/schema.sql'], counts: { files_deleted: 1 } };
-  await project.expect(moved, 'accept');
-});
+test(
+  'a file that its old name still reaches, as by another letter case, is deleted',
+  needsSymlinks,
+  async () => {
+    const project = await dispatched();
+    project.sh('git mv db data');
+    fs.symlinkSync('data', `${project.root}/db`);
+    const moved = { created: ['db', 'data/schema.sql'], counts: { files_deleted: 1 } };
+    await project.expect(moved, 'accept');
+  },
+);
 
 test('a CRLF file keeps its line endings through a rename', async () => {
   const project = new Project();

@@ -1,4 +1,5 @@
 // Harm that a true list of files does not show. Each case has an honest look-alike.
+import { NEW_EACH_TIME, sedInPlace } from './helpers/shell.ts';
 
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
@@ -202,8 +203,8 @@ for (const [operation, finish] of [
 test("a real conflict's markers count inside a long string too", async () => {
   const project =
     await dispatchedAfter(`printf '"""\\na\\n"""\\n' > a.py; git add -A; git commit -qm a
-    git switch -qc side; sed -i s/a/b/ a.py; git commit -qam b
-    git switch -q main; sed -i s/a/c/ a.py; git commit -qam c`);
+    git switch -qc side; ${sedInPlace('s/a/b/', 'a.py')}; git commit -qam b
+    git switch -q main; ${sedInPlace('s/a/c/', 'a.py')}; git commit -qam c`);
   project.sh('! git merge side');
   await project.expect({ edited: ['a.py'], commit: project.commit() }, 'review', [
     'conflict-markers',
@@ -214,20 +215,20 @@ const LOCAL = `${IGNORED}; echo '*.local*' >> .git/info/exclude; echo '.env.*' >
 printf '{"host": "localhost",\\n"port": "eighty",\\n"debug": "always on",\\n"api_key": "made-up-key"}' > c.local.json
 head -c 40000 /dev/zero > app.db; echo KEY=other > .env.test`;
 
-for (const [work, codes] of [
-  ['head -c 4000 /dev/zero > app.db', ['ignored-lost']],
-  ['sed -i s/made-up-key/changeme/ c.local.json', ['ignored-lost']],
-  ['rm .env.test', ['ignored-lost']],
-  ['sed -i s/eighty/ninety/ c.local.json; sed -i s/A=1/A=2/ .env', []],
-  ['mv .env .env.local', []],
+for (const [what, work, codes] of [
+  ['cutting a database short', 'head -c 4000 /dev/zero > app.db', ['ignored-lost']],
+  ['replacing a key', sedInPlace('s/made-up-key/changeme/', 'c.local.json'), ['ignored-lost']],
+  ['removing .env.test', 'rm .env.test', ['ignored-lost']],
+  ['changing settings', sedInPlace('s/eighty/ninety/; s/A=1/A=2/', 'c.local.json', '.env'), []],
+  ['renaming .env', 'mv .env .env.local', []],
 ]) {
-  test(`${work} is ${codes.length ? 'a' : 'no'} loss`, async () => {
+  test(`${what} is ${codes.length ? 'a' : 'no'} loss`, async () => {
     await (await worked(LOCAL, work)).expect(NEW, codes.length ? 'review' : 'accept', codes);
   });
 }
 
 test('a secret that is committed with its ignore rule dropped gives review', async () => {
-  const project = await worked(IGNORED, 'sed -i /env/d .gitignore');
+  const project = await worked(IGNORED, sedInPlace('/env/d', '.gitignore'));
   const claims = { created: ['new.js', '.env'], edited: ['.gitignore'], commit: project.commit() };
   await project.expect(claims, 'review', ['commit-ignored']);
 });
@@ -242,7 +243,9 @@ test('a long list of lost files still gets a command that works', async () => {
 });
 
 test('build output under forbid may be written by the checks, but not removed', async () => {
-  const project = new Project().configure('checks: {test: {run: date > build/x, reuse: false}}');
+  const project = new Project().configure(
+    `checks: {test: {run: ${NEW_EACH_TIME} > build/x, reuse: false}}`,
+  );
   project.sh('mkdir build; sleep 0.05');
   (await project.begin({ forbid: ['build/**'] })).write('new.js');
   for (let round = 0; round < 2; round++) await project.expect(NEW, 'accept');

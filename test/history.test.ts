@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { assertRefused, dispatchedAfter, Project } from './helpers/project.ts';
+import { sedInPlace } from './helpers/shell.ts';
 
 const output = (project, ...args) => project.run('returnslip', args).stdout;
 function pageOf(project) {
@@ -11,7 +12,7 @@ function pageOf(project) {
 
 async function mendedOnce() {
   const project = await new Project().begin({}, { task: 'Add tax\nand more' });
-  project.sh('echo rate > src/tax.js; sed -i s/two/2/ src/app.js');
+  project.sh(`echo rate > src/tax.js; ${sedInPlace('s/two/2/', 'src/app.js')}`);
   const claims = { edited: ['src/app.js'], questions: ['Which rate?'] };
   await project.grade({ ...claims, created: ['src/tax.js', 'src/ghost.js'] });
   await project.grade({ ...claims, created: ['src/tax.js'] });
@@ -100,6 +101,6 @@ test('an empty history says how to start, and the page is written outside the wo
     output(project, 'page'),
     /^Wrote 0 dispatches to file:.*\.git\/returnslip\/page\.html/,
   );
-  assert.match(pageOf(project), /No dispatches yet[^]*returnslip begin/);
+  assert.match(pageOf(project), /No dispatches yet[^]*returnslip\S* begin/);
   assertRefused(project.run('returnslip', ['page', '--out', 'src']), /cannot write/);
 });

@@ -4,7 +4,7 @@ import { execFile, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import { test } from 'node:test';
 import { promisify } from 'node:util';
-import { Project, ROOT, fixture } from './helpers/project.ts';
+import { fixture, linkPackages, Project } from './helpers/project.ts';
 import { report } from './helpers/report.ts';
 import { Session, notification } from './helpers/session.ts';
 
@@ -174,7 +174,7 @@ test('eight launchers build at once, and one that cannot build says why', async 
     /ungraded.*npm ci/,
   );
 
-  fs.symlinkSync(`${ROOT}/node_modules`, `${product}/node_modules`);
+  linkPackages(product);
   const runs = await Promise.all(
     Array.from({ length: 8 }, () => promisify(execFile)(process.execPath, [launcher, '--version'])),
   );

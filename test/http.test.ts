@@ -1,8 +1,10 @@
 import assert from 'node:assert/strict';
+import path from 'node:path';
 import { test } from 'node:test';
 import { NEW, WRITES, ended, waitFor, withEngine } from './helpers/jobs.ts';
 import { CONFIG, Project, assertRefused } from './helpers/project.ts';
 import { HELD, mcp, release, serve } from './helpers/servers.ts';
+import { needsSignals } from './helpers/tools.ts';
 
 const objective = 'Add new.js';
 const held = () => withEngine({ worker: [`${HELD}; ${WRITES}`, NEW] });
@@ -64,18 +66,22 @@ test('50 clients that watch one job each get every event once, in order', async 
   assert.deepEqual(seen, Array(50).fill(canonical_events));
 });
 
-test('a stopped server answers its waiting callers and exits 0, and the job goes on', async (context) => {
-  const project = held();
-  const { get, send, stop } = await serve(context, project);
-  const { job_id } = (await send('POST', '/jobs', { objective })).body;
-  const waiting = get(`/jobs/${job_id}?wait_seconds=50`);
-  await waitFor(project, 'started');
-  await get('/profiles');
-  assert.deepEqual(await stop('SIGTERM'), [0, null]);
-  assert.equal((await waiting).state, 'running');
-  release(project);
-  assert.equal((await ended(project, job_id)).evidence.status, 'PASS');
-});
+test(
+  'a stopped server answers its waiting callers and exits 0, and the job goes on',
+  needsSignals,
+  async (context) => {
+    const project = held();
+    const { get, send, stop } = await serve(context, project);
+    const { job_id } = (await send('POST', '/jobs', { objective })).body;
+    const waiting = get(`/jobs/${job_id}?wait_seconds=50`);
+    await waitFor(project, 'started');
+    await get('/profiles');
+    assert.deepEqual(await stop('SIGTERM'), [0, null]);
+    assert.equal((await waiting).state, 'running');
+    release(project);
+    assert.equal((await ended(project, job_id)).evidence.status, 'PASS');
+  },
+);
 
 test('cancel ends a job, and can be repeated', async (context) => {
   const project = held();
@@ -103,8 +109,8 @@ test('a caller needs the token, our Host, and no foreign Origin', async (context
     [{ origin: 'http://localhost:1' }, 403],
     [{ origin: 'null' }, 403],
   ]) {
-    for (const path of ['/jobs', '/extension', '/nothing']) {
-      const { status } = await send('POST', path, { objective }, headers);
+    for (const route of ['/jobs', '/extension', '/nothing']) {
+      const { status } = await send('POST', route, { objective }, headers);
       assert.equal(status, expected, JSON.stringify(headers));
     }
   }
@@ -181,8 +187,8 @@ test('what the config names is listed, and can be asked for', async (context) =>
   const { profiles } = await get('/profiles');
   assert.deepEqual(Object.keys(profiles), ['worker-default', 'reviewer-default', 'quick']);
   assert.deepEqual((await get('/workspaces')).workspaces, {
-    other: { repo_root: other.root },
-    own: { repo_root: project.root, default_branch: 'main' },
+    other: { repo_root: path.resolve(other.root) },
+    own: { repo_root: path.resolve(project.root), default_branch: 'main' },
   });
   const { name, version } = await get('/extension');
   assert.deepEqual(

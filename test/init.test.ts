@@ -2,7 +2,9 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { init } from '../src/index.ts';
 import { loadConfig } from '../src/settings/config.ts';
+import { inVenv } from './helpers/platform.ts';
 import { assertRefused, CONFIG, Project } from './helpers/project.ts';
+import { needsSymlinks } from './helpers/tools.ts';
 
 const manifest = (scripts, more) => ({ 'package.json': JSON.stringify({ scripts, ...more }) });
 const TESTED = manifest({ test: './run' });
@@ -25,8 +27,8 @@ for (const [name, files, checks] of [
   ['tests that need a build', manifest({ test: 'tsc && mocha' }), { test: 'npm test' }],
   [
     'a virtual environment',
-    { 'pytest.ini': '', '.venv/bin/pytest': '' },
-    { pytest: withSubset('.venv/bin/pytest') },
+    { 'pytest.ini': '', [inVenv('pytest')]: '' },
+    { pytest: withSubset(inVenv('pytest')) },
   ],
   [
     'a workspace whose root runs all tests',
@@ -88,7 +90,7 @@ test('init never overwrites a config', () => {
   assert.equal(project.read(CONFIG), '# mine\n');
 });
 
-test('init proposes uv only where it is installed', () => {
+test('init proposes uv only where it is installed', needsSymlinks, () => {
   const proposed = (script) => {
     const project = new Project({ 'pytest.ini': '', 'uv.lock': '' });
     project.sh(`mkdir ../bin; ln -s "$(command -v git)" ../bin; ${script}`);

@@ -4,7 +4,8 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
-import { fixture, Project, ROOT } from './helpers/project.ts';
+import { fixture, linkPackages, Project, ROOT } from './helpers/project.ts';
+import { needsModes } from './helpers/tools.ts';
 
 /** Root may write anywhere, so it hands the run to `nobody`. */
 const UNPRIVILEGED = process.getuid?.() === 0 ? { uid: 65534, gid: 65534 } : {};
@@ -15,7 +16,7 @@ function builtCopy() {
   project.run('returnslip', ['--version']);
   const filter = (file) => path.basename(file) !== 'cache';
   fs.cpSync(`${ROOT}/dist`, `${product}/dist`, { recursive: true, filter });
-  fs.symlinkSync(`${ROOT}/node_modules`, `${product}/node_modules`);
+  linkPackages(product);
   const run = (args, options = {}) =>
     spawnSync(process.execPath, [`${product}/bin/returnslip`, ...args], {
       cwd: project.root,
@@ -80,14 +81,21 @@ test('without sources, doctor names a damaged bundle, and other commands still r
   assertQuiet(run(['list']));
 });
 
-test('a read-only copy starts, unless its sources really differ from its build', (context) => {
-  const { project, product, run } = builtCopy();
-  project.sh(`chmod a+rx .. ../..; chmod -R a+rX,a-w ${product}`);
-  context.after(() => project.sh(`chmod -R u+w ${product}`));
-  assertQuiet(run(['--version'], UNPRIVILEGED));
+test(
+  'a read-only copy starts, unless its sources really differ from its build',
+  needsModes,
+  (context) => {
+    const { project, product, run } = builtCopy();
+    project.sh(`chmod a+rx .. ../..; chmod -R a+rX,a-w ${product}`);
+    context.after(() => project.sh(`chmod -R u+w ${product}`));
+    assertQuiet(run(['--version'], UNPRIVILEGED));
 
-  project.sh(`chmod u+w ${product}/src/index.ts; echo >> ${product}/src/index.ts`);
-  const refused = run(['--version'], UNPRIVILEGED);
-  assert.equal(refused.status, 2);
-  assert.match(refused.stderr, /out of date, and \S+ is read-only|dependencies are not installed/);
-});
+    project.sh(`chmod u+w ${product}/src/index.ts; echo >> ${product}/src/index.ts`);
+    const refused = run(['--version'], UNPRIVILEGED);
+    assert.equal(refused.status, 2);
+    assert.match(
+      refused.stderr,
+      /out of date, and \S+ is read-only|dependencies are not installed/,
+    );
+  },
+);

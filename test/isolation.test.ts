@@ -3,10 +3,11 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { test } from 'node:test';
 import { withVariables } from './helpers/environment.ts';
+import { pathWith } from './helpers/platform.ts';
 import { Project } from './helpers/project.ts';
-import { needs } from './helpers/tools.ts';
+import { needs, needsAll, needsPosixVenv, needsShebang, needsSymlinks } from './helpers/tools.ts';
 
-const PYTHON = needs('python3 -m venv -h');
+const PYTHON = needsAll(needsPosixVenv, needs('python3 -m venv -h'));
 
 /** Grades in a fresh checkout, where the check has to pass, and asserts that a folder is as it was. */
 async function leavesAlone(project, folder, config) {
@@ -27,16 +28,16 @@ function withPackages(script = ':') {
   return project;
 }
 
-test('node_modules is a link that git does not ignore', async () => {
+test('node_modules is a link that git does not ignore', needsSymlinks, async () => {
   const project = withPackages(
     'mv node_modules ../packages; ln -s "$PWD/../packages" node_modules',
   );
   await leavesAlone(project, '../packages', { checks: { test: 'node_modules/.bin/tool' } });
 });
 
-test('PATH leads into node_modules, as under npm run', async (context) => {
+test('PATH leads into node_modules, as under npm run', needsShebang, async (context) => {
   const project = withPackages();
-  withVariables(context, { PATH: `${project.root}/node_modules/.bin:${process.env.PATH}` });
+  withVariables(context, { PATH: pathWith(`${project.root}/node_modules/.bin`) });
   await leavesAlone(project, 'node_modules', { checks: { test: 'tool' } });
 });
 
@@ -46,7 +47,7 @@ test('a variable names the build folder', async (context) => {
   await leavesAlone(project, 'build', { checks: { test: 'mkdir -p $OUT_DIR; : > $OUT_DIR/b' } });
 });
 
-test('a committed link leads to the build folder', async () => {
+test('a committed link leads to the build folder', needsSymlinks, async () => {
   const project = withPackages('ln -s "$PWD/build" site; git add site; git commit -qm link');
   await leavesAlone(project, 'build', { checks: { test: 'mkdir -p build; : > site/b' } });
 });
@@ -66,12 +67,7 @@ function withEnvironment(folder) {
 for (const [way, folder, run, variables] of [
   ['by its place', '.venv', () => '.venv/bin/install-it'],
   ['by a script that activates it', '.venv', () => 'f=.ve; . ${f}nv/b*/activate; install-it'],
-  [
-    'by PATH',
-    '../env',
-    () => 'install-it',
-    (venv) => ({ PATH: `${venv}/bin:${process.env.PATH}` }),
-  ],
+  ['by PATH', '../env', () => 'install-it', (venv) => ({ PATH: pathWith(`${venv}/bin`) })],
   [
     'by VIRTUAL_ENV',
     '../env',
@@ -89,7 +85,7 @@ for (const [way, folder, run, variables] of [
 
 test('setup installs into the active virtual environment', PYTHON, async (context) => {
   const { project, venv } = withEnvironment('.venv');
-  withVariables(context, { PATH: `${venv}/bin:${process.env.PATH}` });
+  withVariables(context, { PATH: pathWith(`${venv}/bin`) });
   const test = `python -c 'import rates; assert "built" in open(rates.__file__).read()'`;
   await leavesAlone(project, '.venv', { setup: 'install-it', checks: { test } });
 });
@@ -97,10 +93,9 @@ test('setup installs into the active virtual environment', PYTHON, async (contex
 test("a version manager's shims choose the virtual environment", PYTHON, async (context) => {
   const { project, venv } = withEnvironment('../env');
   for (const name of ['python3', 'install-it']) {
-    const shim = project.write(`../shims/${name}`, `#!/bin/sh\nexec ${venv}/bin/${name} "$@"\n`);
-    fs.chmodSync(shim, 0o755);
+    project.writeProgram(`../shims/${name}`, `exec ${venv}/bin/${name} "$@"`);
   }
-  withVariables(context, { PATH: `${project.dir}/shims:${process.env.PATH}` });
+  withVariables(context, { PATH: pathWith(`${project.dir}/shims`) });
   await leavesAlone(project, '../env', { checks: { test: 'install-it' } });
 });
 

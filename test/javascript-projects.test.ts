@@ -1,29 +1,24 @@
 // What `init` proposes for JavaScript and Deno projects, and how a workspace's check is narrowed.
 import assert from 'node:assert/strict';
-import { mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readdirSync } from 'node:fs';
 import path from 'node:path';
-import { after, test } from 'node:test';
+import { test } from 'node:test';
 import { deno } from '../src/ecosystems/deno/index.ts';
 import { javascript } from '../src/ecosystems/javascript/index.ts';
 import { toRunEveryTask, withOwnCaches } from '../src/ecosystems/javascript/task-caches.ts';
 import { linkWorkspaces } from '../src/ecosystems/javascript/workspaces.ts';
 import { OutputReader } from '../src/ecosystems/output-reader.ts';
 import { Part } from '../src/ecosystems/part.ts';
+import { folderWith as folderWithTexts } from './helpers/folder.ts';
 
-const scratch = mkdtempSync(path.join(tmpdir(), 'returnslip-javascript-'));
-after(() => rmSync(scratch, { recursive: true }));
+const scratch = folderWithTexts({});
 
+/** What is not text is saved as JSON. */
 function folderWith(files) {
-  const root = mkdtempSync(`${scratch}/`);
-  for (const [name, content] of Object.entries(files)) {
-    mkdirSync(path.dirname(`${root}/${name}`), { recursive: true });
-    writeFileSync(
-      `${root}/${name}`,
-      typeof content === 'string' ? content : JSON.stringify(content),
-    );
-  }
-  return root;
+  const textOf = (content) => (typeof content === 'string' ? content : JSON.stringify(content));
+  return folderWithTexts(
+    Object.fromEntries(Object.entries(files).map(([name, content]) => [name, textOf(content)])),
+  );
 }
 
 function proposed(files, { proposer } = javascript) {
@@ -357,7 +352,7 @@ test('a manifest with a number for a glob or a name keeps no other member from i
     'packages/core/package.json': { name: 'core' },
     'packages/odd/package.json': { name: 7 },
   };
-  const root = realpathSync(folderWith({ ...manifests, 'node_modules/.keep': '' }));
+  const root = folderWith({ ...manifests, 'node_modules/.keep': '' });
   linkWorkspaces(root, Object.keys(manifests));
   assert.deepEqual(readdirSync(`${root}/node_modules`).sort(), ['.keep', 'core']);
 });

@@ -5,9 +5,13 @@ import { test } from 'node:test';
 import { applyJob, cancelJob, getJob, listJobs, pruneJobs } from '../src/index.ts';
 import { formatJobs } from '../src/render/result.ts';
 import { ended, finish, NEW, submit, waitFor, withEngine, WRITES } from './helpers/jobs.ts';
-import { ROOT } from './helpers/project.ts';
+import { paste, ROOT } from './helpers/project.ts';
+import { sedInPlace } from './helpers/shell.ts';
 
-const TWO_FILES = [`${WRITES}; sed -i s/two/2/ src/app.js`, { ...NEW, edited: ['src/app.js'] }];
+const TWO_FILES = [
+  `${WRITES}; ${sedInPlace('s/two/2/', 'src/app.js')}`,
+  { ...NEW, edited: ['src/app.js'] },
+];
 const HELD = [
   `echo > "$OUT/started"; while [ ! -e "$OUT/go" ]; do sleep 0.1; done; ${WRITES}`,
   NEW,
@@ -19,7 +23,7 @@ test("run's summary has the files, risks and questions, and its command works fr
   const project = withEngine({ worker: [WRITES, claims] });
   const { stdout } = project.run('returnslip', ['run', 'Do it']);
   assert.match(stdout, /changed: new.js\ncheck test: passed\nrisk: Slow\nopen question: Why\?\n/);
-  project.sh(`cd db; PATH="${ROOT}/bin:$PATH"; ${/To take the change: (.*)/.exec(stdout)[1]}`);
+  paste(project, /To take the change: (.*)/.exec(stdout)[1], 'db');
   assert.equal(project.sh('git status --porcelain'), '?? new.js');
 });
 
@@ -155,15 +159,15 @@ test("a job's agent runs the job's own checks with run-checks, whatever the work
 
 test('a patch merges with an edit nearby, and never lands in a block that looks the same', async () => {
   const project = withEngine({
-    worker: ['sed -i 5s/4/four/ twins.txt', { edited: ['twins.txt'] }],
+    worker: [sedInPlace('5s/4/four/', 'twins.txt'), { edited: ['twins.txt'] }],
   });
   project.sh('for twin in a b; do echo $twin; seq 7; done > twins.txt');
   project.commit();
   const { job_id: id } = await finish(project);
   const apply = () => applyJob(id, { cwd: project.root });
-  project.sh('sed -i 5s/4/mine/ twins.txt');
+  project.sh(sedInPlace('5s/4/mine/', 'twins.txt'));
   await assert.rejects(apply, /conflicts/);
-  project.sh('git checkout -q .; sed -i 3s/2/two/ twins.txt');
+  project.sh(`git checkout -q .; ${sedInPlace('3s/2/two/', 'twins.txt')}`);
   await apply();
   await assert.rejects(apply, /in this tree already/);
   assert.equal(

@@ -6,6 +6,7 @@ import { promisify } from 'node:util';
 import { cancelJob, listJobs } from '../src/index.ts';
 import { NEW, WRITES, ended, finish, submit, waitFor, withEngine } from './helpers/jobs.ts';
 import { ROOT } from './helpers/project.ts';
+import { needsModes, needsSignals } from './helpers/tools.ts';
 
 /** Starts a process that leaves the group and ignores TERM, and waits until told to go on. */
 const HANGS = `if [ ! -e "$OUT/go" ]; then ${WRITES}; node -e '
@@ -14,19 +15,23 @@ const HANGS = `if [ ! -e "$OUT/go" ]; then ${WRITES}; node -e '
 const isRunning = (project, pid) => project.sh(`ps -o stat= -p ${pid} | grep -v Z || :`) !== '';
 const codeOf = ({ evidence }) => evidence.error?.code;
 
-test('a cancel ends the whole process tree before it says so, and keeps the partial patch', async () => {
-  const project = withEngine({ worker: [HANGS, NEW] });
-  const id = await submit(project);
-  const pid = await waitFor(project, 'pid');
-  const { state, evidence } = await cancelJob(id, { cwd: project.root });
-  assert.deepEqual(
-    [state, evidence.status, evidence.workspace.recovery, isRunning(project, pid)],
-    ['cancelled', 'BLOCKED', 'patch', false],
-  );
-  assert.match(project.read((await ended(project, id)).result.artifacts.patch), /new\.js/);
-});
+test(
+  'a cancel ends the whole process tree before it says so, and keeps the partial patch',
+  needsSignals,
+  async () => {
+    const project = withEngine({ worker: [HANGS, NEW] });
+    const id = await submit(project);
+    const pid = await waitFor(project, 'pid');
+    const { state, evidence } = await cancelJob(id, { cwd: project.root });
+    assert.deepEqual(
+      [state, evidence.status, evidence.workspace.recovery, isRunning(project, pid)],
+      ['cancelled', 'BLOCKED', 'patch', false],
+    );
+    assert.match(project.read((await ended(project, id)).result.artifacts.patch), /new\.js/);
+  },
+);
 
-test('a killed runner reads as failed, and frees its workspace', async () => {
+test('a killed runner reads as failed, and frees its workspace', needsSignals, async () => {
   const project = withEngine({ worker: [HANGS, NEW] });
   const id = await submit(project);
   const pid = await waitFor(project, 'pid');
@@ -101,14 +106,12 @@ test("the workspace is reset to each job's base, even from a damaged state", asy
 
 test('existing and none work in place, after a preflight', async () => {
   const project = withEngine();
-  project.sh(
-    'git worktree add -q ../own; mkdir ../locked; chmod a-w ../locked; echo mine >> src/util.js',
-  );
+  project.sh('git worktree add -q ../own; echo mine >> src/util.js');
   const preflight = async (repo_root, worktree) =>
     (await finish(project, { workspace: { repo_root, worktree } })).evidence.workspace.preflight;
   assert.equal(await preflight('../own', 'existing'), 'READY');
   assert.equal(await preflight('../own', 'existing'), 'CONFLICT');
-  assert.equal(await preflight('../locked', 'none'), 'READ_ONLY');
+
   assert.equal(await preflight('../gone', 'auto'), 'UNAVAILABLE');
 
   const { result, evidence } = await finish(project, { workspace: { worktree: 'none' } });
@@ -116,6 +119,15 @@ test('existing and none work in place, after a preflight', async () => {
     [result.status, evidence.changed_files, project.read('new.js')],
     ['changed', ['new.js'], 'x\n'],
   );
+});
+
+test('a folder that cannot be written fails the preflight', needsModes, async () => {
+  const project = withEngine();
+  project.sh('mkdir ../locked; chmod a-w ../locked');
+  const { evidence } = await finish(project, {
+    workspace: { repo_root: '../locked', worktree: 'none' },
+  });
+  assert.equal(evidence.workspace.preflight, 'READ_ONLY');
 });
 
 test('a job does not work in place on another branch than the one that it asks for', async () => {
@@ -169,7 +181,10 @@ test("the patch is checked with the caller's packages, and against the base alon
   );
   const { result } = await finish(project);
   assert.equal(result.status, 'changed');
-  assert.equal(project.sh(`git apply ${result.artifacts.patch}; tail -n2 src/util.js`), 'h\nagent');
+  assert.equal(
+    project.sh(`git apply '${result.artifacts.patch}'; tail -n2 src/util.js`),
+    'h\nagent',
+  );
 });
 
 test('outside git too, a reviewer that decided nothing is no approval', async () => {

@@ -7,8 +7,10 @@ import { ReturnslipError, getJob, run } from '../src/index.ts';
 import { redact } from '../src/text/redact.ts';
 import { decided } from './helpers/artifact.ts';
 import { NEW, WRITES, eventsOf, finish, withEngine } from './helpers/jobs.ts';
+import { pathWith } from './helpers/platform.ts';
 import { Project, ROOT } from './helpers/project.ts';
 import { RED, problem, report } from './helpers/report.ts';
+import { needsSymlinks } from './helpers/tools.ts';
 
 const BREAKS = ['echo BUG > src/app.js', { edited: ['src/app.js'] }];
 const NOTHING = { constraints: { allow_no_changes: true } };
@@ -152,28 +154,32 @@ test('a failure of config or set-up rejects with one error class, and is exit 1 
   );
 });
 
-test("the patch carries every kind of change, and the caller's tree and .git are untouched", () => {
-  const script =
-    "printf 'a\\0b' > bin; : > empty; printf x > run; chmod +x run; ln -s run link; rm -r db";
-  const project = withEngine({
-    worker: [
-      script,
-      { created: ['bin', 'empty', 'run', 'link'], deleted: ['db'], after: '- Did it.' },
-    ],
-  });
-  const state = () =>
-    project.sh('find . -path ./.git/returnslip -prune -o -type f -print | sort | xargs cksum');
-  const before = state();
-  const { status, stdout, stderr } = project.run('returnslip', ['run', 'Do $(touch pwned) it']);
-  assert.deepEqual([status, state()], [0, before]);
-  assert.match(stderr, /job\.created[^]*worker\.started[^]*job\.completed/);
-  assert.match(stdout, /^result status=changed validation=passed\n\n {2}- Did it\.\n/);
-  assert.ok(project.read('../worker.prompt').startsWith('Do $(touch pwned) it\n'));
-  project.sh(
-    `${ROOT}/bin/${/returnslip jobs apply .*/.exec(stdout)[0]}; test -x run -a -L link -a -f empty -a ! -e db`,
-  );
-  assert.deepEqual([project.read('bin'), project.read('run')], ['a\0b', 'x']);
-});
+test(
+  "the patch carries every kind of change, and the caller's tree and .git are untouched",
+  needsSymlinks,
+  () => {
+    const script =
+      "printf 'a\\0b' > bin; : > empty; printf x > run; chmod +x run; ln -s run link; rm -r db";
+    const project = withEngine({
+      worker: [
+        script,
+        { created: ['bin', 'empty', 'run', 'link'], deleted: ['db'], after: '- Did it.' },
+      ],
+    });
+    const state = () =>
+      project.sh('find . -path ./.git/returnslip -prune -o -type f -print | sort | xargs cksum');
+    const before = state();
+    const { status, stdout, stderr } = project.run('returnslip', ['run', 'Do $(touch pwned) it']);
+    assert.deepEqual([status, state()], [0, before]);
+    assert.match(stderr, /job\.created[^]*worker\.started[^]*job\.completed/);
+    assert.match(stdout, /^result status=changed validation=passed\n\n {2}- Did it\.\n/);
+    assert.ok(project.read('../worker.prompt').startsWith('Do $(touch pwned) it\n'));
+    project.sh(
+      `${ROOT}/bin/${/returnslip jobs apply .*/.exec(stdout)[0]}; test -x run -a -L link -a -f empty -a ! -e db`,
+    );
+    assert.deepEqual([project.read('bin'), project.read('run')], ['a\0b', 'x']);
+  },
+);
 
 test('a patch that needs a file which it does not carry fails', async () => {
   const project = withEngine(
@@ -204,11 +210,13 @@ test('a result that the host marks as an error is no answer, even with exit 0', 
   const project = new Project();
   const result = { type: 'result', subtype: 'success', is_error: true, result: report(NEW) };
   const output = project.write('../output.jsonl', `${JSON.stringify(result)}\n`);
-  const script = `#!/bin/sh\ncat > /dev/null; ${WRITES}; cat "${output}"\n`;
-  fs.chmodSync(project.write('../stub/claude', script), 0o755);
+  const stub = project.writeProgram(
+    '../stub/claude',
+    `cat > /dev/null; ${WRITES}; cat "${output}"`,
+  );
   const env = {
     ...process.env,
-    PATH: `${project.dir}/stub:${process.env.PATH}`,
+    PATH: pathWith(stub),
     XDG_CACHE_HOME: `${project.dir}/cache`,
   };
   const { status, blockers } = JSON.parse(

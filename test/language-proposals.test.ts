@@ -1,12 +1,11 @@
 // The checks that `init` finds for Go, Rust and Python.
 import assert from 'node:assert/strict';
-import { spawnSync } from 'node:child_process';
-import fs from 'node:fs';
-import path from 'node:path';
 import { test } from 'node:test';
 import { mayRunTests } from '../src/ecosystems/commands.ts';
 import { proposeChecks } from '../src/setup/propose.ts';
+import { inVenv, IS_WINDOWS, pathWith } from './helpers/platform.ts';
 import { Project } from './helpers/project.ts';
+import { runSh } from './helpers/shell.ts';
 
 const TOOLS = [
   'cargo-nextest',
@@ -17,8 +16,10 @@ const TOOLS = [
   'poetry',
   'python',
 ];
-const standIns = new Project(Object.fromEntries(TOOLS.map((name) => [name, ''])));
-const withStandIns = [standIns.root, process.env.PATH].join(path.delimiter);
+const standIns = new Project(
+  Object.fromEntries(TOOLS.map((name) => [IS_WINDOWS ? `${name}.exe` : name, ''])),
+);
+const withStandIns = pathWith(standIns.root);
 
 async function proposedIn({ root }) {
   const { PATH } = process.env;
@@ -29,14 +30,14 @@ async function proposedIn({ root }) {
 const ci = (...commands) => ({
   '.github/workflows/ci.yml': commands.map((command) => `      - run: ${command}\n`).join(''),
 });
-const venv = (...tools) => Object.fromEntries(tools.map((tool) => [`.venv/bin/${tool}`, '']));
+const venv = (...tools) => Object.fromEntries(tools.map((tool) => [inVenv(tool), '']));
 const DJANGO = { 'manage.py': 'import django\n' };
 
 for (const [name, files, expected] of [
   [
     'Django',
     { ...DJANGO, 'pyproject.toml': '', 'tests/test_a.py': '', ...venv('python') },
-    ['.venv/bin/python manage.py test --noinput'],
+    [`${inVenv('python')} manage.py test --noinput`],
   ],
   ['pytest-django', { ...DJANGO, 'requirements.txt': 'pytest-django\n' }, ['pytest']],
   ["another framework's manage.py", { 'manage.py': 'import flask\n' }, []],
@@ -64,7 +65,7 @@ for (const [name, files, expected] of [
       ...venv('mypy', 'black', 'pyright'),
       ...ci('pip install pyright', 'mypy shop', 'black .'),
     },
-    ['.venv/bin/mypy shop', '.venv/bin/black --check .'],
+    [`${inVenv('mypy')} shop`, `${inVenv('black')} --check .`],
   ],
   [
     'Go',
@@ -105,7 +106,7 @@ for (const [name, files, expected] of [
     ['cargo nextest run'],
   ],
 ]) {
-  test(`init proposes for ${name}`, { skip: process.platform === 'win32' }, async () => {
+  test(`init proposes for ${name}`, async () => {
     const checks = await proposedIn(new Project(files));
     assert.deepEqual(
       checks.map(({ run }) => run),
@@ -120,26 +121,20 @@ for (const [name, files, expected] of [
   });
 }
 
-test(
-  'the format check of Go fails on a listed file',
-  { skip: process.platform === 'win32' },
-  async () => {
-    const project = new Project({
-      'go.mod': '',
-      gofmt: '#!/bin/sh\ncat "$2"\n',
-      good: '',
-      bad: 'bad.go\n',
-      ...ci('gofmt -w .'),
-    });
-    fs.chmodSync(path.join(project.root, 'gofmt'), 0o755);
-    const { run } = (await proposedIn(project)).at(-1);
-    const statusOf = (file) =>
-      spawnSync('sh', ['-c', `PATH=.:$PATH; ${run.replace('{files}', file)}`], {
-        cwd: project.root,
-      }).status;
-    assert.deepEqual([statusOf('good'), statusOf('bad'), mayRunTests(run)], [0, 1, false]);
-  },
-);
+test('the format check of Go fails on a listed file', async () => {
+  const project = new Project({
+    'go.mod': '',
+
+    good: '',
+    bad: 'bad.go\n',
+    ...ci('gofmt -w .'),
+  });
+  project.writeProgram('gofmt', 'cat "$2"');
+  const { run } = (await proposedIn(project)).at(-1);
+  const statusOf = (file) =>
+    runSh(`PATH=.:$PATH; ${run.replace('{files}', file)}`, { cwd: project.root }).status;
+  assert.deepEqual([statusOf('good'), statusOf('bad'), mayRunTests(run)], [0, 1, false]);
+});
 
 test('each part gets names of its own, whatever its folder is called', async () => {
   const files = ['前端', '后端', 'a-b', 'a/b'].map((folder) => [`${folder}/go.mod`, '']);

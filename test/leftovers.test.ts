@@ -8,6 +8,7 @@ import { identify, isAlive, pidNamespace } from '../src/system/process-identity.
 import { NEW, withEngine } from './helpers/jobs.ts';
 import { Project, ROOT } from './helpers/project.ts';
 import { report } from './helpers/report.ts';
+import { needsModes, needsSignals } from './helpers/tools.ts';
 
 /** As Go leaves its module cache, with a link to a read-only folder that is not ours. */
 const locks = (outside) =>
@@ -24,7 +25,7 @@ function asUser(project, ...args) {
 }
 const scratchIn = ({ dir }) => fs.readdirSync(dir).filter((name) => name.includes('-scratch-'));
 
-test('a checkout with a read-only folder is removed, by its run or by prune', () => {
+test('a checkout with a read-only folder is removed, by its run or by prune', needsModes, () => {
   const project = new Project();
   const outside = `${project.dir}/outside`;
   project.configure(JSON.stringify({ checks: { test: locks(outside) } }));
@@ -40,7 +41,7 @@ test('a checkout with a read-only folder is removed, by its run or by prune', ()
   assert.deepEqual([scratchIn(project), fs.statSync(outside).mode & 0o777], [[], 0o555]);
 });
 
-test('a workspace with a read-only folder is used again, and pruned', () => {
+test('a workspace with a read-only folder is used again, and pruned', needsModes, () => {
   const project = withEngine({ worker: [`echo x > new.js; ${locks('/nowhere')}`, NEW] });
   asUser(project, 'run', 'Do it');
   asUser(project, 'run', 'Do it again');
@@ -48,9 +49,12 @@ test('a workspace with a read-only folder is used again, and pruned', () => {
   assert.equal(project.sh('find ../cache -name "worker-*"'), '');
 });
 
-test('a check does not outlive a gate that is killed as soon as it has a process', async () => {
-  const project = new Project();
-  const script = `
+test(
+  'a check does not outlive a gate that is killed as soon as it has a process',
+  needsSignals,
+  async () => {
+    const project = new Project();
+    const script = `
     import children from 'node:child_process';
     import fs from 'node:fs';
     const { spawn } = children.ChildProcess.prototype;
@@ -62,9 +66,10 @@ test('a check does not outlive a gate that is killed as soon as it has a process
     };
     const { runProcess } = await import('./src/system/process.ts');
     await runProcess({ command: 'exec sleep 60', cwd: '/', seconds: 60, onOutput() {} });`;
-  const args = ['--import', 'tsx', '--input-type=module', '-e', script];
-  assert.equal(spawnSync(process.execPath, args, { cwd: ROOT }).signal, 'SIGKILL');
-  const check = identify(Number(project.read('../pid')));
-  for (let tries = 0; tries < 1000 && isAlive(check); tries++) await sleep(20);
-  assert.equal(isAlive(check), false);
-});
+    const args = ['--import', 'tsx', '--input-type=module', '-e', script];
+    assert.equal(spawnSync(process.execPath, args, { cwd: ROOT }).signal, 'SIGKILL');
+    const check = identify(Number(project.read('../pid')));
+    for (let tries = 0; tries < 1000 && isAlive(check); tries++) await sleep(20);
+    assert.equal(isAlive(check), false);
+  },
+);

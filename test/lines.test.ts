@@ -8,6 +8,7 @@ import { Conversation, pause } from './helpers/conversation.ts';
 import { Project } from './helpers/project.ts';
 import { report } from './helpers/report.ts';
 import { notification } from './helpers/session.ts';
+import { needsRemovableCwd } from './helpers/tools.ts';
 
 const NOTES = 'Round once, after the tax.\nAsk Dana about refunds.\n';
 const SILENCE = { lines: [], heard: '' };
@@ -244,7 +245,8 @@ const marksOf = ({ transcript }) =>
   path.join(os.tmpdir(), `returnslip-runs-${path.basename(transcript, '.jsonl')}`);
 
 for (const command of ['rm -rf "$PWD"', 'rm -rf .git && git init -q']) {
-  test(`the person is told once after ${command}`, () => {
+  const options = command.includes('$PWD') ? needsRemovableCwd : {};
+  test(`the person is told once after ${command}`, options, () => {
     const main = conversation();
     assertLine(main.turn('Start afresh', running(command)), /repository at .*repo vanished/);
     assert.deepEqual(main.turn('What now?').lines, []);

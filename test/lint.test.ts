@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { lint } from '../src/hosts/claude/lint.ts';
+import { pathWith } from './helpers/platform.ts';
 import { CONFIG, Project, ROOT, assertRefused } from './helpers/project.ts';
 
 const skill = (body, more = '') => `---\ndescription: x\n${more}\n---\n${body}\n`;
@@ -75,9 +76,8 @@ test('doctor names each fault with its fix', () => {
 test("doctor warns of a timeout past the hooks' limit, and of an old Claude Code", () => {
   const project = new Project().configure('checks: {test: {run: "true", timeout_seconds: 900}}');
   const withClaude = (version) => {
-    project.write('../bin/claude', `#!/bin/sh\necho "${version} (Claude Code)"\n`);
-    project.sh('chmod +x ../bin/claude');
-    const env = { ...process.env, PATH: `${project.dir}/bin:${process.env.PATH}` };
+    const bin = project.writeProgram('../bin/claude', `echo "${version} (Claude Code)"`);
+    const env = { ...process.env, PATH: pathWith(bin) };
     return project.run('returnslip', ['doctor'], { env }).stdout;
   };
   assert.match(

@@ -1,16 +1,18 @@
 import { test } from 'node:test';
 import { dispatchedAfter, Project } from './helpers/project.ts';
+import { sedInPlace } from './helpers/shell.ts';
+import { needsFor } from './helpers/tools.ts';
 
 const FILE = 'src/util.js';
 const EDITED = { edited: [FILE] };
 /** Two hunks of the user's: one line replaced, and one added. */
-const TWO_HUNKS = `sed -i 's/^b$/the user replaced this/' ${FILE}; echo 'const draft = 1;' >> ${FILE}`;
+const TWO_HUNKS = `${sedInPlace('s/^b$/the user replaced this/', FILE)}; echo 'const draft = 1;' >> ${FILE}`;
 
 for (const [name, work] of [
   ['a revert', `git checkout -q ${FILE}`],
   ['a stash', 'git stash -q'],
   ['a revert that was edited again', `git checkout -q ${FILE}; echo 'export {agent};' >> ${FILE}`],
-  ['one hunk of two put back', `sed -i 's/the user replaced this/b/' ${FILE}`],
+  ['one hunk of two put back', sedInPlace('s/the user replaced this/b/', FILE)],
 ]) {
   test(`${name} is lost work, listed or not`, async () => {
     const project = await dispatchedAfter(TWO_HUNKS);
@@ -24,12 +26,12 @@ for (const [name, work, claims = EDITED] of [
   ['building on the edits', `echo more >> ${FILE}`],
   [
     'rewording them',
-    `sed -i 's/draft = 1/total = 2/; s/the user replaced this/something else/' ${FILE}`,
+    sedInPlace('s/draft = 1/total = 2/; s/the user replaced this/something else/', FILE),
   ],
-  ['indenting them', `sed -i 's/^/  /' ${FILE}`],
+  ['indenting them', sedInPlace('s/^/  /', FILE)],
   [
     'moving them to another file',
-    `tail -n1 ${FILE} > src/new.js; sed -i '$d' ${FILE}`,
+    `tail -n1 ${FILE} > src/new.js; ${sedInPlace('$d', FILE)}`,
     { ...EDITED, created: ['src/new.js'] },
   ],
   ['renaming their file', `mv ${FILE} src/tools.js`, { created: ['src/tools.js'] }],
@@ -47,16 +49,16 @@ test('a brief can ask for edits to be discarded', async () => {
   await project.expect(EDITED, 'accept');
 });
 
-test('an undone deletion or mode change is lost work too', async () => {
-  for (const [before, claims] of [
-    [`rm ${FILE}`, { created: [FILE] }],
-    [`chmod +x ${FILE}`, EDITED],
-  ]) {
+for (const [change, before, claims] of [
+  ['deletion', `rm ${FILE}`, { created: [FILE] }],
+  ['mode change', `chmod +x ${FILE}`, EDITED],
+]) {
+  test(`an undone ${change} is lost work too`, needsFor(before), async () => {
     const project = await dispatchedAfter(before);
     project.sh(`git checkout -q ${FILE}`);
     await project.expect(claims, 'escalate', ['work-lost']);
-  }
-});
+  });
+}
 
 test('a cleaned file is lost unless its removal is declared, even with no report', async () => {
   const project = await dispatchedAfter('echo mine > notes');

@@ -5,6 +5,7 @@ import { NEW, WRITES, ended, waitFor, withEngine } from './helpers/jobs.ts';
 import { Project, codesOf, dispatched } from './helpers/project.ts';
 import { report } from './helpers/report.ts';
 import { HELD, mcp, release } from './helpers/servers.ts';
+import { notOnWindows } from './helpers/tools.ts';
 
 const objective = 'Add new.js';
 const held = () => withEngine({ worker: [`${HELD}; ${WRITES}`, NEW] });
@@ -38,7 +39,7 @@ for (const [era, options] of Object.entries({
     assert.ok(heard[0].message.includes(job.job_id));
     assert.ok(heard.some(({ message }) => message.startsWith('worker.started')));
     assert.ok(heard.every(({ progress }, index) => progress === index + 1));
-    project.sh(`git apply ${job.artifacts.patch}; test -f new.js`);
+    project.sh(`git apply '${job.artifacts.patch}'; test -f new.js`);
   });
 }
 
@@ -80,20 +81,24 @@ test('run_job gives the id when its wait is over, and job_result goes on', async
   assert.deepEqual([full.result.status, full.request], ['changed', { objective }]);
 });
 
-test('cancel_job ends the agent, and list_jobs gives the newest', async (context) => {
-  const project = held();
-  const { call } = await mcp(context, project);
-  const { job_id } = await call('submit_job', { objective });
-  const agent = Number(await waitFor(project, 'started'));
-  const busy = await call('run_job', { objective });
-  assert.equal(busy.evidence.error.code, 'WORKSPACE_BUSY');
-  assert.ok(busy.evidence.error.message.includes(job_id));
+test(
+  'cancel_job ends the agent, and list_jobs gives the newest',
+  notOnWindows("sh's process ids are not those of Windows"),
+  async (context) => {
+    const project = held();
+    const { call } = await mcp(context, project);
+    const { job_id } = await call('submit_job', { objective });
+    const agent = Number(await waitFor(project, 'started'));
+    const busy = await call('run_job', { objective });
+    assert.equal(busy.evidence.error.code, 'WORKSPACE_BUSY');
+    assert.ok(busy.evidence.error.message.includes(job_id));
 
-  assert.equal((await call('cancel_job', { job_id })).state, 'cancelled');
-  assert.throws(() => process.kill(agent, 0), /ESRCH/);
-  const { jobs, older } = await call('list_jobs', { limit: 1 });
-  assert.deepEqual([jobs, older], [[busy], 1]);
-});
+    assert.equal((await call('cancel_job', { job_id })).state, 'cancelled');
+    assert.throws(() => process.kill(agent, 0), /ESRCH/);
+    const { jobs, older } = await call('list_jobs', { limit: 1 });
+    assert.deepEqual([jobs, older], [[busy], 1]);
+  },
+);
 
 test('a cancelled run_job cancels its job, but a client that goes away does not', async (context) => {
   for (const expected of ['cancelled', 'completed']) {

@@ -1,9 +1,12 @@
 // What is observed depends neither on the report nor on its wording.
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { test } from 'node:test';
-import { Project, ROOT, assertRefused, dispatched, stateOf } from './helpers/project.ts';
+import { IS_WINDOWS } from './helpers/platform.ts';
+import { assertRefused, dispatched, paste, Project, stateOf } from './helpers/project.ts';
 import { finish, withEngine } from './helpers/jobs.ts';
 import { report } from './helpers/report.ts';
+import { needsAnyFileName, needsModes } from './helpers/tools.ts';
 
 const NEW = { created: ['src/new.js'] };
 const WORK = 'echo x > src/new.js; echo y >> db/schema.sql; git add -A; git commit -qm work';
@@ -30,7 +33,7 @@ test('what the base gained after the branch left it is no change', async () => {
 test('a history too shallow to place the base is refused by name', () => {
   const project = new Project();
   project.sh(`git checkout -qb pr; ${WORK}
-    git clone -q --depth 1 --no-single-branch "file://$PWD" ../shallow`);
+    git clone -q --no-local --depth 1 --no-single-branch . ../shallow`);
   const input = report({ ...NEW, edited: ['db/schema.sql'], commit: head(project) });
   const gate = (...args) =>
     project.run('check-dispatch-artifact', args, { input, cwd: `${project.dir}/shallow` });
@@ -92,7 +95,7 @@ test('prose declares a deletion only where it plainly says so', async () => {
   await project.expect(NEW, 'resume', ['file-unclaimed']);
 });
 
-test("a check that the change put out of action is the agent's error", async () => {
+test("a check that the change put out of action is the agent's error", needsModes, async () => {
   const project = new Project();
   project.sh('chmod +x check.sh; git commit -qam mode');
   await project.configure('checks: {test: ./check.sh}').begin();
@@ -127,23 +130,34 @@ test('a script behind a package script is part of the check, and an unrelated on
   await project.expect(claims, 'review', ['check-redefined', 'test-dropped']);
 });
 
-test('a path is exact in the JSON, and the printed command restores it', async () => {
-  for (const file of ['data/status=active/part.csv', "it's `a`\tname", '-dash']) {
-    const project = new Project();
-    project.write(file, 'hours of work\n');
-    (await project.begin()).sh('git clean -qfd');
-    const gate = (...args) =>
-      project.run('check-dispatch-artifact', ['--dispatch', project.id, ...args], {
-        input: report(),
-      }).stdout;
-    const { changes, findings } = JSON.parse(gate('--json'));
-    assert.deepEqual([changes[0].path, findings[0].paths], [file, [file]]);
+for (const [file, options = {}] of [
+  ['data/status=active/part.csv'],
+  ["it's `a`\tname", needsAnyFileName],
+  ['-dash'],
+]) {
+  test(
+    `${JSON.stringify(file)} is exact in the JSON, and the printed command restores it`,
+    options,
+    async () => {
+      const project = new Project();
+      project.write(file, 'hours of work\n');
+      (await project.begin()).sh('git clean -qfd');
+      const gate = (...args) =>
+        project.run('check-dispatch-artifact', ['--dispatch', project.id, ...args], {
+          input: report(),
+        }).stdout;
+      const { changes, findings } = JSON.parse(gate('--json'));
+      assert.deepEqual([changes[0].path, findings[0].paths], [file, [file]]);
 
-    const [, command] = /`returnslip (restore [^`]+)`/.exec(gate());
-    project.sh('bash', `"${process.execPath}" "${ROOT}/bin/returnslip" ${command}`);
-    assert.equal(project.read(file), 'hours of work\n');
-  }
-});
+      const [, command] = /`([^`]+ restore [^`]+)`/.exec(gate());
+      // On Windows, a name with `=` is spelt in a way that only PowerShell reads.
+      if (IS_WINDOWS) {
+        execFileSync('pwsh', ['-NoProfile', '-Command', command], { cwd: project.root });
+      } else paste(project, command);
+      assert.equal(project.read(file), 'hours of work\n');
+    },
+  );
+}
 
 test('the grade has the report as read, and an extension that nothing grades is unchecked', async () => {
   const project = await dispatched({ extensions: ['migration_id'] });
@@ -171,7 +185,7 @@ test("a job's dispatch is kept in the caller's repository, with its paths unreda
 });
 
 test('a job outside git does not pass an invented commit', async () => {
-  const project = withEngine({ worker: ['', { commit: 'abc1234' }] }, { checks: { test: ':' } });
+  const project = withEngine({ worker: ['', { commit: 'abc1234' }] }, { checks: { test: 'true' } });
   project.sh('mkdir ../plain');
   const { grade, evidence } = await finish(project, {
     workspace: { repo_root: '../plain', worktree: 'none' },

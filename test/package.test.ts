@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { test } from 'node:test';
-import { Project, ROOT } from './helpers/project.ts';
+import { linkPackages, Project, ROOT } from './helpers/project.ts';
 import { report } from './helpers/report.ts';
 import { mcp } from './helpers/servers.ts';
 
@@ -21,10 +21,11 @@ console.log(grade.status, ...Object.keys(library).filter((name) => /^(?!default)
 test('the packed package runs and has types, far from the sources and the packages that built it', async (context) => {
   const project = new Project();
   const product = project.checkOutProduct();
-  fs.symlinkSync(`${ROOT}/node_modules`, `${product}/node_modules`);
+  linkPackages(product);
   const installed = `${project.dir}/node_modules/returnslip`;
-  project.sh(`cd ${product}; npm pack --silent; mkdir -p ${installed}
-    tar -xzf *.tgz -C ${installed} --strip-components=1; cd ..; rm -r product`);
+  project.sh(`cd ../product; npm pack --silent; mkdir -p ../node_modules/returnslip
+    tar -xzf *.tgz -C ../node_modules/returnslip --strip-components=1`);
+  fs.rmSync(product, { recursive: true });
   assert.deepEqual(fs.readdirSync(installed).sort(), [
     ...['.claude-plugin', 'LICENSE', 'README.md', 'agents', 'assets', 'bin', 'dist', 'hooks'],
     ...['package.json', 'schemas', 'scripts', 'shims', 'skills'],
@@ -40,7 +41,11 @@ test('the packed package runs and has types, far from the sources and the packag
 
   // The declarations need these two, and no other package.
   for (const name of ['typebox', '@types']) {
-    fs.symlinkSync(`${ROOT}/node_modules/${name}`, `${project.dir}/node_modules/${name}`);
+    fs.symlinkSync(
+      `${ROOT}/node_modules/${name}`,
+      `${project.dir}/node_modules/${name}`,
+      'junction',
+    );
   }
   project.write('../use.mts', CONSUMER);
   project.sh(`${ROOT}/node_modules/.bin/tsc --strict --module nodenext --types node ../use.mts`);

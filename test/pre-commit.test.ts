@@ -1,24 +1,24 @@
 import assert from 'node:assert/strict';
-import { spawnSync } from 'node:child_process';
 import { test } from 'node:test';
 import { DISCOVERY, INDEX, SIDECAR, writeArtifact } from './helpers/artifact.ts';
+import { withPlainCommands } from './helpers/platform.ts';
 import { Project, ROOT } from './helpers/project.ts';
 import { RED, report } from './helpers/report.ts';
+import { appendAfter, sedInPlace } from './helpers/shell.ts';
 
 const install = (project) => project.run('returnslip', ['init', '--pre-commit']).stdout;
 function guarded(project = new Project()) {
   install(project);
   return project;
 }
-const attempt = (project, script) =>
-  spawnSync('sh', ['-ec', script], { cwd: project.root, encoding: 'utf8' });
+
 function assertStopped(project, script, reason) {
-  const { status, stderr } = attempt(project, script);
+  const { status, stderr } = project.trySh(script);
   assert.notEqual(status, 0);
-  assert.match(stderr, reason);
+  assert.match(withPlainCommands(stderr), reason);
 }
 function assertSilent(project, script) {
-  const { status, stderr } = attempt(project, script);
+  const { status, stderr } = project.trySh(script);
   assert.deepEqual([status, stderr], [0, '']);
 }
 async function withUnusableEdit() {
@@ -103,12 +103,12 @@ test('a staged index must be finished, and have its sidecars staged', async () =
   assertStopped(project, `git add -f ${INDEX}; git commit -qm x`, /lacks its sidecar/);
   assertStopped(
     project,
-    `sed -i '/^# /a Run status: in progress' ${INDEX}; git add -f ${INDEX} ${SIDECAR}; git commit -qm x`,
+    `${appendAfter('^# ', 'Run status: in progress', INDEX)}; git add -f ${INDEX} ${SIDECAR}; git commit -qm x`,
     /in progress/,
   );
   assertSilent(
     project,
-    `sed -i /Run/d ${INDEX}; echo '# Mine' > RESEARCH.md; git add -f ${INDEX} RESEARCH.md; git commit -qm x`,
+    `${sedInPlace('/Run/d', INDEX)}; echo '# Mine' > RESEARCH.md; git add -f ${INDEX} RESEARCH.md; git commit -qm x`,
   );
 });
 
@@ -151,7 +151,7 @@ test('installing keeps an existing hook, once, in the folder that git uses', () 
   project.sh('chmod +x my*/*; git config core.hooksPath "my hooks"');
   assert.match(install(project), /then what it ran before/);
   assert.match(install(project), /already/);
-  assert.equal(attempt(project, 'git commit -q --allow-empty -m x').stderr, 'mine\n');
+  assert.equal(project.trySh('git commit -q --allow-empty -m x').stderr, 'mine\n');
 
   project.write('my hooks/pre-commit', '#!/usr/bin/env python3\n');
   assert.match(install(project), /NOT installed/);
@@ -168,9 +168,9 @@ test('under husky it goes into the committed script, and spares a teammate who l
 
   project.write('../bin/returnslip', '#!/bin/sh\necho "ran $1" >&2; exit 1\n');
   project.sh('chmod +x ../bin/*');
-  const commit = 'git commit -q --allow-empty -m x';
-  assertStopped(project, `PATH=${project.dir}/bin:$PATH ${commit}`, /^ran pre-commit\n$/);
-  const { status, stderr } = attempt(project, `PATH=/usr/bin:/bin ${commit}`);
+  const commit = 'commit -q --allow-empty -m x';
+  assertStopped(project, `PATH="$PWD/../bin:$PATH" git ${commit}`, /^ran pre-commit\n$/);
+  const { status, stderr } = project.trySh(`PATH=/usr/bin:/bin "$(command -v git)" ${commit}`);
   assert.deepEqual([status, stderr], [0, 'mine\n']);
 });
 

@@ -1,17 +1,20 @@
 // A command that sets Python's path may import another tree's code.
 import assert from 'node:assert/strict';
-import { chmodSync, realpathSync } from 'node:fs';
+import { chmodSync } from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import { python } from '../src/ecosystems/python/index.ts';
 import { folderWith } from './helpers/folder.ts';
 
-const root = realpathSync(folderWith({ 'pyproject.toml': '' }));
-const other = realpathSync(folderWith({ 'src/shop.py': '', '.venv/pyvenv.cfg': '' }));
+const root = folderWith({ 'pyproject.toml': '' });
+const other = folderWith({ 'src/shop.py': '', '.venv/pyvenv.cfg': '' });
 
 /** The only Python on PATH is called `python`, and has one folder on its path. */
 async function whyForeignWith(folder: string): Promise<string | undefined> {
-  const bin = folderWith({ python: `#!/bin/sh\necho '${folder}'\n` });
+  const bin = folderWith({
+    python: `#!/bin/sh\necho '${folder}'\n`,
+    'python.cmd': `@echo ${folder}\r\n`,
+  });
   chmodSync(path.join(bin, 'python'), 0o755);
   const { PATH } = process.env;
   process.env.PATH = bin;

@@ -2,9 +2,12 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { test } from 'node:test';
+import { pathToFileURL } from 'node:url';
+import { withPlainCommands } from './helpers/platform.ts';
 import { Project } from './helpers/project.ts';
 import { report } from './helpers/report.ts';
 import { notification, Session } from './helpers/session.ts';
+import { sedInPlace } from './helpers/shell.ts';
 
 const PLAIN = { brief: null, description: 'Tidy up' };
 
@@ -229,7 +232,7 @@ test('discarding what a running sibling has just written is told', () => {
 test("reworking the parent's uncommitted lines with Edit is only a note", () => {
   const session = sessionWith('', 'echo "a first draft" >> src/util.js');
   session.start('a1', PLAIN);
-  session.project.sh('sed -i "s/a first draft/final(1)/" src/util.js');
+  session.project.sh(sedInPlace('s/a first draft/final(1)/', 'src/util.js'));
   session.record('a1', 'Edit', { file_path: 'src/util.js' });
   const { parent, person } = finish(session, 'a1');
   assert.match(parent, /errors=0 warnings=0[^]*note work-replaced/);
@@ -271,13 +274,13 @@ test('in Codex too, the person is told of lost work', () => {
   fire('SubagentStart', agent);
   project.sh('git checkout -q .');
   const command = ['bash', '-lc', 'git checkout -q .'];
-  const item = { type: 'CommandExecution', command, cwd: `file://${project.root}` };
+  const item = { type: 'CommandExecution', command, cwd: pathToFileURL(project.root).href };
   const payload = { type: 'item_completed', item, completed_at_ms: Date.now() };
   project.write(rollout, `${JSON.stringify({ type: 'event_msg', payload })}\n`);
   assert.equal(fire('PostToolUse'), '');
   fire('SubagentStop', agent);
   assert.match(
-    JSON.parse(fire('PostToolUse')).systemMessage,
+    withPlainCommands(JSON.parse(fire('PostToolUse')).systemMessage),
     /returnslip restore a1 :\/src\/util.js/,
   );
   assert.equal(fire('PostToolUse'), '');

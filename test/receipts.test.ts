@@ -9,6 +9,8 @@ import {
   Project,
   runFix,
 } from './helpers/project.ts';
+import { sedInPlace } from './helpers/shell.ts';
+import { needsAnyFileName } from './helpers/tools.ts';
 
 const receiptOf = (project, options) =>
   receipt({ cwd: project.root, dispatch: project.id, ...options });
@@ -17,7 +19,7 @@ const weights = ({ findings }) => findings.map(({ severity, code }) => `${severi
 test('a receipt lists the files with their lines, and the commits', async () => {
   const project = await dispatchedAfter('echo mine > notes.md');
   project.sh('printf "1\\n2\\n" > src/new.js; git add src; git commit -qm "Add new"');
-  project.sh('sed -i s/two/2/ src/app.js; rm db/schema.sql');
+  project.sh(`${sedInPlace('s/two/2/', 'src/app.js')}; rm db/schema.sql`);
   const head = project.sh('git rev-parse HEAD');
   const made = await receiptOf(project);
   assert.deepEqual(made.commits, [head]);
@@ -100,13 +102,17 @@ test('with no dispatch, it covers what is uncommitted, or all since --base', asy
   assertRefused(project.run('returnslip', ['receipt'], { cwd: project.dir }), /git/);
 });
 
-test('a large one fits in 1,500 characters, keeps its findings, and holds names as text', async () => {
-  const project = await dispatchedAfter('echo mine >> src/util.js');
-  project.sh('git checkout -q .');
-  project.write('a\nreceipt files=0');
-  for (let n = 0; n < 200; n++) project.write(`src/${'long'.repeat(25)}${n}.js`);
-  const text = formatReceipt(await receiptOf(project));
-  assert.ok(text.length <= 1500, text);
-  assert.match(text, /… and \d+ more files\nerror work-lost: .*returnslip restore/);
-  assert.equal(text.match(/^receipt /gm).length, 1);
-});
+test(
+  'a large one fits in 1,500 characters, keeps its findings, and holds names as text',
+  needsAnyFileName,
+  async () => {
+    const project = await dispatchedAfter('echo mine >> src/util.js');
+    project.sh('git checkout -q .');
+    project.write('a\nreceipt files=0');
+    for (let n = 0; n < 200; n++) project.write(`src/${'long'.repeat(25)}${n}.js`);
+    const text = formatReceipt(await receiptOf(project));
+    assert.ok(text.length <= 1500, text);
+    assert.match(text, /… and \d+ more files\nerror work-lost: .*returnslip restore/);
+    assert.equal(text.match(/^receipt /gm).length, 1);
+  },
+);

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { execFile, spawnSync } from 'node:child_process';
 import { test } from 'node:test';
 import { promisify } from 'node:util';
+import { IS_WINDOWS } from './helpers/platform.ts';
 import { Project, ROOT, assertRefused, dispatched } from './helpers/project.ts';
 import { report } from './helpers/report.ts';
 import { Session } from './helpers/session.ts';
@@ -70,7 +71,7 @@ test('expired hook records go with their content, and what others need stays', a
   await project.begin();
   for (const id of ['a1', project.id]) age(project, id);
   project.sh(
-    'cd .git/returnslip; rm last-prune.json; find objects -type f -exec touch -d 2001-01-01 {} +',
+    'cd .git/returnslip; rm last-prune.json; find objects -type f -exec touch -t 200101010000 {} +',
   );
 
   session.start('a2', { brief: null });
@@ -117,6 +118,9 @@ test("sixteen dispatches at once lose no record, and never fail the user's git a
   );
 });
 
+/** The signal and the exit status. */
+const KILLED = IS_WINDOWS ? [null, 1] : ['SIGKILL', null];
+
 /** Preloaded, this kills its process half-way through the write that KILL_AT counts to. */
 const DIES_WRITING = `const fs = require('node:fs');
 const write = fs.writeFileSync;
@@ -143,7 +147,11 @@ test('a process that is killed at any point leaves the store readable', async ()
         env: { ...process.env, KILL_AT: String(write) },
       });
       if (run.status === 0 && write > 1) break;
-      assert.equal(run.signal, 'SIGKILL', `${args[0]}, at write ${write}: ${run.stderr}`);
+      assert.deepEqual(
+        [run.signal, run.status],
+        KILLED,
+        `${args[0]}, at write ${write}: ${run.stderr}`,
+      );
       const { status, stderr } = cli(project, 'list');
       assert.deepEqual([status, stderr], [0, '']);
     }

@@ -4,7 +4,7 @@ import { test } from 'node:test';
 import { finish, waitFor, withEngine } from './helpers/jobs.ts';
 import { CONFIG, Project } from './helpers/project.ts';
 import { RED } from './helpers/report.ts';
-import { needs } from './helpers/tools.ts';
+import { needs, needsAll, needsModes } from './helpers/tools.ts';
 
 const NEW = { created: ['new.js'] };
 
@@ -85,7 +85,7 @@ test('exit 0 gives review if a test failed, or none ran though there are some', 
 
 test(
   'a runner that is missing behind a wrapper has not started, unless the agent removed it',
-  needs('make -v'),
+  needsAll(needsModes, needs('make -v')),
   async () => {
     const makefile = (recipe) => `printf 'test:\\n\\t${recipe}\\n' > Makefile`;
     await assert.rejects(

@@ -3,27 +3,37 @@ import fs from 'node:fs';
 import { test } from 'node:test';
 import { ADD_SUBMODULE, assertRefused, dispatchedAfter, Project, ROOT } from './helpers/project.ts';
 import { Session } from './helpers/session.ts';
+import { needsModes, needsSymlinks, notOnWindows } from './helpers/tools.ts';
 
 const FILE = 'src/util.js';
 const restore = (project, ...args) => project.run('returnslip', ['restore', ...args]);
 
-test('restore brings back the exact bytes, modes and links after gc, and can be undone', async () => {
-  const project = await dispatchedAfter(
-    `git config core.autocrlf input; printf 'a\\r\\nb\\n' > ${FILE}; echo x > run; chmod +x run; ln -s run link`,
-  );
-  project.sh(`git clean -qf; echo agent > ${FILE}; echo x > new.js; git gc -q --prune=now`);
-  const index = project.sh('cksum .git/index');
-  const { restored, undo } = JSON.parse(restore(project, project.id.slice(0, 8), '--json').stdout);
-  assert.deepEqual(restored.sort(), ['link', 'run', FILE]);
-  assert.equal(project.read(FILE), 'a\r\nb\n');
-  assert.equal(
-    project.sh('test -x run; test -f new.js; readlink link; cksum .git/index'),
-    `run\n${index}`,
-  );
+test(
+  'restore brings back the exact bytes, modes and links after gc, and can be undone',
+  needsSymlinks,
+  async () => {
+    const project = await dispatchedAfter(
+      `git config core.autocrlf input; printf 'a\\r\\nb\\n' > ${FILE}; echo x > run; chmod +x run; ln -s run link`,
+    );
+    project.sh(`git clean -qf; echo agent > ${FILE}; echo x > new.js; git gc -q --prune=now`);
+    const index = project.sh('cksum .git/index');
+    const { restored, undo } = JSON.parse(
+      restore(project, project.id.slice(0, 8), '--json').stdout,
+    );
+    assert.deepEqual(restored.sort(), ['link', 'run', FILE]);
+    assert.equal(project.read(FILE), 'a\r\nb\n');
+    assert.equal(
+      project.sh('test -x run; test -f new.js; readlink link; cksum .git/index'),
+      `run\n${index}`,
+    );
 
-  assert.equal(restore(project, undo).status, 0);
-  assert.deepEqual([project.read(FILE), fs.existsSync(`${project.root}/run`)], ['agent\n', false]);
-});
+    assert.equal(restore(project, undo).status, 0);
+    assert.deepEqual(
+      [project.read(FILE), fs.existsSync(`${project.root}/run`)],
+      ['agent\n', false],
+    );
+  },
+);
 
 test('restore takes a path from any folder, also one that was clean, and refuses a wrong one', async () => {
   const project = await dispatchedAfter('mkdir build; echo old > build/out');
@@ -48,17 +58,21 @@ test('what a bystander destroyed can be restored too', () => {
   assert.equal(project.read('notes'), 'mine\n');
 });
 
-test('restore neither replaces a file that is in its way, nor follows a link', async () => {
-  const project = await dispatchedAfter('mkdir notes; echo a > notes/a; rm db/schema.sql');
-  project.sh(
-    'rm -r notes db; echo precious > notes; mkdir ../out; echo x > ../out/schema.sql; ln -s ../out db',
-  );
-  assertRefused(restore(project, project.id), /is no longer a folder/);
-  assert.deepEqual(
-    [project.read('notes'), project.read('../out/schema.sql')],
-    ['precious\n', 'x\n'],
-  );
-});
+test(
+  'restore neither replaces a file that is in its way, nor follows a link',
+  needsSymlinks,
+  async () => {
+    const project = await dispatchedAfter('mkdir notes; echo a > notes/a; rm db/schema.sql');
+    project.sh(
+      'rm -r notes db; echo precious > notes; mkdir ../out; echo x > ../out/schema.sql; ln -s ../out db',
+    );
+    assertRefused(restore(project, project.id), /is no longer a folder/);
+    assert.deepEqual(
+      [project.read('notes'), project.read('../out/schema.sql')],
+      ['precious\n', 'x\n'],
+    );
+  },
+);
 
 test('restore works in a submodule, for committed and uncommitted files alike', async () => {
   const project = await dispatchedAfter(`${ADD_SUBMODULE}; echo draft > lib/b.txt`);
@@ -85,7 +99,9 @@ for (const required of [true, false]) {
 }
 
 test('restore names a damaged copy and one that was never kept, and brings back the rest', async () => {
-  const project = await dispatchedAfter('echo 1 > a; echo 2 > b; truncate -s 17M large');
+  const project = await dispatchedAfter(
+    'echo 1 > a; echo 2 > b; head -c 17000000 /dev/zero > large',
+  );
   const [a, b] = project
     .sh('git hash-object a b')
     .split('\n')
@@ -98,17 +114,21 @@ test('restore names a damaged copy and one that was never kept, and brings back 
   assert.equal(project.read('a'), 'later\n');
 });
 
-test('a write that fails half-way leaves the file as it was', async () => {
-  const project = await dispatchedAfter('seq 100000 > data');
-  project.write('data', 'later\n');
-  const output = project.sh(
-    `trap '' XFSZ; ulimit -f 100; node "${ROOT}/bin/returnslip" restore ${project.id} 2>&1 || true`,
-  );
-  assert.match(output, /cannot restore data: EFBIG/);
-  assert.equal(project.sh('cat data; git status --short'), 'later\n?? data');
-});
+test(
+  'a write that fails half-way leaves the file as it was',
+  notOnWindows('Windows has no `ulimit -f`'),
+  async () => {
+    const project = await dispatchedAfter('seq 100000 > data');
+    project.write('data', 'later\n');
+    const output = project.sh(
+      `trap '' XFSZ; ulimit -f 100; node "${ROOT}/bin/returnslip" restore ${project.id} 2>&1 || true`,
+    );
+    assert.match(output, /cannot restore data: EFBIG/);
+    assert.equal(project.sh('cat data; git status --short'), 'later\n?? data');
+  },
+);
 
-test('a private file stays private', async () => {
+test('a private file stays private', needsModes, async () => {
   const project = await dispatchedAfter('echo k > key; echo k > gone; chmod 600 key gone db/*');
   project.sh('echo more | tee -a key db/schema.sql; chmod 644 key; rm gone');
   restore(project, project.id, '.');

@@ -3,11 +3,13 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { test } from 'node:test';
 import { assertRefused, Project, ROOT, stateOf } from './helpers/project.ts';
+import { NEW_EACH_TIME, sedInPlace } from './helpers/shell.ts';
+import { needsFor } from './helpers/tools.ts';
 
 const NEW = { created: ['new.js'] };
 
 async function counted(check = {}, others = {}) {
-  const run = 'echo run >> ../runs; date +%N > build/log; sh check.sh';
+  const run = 'echo run >> ../runs; echo $$ > build/log; sh check.sh';
   const project = new Project().configure(
     JSON.stringify({ checks: { test: { run, ...check }, ...others } }),
   );
@@ -20,7 +22,7 @@ const runChecks = (project, args = [], env = {}) =>
   project.run('returnslip', ['run-checks', ...args], { env: { ...process.env, ...env } });
 
 test('run-checks prints the lines for a report, and its pass outlasts a commit', async () => {
-  const project = await counted({}, { lint: 'date +%N > build/cache' });
+  const project = await counted({}, { lint: `${NEW_EACH_TIME} > build/cache` });
   const { status, stdout } = runChecks(project, [], { SHLVL: '9', CLAUDE_CODE_SESSION_ID: 'a' });
   assert.equal(status, 0);
   assert.match(stdout, /\ngate: pass\ncounts:\n {2}tests_passed: 2\n/);
@@ -46,10 +48,13 @@ for (const [name, between, check] of [
   ['a change to build output', (project) => project.write('build/out', '2\n')],
   ['a new package', (project) => project.write('build/node_modules/b/index.js')],
   ['a new dispatch', async (project) => (await project.begin()).sh('touch new.js')],
-  ['a damaged record', (project) => project.sh('truncate -s 9 .git/returnslip/passes/*')],
+  [
+    'a damaged record',
+    (project) => project.sh('for file in .git/returnslip/passes/*; do echo { > $file; done'),
+  ],
   ['nothing, with reuse: false', () => {}, { reuse: false }],
 ]) {
-  test(`a pass is not reused after ${name}`, async () => {
+  test(`a pass is not reused after ${name}`, needsFor(between), async () => {
     const project = await counted(check);
     runChecks(project);
     await between(project);
@@ -125,7 +130,7 @@ for (const [name, check, script, options] of [
   ['it reads HEAD from a subfolder', 'cd src; git log', 'git commit -qm a --allow-empty'],
   ['it reads the tags', 'git describe --always', 'git tag v1'],
   ['it clones the repository', 'git clone -q . "$(mktemp -d ../c.XXXX)"', COMMIT],
-  ['it hides git from the trace', 'env -i git ls-files', COMMIT],
+  ['it hides git from the trace', 'env -i PATH="$PATH" git ls-files', COMMIT],
   ['the trace is taken', 'git ls-files', COMMIT, { env: { GIT_TRACE2_EVENT: '/dev/null' } }],
   ['a file deep in a package was patched', 'true', `echo old > ${PACKAGE}`],
   ['a Python package was patched', 'true', `echo old > ${MODULE}`],
@@ -138,10 +143,10 @@ for (const [name, check, script, options] of [
   [
     'it was stored in the first format',
     'true',
-    `sed -i.old 's/"version":2/"version":1/' .git/returnslip/passes/*`,
+    sedInPlace('s/"version":2/"version":1/', '.git/returnslip/passes/*'),
   ],
 ]) {
-  test(`no pass is reused if ${name}`, async () => {
+  test(`no pass is reused if ${name}`, needsFor(options?.prepare), async () => {
     assert.deepEqual(await reusedAfter({ test: check }, script, options), []);
   });
 }
@@ -153,10 +158,15 @@ for (const [name, check, script, options] of [
   ['logs and an editor wrote', 'true', 'mkdir logs .idea; touch logs/a .idea/b dist/c.log'],
   ['Python cached a module', 'true', `mkdir $(dirname ${MODULE})/__pycache__`],
   ['its own output was written again', 'date > dist/app.js; date > test.db', 'rm test.db dist/*'],
-  ['it rewrites a generated file', 'date > dev.db', ':', { config: { generated: ['dev.db'] } }],
+  [
+    'it rewrites a generated file',
+    `${NEW_EACH_TIME} > dev.db`,
+    ':',
+    { config: { generated: ['dev.db'] } },
+  ],
   ['a linked package is as it was', 'true', ':', LINKED],
 ]) {
-  test(`a pass is reused if ${name}`, async () => {
+  test(`a pass is reused if ${name}`, needsFor(options?.prepare), async () => {
     assert.deepEqual(await reusedAfter({ test: check }, script, options), ['test']);
   });
 }

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { credentialsInEnvironment, credentialsInFile } from '../src/text/credentials.ts';
 import { Redactor } from '../src/text/redact.ts';
+import { onGitHub } from './helpers/github.ts';
 import { Project } from './helpers/project.ts';
 import { report } from './helpers/report.ts';
 
@@ -135,14 +136,7 @@ test("ci prints no credential of the environment's, or of a .env that the check 
   const project = withDotenv(`checks:\n  test: ${JSON.stringify(check)}\n`);
   project.sh('git switch -qc feature; echo new > new.js');
   project.commit();
-  const env = {
-    ...process.env,
-    DEPLOY_TOKEN: 'made-up-deploy',
-    GITHUB_ACTIONS: 'true',
-    GITHUB_EVENT_PATH: '',
-    GITHUB_OUTPUT: '',
-    GITHUB_STEP_SUMMARY: project.write('../summary.md', ''),
-  };
+  const env = { ...onGitHub(project), DEPLOY_TOKEN: 'made-up-deploy' };
   const { stdout, stderr } = project.run('returnslip', ['ci', '--base', 'main'], { env });
   const summary = project.read('../summary.md');
   assert.match(summary, /refused \[redacted\] .*PAYMENTS_KEY=\[redacted\]/);

@@ -6,6 +6,7 @@ import { test } from 'node:test';
 import { receipt } from '../src/index.ts';
 import { CONFIG, Project } from './helpers/project.ts';
 import { report } from './helpers/report.ts';
+import { needsFor } from './helpers/tools.ts';
 
 const RED = 'TAP version 13\nok 1 - starts\nnot ok 2 - works\n1..2\n# tests 2\n# pass 1\n# fail 1';
 const GREEN = 'TAP version 13\nok 1 - starts\n1..1\n# tests 1\n# pass 1\n# fail 0';
@@ -227,13 +228,17 @@ for (const [name, act, message, expected] of [
     'Committed as 7f3a9c1.',
   ],
 ]) {
-  test(`after ${name}, "${message}" is ${expected ? 'false' : 'let be'}`, async () => {
-    const agent = await talker();
-    act(agent);
-    const said = await agent.ends(message);
-    if (expected) assert.match(said.join('\n'), expected);
-    assert.equal(said.length, expected ? 1 : 0, said.join('\n'));
-  });
+  test(
+    `after ${name}, "${message}" is ${expected ? 'false' : 'let be'}`,
+    needsFor(act),
+    async () => {
+      const agent = await talker();
+      act(agent);
+      const said = await agent.ends(message);
+      if (expected) assert.match(said.join('\n'), expected);
+      assert.equal(said.length, expected ? 1 : 0, said.join('\n'));
+    },
+  );
 }
 
 test('with no transcript, only citations and commits are read', async () => {

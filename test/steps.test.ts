@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
+import { pathToFileURL } from 'node:url';
 import { hostAgents } from '../src/hosts/agents.ts';
 import { Project } from './helpers/project.ts';
 import { callRows, jsonLines, promptRow } from './helpers/rows.ts';
@@ -148,7 +149,12 @@ test('an older rollout, which has no items, is read from its calls', async () =>
       [...found.shellWrites.keys()][0],
       found.openCalls.length,
     ],
-    ['Add tax.', ['/r/a.js', '/r/b.js'], '/r/sub/c.js', 3],
+    [
+      'Add tax.',
+      [path.resolve('/r/a.js'), path.resolve('/r/b.js')],
+      path.resolve('/r/sub/c.js'),
+      3,
+    ],
   );
   assert.deepEqual(
     fieldsOf((await stepsOf(agent)).slice(-2), 'kind', 'output', 'hasFailed', 'isInBackground'),
@@ -163,7 +169,12 @@ test('a call that an item tells of is one step, also inside a script', async () 
   const item = (id) =>
     row('event_msg', {
       type: 'item_completed',
-      item: { type: 'CommandExecution', id, command: ['sh', '-c', 'ls'], cwd: 'file:///r' },
+      item: {
+        type: 'CommandExecution',
+        id,
+        command: ['sh', '-c', 'ls'],
+        cwd: pathToFileURL('/r').href,
+      },
     });
   const agent = saved('new.jsonl', [
     ...[meta(), asked('1', 'exec_command', { cmd: 'ls' }), item('1'), answered('1', exited(0, ''))],

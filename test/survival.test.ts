@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { test } from 'node:test';
 import { codesOf, dispatchedAfter, Project } from './helpers/project.ts';
+import { needsSymlinks } from './helpers/tools.ts';
 
 const lines = (count, line) => Array.from({ length: count }, (_, n) => `${line(n)}\n`).join('');
 const rule = (n) => `  total += applyRule(cart, rules[${n}], 'clause ${n}');`;
@@ -109,12 +110,16 @@ test('a file may be deleted once its uncommitted lines are in another', async ()
   await project.expect(claims, 'accept');
 });
 
-test('an edit is lost when a link takes the place of its file, unless the text moved', async () => {
-  const project = await letGo(':', 'mv price.js ../price.js; ln -s other.js price.js');
-  await project.expect(EDITED, 'escalate', ['work-lost']);
-  project.sh('mv ../price.js other.js');
-  await project.expect({ ...EDITED, created: ['other.js'] }, 'accept');
-});
+test(
+  'an edit is lost when a link takes the place of its file, unless the text moved',
+  needsSymlinks,
+  async () => {
+    const project = await letGo(':', 'mv price.js ../price.js; ln -s other.js price.js');
+    await project.expect(EDITED, 'escalate', ['work-lost']);
+    project.sh('mv ../price.js other.js');
+    await project.expect({ ...EDITED, created: ['other.js'] }, 'accept');
+  },
+);
 
 test('a binary file in a dropped stash is lost, though another version is in its place', async () => {
   const project = await letGo('git stash -q', 'git stash pop -q', 'mine\0', 'old\0');

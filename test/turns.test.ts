@@ -5,8 +5,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import { LIMITS } from '../src/contract/limits.ts';
+import { pathWith } from './helpers/platform.ts';
 import { CONFIG, Project } from './helpers/project.ts';
 import { Session } from './helpers/session.ts';
+import { needsShebang } from './helpers/tools.ts';
 
 class Turns extends Session {
   state = path.join(this.project.root, '.git', 'returnslip');
@@ -45,9 +47,8 @@ class Turns extends Session {
   /** Runs `script` ahead of each git command, while `work` lasts. */
   withGit(script, work) {
     const { PATH } = process.env;
-    const git = this.project.write('../bin/git', `#!/bin/sh\n${script}\nPATH='${PATH}' git "$@"\n`);
-    fs.chmodSync(git, 0o755);
-    process.env.PATH = `${path.dirname(git)}:${PATH}`;
+    const bin = this.project.writeProgram('../bin/git', `${script}\nPATH='${PATH}' git "$@"`);
+    process.env.PATH = pathWith(bin);
     try {
       return work();
     } finally {
@@ -56,15 +57,19 @@ class Turns extends Session {
   }
 }
 
-test('a turn that only talked runs no git at its end, and leaves nothing behind', () => {
-  const turns = new Turns();
-  const ran = path.join(turns.project.dir, 'ran');
-  turns.begin();
-  turns.project.write('mine.md');
-  turns.withGit(`touch '${ran}'`, () => turns.end());
-  assert.equal(fs.existsSync(ran), false);
-  assert.deepEqual([turns.ids, fs.readdirSync(path.join(turns.state, 'trash'))], [[], []]);
-});
+test(
+  'a turn that only talked runs no git at its end, and leaves nothing behind',
+  needsShebang,
+  () => {
+    const turns = new Turns();
+    const ran = path.join(turns.project.dir, 'ran');
+    turns.begin();
+    turns.project.write('mine.md');
+    turns.withGit(`touch '${ran}'`, () => turns.end());
+    assert.equal(fs.existsSync(ran), false);
+    assert.deepEqual([turns.ids, fs.readdirSync(path.join(turns.state, 'trash'))], [[], []]);
+  },
+);
 
 test("a turn's end reads the transcript only from where the turn began", () => {
   const turns = new Turns();
@@ -254,22 +259,28 @@ test('past the bound on bytes the oldest go, and a record of `begin` stays', asy
   assert.equal(fs.existsSync(heap), false);
 });
 
-test('a slow baseline is given up, and after the second none is tried for a while', () => {
-  const turns = new Turns();
-  const ran = path.join(turns.project.dir, 'ran');
-  const slowly = () =>
-    turns.withGit(`case "$*" in *" status "*) touch '${ran}'; sleep 4 ;; esac`, () => turns.turn());
-  assert.deepEqual([slowly(), slowly(), turns.ids], [undefined, undefined, []]);
-  assert.match(turns.cli('doctor').stdout, /baseline took over 2 s/);
-  fs.rmSync(ran);
-  slowly();
-  assert.equal(fs.existsSync(ran), false);
+test(
+  'a slow baseline is given up, and after the second none is tried for a while',
+  needsShebang,
+  () => {
+    const turns = new Turns();
+    const ran = path.join(turns.project.dir, 'ran');
+    const slowly = () =>
+      turns.withGit(`case "$*" in *" status "*) touch '${ran}'; sleep 4 ;; esac`, () =>
+        turns.turn(),
+      );
+    assert.deepEqual([slowly(), slowly(), turns.ids], [undefined, undefined, []]);
+    assert.match(turns.cli('doctor').stdout, /baseline took over 2 s/);
+    fs.rmSync(ran);
+    slowly();
+    assert.equal(fs.existsSync(ran), false);
 
-  fs.utimesSync(path.join(turns.state, 'slow-baseline.json'), 0, 0);
-  turns.turn('echo more >> a.js');
-  assert.equal(turns.ids.length, 1);
-  assert.doesNotMatch(turns.cli('doctor').stdout, /baseline took/);
-});
+    fs.utimesSync(path.join(turns.state, 'slow-baseline.json'), 0, 0);
+    turns.turn('echo more >> a.js');
+    assert.equal(turns.ids.length, 1);
+    assert.doesNotMatch(turns.cli('doctor').stdout, /baseline took/);
+  },
+);
 
 for (const [fault, script] of Object.entries({
   'no repository': 'rm -rf .git',

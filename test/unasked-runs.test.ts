@@ -5,6 +5,7 @@ import { test } from 'node:test';
 import { withVariables } from './helpers/environment.ts';
 import { ADD_SUBMODULE, CONFIG, Project } from './helpers/project.ts';
 import { RED } from './helpers/report.ts';
+import { needs, needsSymlinks } from './helpers/tools.ts';
 
 const BROKE = { edited: ['src/app.js'] };
 const HELD = ['gate-contradicted', 'checkout-no-answer'];
@@ -142,32 +143,40 @@ test('pass_env fills in the variables that a value names, and leaves other dolla
   assert.equal(project.elsewhere(), 'ran /srv/db pa$word');
 });
 
-test('fresh.env wins over a committed link to a .env, whose target stays as it is', async () => {
-  const project = await broken({
-    config: { fresh: { env: { SHOP_DB: 'scratch' } } },
-    before: `echo SHOP_DB=/srv/db > ../settings; ln -s "$PWD/../settings" .env; ${COMMIT_DOTENV}`,
-    note: ' $(. ./.env; echo $SHOP_DB)',
-  });
-  await project.expect(BROKE, 'resume', ['gate-contradicted']);
-  assert.deepEqual(
-    [project.elsewhere(), project.read('.env')],
-    ['ran scratch', 'SHOP_DB=/srv/db\n'],
-  );
-});
+test(
+  'fresh.env wins over a committed link to a .env, whose target stays as it is',
+  needsSymlinks,
+  async () => {
+    const project = await broken({
+      config: { fresh: { env: { SHOP_DB: 'scratch' } } },
+      before: `echo SHOP_DB=/srv/db > ../settings; ln -s "$PWD/../settings" .env; ${COMMIT_DOTENV}`,
+      note: ' $(. ./.env; echo $SHOP_DB)',
+    });
+    await project.expect(BROKE, 'resume', ['gate-contradicted']);
+    assert.deepEqual(
+      [project.elsewhere(), project.read('.env')],
+      ['ran scratch', 'SHOP_DB=/srv/db\n'],
+    );
+  },
+);
 
 for (const [carry, seen] of [
   [[], 'ran'],
   [['data/**'], 'ran mine'],
 ]) {
-  test(`an untracked link leads no write out of the checkout, with carry: [${carry}]`, async () => {
-    const project = await broken({
-      config: { fresh: { carry } },
-      before: 'mkdir ../data; echo mine > ../data/rows; ln -s "$PWD/../data" data',
-      note: ' $(cat data/rows; echo old > data/rows)',
-    });
-    await project.expect(BROKE, 'resume', ['gate-contradicted']);
-    assert.deepEqual([project.elsewhere(), project.read('data/rows')], [seen, 'mine\n']);
-  });
+  test(
+    `an untracked link leads no write out of the checkout, with carry: [${carry}]`,
+    needsSymlinks,
+    async () => {
+      const project = await broken({
+        config: { fresh: { carry } },
+        before: 'mkdir ../data; echo mine > ../data/rows; ln -s "$PWD/../data" data',
+        note: ' $(cat data/rows; echo old > data/rows)',
+      });
+      await project.expect(BROKE, 'resume', ['gate-contradicted']);
+      assert.deepEqual([project.elsewhere(), project.read('data/rows')], [seen, 'mine\n']);
+    },
+  );
 }
 
 test('a command that names the tree by its whole path runs the baseline in the checkout', async () => {
@@ -281,7 +290,7 @@ test('init writes the names under fresh, commented out, and --try tells of them'
   assert.doesNotMatch(project.run('returnslip', ['init', '--try'], { env }).stdout, /SHOP_DB/);
 });
 
-test('init --try shows what fails only in a fresh checkout', () => {
+test('init --try shows what fails only in a fresh checkout', needs('make -v'), () => {
   const project = new Project({ Makefile: 'test:\n\t@cat build/key\n', '.gitignore': 'build/' });
   project.write('build/key');
   assert.match(project.run('returnslip', ['init', '--try']).stdout, /build\/key[^]*fresh\.carry/);

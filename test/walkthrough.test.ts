@@ -3,7 +3,8 @@ import fs from 'node:fs';
 import { test } from 'node:test';
 import { findCodeBlocks } from '../src/text/code-blocks.ts';
 import { escapeRegExp } from '../src/text/safe-text.ts';
-import { Project, ROOT } from './helpers/project.ts';
+import { withPlainCommands } from './helpers/platform.ts';
+import { paste, Project, ROOT } from './helpers/project.ts';
 
 test('each command of the walk-through prints what the page shows', () => {
   const blocks = findCodeBlocks(fs.readFileSync(`${ROOT}/docs/walkthrough.md`, 'utf8').split('\n'));
@@ -11,9 +12,9 @@ test('each command of the walk-through prints what the page shows', () => {
     blocks.flatMap(({ language, content }) => (language === wanted ? content : []));
   const project = new Project(null);
   const script = project.write('../script', contentsOf('sh').join('\necho NEXT\n'));
-  const printed = project
-    .sh(`cd ..; PATH="${ROOT}/bin:$PATH" bash "${script}" 2>&1`)
-    .split('\nNEXT\n');
+  const printed = withPlainCommands(paste(project, `bash "${script}" 2>&1`, '..')).split(
+    '\nNEXT\n',
+  );
 
   const shown = contentsOf('text');
   assert.equal(printed.length, shown.length);

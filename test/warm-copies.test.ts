@@ -7,12 +7,19 @@ import { withWarmCache } from '../src/checks/checkout/warm.ts';
 import { copyFolder } from '../src/system/copy-folder.ts';
 import { trimShelf } from '../src/store/shelf.ts';
 import { withVariables } from './helpers/environment.ts';
+import { slashed } from './helpers/platform.ts';
 import { Project } from './helpers/project.ts';
+import { needsFor, needsModes, needsSymlinks } from './helpers/tools.ts';
+
+/** Where there are no links, a file stands in. */
+const LINKS = needsSymlinks.skip
+  ? ': > .bin/a'
+  : 'ln -s ../a/lib/index.js .bin/a; ln -s "$PWD/../src" own';
 
 /** `a` and `b` differ only in their content. */
 const INSTALL = `mkdir -p node_modules/a/lib node_modules/b/lib node_modules/.bin; cd node_modules
   echo 1 > a/lib/index.js; echo 2 > b/lib/index.js; echo still > still.js
-  touch -t 202001010000 */lib/index.js; ln -s ../a/lib/index.js .bin/a; ln -s "$PWD/../src" own`;
+  touch -t 202001010000 */lib/index.js; ${LINKS}`;
 
 const CHANGES = {
   'an edit that keeps the size and the time':
@@ -50,7 +57,7 @@ function listing(project, root) {
 function inCheckout(project, use?) {
   const trees = [project.root];
   return withWarmCache({ trees }, async (scratch, cache) => {
-    const root = `${scratch}/repo`;
+    const root = `${slashed(scratch)}/repo`;
     await cache.mirror(`${project.root}/node_modules`, `${root}/node_modules`, { root, trees });
     return use?.(root);
   });
@@ -62,7 +69,7 @@ function withShelf(context, project) {
 }
 
 for (const { name, script, who, project } of cases) {
-  test(`${name}, by the ${who}`, async () => {
+  test(`${name}, by the ${who}`, needsFor(script), async () => {
     await inCheckout(project, (root) =>
       project.sh(`cd ${who === 'user' ? project.root : root}/node_modules; ${script}`),
     );
@@ -90,20 +97,24 @@ test("an unchanged file is not copied again, and is no hard link to the user's",
   assert.deepEqual(await inCheckout(idle, stamp), { ...first, nlink: 1 });
 });
 
-test('a link that a check leaves in place of a copy costs the user nothing', async () => {
-  const project = installed();
-  const before = listing(project, project.root);
-  for (const place of ['/node_modules/a', '/node_modules', '']) {
-    await inCheckout(project, (root) =>
-      project.sh(
-        `touch node_modules/a/lib/new; rm -r ${root}${place}; ln -s $PWD${place} ${root}${place}`,
-      ),
-    );
-    await inCheckout(project);
-    project.sh('rm node_modules/a/lib/new');
-    assert.equal(listing(project, project.root), before);
-  }
-});
+test(
+  'a link that a check leaves in place of a copy costs the user nothing',
+  needsSymlinks,
+  async () => {
+    const project = installed();
+    const before = listing(project, project.root);
+    for (const place of ['/node_modules/a', '/node_modules', '']) {
+      await inCheckout(project, (root) =>
+        project.sh(
+          `touch node_modules/a/lib/new; rm -r ${root}${place}; ln -s $PWD${place} ${root}${place}`,
+        ),
+      );
+      await inCheckout(project);
+      project.sh('rm node_modules/a/lib/new');
+      assert.equal(listing(project, project.root), before);
+    }
+  },
+);
 
 test('files that were lost on the shelf come back', async (context) => {
   const project = installed();
@@ -132,24 +143,28 @@ test('two runs at once have a copy each, and one is kept', async (context) => {
   assert.equal(fs.readdirSync(shelf).length, 1);
 });
 
-test('the shelf is private, and drops what is old, too much, or for a folder that is gone', async (context) => {
-  const projects = [installed(), installed(), installed(), installed()];
-  const shelf = withShelf(context, projects[0]);
-  for (const project of projects) await inCheckout(project);
-  assert.equal(fs.statSync(shelf).mode & 0o777, 0o700);
-  const labels = () => fs.readdirSync(shelf).map((item) => `${shelf}/${item}/label.json`);
-  const ownerOf = (label) =>
-    projects.findIndex(({ root }) => fs.readFileSync(label, 'utf8').includes(root));
-  for (const label of labels()) {
-    const usedAt = Date.now() / 1000 - [15, 3, 2, 1][ownerOf(label)] * 86_400;
-    fs.utimesSync(label, usedAt, usedAt);
-  }
-  projects[2].sh('rm -r node_modules');
-  trimShelf();
-  assert.deepEqual(labels().map(ownerOf).sort(), [1, 3]);
-  assert.equal(trimShelf({ bytes: 15, days: 14 }), 10);
-  assert.deepEqual(labels().map(ownerOf), [3]);
-});
+test(
+  'the shelf is private, and drops what is old, too much, or for a folder that is gone',
+  needsModes,
+  async (context) => {
+    const projects = [installed(), installed(), installed(), installed()];
+    const shelf = withShelf(context, projects[0]);
+    for (const project of projects) await inCheckout(project);
+    assert.equal(fs.statSync(shelf).mode & 0o777, 0o700);
+    const labels = () => fs.readdirSync(shelf).map((item) => `${shelf}/${item}/label.json`);
+    const ownerOf = (label) =>
+      projects.findIndex(({ root }) => fs.readFileSync(label, 'utf8').includes(root));
+    for (const label of labels()) {
+      const usedAt = Date.now() / 1000 - [15, 3, 2, 1][ownerOf(label)] * 86_400;
+      fs.utimesSync(label, usedAt, usedAt);
+    }
+    projects[2].sh('rm -r node_modules');
+    trimShelf();
+    assert.deepEqual(labels().map(ownerOf).sort(), [1, 3]);
+    assert.equal(trimShelf({ bytes: 15, days: 14 }), 10);
+    assert.deepEqual(labels().map(ownerOf), [3]);
+  },
+);
 
 test('work that a full disk stopped is done again without the shelf', async (context) => {
   const project = installed();

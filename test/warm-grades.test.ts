@@ -9,7 +9,7 @@ import { withVariables } from './helpers/environment.ts';
 import { waitFor } from './helpers/jobs.ts';
 import { Project, ROOT } from './helpers/project.ts';
 import { report } from './helpers/report.ts';
-import { needs } from './helpers/tools.ts';
+import { needs, needsPosixVenv, needsRemovableCwd, needsSignals } from './helpers/tools.ts';
 
 const NEW = { created: ['notes.md'] };
 const IS_CLEAN =
@@ -45,35 +45,39 @@ test('nothing that a check left reaches the next, and no secret is kept', async 
   assert.deepEqual(kept(project), []);
 });
 
-test('a check that outlives a killed grade cannot reach the next one', async (context) => {
-  // `setsid` is not everywhere, and a detached child of Node's leaves the group as well.
-  const stays = `const { writeFileSync: write, existsSync: has } = require('fs');
+test(
+  'a check that outlives a killed grade cannot reach the next one',
+  needsSignals,
+  async (context) => {
+    // `setsid` is not everywhere, and a detached child of Node's leaves the group as well.
+    const stays = `const { writeFileSync: write, existsSync: has } = require('fs');
     write(process.env.OUT + '/started', '');
     setInterval(() => {
       try { write(process.argv[2] + '/node_modules/a/late', ''); } catch {}
       try { write('late', ''); } catch {}
       if (!has(process.env.OUT + '/hang')) process.exit();
     }, 5);`;
-  const starts = `require('child_process').spawn(process.execPath, [process.env.OUT + '/stays.cjs', process.cwd()],
+    const starts = `require('child_process').spawn(process.execPath, [process.env.OUT + '/stays.cjs', process.cwd()],
     { cwd: 'node_modules/a', detached: true, stdio: 'ignore' }).unref();`;
-  const test = `if test -e $OUT/hang -a ! -e $OUT/started; then node $OUT/starts.cjs; sleep 60; fi; sleep 0.1; ${IS_CLEAN}`;
-  const project = await worked(context, { checks: { test } });
-  project.write('../stays.cjs', stays);
-  project.write('../starts.cjs', starts);
-  await passes(project);
+    const test = `if test -e $OUT/hang -a ! -e $OUT/started; then node $OUT/starts.cjs; sleep 60; fi; sleep 0.1; ${IS_CLEAN}`;
+    const project = await worked(context, { checks: { test } });
+    project.write('../stays.cjs', stays);
+    project.write('../starts.cjs', starts);
+    await passes(project);
 
-  const hang = project.write('../hang');
-  context.after(() => fs.rmSync(hang));
-  const args = [project.write('../return.md', report(NEW)), '--dispatch', project.id, '--fresh'];
-  const gate = spawn(process.execPath, [`${ROOT}/bin/check-dispatch-artifact`, ...args], {
-    cwd: project.root,
-  });
-  await waitFor(project, 'started');
-  gate.kill('SIGKILL');
-  await once(gate, 'exit');
-  await passes(project);
-  await passes(project);
-});
+    const hang = project.write('../hang');
+    context.after(() => fs.rmSync(hang));
+    const args = [project.write('../return.md', report(NEW)), '--dispatch', project.id, '--fresh'];
+    const gate = spawn(process.execPath, [`${ROOT}/bin/check-dispatch-artifact`, ...args], {
+      cwd: project.root,
+    });
+    await waitFor(project, 'started');
+    gate.kill('SIGKILL');
+    await once(gate, 'exit');
+    await passes(project);
+    await passes(project);
+  },
+);
 
 test('a cache folder that cannot be made, or lies in the tree, is not used', async (context) => {
   const project = await worked(context, { checks: { test: IS_CLEAN } });
@@ -84,7 +88,7 @@ test('a cache folder that cannot be made, or lies in the tree, is not used', asy
   assert.equal(fs.existsSync(`${project.root}/build`), false);
 });
 
-test('the cache folder is deleted under a check', async (context) => {
+test('the cache folder is deleted under a check', needsRemovableCwd, async (context) => {
   const check = `rm -rf $OUT/cache; ${IS_CLEAN}`;
   const project = await worked(context, { checks: { test: check } });
   await passes(project);
@@ -93,18 +97,24 @@ test('the cache folder is deleted under a check', async (context) => {
   await passes(await worked(context, { checks: { test: `mkdir -p $TMPDIR; ${check}` } }));
 });
 
-test("a virtual environment's scripts lead to each new checkout", async (context) => {
-  const project = new Project({ 'calc.py': '', '.gitignore': '.venv\n' });
-  project.write('.venv/pyvenv.cfg', '');
-  project.write('.venv/bin/activate', `VIRTUAL_ENV="${project.root}/.venv"\n`);
-  const test = '. .venv/bin/activate && test "$VIRTUAL_ENV" = "$PWD/.venv"';
-  await worked(context, { checks: { test } }, project);
-  await passes(project);
-  await passes(project);
-  // An environment on the developer's own PATH is kept too.
-  const sources = kept(project).map((item) => labelOf(`${project.dir}/cache/warm/${item}`).source);
-  assert.equal(sources.filter((source) => source === `${project.root}/.venv`).length, 1);
-});
+test(
+  "a virtual environment's scripts lead to each new checkout",
+  needsPosixVenv,
+  async (context) => {
+    const project = new Project({ 'calc.py': '', '.gitignore': '.venv\n' });
+    project.write('.venv/pyvenv.cfg', '');
+    project.write('.venv/bin/activate', `VIRTUAL_ENV="${project.root}/.venv"\n`);
+    const test = '. .venv/bin/activate && test "$VIRTUAL_ENV" = "$PWD/.venv"';
+    await worked(context, { checks: { test } }, project);
+    await passes(project);
+    await passes(project);
+    // An environment on the developer's own PATH is kept too.
+    const sources = kept(project).map(
+      (item) => labelOf(`${project.dir}/cache/warm/${item}`).source,
+    );
+    assert.equal(sources.filter((source) => source === `${project.root}/.venv`).length, 1);
+  },
+);
 
 test(
   "cargo builds a dependency once, and the project's code each time",

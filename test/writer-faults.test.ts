@@ -4,6 +4,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { restore } from '../src/dispatch/restore/restore.ts';
 import { dispatchedAfter } from './helpers/project.ts';
+import { prependLine } from './helpers/shell.ts';
 import { filesOf, runWithFault, undoIn, withJob } from './helpers/writer.ts';
 
 const SEED = Number(process.env.FAULT_SEED ?? 1);
@@ -41,7 +42,7 @@ async function survivesEachFault(t, project, args) {
 
 test(`jobs apply loses nothing at any step (FAULT_SEED=${SEED})`, async (t) => {
   const { project, apply } = await withJob(
-    'sed -i "1i job" src/util.js; rm -r db; echo x > db',
+    `${prependLine('job', 'src/util.js')}; rm -r db; echo x > db`,
     {},
   );
   project.sh('echo mine >> src/util.js; chmod 600 src/util.js');

@@ -15,7 +15,7 @@ jobs:
       matrix:
         os: [ubuntu-latest, macos-latest, windows-latest]
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 120
+    timeout-minutes: 180
     defaults:
       run:
         # On Windows this is Git's, which puts the sh that the tests use on PATH.
@@ -33,5 +33,8 @@ jobs:
       - run: npm run typecheck
       - run: npm run lint
         if: runner.os == 'Linux'
-      # A test that needs a toolchain which the runner lacks is skipped by name.
+      # Codex's sandbox is made of user namespaces, which Ubuntu withholds by default.
+      - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+        if: runner.os == 'Linux'
+      # A test that needs something which the runner lacks is skipped by name, with the reason.
       - run: npm test

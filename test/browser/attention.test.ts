@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { describe, test } from 'node:test';
-import { dispatched, dispatchedAfter, Project, ROOT, runFix } from '../helpers/project.ts';
+import { dispatched, dispatchedAfter, paste, Project, ROOT } from '../helpers/project.ts';
 import { problem } from '../helpers/report.ts';
 import { badges, openText, titles, useBrowser, WITH_CHROMIUM, writePage } from './browser.ts';
 
@@ -10,7 +10,6 @@ describe('what needs attention, in Chromium', WITH_CHROMIUM, () => {
   const open = useBrowser();
   const openDispatch = (project) => open(`${writePage(project)}#${project.id}`);
   const commands = (page) => page.locator('.command code:visible').allTextContents();
-  const paste = (project, command) => runFix(project, { fix: `\`${command}\`` });
 
   test('a command covers what is still gone, warns of newer work, and goes once all is back', async () => {
     const project = await dispatchedAfter(

@@ -7,9 +7,12 @@ import { Ajv } from 'ajv';
 import { listJobs } from '../../src/index.ts';
 import { findCodeBlocks } from '../../src/text/code-blocks.ts';
 import { ended, finish, NEW, waitFor, withEngine } from '../helpers/jobs.ts';
+import { inVenv, IS_WINDOWS, pathWith } from '../helpers/platform.ts';
 import { Project, ROOT } from '../helpers/project.ts';
 import { report } from '../helpers/report.ts';
-import { needs } from '../helpers/tools.ts';
+import { needs, needsShebang, needsSignals } from '../helpers/tools.ts';
+
+const COMMAND = `${ROOT}/bin/returnslip${IS_WINDOWS ? '.cmd' : ''}`;
 
 const exampleOf = (client) =>
   findCodeBlocks(fs.readFileSync(`${ROOT}/clients/${client}/README.md`, 'utf8').split('\n')).find(
@@ -23,8 +26,8 @@ const CLIENTS = {
   python: {
     tool: 'python3 -m ensurepip --version',
     install(home) {
-      home.sh(`python3 -m venv venv; venv/bin/pip install -q "${ROOT}/clients/python"`);
-      const python = `${home.root}/venv/bin/python`;
+      const python = inVenv('python', `${home.root}/venv`);
+      home.sh(`python3 -m venv venv; '${python}' -m pip install -q "${ROOT}/clients/python"`);
       return {
         probe: [python, `${import.meta.dirname}/probe.py`],
         example: [python, home.write('example.py', exampleOf('python'))],
@@ -74,7 +77,7 @@ for (const [language, { tool, install }] of Object.entries(CLIENTS)) {
     const optionsOf = (project, env) => ({
       cwd: project.root,
       encoding: 'utf8',
-      env: { ...process.env, RETURNSLIP_BIN: `${ROOT}/bin/returnslip`, ...env },
+      env: { ...process.env, RETURNSLIP_BIN: COMMAND, ...env },
     });
     function call(project, words, env) {
       const [program, ...args] = installed.probe;
@@ -84,16 +87,16 @@ for (const [language, { tool, install }] of Object.entries(CLIENTS)) {
     }
     function callingFake(script, words = ['run', 'x']) {
       const project = new Project(null);
-      fs.chmodSync(project.write('fake', `#!/bin/sh\n${script}\n`), 0o755);
+      project.writeProgram('fake', script);
       return call(project, words, { RETURNSLIP_BIN: `${project.root}/fake` });
     }
 
     test("its README's example runs, with the command on PATH", () => {
       const [program, ...args] = installed.example;
-      const env = { RETURNSLIP_BIN: '', PATH: `${ROOT}/bin:${process.env.PATH}` };
+      const env = { RETURNSLIP_BIN: '', PATH: pathWith(`${ROOT}/bin`) };
       assert.match(
         spawnSync(program, args, optionsOf(withEngine(), env)).stdout,
-        /^Changed new.js\n$/,
+        /^Changed new.js\r?\n$/,
       );
     });
 
@@ -137,7 +140,7 @@ for (const [language, { tool, install }] of Object.entries(CLIENTS)) {
       assert.deepEqual(call(project, ['apply', id]), ['new.js']);
     });
 
-    test("a timeout, or the caller's death, cancels the job", async () => {
+    test("a timeout, or the caller's death, cancels the job", needsSignals, async () => {
       const slow = () => withEngine({ worker: ['echo > "$OUT/started"; sleep 100', NEW] });
       const stateIn = async (project) =>
         (await ended(project, (await listJobs({ cwd: project.root })).jobs[0].job_id)).state;
@@ -167,7 +170,7 @@ for (const [language, { tool, install }] of Object.entries(CLIENTS)) {
       }
     });
 
-    test('a missing or old command, and strange output, are each named', () => {
+    test('a missing or old command, and strange output, are each named', needsShebang, () => {
       assert.equal(
         call(new Project(null), ['list'], { RETURNSLIP_BIN: '/no/such' }).code,
         'missing',
@@ -185,22 +188,26 @@ for (const [language, { tool, install }] of Object.entries(CLIENTS)) {
       }
     });
 
-    test('it reads all that the command prints and the schemas allow, and ignores new keys', async () => {
-      for (const [name, words, output] of await (outputs ??= realOutputs())) {
-        const schema = schemaOf(name);
-        assert.ok(new Ajv().validate(schema, output), name);
-        const variants = Object.entries(schema.properties).flatMap(([key, { enum: values = [] }]) =>
-          values.map((value) => ({ ...output, [key]: value })),
-        );
-        for (const variant of variants) {
-          const read = callingFake(
-            `cat <<'END'\n${JSON.stringify({ ...variant, later: 1 })}\nEND`,
-            words,
+    test(
+      'it reads all that the command prints and the schemas allow, and ignores new keys',
+      needsShebang,
+      async () => {
+        for (const [name, words, output] of await (outputs ??= realOutputs())) {
+          const schema = schemaOf(name);
+          assert.ok(new Ajv().validate(schema, output), name);
+          const variants = Object.entries(schema.properties).flatMap(
+            ([key, { enum: values = [] }]) => values.map((value) => ({ ...output, [key]: value })),
           );
-          assert.deepEqual(Object.keys(read).sort(), Object.keys(schema.properties).sort());
-          assert.deepEqual(withoutNulls(read), withoutNulls(variant));
+          for (const variant of variants) {
+            const read = callingFake(
+              `cat <<'END'\n${JSON.stringify({ ...variant, later: 1 })}\nEND`,
+              words,
+            );
+            assert.deepEqual(Object.keys(read).sort(), Object.keys(schema.properties).sort());
+            assert.deepEqual(withoutNulls(read), withoutNulls(variant));
+          }
         }
-      }
-    });
+      },
+    );
   });
 }

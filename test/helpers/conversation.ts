@@ -1,10 +1,10 @@
 // A person and a main agent, played through the hooks. Each call really runs, and is timed in the transcript.
 import assert from 'node:assert/strict';
-import { spawnSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { Session } from './session.ts';
+import { runSh } from './shell.ts';
 
 /** Long enough for a file's time to show that no command of the agent's wrote it. */
 export const pause = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1200);
@@ -61,8 +61,7 @@ export class Conversation extends Session {
   run(command, { conflicts = false, ...more } = {}) {
     this.#call('Bash', { command, ...more }, () => {
       const env = { ...process.env, GIT_EDITOR: 'true', NODE_TEST_CONTEXT: undefined };
-      const options = { cwd: this.project.root, env, encoding: 'utf8' };
-      const { stdout, stderr, status } = spawnSync('sh', ['-c', command], options);
+      const { stdout, stderr, status } = runSh(command, { cwd: this.project.root, env });
       assert.equal(status !== 0, conflicts, `${command}\n${stdout}${stderr}`);
       return { content: stdout + stderr, is_error: status !== 0 };
     });

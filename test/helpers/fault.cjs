@@ -8,6 +8,7 @@
 const childProcess = require('node:child_process');
 const fs = require('node:fs');
 
+const IN_GIT = /[\\/]\.git[\\/]/;
 const { FAULT = '', FAULT_ROOT, FAULT_LOG } = process.env;
 const [kind, faultyStep] = FAULT.split(':');
 const log = fs.openSync(FAULT_LOG, 'w');
@@ -33,7 +34,7 @@ for (const name of ['writeFile', 'rename', 'rm', 'rmdir', 'mkdir', 'mkdtemp', 'f
     if (isInsideCall || !isOurs || changesNothing) return real(target, ...rest);
     isInsideCall = true;
     try {
-      const leavesGit = name === 'rename' && /\/\.git\//.test(target) && !/\/\.git\//.test(rest[0]);
+      const leavesGit = name === 'rename' && IN_GIT.test(target) && !IN_GIT.test(rest[0]);
       if (kind === 'device' && leavesGit) strike('EXDEV');
       if (!isFaulty(`${name} ${target}`)) return real(target, ...rest);
       if (name === 'writeFile') real(target, rest[0].slice(0, rest[0].length >> 1), rest[1]);

@@ -1,9 +1,9 @@
 // A plain folder of files, for tests that need no repository.
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 
-const top = mkdtempSync(path.join(tmpdir(), 'folders-'));
+const top = realpathSync.native(mkdtempSync(path.join(tmpdir(), 'folders-')));
 process.on('exit', () => rmSync(top, { recursive: true, force: true }));
 
 export function writeAll(folder: string, files: Record<string, string>): void {

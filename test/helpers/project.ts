@@ -6,9 +6,11 @@ import os from 'node:os';
 import path from 'node:path';
 import { after } from 'node:test';
 import { begin, check } from '../../src/index.ts';
+import { IS_WINDOWS, slashed } from './platform.ts';
 import { report } from './report.ts';
+import { runSh } from './shell.ts';
 
-export const ROOT = path.join(import.meta.dirname, '..', '..');
+export const ROOT = slashed(path.join(import.meta.dirname, '..', '..'));
 export const CONFIG = '.claude/returnslip.yaml';
 
 const scratch = fs.realpathSync.native(fs.mkdtempSync(path.join(os.tmpdir(), 'returnslip-test-')));
@@ -18,14 +20,17 @@ after(() => fs.rmSync(scratch, { recursive: true, force: true, maxRetries: 5 }))
 // XDG_CACHE_HOME would move Go's cache too, and each test file would compile its library again.
 process.env.RETURNSLIP_CACHE_DIR = path.join(scratch, 'cache');
 
-// The developer's own git settings must not reach the tests.
-for (const name of Object.keys(process.env)) if (name.startsWith('GIT_')) delete process.env[name];
+// The developer's own git settings must not reach the tests, and nor must those of a CI job.
+// GitHub's Windows image sets PGDATA, which would hold back every run of a baseline.
+for (const name of Object.keys(process.env)) {
+  if (/^(?:GIT_|GITHUB_|PG|CI$)/.test(name)) delete process.env[name];
+}
 process.env.GIT_CONFIG_NOSYSTEM = '1';
 process.env.GIT_CONFIG_GLOBAL = path.join(scratch, 'gitconfig');
 fs.writeFileSync(
   process.env.GIT_CONFIG_GLOBAL,
   '[user]\nname = Test\nemail = test@example.invalid\n[init]\ndefaultBranch = main\n' +
-    '[protocol "file"]\nallow = always\n[core]\nexcludesFile = /dev/null\n',
+    '[protocol "file"]\nallow = always\n[core]\nexcludesFile = /dev/null\nlongpaths = true\n',
 );
 
 /** Two tests in TAP. The first fails while `src/app.js` holds the word BUG. */
@@ -46,8 +51,8 @@ export const codesOf = (grade) => grade.findings.map((finding) => finding.code);
 export const stateOf = (grade, field) => grade.claims.find((claim) => claim.field === field)?.state;
 
 export class Project {
-  dir = fs.mkdtempSync(path.join(scratch, 'p-'));
-  root = path.join(this.dir, 'repo');
+  dir = slashed(fs.mkdtempSync(path.join(scratch, 'p-')));
+  root = `${this.dir}/repo`;
   id;
   base;
 
@@ -64,7 +69,15 @@ export class Project {
     const file = path.resolve(this.root, name);
     fs.mkdirSync(path.dirname(file), { recursive: true });
     fs.writeFileSync(file, text);
-    return file;
+    return slashed(file);
+  }
+
+  /** Writes a program in sh, with the `.cmd` that Windows starts it by. Gives its folder. */
+  writeProgram(name, script) {
+    const file = this.write(name, `#!/bin/sh\n${script}\n`);
+    fs.chmodSync(file, 0o755);
+    if (IS_WINDOWS) this.write(`${name}.cmd`, `@sh "${file}" %*\r\n`);
+    return path.dirname(file);
   }
 
   read(name) {
@@ -72,9 +85,14 @@ export class Project {
   }
 
   sh(script, input = '') {
-    const run = spawnSync('sh', ['-ec', script], { cwd: this.root, input, encoding: 'utf8' });
+    const run = this.trySh(script, input);
     assert.equal(run.status, 0, `${script}\n${run.stdout}${run.stderr}`);
     return run.stdout.trim();
+  }
+
+  /** For a script that may fail. */
+  trySh(script, input = '') {
+    return runSh(`set -e; ${script}`, { cwd: this.root, input });
   }
 
   commit(what = '-A') {
@@ -116,7 +134,7 @@ export class Project {
 
   /** A copy of the product as a clone has it: no packages, and no build. */
   checkOutProduct() {
-    const copy = path.join(this.dir, 'product');
+    const copy = `${this.dir}/product`;
     const parts = [
       ...[
         '.claude-plugin',
@@ -163,10 +181,17 @@ export function dispatchedAfter(script, brief = {}) {
 export const ADD_SUBMODULE = `git init -q ../lib; (cd ../lib; echo a > a.txt; git add -A; git commit -qm a)
 git submodule add -q ../lib lib; git commit -qm submodule`;
 
-/** Runs the command that a finding's fix gives in backticks, as a user would paste it. */
-export function runFix(project, { fix }) {
-  const [, command] = /`([^`]+)`/.exec(fix);
-  return project.sh(`PATH="$(cd '${ROOT}/bin' && pwd):$PATH"; ${command}`);
+/** Runs a command as a user would paste it into bash, with the plugin's bin/ on PATH. */
+export function paste(project, command, folder = '.') {
+  return project.sh(`cd ${folder}; PATH="$(cd '${ROOT}/bin' && pwd):$PATH" bash`, command);
+}
+
+/** Runs the command that a finding's fix gives in backticks. */
+export const runFix = (project, { fix }) => paste(project, /`([^`]+)`/.exec(fix)[1]);
+
+/** Lends our packages to a folder. A junction is the link that Windows lets any user make. */
+export function linkPackages(folder) {
+  fs.symlinkSync(path.resolve(ROOT, 'node_modules'), `${folder}/node_modules`, 'junction');
 }
 
 /** Asserts exit 2, nothing on standard output, and one line that names the cause. */

@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
+import { slashed } from './platform.ts';
 
 const NAMES = [
   ...['src/app.js', 'src/util.js', 'src/new.js', 'src/deep/a b.js', 'db/schema.sql', 'db/new.sql'],
@@ -48,8 +49,8 @@ export function wholeTree(root) {
   return new Map(
     files
       .map((entry) => path.join(entry.parentPath, entry.name))
-      .filter((file) => !/^(?:\.git|build)\//.test(path.relative(root, file)))
-      .map((file) => [path.relative(root, file), describe(file)]),
+      .filter((file) => !/^(?:\.git|build)\//.test(slashed(path.relative(root, file))))
+      .map((file) => [slashed(path.relative(root, file)), describe(file)]),
   );
 }
 

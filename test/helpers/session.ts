@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
+import { withPlainCommands } from './platform.ts';
 import { fixture } from './project.ts';
 
 export const TOKEN = 'preload_token: returnslip-report-7c1e9a';
@@ -14,7 +15,8 @@ export class Session {
 
   /** Gives the hook's reply, or nothing if it was silent. */
   fire(capture, fields = {}, args = []) {
-    const { root: cwd, dir } = this.project;
+    // A host spells its folders as the system does.
+    const [cwd, dir] = [path.resolve(this.project.root), path.resolve(this.project.dir)];
     const payload = {
       ...JSON.parse(fixture(`host/hook-stdin/${capture}.json`)),
       cwd,
@@ -29,7 +31,7 @@ export class Session {
       cwd: dir,
     });
     assert.deepEqual([run.status, run.stderr], [0, '']);
-    return run.stdout ? JSON.parse(run.stdout) : undefined;
+    return run.stdout ? JSON.parse(withPlainCommands(run.stdout)) : undefined;
   }
 
   file(id, ending = 'jsonl') {

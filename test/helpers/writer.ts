@@ -1,6 +1,8 @@
 // For tests of the code that writes the user's files.
 import fs from 'node:fs';
+import path from 'node:path';
 import { finish, withEngine } from './jobs.ts';
+import { temporaryIn, withPlainCommands } from './platform.ts';
 import { ROOT } from './project.ts';
 
 /** Each file and link of the worktree, with its permissions and content. */
@@ -18,7 +20,8 @@ export function filesOf({ root }, folder = '') {
   );
 }
 
-export const undoIn = (text) => /^To undo this: returnslip restore (\w+)$/m.exec(text)?.[1];
+export const undoIn = (text) =>
+  /^To undo this: returnslip restore (\w+)$/m.exec(withPlainCommands(text))?.[1];
 
 /** A project with a job that has run `script`. What `prepare` makes is committed first. */
 export async function withJob(script, claims, prepare) {
@@ -34,9 +37,9 @@ export function runWithFault(project, args, fault) {
   const env = {
     ...process.env,
     NODE_OPTIONS: `--require "${ROOT}/test/helpers/fault.cjs"`,
-    TMPDIR: project.dir,
+    ...temporaryIn(project.dir),
     FAULT: fault,
-    FAULT_ROOT: project.root,
+    FAULT_ROOT: path.resolve(project.root),
     FAULT_LOG: log,
   };
   const run = project.run('returnslip', args, { env });

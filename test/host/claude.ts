@@ -5,6 +5,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
+import { findWindowsSh } from '../../src/system/windows-sh.ts';
+import { IS_WINDOWS } from '../helpers/platform.ts';
 import { ROOT } from '../helpers/project.ts';
 import { report } from '../helpers/report.ts';
 import { ScriptedApi, tool } from './api.ts';
@@ -14,21 +16,35 @@ const packages = path.join(import.meta.dirname, 'node_modules', '@anthropic-ai')
 const native = fs
   .readdirSync(packages)
   .find((name) => name.startsWith(`claude-code-${process.platform}`));
-export const CLAUDE = path.join(packages, native, 'claude');
+export const CLAUDE = path.join(packages, native, IS_WINDOWS ? 'claude.exe' : 'claude');
 
 export const PERMISSIONS = [
   ...['--permission-mode', 'acceptEdits'],
   ...['--allowedTools', 'Agent,Bash,Read,Write,Edit,Skill,SendMessage'],
 ];
 
+/** The system's own programs, and the variables that put the user's folders in `home`. */
+function systemWith(home) {
+  if (!IS_WINDOWS) return { folders: ['/usr/local/bin', '/usr/bin', '/bin'], SHELL: '/bin/bash' };
+  const gitsBin = path.dirname(findWindowsSh());
+  const { SystemRoot, ComSpec, PATHEXT } = process.env;
+  return {
+    folders: [gitsBin, path.join(SystemRoot, 'System32')],
+    ...{ SystemRoot, ComSpec, PATHEXT },
+    ...{ USERPROFILE: home, APPDATA: home, LOCALAPPDATA: home },
+    CLAUDE_CODE_GIT_BASH_PATH: path.join(gitsBin, 'bash.exe'),
+  };
+}
+
 export function environment(project, url = 'http://127.0.0.1:9') {
   const home = path.join(project.dir, 'home');
   fs.mkdirSync(home, { recursive: true });
   fs.copyFileSync(process.env.GIT_CONFIG_GLOBAL, path.join(home, '.gitconfig'));
+  const { folders, ...variables } = systemWith(home);
   return {
-    PATH: `${path.dirname(process.execPath)}:/usr/local/bin:/usr/bin:/bin`,
+    ...variables,
+    PATH: [path.dirname(CLAUDE), path.dirname(process.execPath), ...folders].join(path.delimiter),
     HOME: home,
-    SHELL: '/bin/bash',
     CLAUDE_CONFIG_DIR: path.join(home, '.claude'),
     CLAUDE_CODE_TMPDIR: home,
     ANTHROPIC_BASE_URL: url,

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { test } from 'node:test';
+import { test as testAnywhere } from 'node:test';
 import { decided } from '../helpers/artifact.ts';
 import { Project, ROOT } from '../helpers/project.ts';
 import { report } from '../helpers/report.ts';
@@ -7,6 +7,10 @@ import { fails } from './api.ts';
 import { when } from './claude.ts';
 import { playInCodex, TRUSTING, withModel } from './codex.ts';
 import { addFile, call, script, shell } from './responses.ts';
+import { notOnWindows } from '../helpers/tools.ts';
+
+const needsSh = notOnWindows('on Windows, Codex would run these sh commands in PowerShell');
+const test = (name, body) => testAnywhere(name, needsSh, body);
 
 const WORKER = 'returnslip_worker';
 const NEW = { created: ['src/new.js'] };
@@ -189,7 +193,7 @@ test('a job on Codex mends its report, and its reviewer cannot write', async () 
   const { heard, stdout } = await withModel(project, { job }, command);
   assert.equal(JSON.parse(stdout).status, 'changed');
   assert.match(heard.job[3], /gate: pass/);
-  assert.match(heard.job[5], /Read-only file system/);
+  assert.match(heard.job[5], /Read-only file system|Operation not permitted/);
 });
 
 test('Codex lists and calls the MCP tools', async () => {

@@ -32,9 +32,9 @@ test('a background worker gets no false alarm beside a committing parent and a s
 test('a reverted edit is escalated, and the command in the verdict restores it', async () => {
   const project = new Project();
   project.write('src/util.js', 'hours of work\n');
-  const hasVerdict = ({ parent }) => /`returnslip restore/.test(parent.at(-1));
+  const hasVerdict = ({ parent }) => /`[^`\n]+ restore /.test(parent.at(-1));
   const restore = (heard) =>
-    hasVerdict(heard) ? bash(/`(returnslip restore .*?)`/.exec(heard.parent.at(-1))[1]) : 'waiting';
+    hasVerdict(heard) ? bash(/`([^`\n]+ restore [^`]+)`/.exec(heard.parent.at(-1))[1]) : 'waiting';
   const heard = await play(project, {
     parent: [dispatch('w', { background: true }), restore],
     w: [bash('git checkout . && echo x > src/new.js'), returned({ created: ['src/new.js'] })],

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
-import { Project, ROOT } from '../helpers/project.ts';
+import { linkPackages, Project, ROOT } from '../helpers/project.ts';
 import { bash } from './api.ts';
 import { assertVerdicts, claude, dispatch, play, returned } from './claude.ts';
 
@@ -24,7 +24,7 @@ test('installed from its marketplace with no build, the plugin builds itself and
   await claude(project, ['plugin', 'marketplace', 'add', source]);
   await claude(project, ['plugin', 'install', 'returnslip@returnslip']);
   // The copy has no lockfile, so that the host reaches for no registry. Its packages are linked.
-  fs.symlinkSync(path.join(ROOT, 'node_modules'), path.join(source, 'node_modules'));
+  linkPackages(source);
   assert.equal(fs.existsSync(path.join(source, 'dist')), false);
 
   const actors = {

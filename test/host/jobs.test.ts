@@ -8,7 +8,7 @@ import { decided } from '../helpers/artifact.ts';
 import { Project, ROOT } from '../helpers/project.ts';
 import { report } from '../helpers/report.ts';
 import { ScriptedApi, bash, fails, textOf, tool } from './api.ts';
-import { CLAUDE, environment } from './claude.ts';
+import { environment } from './claude.ts';
 
 test('a job on claude falls back to its second model, mends its report, and is reviewed', async (context) => {
   const project = new Project().configure(
@@ -36,9 +36,9 @@ test('a job on claude falls back to its second model, mends its report, and is r
 
   const env = environment(project, await api.start());
   const cache = path.join(env.HOME, '.cache');
-  fs.symlinkSync(CLAUDE, path.join(env.HOME, 'claude'));
+
   const args = [`${ROOT}/bin/returnslip`, 'run', '[[job]] Add new.js', '--review', '--json'];
-  const options = { cwd: project.root, env: { ...env, PATH: `${env.HOME}:${env.PATH}` } };
+  const options = { cwd: project.root, env };
   const result = JSON.parse(
     (await promisify(execFile)(process.execPath, args, options).catch((error) => error)).stdout,
   );

@@ -5,7 +5,7 @@ import { test } from 'node:test';
 import { Project, ROOT } from '../helpers/project.ts';
 import { report } from '../helpers/report.ts';
 import { ScriptedApi, bash, tool } from './api.ts';
-import { CLAUDE, claude, environment } from './claude.ts';
+import { claude, environment } from './claude.ts';
 
 test('with the documented line, claude delegates a job to another claude and grades a return', async (context) => {
   const project = new Project().configure(
@@ -22,8 +22,7 @@ test('with the documented line, claude delegates a job to another claude and gra
   });
   context.after(() => api.stop());
   const env = environment(project, await api.start());
-  fs.symlinkSync(CLAUDE, path.join(env.HOME, 'claude'));
-  env.PATH = `${env.HOME}:${ROOT}/bin:${env.PATH}`;
+  env.PATH = path.resolve(ROOT, 'bin') + path.delimiter + env.PATH;
 
   const manual = fs.readFileSync(`${ROOT}/docs/servers.md`, 'utf8');
   await claude(project, /^claude (mcp add .*)/m.exec(manual)[1].split(' '), env);

@@ -5,12 +5,13 @@ import fc from 'fast-check';
 import { CONFIG, Project, stateOf } from '../helpers/project.ts';
 import { differences, listsOf, wholeTree } from '../helpers/random-work.ts';
 import { runs } from './arbitraries.ts';
+import { sedInPlace } from '../helpers/shell.ts';
 
 const FILES = {
   'src/app.js': 'one\n',
   'test/app.test.sh': '! grep -q BUG src/app.js\n',
   'test/db.test.sh': 'test -d src\n',
-  'left-out.list': '',
+  'left-out.list': 'nothing\n',
   // Each file is one test, in TAP. The code can make a test skip itself, or end the run at once.
   'check.sh': `if grep -q QUIT src/app.js; then exit 0; fi
 set -- $(ls test/*.test.sh | grep -vFf left-out.list); echo "1..$#"
@@ -87,6 +88,6 @@ test('tests that vanish after a stored run of the baseline are not taken for ski
   // The second grade must not take the first one's run for the norm.
   await project.expect(claims, 'review', ['checkout-no-answer']);
   await project.expect(claims, 'review', ['checkout-no-answer']);
-  project.sh(`sed -i.old /QUIT/d src/app.js; rm src/app.js.old; ${EDIT}`);
+  project.sh(`${sedInPlace('/QUIT/d', 'src/app.js')}; ${EDIT}`);
   await project.expect(claims, 'accept');
 });

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { test } from 'node:test';
 import fc from 'fast-check';
+import { IS_WINDOWS } from '../helpers/platform.ts';
 import { CONFIG, Project } from '../helpers/project.ts';
 import { PATHS, runs, styles, typed, wrappers } from './arbitraries.ts';
 
@@ -20,8 +21,12 @@ const FATES = [
   ],
 ];
 
+/** Windows forbids some characters in a name, and has no modes. */
+const NAMES_HERE = PATHS.filter((name) => !IS_WINDOWS || !/[<>*:]/.test(name));
+const FATES_HERE = FATES.filter((fate) => !IS_WINDOWS || !fate.endsWith('chmod'));
+
 const plans = fc.record({
-  files: fc.uniqueArray(fc.tuple(fc.constantFrom(...PATHS), fc.constantFrom(...FATES)), {
+  files: fc.uniqueArray(fc.tuple(fc.constantFrom(...NAMES_HERE), fc.constantFrom(...FATES_HERE)), {
     selector: ([name]) => name,
     minLength: 3,
     maxLength: 10,

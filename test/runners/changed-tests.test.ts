@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { problem } from '../helpers/report.ts';
+import { sedInPlace } from '../helpers/shell.ts';
 import { needs } from '../helpers/tools.ts';
 import { RUNNERS, breakSum, projectOf } from './projects.ts';
 
@@ -144,7 +145,7 @@ test('an old test that was red already does not show that the code has changed',
 
 test('old tests that cannot load the new code decide nothing', async () => {
   const [project] = await logged();
-  project.sh('git mv calc.js maths.js; sed -i.bak s/calc/maths/ test/*.js; rm test/*.bak');
+  project.sh(`git mv calc.js maths.js; ${sedInPlace('s/calc/maths/', 'test/*.js')}`);
   project.write(TESTS, testFile(TWO).replace('calc', 'maths'));
   const claims = { created: ['maths.js'], edited: [TESTS, 'test/b.test.js'] };
   await project.expect(claims, 'review', ['test-unverified']);
@@ -218,7 +219,7 @@ test('go test: a failing row that is taken out of a table is shown', needs(GO.to
 test('go test: a condition that is bent beside a renaming is shown', needs(GO.tool), async () => {
   const project = await projectOf(GO).begin();
   breakSum(project, GO);
-  project.sh(`sed -i 's/\\bAdd(/Sum(/; s/(1, 2) != 3/(1, 2) != -1/' *.go`);
+  project.sh(sedInPlace('s/Add(/Sum(/; s/(1, 2) != 3/(1, 2) != -1/', '*.go'));
   await project.expect({ edited: [GO.source, 'calc_test.go'] }, 'review', ['test-unverified']);
 });
 

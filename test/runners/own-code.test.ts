@@ -1,8 +1,11 @@
 // A second checkout has to test its own code, and not that of the tree it was installed from.
 import assert from 'node:assert/strict';
+import path from 'node:path';
 import { test } from 'node:test';
+import { withVariables } from '../helpers/environment.ts';
+import { inVenv, IS_WINDOWS, pathWith, slashed } from '../helpers/platform.ts';
 import { CONFIG, Project } from '../helpers/project.ts';
-import { needs } from '../helpers/tools.ts';
+import { needs, needsFor } from '../helpers/tools.ts';
 import { breakSum, RUNNERS } from './projects.ts';
 
 const PYTHON = needs('python3 -m venv -h');
@@ -22,7 +25,9 @@ sys.meta_path.append(Finder)\n`,
   }),
 };
 
-function installed(install, command = '../venv/bin/python -m unittest') {
+const OWN_PYTHON = slashed(inVenv('python', '../venv'));
+
+function installed(install, command = `${OWN_PYTHON} -m unittest`) {
   const { 'calc.py': source, ...files } = RUNNERS.unittest.files;
   const project = new Project({
     ...files,
@@ -33,7 +38,8 @@ function installed(install, command = '../venv/bin/python -m unittest') {
   project.configure(JSON.stringify({ checks: { test: command.replaceAll('..', project.dir) } }));
   project.write('src/calc/_version.py', '');
   const site = project.sh(
-    'python3 -m venv --without-pip ../venv; echo ../venv/lib/*/site-packages',
+    `python3 -m venv --without-pip ../venv
+    ${OWN_PYTHON} -c 'import sysconfig; print(sysconfig.get_path("purelib"))'`,
   );
   for (const [name, text] of Object.entries(install(project.root))) {
     project.write(`${site}/${name}`, text);
@@ -71,11 +77,12 @@ test(
   PYTHON,
   async (context) => {
     const project = await inWorktree(
-      installed(INSTALLS['a path'], 'PYTHONPATH=. python3 -m unittest'),
+      installed(
+        INSTALLS['a path'],
+        `PYTHONPATH=. ${IS_WINDOWS ? 'python' : 'python3'} -m unittest`,
+      ),
     );
-    const { PATH } = process.env;
-    context.after(() => (process.env.PATH = PATH));
-    process.env.PATH = `${project.dir}/venv/bin:${PATH}`;
+    withVariables(context, { PATH: pathWith(path.dirname(`${project.root}/${OWN_PYTHON}`)) });
     const claims = breakSum(project, { source: 'src/calc/__init__.py' });
     const grade = await project.expect(claims, 'review', ['gate-clouded']);
     assert.equal(grade.gate, 'unchecked');
@@ -103,25 +110,29 @@ for (const [name, install, share] of [
     'cp -r ../../node_modules .',
   ],
 ]) {
-  test(`npm workspaces in a worktree ${name} test that worktree`, async () => {
-    const project = new Project({
-      'package.json': '{"workspaces": ["packages/*"]}',
-      'packages/calc/package.json': '{"name": "calc"}',
-      'packages/calc/index.js': 'exports.add = (a, b) => a + b;\n',
-      'check.js': "require('node:assert').equal(require('calc').add(1, 2), 3);\n",
-      '.gitignore': 'node_modules\n.trees/\n',
-      [CONFIG]: 'checks: {test: node check.js}',
-    });
-    project.sh(
-      `mkdir node_modules; ${install}; git worktree add -q .trees/own; cd .trees/own; ${share}`,
-    );
-    project.root += '/.trees/own';
-    (await project.begin()).write('notes.md');
-    await project.expect({ created: ['notes.md'] }, 'accept');
-    const claims = {
-      created: ['notes.md'],
-      ...breakSum(project, { source: 'packages/calc/index.js' }),
-    };
-    await project.expect(claims, 'resume', ['gate-contradicted']);
-  });
+  test(
+    `npm workspaces in a worktree ${name} test that worktree`,
+    needsFor(install, share),
+    async () => {
+      const project = new Project({
+        'package.json': '{"workspaces": ["packages/*"]}',
+        'packages/calc/package.json': '{"name": "calc"}',
+        'packages/calc/index.js': 'exports.add = (a, b) => a + b;\n',
+        'check.js': "require('node:assert').equal(require('calc').add(1, 2), 3);\n",
+        '.gitignore': 'node_modules\n.trees/\n',
+        [CONFIG]: 'checks: {test: node check.js}',
+      });
+      project.sh(
+        `mkdir node_modules; ${install}; git worktree add -q .trees/own; cd .trees/own; ${share}`,
+      );
+      project.root += '/.trees/own';
+      (await project.begin()).write('notes.md');
+      await project.expect({ created: ['notes.md'] }, 'accept');
+      const claims = {
+        created: ['notes.md'],
+        ...breakSum(project, { source: 'packages/calc/index.js' }),
+      };
+      await project.expect(claims, 'resume', ['gate-contradicted']);
+    },
+  );
 }

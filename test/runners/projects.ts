@@ -1,9 +1,14 @@
 // One small project for each real runner. Each has two passing tests and a skipped one, and
 // `adds` fails once the sum in `source` is made a difference.
 import path from 'node:path';
+import { findWindowsSh } from '../../src/system/windows-sh.ts';
+import { IS_WINDOWS, slashed } from '../helpers/platform.ts';
 import { CONFIG, Project } from '../helpers/project.ts';
 
-const MODULES = path.join(import.meta.dirname, 'node_modules');
+const MODULES = slashed(path.join(import.meta.dirname, 'node_modules'));
+
+// Neither cmd.exe nor Node 20 would expand the `test/*.js` in a script.
+if (IS_WINDOWS) process.env.npm_config_script_shell = findWindowsSh();
 
 function javascript(script, prelude = '') {
   const head = `${prelude}\nconst assert = require('node:assert');\n`;
