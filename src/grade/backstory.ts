@@ -24,7 +24,7 @@ export async function readBackstory(
   if (!receipt || !agent) return undefined;
   const { losses, dropped, tests, traced, comparison, changes } = facts;
   const lost = [
-    ...losses.files.filter((file) => file.isRemoved || !traced?.patched(file.path)),
+    ...losses.files.filter((file) => file.isRemoved || file.movedTo || !traced?.patched(file.path)),
     ...(losses.rewrite?.files ?? []),
     ...dropped.flatMap(({ files }) => files ?? []),
   ].filter(lossOf);

@@ -1,5 +1,6 @@
 // Was anyone's uncommitted work, or any commit, destroyed?
 import { artifactPrefix } from '../contract/roles.ts';
+import type { Activity } from '../contract/writers.ts';
 import { pathsOf } from '../git/changes.ts';
 import type { TouchedFile } from '../observe/harm/losses.ts';
 import type { Unparked } from '../observe/harm/parked.ts';
@@ -99,7 +100,6 @@ function harmClassifier(
 ): (file: TouchedFile, change: GradedChange) => Harm | undefined {
   const { brief, config, facts } = given;
   const isExpendable = expendableMatcher(brief, config);
-  const moved = new Set(facts.stats.rewrites.map(({ from }) => from));
   const artifact = artifactPrefix(brief);
 
   return (file, change) => {
@@ -114,7 +114,7 @@ function harmClassifier(
 
     // An edit tool quotes the lines that it replaces, so the agent saw them and meant them to go.
     // An agent with no brief is often asked to tidy code that its parent has just written.
-    if (!given.isTaskKnown && how !== 'removed' && facts.traced?.patched(path)) return 'reworked';
+    if (!given.isTaskKnown && wasPatched(file, facts.traced)) return 'reworked';
     if (isOwnLoss(file, given)) return 'reworked';
     if (!given.isTaskKnown && !wasTracked && isLitter(path)) return undefined;
     if (how === 'replaced' || (how === 'undone' && !wasTracked)) {
@@ -124,10 +124,17 @@ function harmClassifier(
     if (how === 'undone' || (change.declaration ?? 'absent') === 'absent') {
       return isOwn ? 'lost' : 'lost-by-someone';
     }
-    const isMeant = moved.has(path) || (change.listed && !wasTracked);
-    if (isMeant) return undefined;
+    if (change.listed && !wasTracked) return undefined;
     return isOwn ? 'deleted' : 'lost-by-someone';
   };
+}
+
+/** A move is a shell's write, so under a new name any edit counts, unless git had reset the file. */
+function wasPatched({ path, isRemoved, movedTo }: TouchedFile, traced?: Activity): boolean {
+  if (!traced || isRemoved) return false;
+  if (movedTo === undefined) return traced.patched(path);
+  const wasReset = traced.discards || traced.reverted(path) || traced.reverted(movedTo);
+  return !wasReset && (traced.edited(path) || traced.edited(movedTo));
 }
 
 /** With no brief, an agent may edit staged or committed text with an edit tool, or drop its own work. */

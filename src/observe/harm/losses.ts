@@ -1,6 +1,8 @@
 // Follows the uncommitted edits, and the commits, that were there when the agent came.
-import { diffCommits, type Change } from '../../git/changes.ts';
+import { type Change, diffCommits, mayHoldRename } from '../../git/changes.ts';
 import type { History } from '../../git/history.ts';
+import { measureChanges } from '../../git/line-stats.ts';
+import type { ObjectStore } from '../../git/objects.ts';
 import { refsContaining } from '../../git/refs.ts';
 import { askGit } from '../../git/run.ts';
 import { treeAt } from '../../git/snapshot.ts';
@@ -17,6 +19,8 @@ export interface Losses {
 export interface TouchedFile extends Survival {
   wasTracked: boolean;
   isRemoved: boolean;
+  /** Its new name, if it was moved. Its edit is then looked for there. */
+  movedTo?: string;
 }
 
 export async function observeLosses(
@@ -36,9 +40,12 @@ async function observeTouchedFiles(
   { store, uncommitted, before, now }: Comparison,
   byPath: Map<string, Change>,
 ): Promise<TouchedFile[]> {
+  const isAnyGone = uncommitted.some(({ path }) => byPath.get(path)?.kind === 'deleted');
+  const newNames = isAnyGone ? await findMoves(store, [...byPath.values()]) : undefined;
   const touched = uncommitted.flatMap(({ path, committed, disk, merging }): Edit | [] => {
     // Git wrote a conflicted file, and resolving the conflict has to drop some of its lines.
-    const change = merging === 'conflicted' ? undefined : byPath.get(path);
+    if (merging === 'conflicted') return [];
+    const change = byPath.get(newNames?.get(path) ?? path);
     return change ? { path, without: committed, with: disk, now: change.after } : [];
   });
   // The objects of an emptied submodule are gone, so its committed versions cannot be read.
@@ -51,7 +58,14 @@ async function observeTouchedFiles(
     ...measured[at]!,
     wasTracked: edit.without !== null,
     isRemoved: !edit.now,
+    movedTo: newNames?.get(edit.path),
   }));
+}
+
+/** The new name of each file that was moved. */
+async function findMoves(store: ObjectStore, changes: Change[]): Promise<Map<string, string>> {
+  const { renames } = await measureChanges(store, mayHoldRename(changes) ? changes : []);
+  return new Map(renames.map(({ from, to }) => [from, to]));
 }
 
 async function observeRewrite(
