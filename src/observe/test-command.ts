@@ -1,6 +1,8 @@
 // Reads an agent's shell command, to tell whether test results in its output can be trusted.
+import type { Step } from '../contract/agent.ts';
 import { programsIn, purposeOf } from '../ecosystems/commands.ts';
 import { Arguments } from '../system/command-line.ts';
+import { bashOf } from '../system/powershell-as-bash.ts';
 import { GIT_OPTIONS, programWrites } from '../system/program-writes.ts';
 import { onlyReads } from '../system/reading-programs.ts';
 
@@ -51,7 +53,8 @@ const DRY_OPTIONS = ['--help', '--version', '--listTests', '--collect-only', '--
 /** A package manager's command that may name a runner, as `npm install -D jest` does. */
 const INSTALLS = /^(?:\S+ ){1,3}?(?:install|add|i|uninstall|remove|ls|why|show|info|view) /;
 
-export function readTestCommand(script: string): TestCommand {
+export function readTestCommand(step: Step): TestCommand {
+  const script = bashOf(step);
   const command: TestCommand = {
     programs: programsIn(script),
     runs: [],

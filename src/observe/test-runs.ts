@@ -16,7 +16,7 @@ export interface TestRun {
 /** Undefined if the step plainly ran no tests. `parsed` spares a second parse of its command. */
 export function testRunIn(step: Step, parsed?: TestCommand): TestRun | undefined {
   if (step.kind !== 'shell' || step.wasRefused) return undefined;
-  const script = parsed ?? readTestCommand(step.input);
+  const script = parsed ?? readTestCommand(step);
   const { runs, showsLog } = script;
   // Any script or commit hook may run tests, and then its output shows that.
   if (!runs.length && (!mayRunAnything(script) || script.showsFile)) return undefined;

@@ -1,5 +1,6 @@
 // A Bash script that writes the same files as a PowerShell one. It is only read, and never run.
 import { posix } from 'node:path';
+import type { Step } from '../contract/agent.ts';
 import { isKnown, UNKNOWN } from './command-line.ts';
 import { powerShellCommands } from './powershell-syntax.ts';
 import type { PowerShellCommand, PowerShellWord } from './powershell-syntax.ts';
@@ -16,19 +17,23 @@ const CMDLETS: [RegExp, string][] = [
   [/^(?:(?:set|push|pop)-location|sl|cd|chdir|pushd|popd)$/, 'cd'],
 ];
 const ONLY_READS =
-  /^(?:get-(?:childitem|item|location)|gci|dir|(?:test|resolve)-path|select-string|sls|(?:select|sort|measure)-object|select|write-(?:host|output)|out-(?:null|string)|format-(?:list|table))$/;
+  /^(?:get-(?:childitem|item|location)|gci|dir|(?:test|resolve)-path|(?:select|sort|measure)-object|select|write-(?:host|output)|out-(?:null|string)|format-(?:list|table))$/;
 
 /** A parameter may be cut short, as `-r` is for `-Recurse`. Any but a switch takes a value. */
 const SWITCHES =
   'recurse force whatif confirm verbose passthru append nonewline noclobber raw'.split(' ');
-const WITH_VALUES = 'path literalpath filepath destination newname name itemtype type'.split(' ');
+const WITH_VALUES =
+  'path literalpath filepath destination newname name itemtype type pattern first'.split(' ');
 /** With one of these, a cmdlet may leave some of its paths alone. */
 const NARROWING = ['include', 'exclude', 'filter', 'whatif'];
 const PARAMETERS = [...WITH_VALUES, ...SWITCHES, ...NARROWING];
 
-export function powerShellAsBash(script: string): string {
-  // The last command may end in `&&` or `|`, which Bash refuses with nothing after it.
-  return `${powerShellCommands(script).map(asBash).join(' ')} true`;
+/** A step's command as Bash, whichever shell it was written for. */
+export function bashOf({ input, shell }: Pick<Step, 'input' | 'shell'>): string {
+  if (shell !== 'PowerShell') return input;
+  const script = powerShellCommands(input).map(asBash).join(' ');
+  // Bash refuses a last `&&` or `|` with nothing after it.
+  return script.endsWith(';') ? script.slice(0, -1) : `${script} true`;
 }
 
 function asBash(command: PowerShellCommand): string {
@@ -43,7 +48,10 @@ function quoted(word: string): string {
 function wordsOf({ words: [first, ...rest], isConditional }: PowerShellCommand): string[] {
   const name = first!.values[0]!.toLowerCase();
   // A string in a command's place is only printed.
-  if (first!.isQuoted || ONLY_READS.test(name)) return ['true'];
+  if (first!.isQuoted) return ['true'];
+  const filter = filterAs(name, rest);
+  if (filter) return filter;
+  if (ONLY_READS.test(name)) return ['true'];
   const program = CMDLETS.find(([names]) => names.test(name))?.[1];
   if (!program) {
     const args = rest.map(({ values }) => values.join(','));
@@ -51,6 +59,16 @@ function wordsOf({ words: [first, ...rest], isConditional }: PowerShellCommand):
   }
   if (program === 'cd' && isConditional) return ['cd', UNKNOWN];
   return cmdletAs(program, rest);
+}
+
+/** The cmdlets that can hide a failure in a test run's output. */
+function filterAs(name: string, words: PowerShellWord[]): string[] | undefined {
+  const { named, positional } = parametersIn(words);
+  if (/^(?:select-string|sls)$/.test(name)) {
+    return ['grep', '--', (named.get('pattern') ?? positional[0] ?? []).join('|')];
+  }
+  const [count] = /^select(?:-object)?$/.test(name) ? (named.get('first') ?? []) : [];
+  return count === undefined ? undefined : ['head', '-n', count];
 }
 
 function cmdletAs(program: string, words: PowerShellWord[]): string[] {

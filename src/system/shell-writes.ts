@@ -9,7 +9,7 @@ import { isWrapper, unwrap } from './command-wrappers.ts';
 import { gitMovesOf } from './git-moves.ts';
 import { filesWrittenByPython } from './inline-python.ts';
 import { withDrive } from './paths.ts';
-import { powerShellAsBash } from './powershell-as-bash.ts';
+import { bashOf } from './powershell-as-bash.ts';
 import { programWrites } from './program-writes.ts';
 import { filesWrittenByTool } from './tool-writes.ts';
 import { parseCommand } from './shell-syntax.ts';
@@ -41,6 +41,7 @@ export interface ShellWrites {
 type Folder = string | undefined;
 
 const SYSTEM_FOLDER = /^(?:\/usr(?:\/local)?)?\/bin\//;
+/** These are no files, though on Windows they would resolve to one on the current drive. */
 const DEVICE = /^\/dev\/(?:null|stdout|stderr|tty)$/;
 const WRITING_REDIRECTS = ['>', '>>', '>|', '&>', '&>>'];
 /** Each prefix or `bash -c` reads the rest of the command again. */
@@ -51,7 +52,7 @@ const MOST_REMEMBERED = 100;
 const remembered = new Map<string, { cwd: string; writes: ShellWrites }>();
 
 export function shellWrites(script: string, cwd: string, shell?: Step['shell']): ShellWrites {
-  const command = shell === 'PowerShell' ? powerShellAsBash(script) : script;
+  const command = bashOf({ input: script, shell });
   const known = remembered.get(command);
   const writes = known?.cwd === cwd ? known.writes : findWrites(command, cwd);
   if (remembered.size === MOST_REMEMBERED) remembered.clear();
@@ -242,7 +243,6 @@ class Walker {
   }
 
   #noteOutput(name: string, folder: Folder): void {
-    // On Windows, `/dev/null` would resolve to a file on the current drive.
     if (DEVICE.test(name)) return;
     const file = located(folder, name);
     if (file) this.writes.files.push(file);
@@ -289,7 +289,7 @@ function ifUnmoved(folder: Folder, ...others: Folder[]): Folder {
 
 /** An absolute path, which keeps the closing slash that stands for a folder's content. */
 function located(folder: Folder, name: string): string | undefined {
-  const file = name ? resolve(folder, name) : undefined;
+  const file = name && !DEVICE.test(name) ? resolve(folder, name) : undefined;
   return file && name.endsWith('/') ? `${file}/` : file;
 }
 

@@ -37,13 +37,16 @@ const KINDS: [Step['kind'], RegExp][] = [
   ['inert', /^(?:update_plan|request_user_input|write_stdin|wait)$/],
 ];
 
+const POWERSHELL = /(?:^|[\\/])(?:powershell|pwsh)(?:\.exe)?$/i;
+
 /** Codex gives a command as `'npm test'`, as `['bash', '-lc', 'npm test']`, or as `['npm', 'test']`. */
-export function scriptOf(command: string | string[] = ''): string {
-  if (!Array.isArray(command)) return textIn(command);
-  if (command.length === 1 || /^[-/](?:l?c|command)$/i.test(command.at(-2) ?? '')) {
-    return textIn(command.at(-1));
+export function commandOf(given: string | string[] = ''): Pick<Step, 'input' | 'shell'> {
+  if (!Array.isArray(given)) return { input: textIn(given) };
+  if (given.length === 1 || /^[-/](?:l?c|command)$/i.test(given.at(-2) ?? '')) {
+    const isPowerShell = given.length > 1 && POWERSHELL.test(textIn(given[0]));
+    return { input: textIn(given.at(-1)), ...(isPowerShell && { shell: 'PowerShell' }) };
   }
-  return command.map((word) => `'${textIn(word).replaceAll("'", `'\\''`)}'`).join(' ');
+  return { input: given.map((word) => `'${textIn(word).replaceAll("'", `'\\''`)}'`).join(' ') };
 }
 
 export function stepOfCall(call: Call, folder: string, from: number): Step {
@@ -51,8 +54,11 @@ export function stepOfCall(call: Call, folder: string, from: number): Step {
   const given = call.action ?? parseJsonObject<Arguments>(call.arguments ?? '') ?? {};
   const cwd = path.resolve(folder, textIn(given.workdir));
   const kind = KINDS.find(([, names]) => names.test(tool))?.[0] ?? 'other';
-  const input =
-    kind === 'shell' ? scriptOf(given.cmd ?? given.command) : textIn(call.input ?? given);
+  const asked =
+    kind === 'shell'
+      ? commandOf(given.cmd ?? given.command)
+      : { input: textIn(call.input ?? given) };
+  const { input } = asked;
   const inFolder = (file: string): string => path.resolve(cwd, file);
 
   if (kind === 'edit' || (kind === 'shell' && /^'?apply_patch\b/.test(input))) {
@@ -61,7 +67,7 @@ export function stepOfCall(call: Call, folder: string, from: number): Step {
     return newStep('edit', tool, { input, cwd, from, files, overwritten });
   }
   const files = kind === 'read' && given.path ? [inFolder(textIn(given.path))] : [];
-  return newStep(kind, tool, { input, cwd, from, files });
+  return newStep(kind, tool, { ...asked, cwd, from, files });
 }
 
 /** Splits a call's output from Codex's heading (`Exit code: 1`, …, `Output:`) or older JSON wrapper. */

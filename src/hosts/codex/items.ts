@@ -2,7 +2,7 @@
 import { fileURLToPath } from 'node:url';
 import type { Step } from '../../contract/agent.ts';
 import { newStep, textIn } from '../transcripts.ts';
-import { scriptOf } from './calls.ts';
+import { commandOf } from './calls.ts';
 
 export type Parts = string | { text?: string }[];
 
@@ -28,7 +28,7 @@ export function stepOfItem(item: Item, when: Pick<Step, 'from' | 'to' | 'cwd'>):
   if (type === 'CommandExecution') {
     return newStep('shell', 'exec_command', {
       ...common,
-      input: scriptOf(item.command),
+      ...commandOf(item.command),
       output: textIn(item.aggregated_output),
       cwd: cwd.startsWith('file:') ? fileURLToPath(cwd) : cwd,
       hasFailed: common.hasFailed || Boolean(item.exit_code),

@@ -4,6 +4,7 @@ import type { Step } from '../../contract/agent.ts';
 import type { Reason } from '../../contract/owner.ts';
 import type { Disproof, FileStatement } from '../../contract/statement.ts';
 import { dirtyFilesOf } from '../../git/snapshot.ts';
+import { bashOf } from '../../system/powershell-as-bash.ts';
 import { onlyReads } from '../../system/reading-programs.ts';
 import { commandsIn } from '../../system/shell-syntax.ts';
 import { shellWrites } from '../../system/shell-writes.ts';
@@ -86,7 +87,7 @@ function speaksFor(step: Step, { path, why }: { path: string; why: Disproof['why
   const showsFile = step.output
     .split('\n')
     .some((line) => line.includes(name) && !NOT_THERE.test(line));
-  return showsFile && (why === 'no-file' || !commandsIn(step.input).every(onlyLooks));
+  return showsFile && (why === 'no-file' || !commandsIn(bashOf(step)).every(onlyLooks));
 }
 
 /** The output of such a command shows that a file is there, and not that anyone changed it. */

@@ -5,6 +5,7 @@ import type { Disproof, TestsStatement } from '../../contract/statement.ts';
 import { isDocument } from '../../ecosystems/index.ts';
 import { askGit } from '../../git/run.ts';
 import { dirtyFilesOf } from '../../git/snapshot.ts';
+import { Arguments } from '../../system/command-line.ts';
 import { lookAt } from '../../system/files.ts';
 import { insideRoot, withDrive } from '../../system/paths.ts';
 import { shellWrites } from '../../system/shell-writes.ts';
@@ -28,9 +29,8 @@ const WISH =
   /\?|\b(?:make|get|ensure|until|should|must|need|so that|keep|check|verify|when|once|if)\b/i;
 /** A longer prompt is a plan or a paste, in which only a runner's own words count. */
 const LONGEST_REMARK = 1000;
-/** Where a run's output is copied to, as by `tee run.log` or `tee /dev/stderr`. Windows adds a drive. */
-const LOG_OR_DEVICE =
-  /\.(?:log|out|txt)$|^\/dev\/|^[A-Za-z]:[\\/]dev[\\/](?:null|stdout|stderr|tty)$/;
+/** Where a run's output is copied to, as by `tee run.log`. */
+const LOG = /\.(?:log|out|txt)$/;
 
 /** A shell step, with its command parsed once. */
 interface ShellStep {
@@ -79,7 +79,7 @@ export function suspectTests({ isQualified, command }: TestsStatement, scene: Sc
 }
 
 function readShellStep(step: Step): ShellStep {
-  const script = readTestCommand(step.input);
+  const script = readTestCommand(step);
   return { step, script, run: testRunIn(step, script) };
 }
 
@@ -115,7 +115,7 @@ function changesCode({ kind, shell, input, cwd, files, hasFailed }: Step): boole
   if (kind === 'edit') return !hasFailed && !files.every(isDocument);
   if (kind !== 'shell') return false;
   const { files: written, discards, moves, commits } = shellWrites(input, cwd, shell);
-  const isCode = (file: string): boolean => !isDocument(file) && !LOG_OR_DEVICE.test(file);
+  const isCode = (file: string): boolean => !isDocument(file) && !LOG.test(file);
   return written.some(isCode) || discards || (!commits && moves.includes('head'));
 }
 
@@ -135,7 +135,9 @@ function redRunIn(shell: ShellStep, { files }: Scene): RedRun | undefined {
 }
 
 function leavesProject({ step, script }: ShellStep, root: string): boolean {
-  const folders = script.programs.flatMap(([name, folder = '~']) => (name === 'cd' ? folder : []));
+  const folders = script.programs.flatMap(([name, ...words]) =>
+    name === 'cd' ? (new Arguments(words).operands[0] ?? '~') : [],
+  );
   if (folders.some((folder) => /^[~$]/.test(folder))) return true;
   const folder = path.resolve(step.cwd || root, ...folders.map((each) => withDrive(each)));
   return insideRoot(root, folder) === undefined;
