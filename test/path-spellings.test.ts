@@ -2,7 +2,9 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { isConfigPath, matcher, territoryOf } from '../src/contract/fence.ts';
 import { requireWayBack, takenAlong } from '../src/dispatch/restore/other-spellings.ts';
-import { speller } from '../src/observe/claims/spellings.ts';
+import { spellingsOf, speller } from '../src/observe/claims/spellings.ts';
+import { readBlock } from '../src/report/block.ts';
+import { pathsIn } from '../src/report/statements/paths.ts';
 import { mentionsOf } from '../src/rules/mentions.ts';
 import { foldCase } from '../src/system/letter-case.ts';
 import { withDrive } from '../src/system/paths.ts';
@@ -75,4 +77,18 @@ test("a discovery agent's folder is its own in any letter case, on macOS and Win
 
 test("a network share's path keeps its two leading separators", () => {
   assert.equal(withSlashes('\\\\server\\share\\a.js', 'win32'), '//server/share/a.js');
+});
+
+test('a Windows path in double quotes keeps the letters that YAML takes for escapes', () => {
+  for (const name of ['button', 'a', 'new', 'test', '_init', 'List', 'prod']) {
+    const { report } = readBlock(`problems: []\nverdict: complete\nresults:
+  files_edited: ["src\\${name}.js"]\n  commit: none\n  gate: pass`);
+    assert.ok(spellingsOf(report.results.files_edited[0]).includes(`src/${name}.js`), name);
+  }
+});
+
+test('on Windows, a sentence may name a file with backslashes', () => {
+  const named = (platform) =>
+    pathsIn('I created `src\\cart.js`.', platform).map(({ path }) => path);
+  assert.deepEqual([named('win32'), named('linux')], [['src/cart.js'], []]);
 });

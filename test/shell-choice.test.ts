@@ -61,6 +61,7 @@ test('a command that works in cmd.exe stays there', () => {
     'powershell -NoProfile -Command Invoke-Pester; exit $LASTEXITCODE',
     'cd packages/web && npx eslint src/**/*.ts',
     '.venv\\Scripts\\pytest.exe -q',
+    'node --test test\\*.js',
     'set CI=1&& npm test',
     'set PATH=tools;%PATH% && npm test',
     'git diff --check %RETURNSLIP_BASE%',

@@ -49,8 +49,8 @@ const SH_SIGNS = [
 ];
 const CMD_VARIABLE = /%[A-Za-z_]\w+(?::[^%\s]*)?%/;
 const CMD_SIGNS = [
-  // `tools\build.js` and `> nul`.
-  /[\w.:]\\\w|> *nul\b/i,
+  // `tools\build.js`, `test\*.js` and `> nul`.
+  /[\w.:]\\[\w*]|> *nul\b/i,
   atStartOfStep(/set +(?:\w+=|"|\/[ap] )|call |if +(?:not +)?(?:exist|errorlevel|defined) /i),
   atStartOfStep(/for +(?:\/\w|%)|(?:exit|cd|cmd(?:\.exe)?) +\/[bcd]\b/i),
 ];

@@ -1,5 +1,6 @@
 // The words of a sentence that name a file or a folder.
 import { isDocument, isSourceFile } from '../../ecosystems/index.ts';
+import { evenSlashes } from '../../system/path-spelling.ts';
 
 export interface NamedPath {
   path: string;
@@ -19,11 +20,11 @@ const WITHOUT_ENDING = /(?:^|\/)(?:Makefile|Dockerfile|\.(?:env|gitignore|gitatt
 const WORD =
   /(?<![\w/.:@~$%*{}<>\\…=#-])(`?)((?:~?\/|\.{1,2}\/)?(?:[\w.@+[\]-]+\/)*[\w.@+[\]-]*[\w/])(?:(?::|#L)(\d+)(?:[-–:,] ?L?\d+)*)?\1(?![\w/(*{<\\`]|\.\w|:\/\/)/g;
 
-export function pathsIn(text: string): NamedPath[] {
+export function pathsIn(text: string, platform = process.platform): NamedPath[] {
   const code = [...text.matchAll(/`[^`]*`/g)].map(
     ({ index, 0: span }) => [index, index + span.length] as const,
   );
-  return [...text.matchAll(WORD)].flatMap(
+  return [...evenSlashes(text, platform).matchAll(WORD)].flatMap(
     ({ 0: whole, 1: tick, 2: word = '', 3: line, index: start }) => {
       // A path inside longer code is an argument or an example.
       if (!tick && code.some(([from, to]) => start > from && start < to)) return [];
