@@ -55,7 +55,8 @@ export async function gradeBranch(
   const brief =
     request.brief === undefined ? {} : settleBrief(parseBrief(request.brief), root, config);
   const parsed = await readAmongProse(request.description);
-  if (request.isCut && parsed?.block.kind !== 'report') {
+  const hasWholeReport = parsed?.block.kind === 'report' && parsed.layout.closed;
+  if (request.isCut && !hasWholeReport) {
     throw new ReturnslipError(
       'input',
       'GitLab cut the description at 2,700 characters, and what is left has no whole report. ' +
