@@ -1,5 +1,7 @@
 // Where records are stored, and how one is written and read.
 import {
+  constants,
+  copyFileSync,
   linkSync,
   mkdirSync,
   mkdtempSync,
@@ -71,13 +73,23 @@ export function writeWhole(file: string, text: string): void {
 export function writeRecordOnce(file: string, record: Versioned): boolean {
   const draft = writeDraft(file, JSON.stringify(record));
   try {
-    linkSync(draft, file);
+    linkOrCopy(draft, file);
     return true;
   } catch (error) {
     if (errnoOf(error) === 'EEXIST') return false;
     throw error;
   } finally {
     rmSync(draft);
+  }
+}
+
+/** FAT and some shared folders have no hard links. There a reader may catch the copy half made. */
+function linkOrCopy(from: string, to: string): void {
+  try {
+    linkSync(from, to);
+  } catch (error) {
+    if (!['EPERM', 'ENOTSUP', 'EISDIR'].includes(errnoOf(error) ?? '')) throw error;
+    copyFileSync(from, to, constants.COPYFILE_EXCL);
   }
 }
 
