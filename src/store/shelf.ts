@@ -70,7 +70,10 @@ export function trimShelf(
       const { source = '', bytes = 0 } = labelOf(item) ?? {};
       const isRecent = bound.days > 0 && Date.now() - usedAt < bound.days * DAY_MS;
       if (isRecent && existsSync(source) && kept + bytes <= bound.bytes) kept += bytes;
-      else freed += discard(item) ? bytes : 0;
+      else {
+        const wasDiscarded = discard(item);
+        if (wasDiscarded) freed += bytes;
+      }
     }
   } catch {
     // The shelf is read-only, or is being deleted. Neither may cost a run its verdict.

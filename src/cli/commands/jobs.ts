@@ -22,7 +22,8 @@ Usage: returnslip jobs submit --request FILE    A JSON request, or - for standar
        returnslip jobs cancel ID
        returnslip jobs apply ID [--force]       Applies its patch here. --force if it did not pass
        returnslip jobs prune [--older-than DAYS]
-                                                Removes ended jobs and idle workspaces. Default: ${LIMITS.expireDays}
+                                                Removes ended jobs and idle workspaces.
+                                                Default: expire_days, or ${LIMITS.expireDays}
 
 It prints JSON. At a terminal, list, apply and prune print text, unless you give --json.
 

@@ -155,7 +155,7 @@ packages and builds that are kept warm for fresh checkouts, of all projects.
 Usage: returnslip prune [--older-than DAYS] [--all] [--json]
 
   --older-than DAYS   Default: expire_days in the config, or ${LIMITS.expireDays}.
-  --all               Not only the records that hooks made, but those of begin and restore too.
+  --all               Not only the records that hooks made, but those of begin, restore and jobs too.
 
 Example:
   returnslip prune --all --older-than 0    # everything`,
