@@ -48,11 +48,44 @@ test('a report may spell a changed file in another case, but not an unchanged on
   assert.deepEqual(codesOf(untrue), ['file-unchanged']);
 });
 
-test('a report of a plain rename by case is usable', async () => {
+test('a plain rename by case, which git has not seen, is usable and gives review', async () => {
   const project = await dispatched();
   project.sh(PLAIN_RENAME);
   const graded = grade(project, { created: ['src/Util.js'], deleted: ['src/util.js'] });
-  assert.equal(graded.status, 'usable', codesOf(graded).join());
+  assert.deepEqual([graded.status, graded.next], ['usable', 'review']);
+  assert.ok(codesOf(graded).includes('file-respelt'), codesOf(graded).join());
+  assert.equal(grade(project, { deleted: ['src/Util.js'] }).status, 'unusable');
+});
+
+test('a folder that git has renamed by case may be listed by both names', async () => {
+  const project = await dispatched();
+  project.sh('git mv db t; git mv t Db');
+  assert.deepEqual(codesOf(grade(project, { created: ['Db/'], deleted: ['db/'] })), []);
+});
+
+test('restoring a file by a name in another case does not remove it', async () => {
+  const project = await dispatchedAfter('echo mine >> src/app.js');
+  const content = project.read('src/app.js');
+  run(project, ['restore', project.id, 'src/App.js']);
+  assert.equal(project.read('src/app.js'), content);
+});
+
+test('an ignored file comes back over one in another case, which the undo keeps', async () => {
+  const project = await dispatchedAfter('echo ".[eE][nN][vV]" >> .gitignore; echo KEY=mine > .env');
+  project.sh('rm .env; echo OTHER=1 > .ENV');
+  const dotenvs = () => fs.readdirSync(project.root).filter((name) => /^\.env$/i.test(name));
+  const { undo } = JSON.parse(run(project, ['restore', project.id, '.env', '--json']).stdout);
+  assert.deepEqual([dotenvs(), project.read('.env')], [['.env'], 'KEY=mine\n']);
+  run(project, ['restore', undo.split(' ').at(-1)]);
+  assert.deepEqual([dotenvs(), project.read('.ENV')], [['.ENV'], 'OTHER=1\n']);
+});
+
+test('a rename by case does not get a rejected file past the pre-commit check', async () => {
+  const project = await dispatched();
+  project.write('src/util.js');
+  assert.equal(grade(project, { edited: ['src/util.js', 'none.js'] }).status, 'unusable');
+  project.sh(`git add -A; ${GIT_RENAME}`);
+  assert.equal(run(project, ['pre-commit']).status, 1);
 });
 
 test('a folder that was spelt otherwise before the run excuses no unchanged file', async () => {

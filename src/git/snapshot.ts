@@ -6,7 +6,7 @@ import type { Brief } from '../contract/brief.ts';
 import { LIMITS } from '../contract/limits.ts';
 import type { DirtyFile, Entry, Snapshot, Tree } from '../contract/snapshot.ts';
 import { canRead, lookAt, permissionsOf, textIfFile } from '../system/files.ts';
-import { isOwnName } from '../system/paths.ts';
+import { isOwnName } from '../system/letter-case.ts';
 import { hasContent, MODE, sameEntry, statId } from './entry.ts';
 import { takeHeadStart } from './head-start.ts';
 import { keepingCrlf, type TrackedFile } from './line-endings.ts';
@@ -107,7 +107,7 @@ async function readTree(
   for (const [name, suspect] of status.suspects) {
     const file = path.join(root, name);
     // After a rename by letter case, a disk that ignores case still finds the file by its old name.
-    const isGone = suspect.mode === MODE.absent && !isOwnName(file);
+    const isGone = suspect.mode === MODE.absent && !isOwnName(root, name);
     const stat = isGone ? undefined : lookAt(file);
     let disk: Entry = null;
     if (stat?.isDirectory() && lookAt(path.join(file, '.git'))) {

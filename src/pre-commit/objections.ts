@@ -8,6 +8,7 @@ import { crosses, fenceOf } from '../rules/fence-side.ts';
 import { agentOf } from '../store/dispatch.ts';
 import { readEachLog, type Log } from '../store/log.ts';
 import { lookAt } from '../system/files.ts';
+import { pathKeyIn } from '../system/letter-case.ts';
 import { someOf } from '../text/safe-text.ts';
 
 interface Objections {
@@ -46,12 +47,19 @@ export async function objectionsTo(commit: PendingCommit): Promise<Objections> {
   return { reasons: [...values.flat(), ...unsound], skipped };
 }
 
-function objectToRejectedFiles(log: Log, { staged }: PendingCommit): string[] {
+function objectToRejectedFiles(log: Log, { repository, staged }: PendingCommit): string[] {
   const attempt = log.lastVerdict();
   if (attempt?.grade.status !== 'unusable') return [];
-  const unedited = attempt.changes.filter(
-    (file) => staged.has(file.path) && sameEntry(staged.get(file.path)!.after, file.entry),
+  const keyOf = pathKeyIn(repository.root);
+  // After a rename by case, the new name's content stands for both names.
+  const removedFirst = [...staged].sort(
+    ([, a], [, b]) => Number(a.after !== null) - Number(b.after !== null),
   );
+  const byKey = new Map(removedFirst.map(([name, { after }]) => [keyOf(name), after]));
+  const unedited = attempt.changes.filter(({ path: name, entry }) => {
+    const after = byKey.get(keyOf(name));
+    return after !== undefined && sameEntry(after, entry);
+  });
   if (!unedited.length) return [];
   return [
     `${someOf(unedited.map((file) => file.path))}: staged as dispatch ${log.id} left it, and its return is unusable. ` +

@@ -54,6 +54,7 @@ export interface FindingData {
   'file-is-folder': Listed;
   'file-wrong-list': Listed & { kind: string };
   'file-before-baseline': Listed;
+  'file-respelt': Paths;
   'file-arrived': Paths & { isOthers?: boolean };
   'file-unclaimed': Paths & { kind: ChangeKind; onlyNamed?: boolean };
   'file-generated': Paths;

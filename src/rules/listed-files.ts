@@ -36,6 +36,9 @@ export function* listedFilesRule(given: RuleInput): RuleResults {
     yield* judgeAlike(group, given);
   }
 
+  const respelt = pathsOf(listed.filter(({ state }) => state === 'respelt'));
+  if (respelt.length) yield review('file-respelt', { paths: [...new Set(respelt)] });
+
   const merged = facts.changes.filter((change) => change.listed && change.owner === 'merge');
   if (merged.length) {
     yield (blame.commits.length ? warning : review)('file-arrived', { paths: pathsOf(merged) });

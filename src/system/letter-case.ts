@@ -1,6 +1,8 @@
 // On most disks of macOS and Windows, `readme.md` and `README.md` are one file.
 import path from 'node:path';
+import { usuallyIgnoresCase } from '../contract/fence.ts';
 import { canRead, lookAt, namesIn } from './files.ts';
+import { realPath } from './paths.ts';
 
 /** Two paths from one root are one file if they have one key. */
 export type PathKey = (name: string) => string;
@@ -37,6 +39,20 @@ export function spellingOnDisk(root: string, name: string): string {
     parts.push(other ?? part);
   }
   return parts.join('/');
+}
+
+/**
+ * False where a path from the root reaches a file that is really called something else: by another
+ * letter case, or through a link among its folders.
+ */
+export function isOwnName(root: string, name: string, platform = process.platform): boolean {
+  const file = path.join(root, name);
+  const stat = lookAt(file);
+  const resolvable = stat?.isSymbolicLink() ? path.dirname(file) : file;
+  if (realPath(resolvable).normalize() !== resolvable.normalize()) return false;
+  // Linux resolves a path without correcting its case, as on WSL's /mnt/c or in Docker on a Mac.
+  const wasCorrected = usuallyIgnoresCase(platform) && resolvable === file;
+  return !stat || wasCorrected || spellingOnDisk(root, name) === name;
 }
 
 /** Whether a file, or a folder above it, may have been renamed to another letter case since then. */

@@ -1,6 +1,5 @@
 import { existsSync, realpathSync } from 'node:fs';
 import path from 'node:path';
-import { lookAt } from './files.ts';
 
 const LONGEST_PATH = 1024;
 
@@ -53,14 +52,4 @@ export function locate(roots: string[], file: string): { root: string; path: str
     if (inside !== undefined) return { root, path: inside };
   }
   return undefined;
-}
-
-/**
- * False where a name reaches a file that is really called something else: by another letter case,
- * on macOS and Windows, or through a link among its folders.
- */
-export function isOwnName(file: string): boolean {
-  const isLink = lookAt(file)?.isSymbolicLink();
-  const resolvable = isLink ? path.dirname(file) : file;
-  return realPath(resolvable).normalize() === resolvable.normalize();
 }

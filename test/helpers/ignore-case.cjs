@@ -40,4 +40,9 @@ fs.rmSync = (file, options) => {
 };
 const { native } = fs.realpathSync;
 fs.renameSync = (from, to) => renameSync(onDisk(from), onDisk(to));
-fs.realpathSync.native = (file) => native(onDisk(file));
+// Linux leaves the letter case of a resolved path as it was given.
+fs.realpathSync.native = (file) => {
+  const resolved = native(onDisk(file));
+  const keepsCase = process.platform === 'linux' && resolved === onDisk(file);
+  return keepsCase ? file : resolved;
+};

@@ -2,7 +2,7 @@
 import { readFileSync, readlinkSync, type Stats } from 'node:fs';
 import path from 'node:path';
 import { lookAt, namesIn } from '../../system/files.ts';
-import { isOwnName } from '../../system/paths.ts';
+import { isOwnName } from '../../system/letter-case.ts';
 import { hashOf } from '../../text/digest.ts';
 import { foldersAbove } from '../../text/folders.ts';
 
@@ -17,11 +17,10 @@ export interface Current {
   content: Buffer;
 }
 
-/** Nothing for a folder, or for another file that the name reaches through a link. */
+/** Nothing for a folder, or for another file that the name reaches by a link or its case. */
 export function fileAt(root: string, name: string): Stats | undefined {
-  const file = path.join(root, name);
-  const stat = lookAt(file);
-  return stat && !stat.isDirectory() && isOwnName(file) ? stat : undefined;
+  const stat = lookAt(path.join(root, name));
+  return stat && !stat.isDirectory() && isOwnName(root, name) ? stat : undefined;
 }
 
 export function readCurrent(root: string, name: string): Current | undefined {

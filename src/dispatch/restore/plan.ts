@@ -11,10 +11,15 @@ import type { ObjectStore } from '../../git/objects.ts';
 import { takeSnapshot, unreadableIn } from '../../git/snapshot.ts';
 import { WRITE_AHEAD_LOG } from '../../observe/harm/write-ahead-log.ts';
 import { canRead, lookAt, permissionsOf } from '../../system/files.ts';
-import { foldCase, ignoresCase, pathKeyIn } from '../../system/letter-case.ts';
-import { isOwnName } from '../../system/paths.ts';
+import {
+  isOwnName,
+  foldCase,
+  ignoresCase,
+  pathKeyIn,
+  spellingOnDisk,
+} from '../../system/letter-case.ts';
 import { foldersAbove } from '../../text/folders.ts';
-import { CHANGED_MEANWHILE, fileAt, fingerprintAt } from './current.ts';
+import { ABSENT, CHANGED_MEANWHILE, fileAt, fingerprintAt } from './current.ts';
 import { takenAlong } from './other-spellings.ts';
 import { permissionsFor } from './permissions.ts';
 import type { RestoreSource } from './source.ts';
@@ -76,7 +81,24 @@ export async function planRestore(
     else versions.push({ ...version, seen: fingerprintAt(root, version.path) });
   }
   const plan = { versions, obstacles };
-  return ignoresCase(root) ? withOtherSpellings(root, source, plan) : plan;
+  if (!ignoresCase(root)) return plan;
+  return withOccupantsRemoved(root, await withOtherSpellings(root, source, plan));
+}
+
+/** On a disk that ignores case, `.env` can be written only once `.ENV` is saved and removed. */
+function withOccupantsRemoved(root: string, plan: RestorePlan): RestorePlan {
+  const planned = new Set(pathsOf(plan.versions));
+  const obstacles = [...plan.obstacles];
+  const versions = plan.versions.flatMap((version): Write[] => {
+    if (!version.entry || version.seen !== ABSENT) return [version];
+    const name = spellingOnDisk(root, version.path);
+    if (planned.has(name) || !fileAt(root, name)) return [version];
+    const removal = { path: name, entry: null, prefix: version.prefix };
+    const reason = obstacleTo(root, removal);
+    if (reason) obstacles.push({ path: name, reason });
+    return reason ? [] : [{ ...removal, seen: fingerprintAt(root, name) }, version];
+  });
+  return { versions, obstacles };
 }
 
 /** On a disk that ignores case, `Button.js` is removed only if a recorded `button.js` can be written. */
@@ -156,7 +178,7 @@ function refuseToRemove(root: string, { snapshot, only }: RestoreSource, name: s
   if (covers(unreadable, `${key}/`)) refuse('it could not be read at the baseline');
   if (!stat) refuse('there is no such file now, and the baseline has none');
   if (stat?.isDirectory()) refuse('the baseline has no file in that folder');
-  if (key.split('/').includes('.git') || !isOwnName(path.join(root, name))) {
+  if (key.split('/').includes('.git') || !isOwnName(root, name)) {
     refuse('git does not know it by that name');
   }
 }

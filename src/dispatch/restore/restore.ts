@@ -5,6 +5,7 @@ import type { ObjectStore } from '../../git/objects.ts';
 import { openRepository } from '../../git/repository.ts';
 import { type Dispatch, openWorktree, readDispatch } from '../../store/dispatch.ts';
 import { insideRoot, withDrive } from '../../system/paths.ts';
+import { withSlashes } from '../../system/printed-paths.ts';
 import { planRestore, refusal, type RestorePlan } from './plan.ts';
 import { asFound, asGraded, lostAtLastGrade } from './source.ts';
 import { logToRestore, planTurn } from './turn.ts';
@@ -71,6 +72,6 @@ function pathFromRoot(typed: string, cwd: string, roots: string[]): string | und
     return roots.map((root) => insideRoot(root, file)).find((inside) => inside !== undefined);
   }
   // No link is resolved: a folder that has become a link would make this name another file.
-  const parts = path.posix.join('.', typed.slice(2)).split('/');
+  const parts = path.posix.join('.', withSlashes(typed.slice(2))).split('/');
   return parts[0] === '..' ? undefined : parts.filter((part) => part && part !== '.').join('/');
 }

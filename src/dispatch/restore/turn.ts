@@ -12,6 +12,7 @@ import { keptObjects } from '../../store/files.ts';
 import { findLog, isTurnId, LAST, lastLog, type Log, readEachLog } from '../../store/log.ts';
 import { changedSince } from '../../store/changed-since.ts';
 import { lookAt } from '../../system/files.ts';
+import { pathKeyIn } from '../../system/letter-case.ts';
 import { planRestore, type RestorePlan } from './plan.ts';
 import { asFound } from './source.ts';
 
@@ -62,9 +63,11 @@ export async function planTurn(
     const mayHaveExisted = !entry && unwatched.has(name);
     return mayHaveExisted ? { path: name, reason: 'git ignored it, and no copy was kept' } : [];
   });
-  const leftAlone = new Set(pathsOf(obstacles));
+  // Both halves of a rename by case go, or neither.
+  const keyOf = pathKeyIn(root);
+  const leftAlone = new Set(pathsOf(obstacles).map(keyOf));
   return {
-    versions: plan.versions.filter((version) => !leftAlone.has(version.path)),
+    versions: plan.versions.filter((version) => !leftAlone.has(keyOf(version.path))),
     obstacles: [...plan.obstacles, ...obstacles],
   };
 }

@@ -89,9 +89,12 @@ export async function writeFiles(request: WriteRequest): Promise<Writing> {
     const isDrafted = new Set(pathsOf(drafts));
     const failed = versions.filter((version) => !isDrafted.has(version.path));
     const keyOf = pathKeyIn(root);
+    const comingBack = new Set(pathsOf(drafts.filter(({ entry }) => entry)).map(keyOf));
     written = steps.each(ordered, (file) => {
       requireWayBack(file, failed, keyOf);
       putInPlace(root, file);
+      // An emptied `Docs` goes at once, so that the writes that follow can make `docs`.
+      if (!file.entry && comingBack.has(keyOf(file.path))) removeEmptiedFolders(root, file.path);
     });
   } finally {
     closeUndo(undo, pathsOf(written), request.origin);

@@ -29,6 +29,8 @@ export interface ListedPath {
   list: FileList;
   /** Relative to the worktree root or, if it lies outside, as typed. */
   path: string;
+  /** The same in the report's own letter case, where it lies inside. */
+  spelling?: string;
   /** The changes that this entry stands for. A new folder or a submodule has several. */
   changes: Change[];
   state:
@@ -72,7 +74,7 @@ export async function lookUpListedPaths(
     const entries = paths.map((typed) => lookUp(list, typed));
     return [...new Map(entries.map((entry) => [entry.path, entry])).values()];
   });
-  await excuseRenamesByCase(comparison, listed);
+  await noteRenamesByCase(comparison, listed);
   await acceptNewFolders(comparison, listed);
   await excuseEarlierCommits(comparison, listed);
   const unreadable = unreadableIn(comparison.before, comparison.now);
@@ -118,7 +120,8 @@ function pathLookUp(
       byFolder.set(folder, below);
     }
   }
-  const stateIfIgnored = ignoredLookUp(comparison);
+  const wasIgnored = new Set(ignoredEntriesOf(comparison.before));
+  const stateIfIgnored = ignoredLookUp(comparison, wasIgnored);
   const { root, legs, amended = [] } = comparison;
   const changedEarlier = new Set([
     ...amended,
@@ -135,8 +138,11 @@ function pathLookUp(
   function lookUp(list: FileList, spelling: string): ListedPath {
     const inside = byPath.has(spelling) ? spelling : insideRoot(root, spelling);
     if (inside === undefined) return { list, path: spelling, changes: [], state: 'outside' };
-    const name = asKnown(inside) ?? spellingOnDisk(root, inside);
+    return { ...lookUpInside(list, inside), spelling: inside };
+  }
 
+  function lookUpInside(list: FileList, inside: string): ListedPath {
+    const name = asKnown(inside) ?? spellingOnDisk(root, inside);
     const change = byPath.get(name.normalize());
     const below = byFolder.get(`${name}/`) ?? [];
     const isRepository = below[0]?.inside === name || change?.after?.mode === MODE.gitlink;
@@ -149,7 +155,13 @@ function pathLookUp(
     }
     const stat = lookAt(path.join(root, name));
     if (below.length || name === '') {
-      return { list, path: name || '.', changes: below, state: stat ? 'folder' : 'changed' };
+      // After `git mv docs Docs`, a disk that ignores case still finds the folder by its old name.
+      const isGone = !stat || (list === 'files_deleted' && spellingOnDisk(root, name) !== name);
+      return { list, path: name || '.', changes: below, state: isGone ? 'changed' : 'folder' };
+    }
+    if (list === 'files_deleted' && name !== inside && wasIgnored.has(inside)) {
+      // As after `mv .env .ENV`.
+      return { list, path: inside, changes: [], state: 'ignored-changed' };
     }
     const state = stateIfIgnored(list, name) ?? (stat ? 'unchanged' : 'absent');
     return { list, path: name, changes: [], state };
@@ -164,8 +176,8 @@ function pathLookUp(
 /** Git has no record of an ignored file, so its change time has to tell whether it was written. */
 function ignoredLookUp(
   comparison: Comparison,
+  before: Set<string>,
 ): (list: FileList, name: string) => ListedPath['state'] | undefined {
-  const before = new Set(ignoredEntriesOf(comparison.before));
   const now = new Set([...ignoredEntriesOf(comparison.now), '.git/']);
   const since = comparison.before.taken_at;
 
@@ -185,24 +197,35 @@ function ignoredLookUp(
 }
 
 /** After a plain `mv button.js Button.js`, git goes on calling the file `button.js`. */
-async function excuseRenamesByCase(comparison: Comparison, listed: ListedPath[]): Promise<void> {
+async function noteRenamesByCase(comparison: Comparison, listed: ListedPath[]): Promise<void> {
   const { root, before, now } = comparison;
   const doubted = listed.filter(
     ({ state, list, changes: [change] }) =>
       state === 'unchanged' ||
+      state === 'folder' ||
       (state === 'changed' && list === 'files_deleted' && change?.kind === 'edited'),
   );
   if (!doubted.length || !ignoresCase(root)) return;
-  const asInGit = speller([...(await filesOfSnapshot(root, now)).keys()], foldCase);
-  for (const entry of doubted) {
-    const name = asInGit(entry.path);
-    if (name === undefined || !isRespeltSince(root, name, before.taken_at)) continue;
-    // Any new file changes a folder's time, so a folder counts only if both names are reported.
-    const isPaired = listed.some(
-      (other) => other.list !== entry.list && foldCase(other.path) === foldCase(name),
+  const files = [...(await filesOfSnapshot(root, now)).keys()];
+  const folders = [...new Set(files.flatMap(foldersAbove))].map((name) => name.slice(0, -1));
+  const asInGit = speller([...folders, ...files], foldCase);
+  const isListed = (name: string, asDeleted: boolean): boolean =>
+    listed.some(
+      ({ list, spelling }) => spelling === name && asDeleted === (list === 'files_deleted'),
     );
-    const isFileRespelt = !spellingOnDisk(root, name).endsWith(path.posix.basename(name));
-    if (isPaired || isFileRespelt) entry.state = 'respelt';
+
+  for (const entry of doubted) {
+    const inGit = asInGit(entry.path);
+    const onDisk = inGit && spellingOnDisk(root, inGit);
+    if (!inGit || !onDisk || onDisk === inGit) continue;
+    const areBothListed = isListed(inGit, true) && isListed(onDisk, false);
+    // Any new file changes a folder's time, so by itself only a file's own new name counts.
+    const isNewName =
+      entry.list !== 'files_deleted' &&
+      entry.state !== 'folder' &&
+      !onDisk.endsWith(path.posix.basename(inGit)) &&
+      isRespeltSince(root, inGit, before.taken_at);
+    if (areBothListed || isNewName) entry.state = 'respelt';
   }
 }
 

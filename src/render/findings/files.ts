@@ -56,6 +56,12 @@ export const fileFindings = {
     found: "not in the claimed commit, but in a recent one before it, which may be the agent's",
     fix: 'Grade again with --base set to the commit that the agent started from.',
   }),
+  'file-respelt': ({ paths }) => ({
+    ...listed('results', paths),
+    found:
+      'renamed by letter case on the disk only. Git keeps the old name, and so does any commit',
+    fix: 'Move it back, and rename it with git mv.',
+  }),
   'file-arrived': ({ paths, isOthers }) => ({
     ...listed('results', paths),
     found: isOthers

@@ -28,6 +28,7 @@ export const REMEDIES: Record<Code, Remedy> = {
   'file-is-folder': 'report',
   'file-wrong-list': 'report',
   'file-before-baseline': 'configure',
+  'file-respelt': 'git',
   'file-arrived': 'report',
   'file-unclaimed': 'report',
   'file-generated': 'none',
