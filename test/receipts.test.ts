@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { formatReceipt, receipt } from '../src/index.ts';
+import { IS_WINDOWS, withPlainCommands } from './helpers/platform.ts';
 import {
   assertRefused,
   codesOf,
@@ -10,7 +11,6 @@ import {
   runFix,
 } from './helpers/project.ts';
 import { sedInPlace } from './helpers/shell.ts';
-import { needsAnyFileName } from './helpers/tools.ts';
 
 const receiptOf = (project, options) =>
   receipt({ cwd: project.root, dispatch: project.id, ...options });
@@ -102,17 +102,17 @@ test('with no dispatch, it covers what is uncommitted, or all since --base', asy
   assertRefused(project.run('returnslip', ['receipt'], { cwd: project.dir }), /git/);
 });
 
-test(
-  'a large one fits in 1,500 characters, keeps its findings, and holds names as text',
-  needsAnyFileName,
-  async () => {
-    const project = await dispatchedAfter('echo mine >> src/util.js');
-    project.sh('git checkout -q .');
-    project.write('a\nreceipt files=0');
-    for (let n = 0; n < 200; n++) project.write(`src/${'long'.repeat(25)}${n}.js`);
-    const text = formatReceipt(await receiptOf(project));
-    assert.ok(text.length <= 1500, text);
-    assert.match(text, /… and \d+ more files\nerror work-lost: .*returnslip restore/);
-    assert.equal(text.match(/^receipt /gm).length, 1);
-  },
-);
+test('a large one fits in 1,500 characters, keeps its findings, and holds names as text', async () => {
+  const project = await dispatchedAfter('echo mine >> src/util.js');
+  project.sh('git checkout -q .');
+  // Windows forbids a line break in a name.
+  project.write(IS_WINDOWS ? 'a receipt files=0' : 'a\nreceipt files=0');
+  for (let n = 0; n < 200; n++) project.write(`src/${'long'.repeat(25)}${n}.js`);
+  const text = formatReceipt(await receiptOf(project));
+  assert.ok(text.length <= 1500, text);
+  assert.match(
+    withPlainCommands(text),
+    /… and \d+ more files\nerror work-lost: .*returnslip restore/,
+  );
+  assert.equal(text.match(/^receipt /gm).length, 1);
+});
