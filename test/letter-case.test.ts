@@ -1,19 +1,22 @@
 // Whole commands on a disk that ignores letter case, which a preloaded script stands in for.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
+import path from 'node:path';
 import { test } from 'node:test';
 import { DISCOVERY, found, INDEX, writeArtifact } from './helpers/artifact.ts';
+import { withVariables } from './helpers/environment.ts';
 import { codesOf, dispatched, dispatchedAfter, Project, ROOT } from './helpers/project.ts';
 import { report } from './helpers/report.ts';
 
 // Git on such a disk sees nothing of a plain rename. Here the old name stays as a link, for git alone.
 const PLAIN_RENAME =
   'git config core.ignoreCase true; ln src/util.js src/Util.js || mv src/util.js src/Util.js';
+const LINUX = { skip: process.platform !== 'linux' && 'only Linux caches such lookups' };
 const GIT_RENAME = 'git mv src/util.js src/Util.js';
 
 function run(project, args, input = '') {
   const NODE_OPTIONS = `--require ${JSON.stringify(`${ROOT}/test/helpers/ignore-case.cjs`)}`;
-  const env = { ...process.env, NODE_OPTIONS, IGNORE_CASE_IN: project.root };
+  const env = { ...process.env, NODE_OPTIONS, IGNORE_CASE_IN: path.resolve(project.root) };
   return project.run('returnslip', args, { env, input });
 }
 
@@ -39,6 +42,15 @@ for (const [how, rename, named] of [
     assert.equal(project.read('src/util.js'), content);
   });
 }
+
+test('a disk that still finds the removed name does not cost the file', LINUX, async (context) => {
+  withVariables(context, { STALE_LOOKUPS: '1' });
+  const project = await dispatched();
+  project.sh(GIT_RENAME);
+  const { status, stderr } = run(project, ['restore', project.id, 'src/Util.js']);
+  assert.equal(status, 0, stderr);
+  assert.deepEqual(fs.readdirSync(`${project.root}/src`).sort(), ['app.js', 'util.js']);
+});
 
 test('a report may spell a changed file in another case, but not an unchanged one', async () => {
   const project = await dispatched();

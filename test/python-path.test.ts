@@ -1,6 +1,6 @@
 // A command that sets Python's path may import another tree's code.
 import assert from 'node:assert/strict';
-import { chmodSync } from 'node:fs';
+import { chmodSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import { python } from '../src/ecosystems/python/index.ts';
@@ -33,4 +33,9 @@ test("another tree's code is noticed where there is no python3", async () => {
 
 test("another tree's virtual environment is not that tree's code", async () => {
   assert.equal(await whyForeignWith(path.join(other, '.venv')), undefined);
+});
+
+test('a tree that is itself a virtual environment still holds code', async () => {
+  writeFileSync(path.join(other, 'pyvenv.cfg'), '');
+  assert.match(await whyForeignWith(other), /would import from/);
 });

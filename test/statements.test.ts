@@ -94,6 +94,12 @@ for (const [name, act, message, expected] of [
     PASS,
     /nothing in its/,
   ],
+  [
+    'a red run copied to the terminal',
+    (a) => a.ran('npm test | tee /dev/stderr', RED),
+    PASS,
+    /last run/,
+  ],
   ['a red run, then a green one', (a) => [a.ran('npm test', RED), a.ran('npm test', GREEN)], PASS],
   ['a red run, then an edit', (a) => [a.ran('npm test', RED), a.write('src/app.js')], PASS],
   ['a red run of stashed code', (a) => a.ran('git stash; npm test; git stash pop', RED), PASS],

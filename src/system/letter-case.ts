@@ -11,15 +11,14 @@ export const foldCase: PathKey = (name) => name.normalize().toLowerCase();
 
 /** The disk is asked, since a Mac's may heed case, and one mounted on Linux may not. */
 export function ignoresCase(folder: string): boolean {
-  const listed = (): string[] => (canRead(folder) ? namesIn(folder) : []);
   const name = lookAt(path.join(folder, '.git'))
     ? '.git'
-    : listed().find((each) => /[a-z]/i.test(each));
+    : listingOf(folder).find((each) => /[a-z]/i.test(each));
   if (name === undefined) return false;
   const swapped = name.replace(/[a-z]/gi, (letter) =>
     /[A-Z]/.test(letter) ? letter.toLowerCase() : letter.toUpperCase(),
   );
-  return lookAt(path.join(folder, swapped)) !== undefined && !listed().includes(swapped);
+  return lookAt(path.join(folder, swapped)) !== undefined && !listingOf(folder).includes(swapped);
 }
 
 export function pathKeyIn(root: string): PathKey {
@@ -31,8 +30,7 @@ export function spellingOnDisk(root: string, name: string): string {
   if (!ignoresCase(root)) return name;
   const parts: string[] = [];
   for (const part of name.split('/')) {
-    const folder = path.join(root, ...parts);
-    const listed = canRead(folder) ? namesIn(folder).map((each) => each.normalize()) : [];
+    const listed = listingOf(path.join(root, ...parts));
     const other = listed.includes(part.normalize())
       ? undefined
       : listed.find((each) => foldCase(each) === foldCase(part));
@@ -52,7 +50,26 @@ export function isOwnName(root: string, name: string, platform = process.platfor
   if (realPath(resolvable).normalize() !== resolvable.normalize()) return false;
   // Linux resolves a path without correcting its case, as on WSL's /mnt/c or in Docker on a Mac.
   const wasCorrected = usuallyIgnoresCase(platform) && resolvable === file;
-  return !stat || wasCorrected || spellingOnDisk(root, name) === name;
+  return !stat || wasCorrected || !ignoresCase(root) || isListed(root, name);
+}
+
+/** Whether writing to a path would replace a file that is really called something else. */
+export function isTakenByOther(root: string, name: string, platform = process.platform): boolean {
+  if (!lookAt(path.join(root, name)) || isOwnName(root, name, platform)) return false;
+  // For a moment after `A.js` is removed, Linux may still find it in its cache as `a.js`.
+  return platform !== 'linux' || isListed(root, spellingOnDisk(root, name));
+}
+
+/** Whether each part of a path is listed by its folder in just that letter case. */
+function isListed(root: string, name: string): boolean {
+  const parts = name.normalize().split('/');
+  return parts.every((part, at) =>
+    listingOf(path.join(root, ...parts.slice(0, at))).includes(part),
+  );
+}
+
+function listingOf(folder: string): string[] {
+  return canRead(folder) ? namesIn(folder).map((name) => name.normalize()) : [];
 }
 
 /** Whether a file, or a folder above it, may have been renamed to another letter case since then. */

@@ -34,7 +34,16 @@ fs.readdirSync = (folder, options) => {
   return entries.filter((name) => listedAs(onDisk(folder), name) === name);
 };
 const { renameSync, rmSync } = fs;
+// With STALE_LOOKUPS, a removed file is still found by its other spellings, as through FUSE.
+const { lstatSync } = fs;
+const removed = new Map();
+fs.lstatSync = (file, options) => {
+  const stale = removed.get(String(file).toLowerCase());
+  return lstatSync(file, options) ?? (stale?.file === file ? undefined : stale?.stat);
+};
 fs.rmSync = (file, options) => {
+  const stat = process.env.STALE_LOOKUPS && lstatSync(file, { throwIfNoEntry: false });
+  if (stat?.isFile?.()) removed.set(file.toLowerCase(), { file, stat });
   rmSync(onDisk(file), options);
   if (fs.existsSync(file)) rmSync(onDisk(file), options);
 };

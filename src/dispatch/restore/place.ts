@@ -4,6 +4,7 @@ import path from 'node:path';
 import { errnoOf } from '../../contract/errors.ts';
 import { randomName } from '../../store/files.ts';
 import { lookAt, namesIn } from '../../system/files.ts';
+import { isTakenByOther } from '../../system/letter-case.ts';
 import { foldersAbove } from '../../text/folders.ts';
 import { CHANGED_MEANWHILE, fileAt, fingerprintAt, whatBlocks } from './current.ts';
 import type { Drafted } from './draft.ts';
@@ -36,7 +37,7 @@ export function putInPlace(root: string, drafted: Drafted): void {
   requireRoom(root, drafted);
   mkdirSync(path.dirname(file), { recursive: true });
   if (lookAt(file)?.isDirectory()) removeEmptyTree(file);
-  if (lookAt(file) && !fileAt(root, name)) {
+  if (isTakenByOther(root, name)) {
     throw new Error('a file has that name in another letter case. Move that away');
   }
   requireUnchanged(root, drafted);

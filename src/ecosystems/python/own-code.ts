@@ -76,8 +76,8 @@ function isPython({ root, changed }: TreeUnderTest): boolean {
 async function importPathOf(cwd: string): Promise<string[]> {
   const folders: string[] = [];
   const script = '"import sys; print(*sys.path, sep=chr(10))"';
-  // On Windows there is usually no `python3`.
-  const command = `python3 -c ${script} || python -c ${script}`;
+  // A virtual environment on Windows has no `python3`, and macOS has no `python` outside one.
+  const command = `python -c ${script} || python3 -c ${script}`;
   await runShell({ command, cwd, seconds: 10, onLine: (line) => folders.push(line) });
   return folders.filter((folder) => path.isAbsolute(folder));
 }
