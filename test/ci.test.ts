@@ -224,6 +224,11 @@ test('a report that GitLab cut off does not pass as no report', () => {
     const describe = (commit) => `${'x'.repeat(before)}\n${report({ commit, ...NEW })}`;
     assertRefused(onGitLab(describe), /cut the description/);
   }
+  const cutAtFence = (commit) => {
+    const text = report({ commit, ...NEW });
+    return `${'x'.repeat(2699 - text.lastIndexOf('```'))}\n${text}`;
+  };
+  assertRefused(onGitLab(cutAtFence), /cut the description/);
   const isWhole = { CI_MERGE_REQUEST_DESCRIPTION_IS_TRUNCATED: 'false' };
   assert.match(onGitLab(() => 'x'.repeat(2700), isWhole).stdout, /^receipt /);
 });

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
 import path from 'node:path';
 import { test } from 'node:test';
+import { writeRecordOnce } from '../src/store/files.ts';
 import { renameOver } from '../src/system/replace-file.ts';
 import { folderWith } from './helpers/folder.ts';
 
@@ -44,3 +45,17 @@ for (const [situation, platform, code, tries] of [
     assert.deepEqual(outcome(), { tries, content: 'old' });
   });
 }
+
+test('on a disk with no hard links, a record is still written only once', (t) => {
+  const { mock } = t.mock.method(fs, 'linkSync', () => {
+    throw Object.assign(new Error('EPERM'), { code: 'EPERM' });
+  });
+  syncBuiltinESMExports();
+  t.after(() => {
+    mock.restore();
+    syncBuiltinESMExports();
+  });
+  const file = path.join(folderWith({}), 'ending.json');
+  const wins = ['first', 'second'].map((by) => writeRecordOnce(file, { version: 1, by }));
+  assert.deepEqual([wins, JSON.parse(fs.readFileSync(file, 'utf8')).by], [[true, false], 'first']);
+});
