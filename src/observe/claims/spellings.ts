@@ -6,11 +6,21 @@ import { withoutBackticks } from '../../text/backticks.ts';
 const LONGEST_PATH = 4096;
 
 /** YAML reads the `\b` of `"src\button.js"` as a control character. These give the letters back. */
-const ESCAPED = new Map(
-  Object.entries({ 0: 0, a: 7, b: 8, t: 9, n: 10, v: 11, f: 12, r: 13, e: 27 })
-    .concat(Object.entries({ N: 0x85, _: 0xa0, L: 0x2028, P: 0x2029 }))
-    .map(([letter, code]) => [String.fromCharCode(code), `/${letter}`]),
-);
+const ESCAPED: Record<string, string> = {
+  '\0': '/0',
+  '\x07': '/a',
+  '\b': '/b',
+  '\t': '/t',
+  '\n': '/n',
+  '\v': '/v',
+  '\f': '/f',
+  '\r': '/r',
+  '\x1b': '/e',
+  '\x85': '/N',
+  '\xa0': '/_',
+  '\u2028': '/L',
+  '\u2029': '/P',
+};
 
 /** The paths that a typed one may mean, the most literal first. `a.js -> b.js (moved)` may mean `b.js`. */
 export function spellingsOf(typed: string): string[] {
@@ -26,7 +36,7 @@ export function spellingsOf(typed: string): string[] {
 /** Reads each backslash as Windows' separator. */
 function withSeparators(typed: string): string {
   const bare = withoutBackticks(typed.trim()).replaceAll('\\', '/');
-  return bare.replace(/[^ -~]/g, (character) => ESCAPED.get(character) ?? character);
+  return bare.replace(/[^ -~]/g, (character) => ESCAPED[character] ?? character);
 }
 
 /** Finds a name among the known ones. An exact match comes first, as a rename by case gives two. */
