@@ -92,6 +92,15 @@ test('an ignored file comes back over one in another case, which the undo keeps'
   assert.deepEqual([dotenvs(), project.read('.ENV')], [['.ENV'], 'OTHER=1\n']);
 });
 
+test('undoing a turn spares a later file that has a removed name in another case', async () => {
+  const project = await dispatchedAfter('echo old notes > notes.md');
+  project.sh('rm notes.md');
+  run(project, ['receipt', '--dispatch', project.id]);
+  project.write('NOTES.md', 'later work\n');
+  assert.match(run(project, ['restore', project.id, '--turn']).stderr, /has changed since/);
+  assert.equal(project.read('NOTES.md'), 'later work\n');
+});
+
 test('a rename by case does not get a rejected file past the pre-commit check', async () => {
   const project = await dispatched();
   project.write('src/util.js');

@@ -12,7 +12,7 @@ import { keptObjects } from '../../store/files.ts';
 import { findLog, isTurnId, LAST, lastLog, type Log, readEachLog } from '../../store/log.ts';
 import { changedSince } from '../../store/changed-since.ts';
 import { lookAt } from '../../system/files.ts';
-import { pathKeyIn } from '../../system/letter-case.ts';
+import { type PathKey, pathKeyIn } from '../../system/letter-case.ts';
 import { planRestore, type RestorePlan } from './plan.ts';
 import { asFound } from './source.ts';
 
@@ -52,8 +52,9 @@ export async function planTurn(
   const harmed = changed.filter((name) => watched.has(name));
   const plan = await planRestore(store, { ...found, only, harmed, unwatched: [] }, named);
 
+  const keyOf = pathKeyIn(root);
   // This comes after the plan, whose fingerprints let the writer notice any later change.
-  const moved = await changedAfterwards(attempts);
+  const moved = await changedAfterwards(attempts, keyOf);
   const wasIgnored = new Set(ignoredEntriesOf(found.snapshot));
   const unwatched = new Set(only.filter((name) => covers(wasIgnored, name)));
   const obstacles = plan.versions.flatMap(({ path: name, entry }) => {
@@ -64,7 +65,6 @@ export async function planTurn(
     return mayHaveExisted ? { path: name, reason: 'git ignored it, and no copy was kept' } : [];
   });
   // Both halves of a rename by case go, or neither.
-  const keyOf = pathKeyIn(root);
   const leftAlone = new Set(pathsOf(obstacles).map(keyOf));
   return {
     versions: plan.versions.filter((version) => !leftAlone.has(keyOf(version.path))),
@@ -86,19 +86,20 @@ function filesOf({ changes, doubtful, ignored = [] }: Attempt): FileState[] {
  * Compares each file with the last run that changed it, and not with the turn's end. The person may
  * have edited a helper's file while the turn went on.
  */
-async function changedAfterwards(attempts: Attempt[]): Promise<Set<string>> {
+async function changedAfterwards(attempts: Attempt[], keyOf: PathKey): Promise<Set<string>> {
   const [moved, seen] = [new Set<string>(), new Set<string>()];
   for (const attempt of attempts.toSorted((a, b) => b.snapshot.taken_at - a.snapshot.taken_at)) {
     const names = pathsOf(filesOf(attempt)).filter((name) => !seen.has(name));
     if (!names.length) continue;
-    const differing = new Set(await changedSince(attempt));
+    // A later `NOTES.md` may stand where the turn removed `notes.md`.
+    const differing = new Set((await changedSince(attempt)).map(keyOf));
     for (const { path: name, entry } of attempt.ignored ?? []) {
       const stat = lookAt(path.join(attempt.root, name));
-      if (!sameEntry(entry, stat ? statEntry(stat) : null)) differing.add(name);
+      if (!sameEntry(entry, stat ? statEntry(stat) : null)) differing.add(keyOf(name));
     }
     for (const name of names) {
       seen.add(name);
-      if (differing.has(name)) moved.add(name);
+      if (differing.has(keyOf(name))) moved.add(name);
     }
   }
   return moved;
