@@ -95,6 +95,8 @@ export interface Transcript {
   shellWrites: Map<string, number>;
   /** The shell's writes that a formatter or a package manager made. */
   amendments: Map<string, number>;
+  /** Its moves of files and folders, in order. `mv a b` gives two, as `b` may be a folder. */
+  renames: { from: string; to: string; at: number }[];
   /** When it last discarded uncommitted work without naming files. */
   discardedAt?: number;
   /** When it last did so for good. `git stash` keeps the work, and does not count. */

@@ -29,8 +29,13 @@ export interface Activity {
   /** The agent ran a script, a build or another tool whose effects the transcript does not show. */
   ranCommands: boolean;
   moves: ReadonlySet<GitMove>;
-  /** The files that the agent changed only by naming the lines to replace, and so had seen. */
-  patched: PathMatcher;
+  /**
+   * The agent changed the file only by naming the lines to replace, and so had seen them. A file that
+   * was moved is given by both its names.
+   */
+  patched: (...names: string[]) => boolean;
+  /** The names that its `mv` commands may have given a file. */
+  newNamesOf: (file: string) => string[];
   /** When it last discarded work. */
   discardedAt: number;
   /** When an edit tool last wrote each file. */

@@ -3,6 +3,7 @@
 import path from 'node:path';
 import type { AgentRef } from '../contract/agent.ts';
 import type { Config } from '../contract/config.ts';
+import type { TouchedFile } from '../observe/harm/losses.ts';
 import { dispatchOf } from '../observe/subject.ts';
 import type { Backstory, Details, Facts, Work } from '../rules/facts.ts';
 import { harmTo, lossOf } from '../rules/survival.ts';
@@ -23,8 +24,10 @@ export async function readBackstory(
   const agent = dispatch && agentOf(dispatch);
   if (!receipt || !agent) return undefined;
   const { losses, dropped, tests, traced, comparison, changes } = facts;
+  const isOnlyPatched = ({ path: name, isRemoved, movedTo }: TouchedFile): boolean =>
+    !isRemoved && !movedTo && traced?.patched(name) === true && !traced.shellWrote(name);
   const lost = [
-    ...losses.files.filter((file) => file.isRemoved || file.movedTo || !traced?.patched(file.path)),
+    ...losses.files.filter((file) => !isOnlyPatched(file)),
     ...(losses.rewrite?.files ?? []),
     ...dropped.flatMap(({ files }) => files ?? []),
   ].filter(lossOf);

@@ -105,6 +105,7 @@ function emptyTranscript(): Transcript {
     overwrites: new Map(),
     shellWrites: new Map(),
     amendments: new Map(),
+    renames: [],
     reverts: new Map(),
     commitCommands: [],
     openCalls: [],
@@ -144,6 +145,9 @@ function noteCommand(found: Transcript, step: Step): void {
   const { files, amends, mayWrite, lingers, moves, discards, wipes, reverted, commits } = writes;
   for (const file of [...files, ...amends]) found.shellWrites.set(file, timeOf(step));
   for (const file of amends) found.amendments.set(file, timeOf(step));
+  for (const [old, next] of writes.renames) {
+    found.renames.push({ from: old, to: next, at: timeOf(step) });
+  }
   for (const file of writes.reads) found.reads.set(file, timeOf(step));
   if (mayWrite) {
     found.lastCommands.push(step);

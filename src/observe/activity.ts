@@ -13,6 +13,9 @@ import { COARSE_CLOCK_MS, FINE_CLOCK_MS, isDuring } from './file-times.ts';
 type WriteKind = 'edits' | 'overwrites' | 'shellWrites' | 'amendments' | 'reverts';
 type Write = Activity['edits'][number];
 
+/** Each move of a folder, there and back, multiplies the names that a file in it may have. */
+const MOST_NAMES = 8;
+
 /**
  * What some transcripts show of the work in one worktree. `begun` is when the first leg began, and
  * `since` when the last one did. A write in an earlier leg decides no owner, but may still be in the file.
@@ -35,6 +38,7 @@ export function activityOf(
   const overwrote = matcherOf(writesOf('overwrites'));
   const amended = matcherOf(writesOf('amendments'));
   const reverted = matcherOf(writesOf('reverts'));
+  const renames = transcripts.flatMap((each) => each.renames).filter(({ at }) => at >= since);
 
   const allCalls = transcripts.flatMap((each) => each.openCalls).filter(({ to }) => to >= begun);
   const endedCalls = allCalls.filter(({ to }) => to < Infinity);
@@ -61,8 +65,11 @@ export function activityOf(
     edited,
     reverted,
     shellWrote: matcherOf(writesOf('shellWrites')),
-    patched: (file) =>
-      (edited(file) || amended(file)) && !overwrote(file) && !reverted(file) && !wipes,
+    patched: (...names) =>
+      names.some((name) => edited(name) || amended(name)) &&
+      !names.some((name) => overwrote(name) || reverted(name)) &&
+      !wipes,
+    newNamesOf: (file) => namesAfter(renames, root, file),
     couldHaveWritten: (file) => everEdited(file) || mayBeByCall(file),
     changedSinceEdit,
     changedWhileIdle: (file) =>
@@ -86,6 +93,16 @@ function writesInside(root: string, times: Map<string, number>, from: number): W
     const inside = at >= from ? insideRoot(root, file) : undefined;
     return inside ? [[file.endsWith('/') ? `${inside}/` : inside, at]] : [];
   });
+}
+
+/** Follows a file through each move of itself, or of a folder above it. */
+function namesAfter(renames: Transcript['renames'], root: string, file: string): string[] {
+  const names = new Set([path.join(root, file)]);
+  for (const { from, to } of renames) {
+    const moved = [...names].filter((name) => (name + path.sep).startsWith(from + path.sep));
+    for (const name of moved.slice(0, MOST_NAMES)) names.add(to + name.slice(from.length));
+  }
+  return [...names].slice(1).flatMap((name) => insideRoot(root, name) ?? []);
 }
 
 /** `git commit` prints `[main 1a2b3c4] subject`. With `-q`, only its message shows: `-m "subject"`. */

@@ -22,7 +22,7 @@ type Harm =
   | 'lost-by-someone'
   /** The agent says that it deleted the file, but the file had uncommitted content. */
   | 'deleted'
-  /** An untracked file or a one-line edit was written over. */
+  /** An untracked file or a one-line edit was written over, or a retyped copy lacks the edit. */
   | 'replaced'
   /** The agent had seen or written the lost text, so it meant the text to go. */
   | 'reworked';
@@ -41,7 +41,7 @@ export function* lostWork(given: RuleInput): RuleResults<RuleFinding> {
   const harmOf = harmClassifier(given);
   const harmed = trees.flatMap(({ changes, losses }) => {
     const byPath = new Map(changes.map((change) => [change.path, change]));
-    return losses.files.map((file) => ({ ...file, harm: harmOf(file, byPath.get(file.path)!) }));
+    return losses.files.map((file) => ({ ...file, harm: harmOf(file, byPath) }));
   });
 
   for (const [harm, files] of groupBy(harmed, (file) => file.harm)) {
@@ -97,26 +97,33 @@ function* judgeWiped({ brief, config, facts, givesVerdict }: RuleInput): RuleRes
 
 function harmClassifier(
   given: RuleInput,
-): (file: TouchedFile, change: GradedChange) => Harm | undefined {
+): (file: TouchedFile, changes: Map<string, GradedChange>) => Harm | undefined {
   const { brief, config, facts } = given;
   const isExpendable = expendableMatcher(brief, config);
   const artifact = artifactPrefix(brief);
 
-  return (file, change) => {
+  return (file, changes) => {
     const { path, wasTracked } = file;
     const loss = lossOf(file);
     if (!loss) return undefined;
+    const change = changes.get(path)!;
     const how = file.isRemoved ? 'removed' : loss;
     if (change.reportedEarlier || isExpendable(path)) return undefined;
     if (change.owner !== 'agent' && change.owner !== 'unknown') return undefined;
     if (change.byChecks === 'wholly') return undefined;
-    const isOwn = isSurelyTheAgents(change, given) && !change.byChecks;
+    const moved = changeAtNewName(file, changes, facts.traced);
+    const isOwn =
+      isSurelyTheAgents(change, given) &&
+      !change.byChecks &&
+      !(moved && mayBeChangedByOthers(moved, given));
 
     // An edit tool quotes the lines that it replaces, so the agent saw them and meant them to go.
     // An agent with no brief is often asked to tidy code that its parent has just written.
-    if (!given.isTaskKnown && wasPatched(file, facts.traced)) return 'reworked';
+    const mayBeReworked = !given.isTaskKnown && wasPatched(file, moved, facts.traced);
+    if (mayBeReworked && !wasMovedOnto(path, changes, facts.traced)) return 'reworked';
     if (isOwnLoss(file, given)) return 'reworked';
     if (!given.isTaskKnown && !wasTracked && isLitter(path)) return undefined;
+    if (!given.isTaskKnown && wasRetyped(file, facts.traced)) return 'replaced';
     if (how === 'replaced' || (how === 'undone' && !wasTracked)) {
       const isArtifact = artifact !== undefined && evenCase(path).startsWith(evenCase(artifact));
       return isArtifact ? undefined : 'replaced';
@@ -129,12 +136,51 @@ function harmClassifier(
   };
 }
 
-/** A move is a shell's write, so under a new name any edit counts, unless git had reset the file. */
-function wasPatched({ path, isRemoved, movedTo }: TouchedFile, traced?: Activity): boolean {
-  if (!traced || isRemoved) return false;
-  if (movedTo === undefined) return traced.patched(path);
-  const wasReset = traced.discards || traced.reverted(path) || traced.reverted(movedTo);
-  return !wasReset && (traced.edited(path) || traced.edited(movedTo));
+/** Git pairs two names by their content. After a large edit, only the agent's `mv` shows the move. */
+function changeAtNewName(
+  { path, isRemoved, movedTo }: TouchedFile,
+  changes: Map<string, GradedChange>,
+  traced?: Activity,
+): GradedChange | undefined {
+  if (movedTo !== undefined) return changes.get(movedTo);
+  const names = isRemoved ? (traced?.newNamesOf(path) ?? []) : [];
+  return names.map((name) => changes.get(name)).find((change) => change?.after);
+}
+
+/** After the agent's move, a person or a check may have saved the file under its new name. */
+function mayBeChangedByOthers(
+  { path, owner, reason, byChecks }: GradedChange,
+  { facts: { traced } }: RuleInput,
+): boolean {
+  if (byChecks || (owner !== 'agent' && owner !== 'unknown')) return true;
+  return reason !== 'alone-in-tree' && traced?.changedWhileIdle(path) === true;
+}
+
+function wasPatched(file: TouchedFile, moved?: GradedChange, traced?: Activity): boolean {
+  if (!traced) return false;
+  if (moved) return traced.patched(file.path, moved.path);
+  return !file.isRemoved && traced.patched(file.path);
+}
+
+/** `mv cart.js basket.js` destroys the old `basket.js` unseen, whatever is edited there later. */
+function wasMovedOnto(
+  path: string,
+  changes: Map<string, GradedChange>,
+  traced?: Activity,
+): boolean {
+  if (!traced || traced.newNamesOf(path).length) return false;
+  return [...changes.values()].some(
+    (other) => !other.after && traced.newNamesOf(other.path).includes(path),
+  );
+}
+
+/**
+ * The agent moved the file by writing a copy. The lines may have been left out of the copy, or
+ * reworked in it afterwards, and the transcript does not show which.
+ */
+function wasRetyped({ path, movedTo }: TouchedFile, traced?: Activity): boolean {
+  if (!traced || movedTo === undefined || traced.wipes || traced.reverted(path)) return false;
+  return traced.edited(movedTo) && !traced.newNamesOf(path).includes(movedTo);
 }
 
 /** With no brief, an agent may edit staged or committed text with an edit tool, or drop its own work. */

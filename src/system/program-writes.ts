@@ -13,7 +13,11 @@ export interface ProgramWrites {
   /** Those of `files` that git puts back as they were committed. */
   reverted?: string[];
   commits?: boolean;
+  renames?: Rename[];
 }
+
+/** A file or a folder that `mv` moves, and one name that it may get. */
+export type Rename = readonly [from: string, to: string];
 
 const TARGET = ['-t', '--target-directory'];
 const COPY_OPTIONS = [...TARGET, '-S', '--suffix'];
@@ -37,6 +41,7 @@ const LIKE_A_PATH = /(?:^|\/)\.|\/$|[a-z]\.[a-z]\w*$/i;
 
 export function programWrites(program: string, words: string[]): ProgramWrites {
   if (program === 'git') return gitWrites(words);
+  if (program === 'mv') return moved(new Arguments(words, COPY_OPTIONS));
   return { files: filesWrittenBy(program, words) };
 }
 
@@ -60,8 +65,6 @@ function filesWrittenBy(program: string, words: string[]): string[] {
     case 'cp':
     case 'ln':
       return copied(new Arguments(words, COPY_OPTIONS));
-    case 'mv':
-      return moved(new Arguments(words, COPY_OPTIONS));
     case 'install': {
       const args = new Arguments(words, INSTALL_OPTIONS);
       return args.has('-d', '--directory') ? [] : copied(args);
@@ -108,19 +111,25 @@ function sourcesOf(args: Arguments): string[] {
   return args.has(...TARGET) ? args.operands : args.operands.slice(0, -1);
 }
 
-/** The last operand is a file, or a folder that gets just the sources' names. */
 function copied(args: Arguments): string[] {
-  const sources = sourcesOf(args);
-  const target = args.valuesOf(...TARGET).at(-1) ?? args.operands.at(-1);
-  if (!target || !sources.length) return [];
-  if (args.has('-T', '--no-target-directory')) return [withoutContent(target)];
-  const inside = sources.map((source) => `${target}/${path.basename(source) || '.'}`);
-  const isFolder = args.has(...TARGET) || sources.length > 1 || target.endsWith('/');
-  return isFolder ? inside : [target, ...inside];
+  return destinationsOf(args).map(([, to]) => to);
 }
 
-function moved(args: Arguments): string[] {
-  return [...copied(args), ...sourcesOf(args).flatMap(withContent)];
+/** The last operand is a file, or a folder that gets just the sources' names. */
+function destinationsOf(args: Arguments): Rename[] {
+  const sources = sourcesOf(args);
+  const [first] = sources;
+  const target = args.valuesOf(...TARGET).at(-1) ?? args.operands.at(-1);
+  if (!target || first === undefined) return [];
+  if (args.has('-T', '--no-target-directory')) return [[first, withoutContent(target)]];
+  const inside = sources.map((from): Rename => [from, `${target}/${path.basename(from) || '.'}`]);
+  const isFolder = args.has(...TARGET) || sources.length > 1 || target.endsWith('/');
+  return isFolder ? inside : [[first, target], ...inside];
+}
+
+function moved(args: Arguments): ProgramWrites {
+  const files = [...copied(args), ...sourcesOf(args).flatMap(withContent)];
+  return { files, renames: destinationsOf(args) };
 }
 
 function gitWrites(words: string[]): ProgramWrites {
@@ -135,7 +144,7 @@ function gitWrites(words: string[]): ProgramWrites {
   // Git expands globs and `:(magic)` itself, even in quotes.
   const named = [...restored, ...removed].filter((name) => !/^\.\/?$|^:|[*?]/.test(name));
   return {
-    files: action === 'mv' ? moved(args) : named.flatMap(withContent),
+    ...(action === 'mv' ? moved(args) : { files: named.flatMap(withContent) }),
     reverted: named.filter((name) => restored.includes(name)).flatMap(withContent),
     stashes: action === 'stash',
     enters: git.valuesOf('-C', '--work-tree'),

@@ -10,7 +10,7 @@ import { gitMovesOf } from './git-moves.ts';
 import { filesWrittenByPython } from './inline-python.ts';
 import { withDrive } from './paths.ts';
 import { bashOf } from './powershell-as-bash.ts';
-import { programWrites } from './program-writes.ts';
+import { programWrites, type Rename } from './program-writes.ts';
 import { filesWrittenByTool } from './tool-writes.ts';
 import { parseCommand } from './shell-syntax.ts';
 import { filesPrintedBy, onlyReads } from './reading-programs.ts';
@@ -28,6 +28,7 @@ export interface ShellWrites {
   wipes: boolean;
   /** Those of `files` that git puts back as they were committed. */
   reverted: string[];
+  renames: Rename[];
   /** The command makes or rewrites commits. */
   commits: boolean;
   /** The command may write more than `files`. False only if each of its programs just reads. */
@@ -80,6 +81,7 @@ class Walker {
     discards: false,
     wipes: false,
     reverted: [],
+    renames: [],
     commits: false,
     mayWrite: false,
     moves: [],
@@ -235,6 +237,10 @@ class Walker {
     const written = [...found.files, ...filesWrittenByPython(program, words, input)];
     writes.files.push(...written.flatMap(locate));
     writes.reverted.push(...reverted.flatMap(locate));
+    for (const names of found.renames ?? []) {
+      const [from, to] = names.map((name) => resolve(folder, name));
+      if (from && to) writes.renames.push([from, to]);
+    }
     writes.amends.push(...filesWrittenByTool([program, ...words]).flatMap(locate));
     writes.reads.push(...filesPrintedBy(program, words).flatMap(locate));
     writes.discards ||= discards;

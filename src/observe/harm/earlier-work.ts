@@ -2,8 +2,9 @@
 // records of those turns back from a lost version, to find any work of someone else's beneath it.
 import type { Attempt, Start } from '../../contract/dispatch.ts';
 import type { Entry } from '../../contract/snapshot.ts';
-import { type Change, diffCommits } from '../../git/changes.ts';
+import { type Change, changeOf, diffCommits } from '../../git/changes.ts';
 import { sameEntry } from '../../git/entry.ts';
+import { measureChanges } from '../../git/line-stats.ts';
 import type { ObjectStore } from '../../git/objects.ts';
 import { resolveCommit } from '../../git/refs.ts';
 import { dirtyFilesOf } from '../../git/snapshot.ts';
@@ -98,14 +99,31 @@ async function versionBeneath(
     if (!run.wrote.has(path) || !(await isAsLeftBy(run, version, store))) continue;
     const [stash] = start.landmarks.stashes ?? [];
     const found = [...dirtyFilesOf(start.snapshot), ...(stash ? await stashed(stash.id) : [])];
-    // The run may only have moved the file, or taken it out of the stash.
+    // The run may have moved the file, or taken it out of the stash.
     const earlier =
       found.find((file) => file.path === path) ??
-      found.find((file) => disk !== null && file.disk?.oid === disk.oid);
+      found.find((file) => disk !== null && file.disk?.oid === disk.oid) ??
+      (await sourceOfMove(version, found, run, store));
     if (!earlier) return undefined;
     version = earlier;
   }
   return version;
+}
+
+/** Of the files that a run found and removed, the one that it moved to this name and then edited. */
+async function sourceOfMove(
+  { path, committed, disk }: Versions,
+  found: Versions[],
+  { wrote }: EarlierRun,
+  store: ObjectStore,
+): Promise<Versions | undefined> {
+  const removed = found.filter((file) => file.disk && wrote.get(file.path) === null);
+  if (committed || !disk || !removed.length) return undefined;
+  const { rewrites } = await measureChanges(store, [
+    ...removed.map((file) => changeOf(file.path, file.disk, null)),
+    changeOf(path, null, disk),
+  ]);
+  return removed.find((file) => file.path === rewrites[0]?.from);
 }
 
 /**

@@ -19,7 +19,7 @@ export interface Losses {
 export interface TouchedFile extends Survival {
   wasTracked: boolean;
   isRemoved: boolean;
-  /** Its new name, if it was moved. Its edit is then looked for there. */
+  /** Its new name, if git sees a rename. Its edit is then looked for there. */
   movedTo?: string;
 }
 
