@@ -1,6 +1,9 @@
 // Uncommitted work in a file that the agent then moves.
 import assert from 'node:assert/strict';
+import path from 'node:path';
 import { test } from 'node:test';
+import { stepOfCall } from '../src/hosts/codex/calls.ts';
+import { stepOfItem } from '../src/hosts/codex/items.ts';
 import { Conversation, pause } from './helpers/conversation.ts';
 import { dispatchedAfter, Project } from './helpers/project.ts';
 
@@ -150,4 +153,13 @@ test('a subagent with no brief may move a file and rework it', () => {
     main.helper('mover', (a) => (a.run(MOVE), reword(a))),
   );
   assert.equal(shown, '');
+});
+
+test("a move in Codex's patch is known as one, in its call and in its item", () => {
+  const [cwd, from, to] = ['/shop', '/shop/a.js', '/shop/b.js'].map((name) => path.resolve(name));
+  const input =
+    '*** Begin Patch\n*** Update File: a.js\n*** Move to: b.js\n@@\n-1\n+2\n*** End Patch';
+  const item = { type: 'FileChange', changes: { [from]: { type: 'update', move_path: to } } };
+  assert.deepEqual(stepOfCall({ name: 'apply_patch', input }, cwd, 0).renames, [[from, to]]);
+  assert.deepEqual(stepOfItem(item, { from: 0, to: 1, cwd }).renames, [[from, to]]);
 });

@@ -91,4 +91,5 @@ test('on Windows, a sentence may name a file with backslashes', () => {
   const named = (platform) =>
     pathsIn('I created `src\\cart.js`.', platform).map(({ path }) => path);
   assert.deepEqual([named('win32'), named('linux')], [['src/cart.js'], []]);
+  assert.deepEqual(pathsIn('I created my\\_cart.js.', 'win32'), []);
 });

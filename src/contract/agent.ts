@@ -62,6 +62,8 @@ export interface Step {
   files: string[];
   /** Those that an `edit` wrote whole, and not by naming the lines to replace. */
   overwritten?: string[];
+  /** Those that an `edit` moved. */
+  renames?: (readonly [from: string, to: string])[];
   cwd: string;
   /** In milliseconds since the epoch. A start that is not known is 0, and such an end is infinite. */
   from: number;

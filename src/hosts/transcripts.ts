@@ -136,7 +136,12 @@ function noteStep(found: Transcript, step: Step): void {
   if (kind === 'edit' && !step.hasFailed) {
     for (const file of step.files) found.edits.set(file, timeOf(step));
     for (const file of step.overwritten ?? []) found.overwrites.set(file, timeOf(step));
+    noteRenames(found, step, step.renames);
   }
+}
+
+function noteRenames(found: Transcript, step: Step, renames: Step['renames'] = []): void {
+  for (const [from, to] of renames) found.renames.push({ from, to, at: timeOf(step) });
 }
 
 function noteCommand(found: Transcript, step: Step): void {
@@ -145,9 +150,7 @@ function noteCommand(found: Transcript, step: Step): void {
   const { files, amends, mayWrite, lingers, moves, discards, wipes, reverted, commits } = writes;
   for (const file of [...files, ...amends]) found.shellWrites.set(file, timeOf(step));
   for (const file of amends) found.amendments.set(file, timeOf(step));
-  for (const [old, next] of writes.renames) {
-    found.renames.push({ from: old, to: next, at: timeOf(step) });
-  }
+  noteRenames(found, step, writes.renames);
   for (const file of writes.reads) found.reads.set(file, timeOf(step));
   if (mayWrite) {
     found.lastCommands.push(step);

@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { Step } from '../../contract/agent.ts';
 import { parseJsonObject } from '../../text/json.ts';
 import { newStep, textIn } from '../transcripts.ts';
-import { filesInPatch } from './patch.ts';
+import { filesInPatch, movesInPatch } from './patch.ts';
 
 export interface Call {
   name?: string;
@@ -64,7 +64,8 @@ export function stepOfCall(call: Call, folder: string, from: number): Step {
   if (kind === 'edit' || (kind === 'shell' && /^'?apply_patch\b/.test(input))) {
     const files = filesInPatch(input).map(inFolder);
     const overwritten = filesInPatch(input, 'whole').map(inFolder);
-    return newStep('edit', tool, { input, cwd, from, files, overwritten });
+    const renames = movesInPatch(input).map(([a, b]) => [inFolder(a), inFolder(b)] as const);
+    return newStep('edit', tool, { input, cwd, from, files, overwritten, renames });
   }
   const files = kind === 'read' && given.path ? [inFolder(textIn(given.path))] : [];
   return newStep(kind, tool, { ...asked, cwd, from, files });

@@ -41,6 +41,7 @@ export function stepOfItem(item: Item, when: Pick<Step, 'from' | 'to' | 'cwd'>):
       input: textIn(item.changes),
       files: changes.flatMap(([file, { move_path }]) => (move_path ? [file, move_path] : file)),
       overwritten: changes.flatMap(([file, change]) => (change.type === 'update' ? [] : file)),
+      renames: changes.flatMap(([file, { move_path }]) => (move_path ? [[file, move_path]] : [])),
     });
   }
   if (type !== 'McpToolCall') return undefined;

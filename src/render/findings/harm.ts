@@ -30,7 +30,7 @@ export const harmFindings = {
   'work-deleted': (loss) => ({
     field: 'baseline',
     paths: loss.paths,
-    found: `deleted, and named in the report, but it had uncommitted content: ${someOf(loss.paths)}`,
+    found: `deleted, as the agent says, but it had uncommitted content: ${someOf(loss.paths)}`,
     ...byRestoring('If that is still wanted,', loss),
   }),
   'work-replaced': (loss) => ({

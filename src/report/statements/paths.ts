@@ -24,7 +24,9 @@ export function pathsIn(text: string, platform = process.platform): NamedPath[] 
   const code = [...text.matchAll(/`[^`]*`/g)].map(
     ({ index, 0: span }) => [index, index + span.length] as const,
   );
-  return [...evenSlashes(text, platform).matchAll(WORD)].flatMap(
+  // Markdown's escape in `my\_file.js` is no separator. A `*` in its place rules the word out.
+  const slashed = evenSlashes(text.replace(/\\(?=[_*[\]])/g, '*'), platform);
+  return [...slashed.matchAll(WORD)].flatMap(
     ({ 0: whole, 1: tick, 2: word = '', 3: line, index: start }) => {
       // A path inside longer code is an argument or an example.
       if (!tick && code.some(([from, to]) => start > from && start < to)) return [];
