@@ -28,7 +28,7 @@ export function withDrive(file: string, platform = process.platform, exists = ex
 
 /** A temporary folder on Windows often has a short name in its path, such as `RUNNER~1`. */
 function withLongNames(folder: string): string {
-  return process.platform === 'win32' && /~\d/.test(folder) ? realPath(folder) : folder;
+  return process.platform === 'win32' && folder.includes('~') ? realPath(folder) : folder;
 }
 
 /**

@@ -1,4 +1,5 @@
 // Runs under Wine, where there is no git, and prints what the functions for paths answer.
+import { execSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { ABSENT, fileAt, fingerprintAt } from '../../src/dispatch/restore/current.ts';
@@ -21,6 +22,8 @@ const spellings = [
   inBash,
   path.resolve(root, inBash),
 ];
+const listing = execSync('dir /x C:\\', { encoding: 'utf8' });
+const shortRoot = `C:\\${new RegExp(`(\\S+~\\S+) +${path.basename(root)}`).exec(listing)![1]}`;
 const sideOf = fenceOf({ forbid: ['config/prod.json', 'secrets'] }, {});
 const written = ['config\\Prod.json', 'Secrets\\new.txt', '.Claude\\Returnslip.yaml', 'readme.md'];
 
@@ -40,6 +43,7 @@ const answers = {
   ignoresCase: ignoresCase(root),
   onDisk: spellingOnDisk(root, 'CONFIG/Prod.json'),
   inside: spellings.map((file) => insideRoot(root, file)),
+  byShortName: [insideRoot(root, `${shortRoot}\\a.js`), insideRoot(shortRoot, `${root}\\a.js`)],
   outside: insideRoot(root, '/c/elsewhere/a.js') ?? null,
   inProse: spellings.map((file) => new NamedFiles(root, []).mayMean(file, 'config/prod.json')),
   sides: written.map((file) => sideOf(insideRoot(root, file)!)),

@@ -8,6 +8,7 @@ test("under Windows' Node, a path is one file however it is spelt", needsWine, (
     ignoresCase: true,
     onDisk: 'config/prod.json',
     inside: Array(4).fill('config/prod.json'),
+    byShortName: ['a.js', 'a.js'],
     outside: null,
     inProse: [true, true, true, true],
     sides: ['forbidden', 'forbidden', 'forbidden', 'inside'],
