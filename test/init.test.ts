@@ -1,10 +1,12 @@
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
 import { test } from 'node:test';
 import { init } from '../src/index.ts';
 import { loadConfig } from '../src/settings/config.ts';
 import { inVenv } from './helpers/platform.ts';
 import { assertRefused, CONFIG, Project } from './helpers/project.ts';
 import { needsSymlinks } from './helpers/tools.ts';
+import { runWithFault } from './helpers/writer.ts';
 
 const manifest = (scripts, more) => ({ 'package.json': JSON.stringify({ scripts, ...more }) });
 const TESTED = manifest({ test: './run' });
@@ -154,3 +156,32 @@ test('init --codex refuses a hooks file that it cannot read, and writes nothing'
     assert.equal(project.sh('git status --porcelain'), '');
   }
 });
+
+test('init --codex writes through a link to the hooks file', needsSymlinks, () => {
+  const project = new Project({ 'shared.json': '{"note": 1}' });
+  project.sh('mkdir .codex; ln -s ../shared.json .codex/hooks.json');
+  project.run('returnslip', ['init', '--codex']);
+  assert.ok(fs.lstatSync(`${project.root}/.codex/hooks.json`).isSymbolicLink());
+  assert.deepEqual(Object.keys(JSON.parse(project.read('shared.json'))), ['note', 'hooks']);
+});
+
+for (const [flag, name, mine] of [
+  ['--codex', '.codex/hooks.json', '{"note": 1}'],
+  ['--pre-commit', '.git/hooks/pre-commit', '#!/bin/sh\necho mine\n'],
+]) {
+  test(`init ${flag} keeps the mode of ${name}, and its content on a full disk`, () => {
+    const project = new Project();
+    const file = project.write(name, mine);
+    fs.chmodSync(file, 0o750);
+    const { mode } = fs.statSync(file);
+    const { steps } = runWithFault(project, ['init', flag], '');
+    assert.match(project.read(name), /returnslip/);
+    assert.equal(fs.statSync(file).mode, mode);
+
+    project.write(name, mine);
+    const write = steps.findIndex((step) => /^writeFile .*(?:\.codex|hooks)[\\/]/.test(step));
+    project.sh('git clean -qfd -e .codex/hooks.json');
+    assertRefused(runWithFault(project, ['init', flag], `fail:${write + 1}`), /ENOSPC/);
+    assert.equal(project.read(name), mine);
+  });
+}

@@ -5,6 +5,7 @@ import { withPlainCommands } from './helpers/platform.ts';
 import { Project, ROOT } from './helpers/project.ts';
 import { RED, report } from './helpers/report.ts';
 import { appendAfter, sedInPlace } from './helpers/shell.ts';
+import { needsSymlinks } from './helpers/tools.ts';
 
 const install = (project) => project.run('returnslip', ['init', '--pre-commit']).stdout;
 function guarded(project = new Project()) {
@@ -172,6 +173,13 @@ test('under husky it goes into the committed script, and spares a teammate who l
   assertStopped(project, `PATH="$PWD/../bin:$PATH" git ${commit}`, /^ran pre-commit\n$/);
   const { status, stderr } = project.trySh(`PATH=/usr/bin:/bin "$(command -v git)" ${commit}`);
   assert.deepEqual([status, stderr], [0, 'mine\n']);
+});
+
+test("a link that is husky's hook is refused, and its script stays whole", needsSymlinks, () => {
+  const project = new Project({ 'scripts/hook.sh': '#!/bin/sh\necho mine\n' });
+  project.sh('mkdir .husky; ln -s ../scripts/hook.sh .husky/pre-commit');
+  const { status } = project.run('returnslip', ['init', '--pre-commit']);
+  assert.deepEqual([status, project.read('scripts/hook.sh')], [1, '#!/bin/sh\necho mine\n']);
 });
 
 for (const [hooksPath, reason] of [

@@ -1,15 +1,13 @@
-import { accessSync, constants, lstatSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { withVerification } from '../artifact/stamp-text.ts';
 import { ReturnslipError } from '../contract/errors.ts';
 import { changesBetween } from '../git/changes.ts';
 import { openRepository } from '../git/repository.ts';
 import { openWorktree, readDispatch, snapshotFor } from '../store/dispatch.ts';
-import { randomName } from '../store/files.ts';
 import { findLog } from '../store/log.ts';
-import { lookAt, permissionsOf } from '../system/files.ts';
-import { renameOver } from '../system/replace-file.ts';
-import { settleDraft } from './restore/permissions.ts';
+import { lookAt } from '../system/files.ts';
+import { replaceContent } from '../system/replace-content.ts';
 
 /** Copies a usable verifier's verdict into the `verification` field of what it audited. */
 export async function stamp(
@@ -54,20 +52,4 @@ export async function stamp(
   replaceContent(file, stamped);
   log.append('stamped', { snapshot: await snapshotFor(store, dispatch), paths: [artifact] });
   return { artifact, verification: grade.outcome };
-}
-
-/** Writes by rename, so that a kill or a full disk cannot cut the user's file short. */
-function replaceContent(file: string, content: Buffer): void {
-  // A rename would replace even a read-only file.
-  accessSync(file, constants.W_OK);
-  const now = lstatSync(file);
-  const draft = path.join(path.dirname(file), `.returnslip-${randomName()}.tmp`);
-  try {
-    writeFileSync(draft, content, { mode: 0o600 });
-    const version = { path: file, entry: null, prefix: '', permissions: permissionsOf(now) };
-    settleDraft(draft, version, file, now);
-    renameOver(draft, file);
-  } finally {
-    rmSync(draft, { force: true });
-  }
 }

@@ -1,4 +1,4 @@
-import { chmodSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { openRepository } from '../git/repository.ts';
 import { git } from '../git/run.ts';
@@ -6,6 +6,7 @@ import { mayExecute } from '../system/executables.ts';
 import { lookAt } from '../system/files.ts';
 import { insideRoot } from '../system/paths.ts';
 import { PLUGIN_ROOT } from '../system/plugin-root.ts';
+import { replaceContent } from '../system/replace-content.ts';
 import { shellQuote } from '../text/safe-text.ts';
 
 export type Installation = { file: string } & (
@@ -49,14 +50,16 @@ export async function installHook(cwd: string): Promise<Installation> {
   }
   const isDisabled = stat && !mayExecute(stat);
   const isForeign = stat && (!SHEBANG.test(text) || GENERATED.test(text) || isDisabled);
-  if (isForeign && !isHusky) return { kind: 'refused', why: 'foreign', file };
+  // A link's script may serve other hooks or projects too.
+  const isLinkOrFolder = stat && !stat.isFile();
+  if (isLinkOrFolder || (isForeign && !isHusky)) return { kind: 'refused', why: 'foreign', file };
 
   mkdirSync(folder, { recursive: true });
   const lines = Buffer.from(isPrivate ? privateLines() : `${PORTABLE_LINE}\n`).toString('latin1');
   const script = text || (folder === hooks ? '#!/bin/sh\n' : '');
   // Our lines go first, as the script that is there may end with `exit` or `exec`.
   const extended = script.replace(PREAMBLE, (preamble) => preamble + lines);
-  writeFileSync(file, extended, 'latin1');
+  replaceContent(file, Buffer.from(extended, 'latin1'));
   if (!stat) chmodSync(file, 0o755);
   return { kind: stat ? 'extended' : 'created', file };
 }

@@ -8,7 +8,7 @@ import { withIndex } from '../../git/patch.ts';
 import { git, GitError } from '../../git/run.ts';
 import { groupBy } from '../../text/group.ts';
 import { fileAt } from './current.ts';
-import { settleDraft } from './permissions.ts';
+import { settleVersion } from './permissions.ts';
 import type { Replacement } from './undo.ts';
 
 export interface Drafted extends Replacement {
@@ -39,7 +39,7 @@ export async function writeDrafts(
   return replacements.map((replacement) => {
     if (!replacement.entry) return replacement;
     const draft = path.join(folder, replacement.path);
-    settleDraft(
+    settleVersion(
       draft,
       replacement,
       path.join(root, replacement.path),

@@ -8,7 +8,7 @@ import { isTakenByOther } from '../../system/letter-case.ts';
 import { foldersAbove } from '../../text/folders.ts';
 import { CHANGED_MEANWHILE, fileAt, fingerprintAt, whatBlocks } from './current.ts';
 import type { Drafted } from './draft.ts';
-import { settleDraft } from './permissions.ts';
+import { settleVersion } from './permissions.ts';
 import type { Replacement } from './undo.ts';
 import type { Version } from './versions.ts';
 
@@ -57,7 +57,7 @@ function moveAcrossDevices(root: string, drafted: Drafted, draft: string): void 
   mkdirSync(folder, { mode: 0o700 });
   try {
     cpSync(draft, copy, { verbatimSymlinks: true });
-    settleDraft(copy, drafted, file, fileAt(root, drafted.path));
+    settleVersion(copy, drafted, file, fileAt(root, drafted.path));
     requireUnchanged(root, drafted);
     renameSync(copy, file);
   } finally {

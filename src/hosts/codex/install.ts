@@ -1,11 +1,12 @@
 // Writes the hooks and the worker into the project's `.codex/`. They are no Codex plugin, since a
 // plugin that builds itself would lose Codex's trust.
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { ReturnslipError } from '../../contract/errors.ts';
 import { isOnPath } from '../../system/executables.ts';
 import { textIfFile } from '../../system/files.ts';
 import { PLUGIN_ROOT } from '../../system/plugin-root.ts';
+import { replaceContent } from '../../system/replace-content.ts';
 import { splitFrontMatter } from '../../text/front-matter.ts';
 import { parseJsonObject } from '../../text/json.ts';
 import { readTextFile } from '../../text/read-text.ts';
@@ -68,7 +69,7 @@ function writeFiles(root: string): string[] {
   if (!existsSync(workerFile)) files.set(workerFile, workerToml());
   for (const [file, text] of files) {
     mkdirSync(path.dirname(file), { recursive: true });
-    writeFileSync(file, text);
+    replaceContent(file, text);
   }
   return [...files.keys()];
 }
