@@ -69,6 +69,24 @@ test('a plain rename by case, which git has not seen, is usable and gives review
   assert.equal(grade(project, { deleted: ['src/Util.js'] }).status, 'unusable');
 });
 
+for (const [situation, work, exists, state] of [
+  ['a file that was not renamed', ':', 'src/Util.js', 'unchecked'],
+  ['a folder that was not renamed', ':', 'Db', 'unchecked'],
+  ['an ignored file in another case', 'echo > out.log', 'OUT.log', 'unchecked'],
+  ['an ignored file', 'echo > out.log', './out.log', 'confirmed'],
+  ['a file that git renamed', GIT_RENAME, 'src/Util.js', 'confirmed'],
+  ['a file that was plainly renamed', PLAIN_RENAME, 'src/Util.js', 'confirmed'],
+]) {
+  test(`\`exists: ${exists}\` is ${state} for ${situation}`, async () => {
+    const project = await dispatchedAfter('echo "*.log" >> .gitignore', { done: [{ exists }] });
+    project.sh(work);
+    project.write('src/app.js');
+    const { claims, next } = grade(project, { edited: ['src/app.js'] });
+    assert.equal(claims.find(({ field }) => field === 'done.exists').state, state);
+    if (state === 'unchecked') assert.equal(next, 'review');
+  });
+}
+
 test('a folder that git has renamed by case may be listed by both names', async () => {
   const project = await dispatched();
   project.sh('git mv db t; git mv t Db');

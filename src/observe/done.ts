@@ -11,6 +11,7 @@ import { type ObjectStore, readSmallBlobs } from '../git/objects.ts';
 import { filesOfSnapshot } from '../git/snapshot-files.ts';
 import { statesItem } from '../settings/stated-items.ts';
 import { lookAt, readInto } from '../system/files.ts';
+import { spellingOnDisk } from '../system/letter-case.ts';
 import { foldersAbove } from '../text/folders.ts';
 import { languageOf, readTestFile, SKIP, type TestCase } from './tests/cases.ts';
 
@@ -22,6 +23,8 @@ export interface DoneLookup {
   places: { path: string; line: number }[];
   /** Matching files that could not be read whole, and folders whose files git does not list. */
   unread: string[];
+  /** For `exists`: a path that matches only if letter case is ignored, where none matches exactly. */
+  inOtherCase?: string;
   /** For `passes`: the tests whose title has its text, and that nothing could skip. */
   declared: TestCase[];
 }
@@ -41,7 +44,7 @@ const BLOBS_AT_ONCE = 200;
 export async function lookUpDone(items: DoneItem[], tree: SearchedTree): Promise<DoneLookup[]> {
   const all = await filesOfSnapshot(tree.store.repository.root, tree.now);
   for (const name of tree.inputs ?? []) all.delete(name);
-  const lookups = items.map((item) => listFor(item, all, tree));
+  const lookups = items.map((item) => withExactCase(listFor(item, all, tree), tree));
   const searches = lookups.flatMap((lookup) => {
     const { contains, lacks, passes } = lookup.item;
     const text = contains?.text ?? lacks?.text ?? passes;
@@ -83,6 +86,19 @@ function listFor(item: DoneItem, all: Files, tree: SearchedTree): DoneLookup {
   }
   const isInUnlisted = covers(new Set(unlisted), base) || unlisted.includes(`${base}/`);
   return { ...lookup, unread: isInUnlisted ? [base] : unlisted.map(withoutSlash).filter(matches) };
+}
+
+/** The task may be to rename `button.js` to `Button.js`, which a Mac's disk finds either way. */
+function withExactCase(lookup: DoneLookup, { store, isOnDisk }: SearchedTree): DoneLookup {
+  const { exists: glob } = lookup.item;
+  const [first] = lookup.files;
+  if (!glob || !first) return lookup;
+  const matchesExactly = matcher([glob], 'linux');
+  const spelt = (name: string): string =>
+    isOnDisk ? spellingOnDisk(store.repository.root, name) : name;
+  const isExact = (name: string): boolean => name === glob || matchesExactly(name);
+  if (lookup.files.some((name) => isExact(spelt(name)))) return lookup;
+  return { ...lookup, inOtherCase: spelt(first) };
 }
 
 /** Not a link or a submodule. */

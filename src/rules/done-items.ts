@@ -68,7 +68,8 @@ function isChanged({ unread }: DoneLookup, glob: string, { own, doubtful }: Done
   return unread.length ? notSearched(unread) : unmet('the agent changed nothing there');
 }
 
-function isThere({ files, unread }: DoneLookup): Answer {
+function isThere({ files, unread, inOtherCase }: DoneLookup): Answer {
+  if (inOtherCase) return unknown(`there is only ${inOtherCase}, in another letter case`);
   if (files.length) return met(someOf(files, 3));
   return unread.length ? notSearched(unread) : unmet('there is no such file');
 }
