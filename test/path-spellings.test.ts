@@ -93,3 +93,14 @@ test('on Windows, a sentence may name a file with backslashes', () => {
   assert.deepEqual([named('win32'), named('linux')], [['src/cart.js'], []]);
   assert.deepEqual(pathsIn('I created my\\_cart.js.', 'win32'), []);
 });
+
+test('on Windows, a sentence may name a file by its drive', () => {
+  const named = (text, platform) => pathsIn(text, platform).map(({ path, line }) => [path, line]);
+  const text = 'I created `C:\\shop\\cart.js`, and d:/shop/tax.js:12 calls it.';
+  assert.deepEqual(named(text, 'win32'), [
+    ['C:/shop/cart.js', undefined],
+    ['d:/shop/tax.js', 12],
+  ]);
+  assert.deepEqual(named(text, 'linux'), []);
+  assert.deepEqual(named('See https://a.io/cart.js and file:///C:/cart.js.', 'win32'), []);
+});

@@ -14,11 +14,11 @@ const DATA_ENDING =
   /\.(?:jsonl?|ya?ml|toml|txt|csv|sql|sh|s?css|html|xml|svg|lock|ini|cfg|conf|mod|proto|graphql|tf)$/;
 const WITHOUT_ENDING = /(?:^|\/)(?:Makefile|Dockerfile|\.(?:env|gitignore|gitattributes))$/;
 /**
- * A word such as `src/cart.js:12`, unless it is part of a URL, a glob or a call. The groups are
- * the opening backtick if there is one, the path, and the first line.
+ * A word such as `src/cart.js:12` or `C:/shop/cart.js`, unless it is part of a URL, a glob or a
+ * call. The groups are the opening backtick if there is one, the path, and the first line.
  */
 const WORD =
-  /(?<![\w/.:@~$%*{}<>\\…=#-])(`?)((?:~?\/|\.{1,2}\/)?(?:[\w.@+[\]-]+\/)*[\w.@+[\]-]*[\w/])(?:(?::|#L)(\d+)(?:[-–:,] ?L?\d+)*)?\1(?![\w/(*{<\\`]|\.\w|:\/\/)/g;
+  /(?<![\w/.:@~$%*{}<>\\…=#-])(`?)((?:(?:~|\.{1,2}|[A-Za-z]:)?\/)?(?:[\w.@+[\]-]+\/)*[\w.@+[\]-]*[\w/])(?:(?::|#L)(\d+)(?:[-–:,] ?L?\d+)*)?\1(?![\w/(*{<\\`]|\.\w|:\/\/)/g;
 
 export function pathsIn(text: string, platform = process.platform): NamedPath[] {
   const code = [...text.matchAll(/`[^`]*`/g)].map(
@@ -30,6 +30,7 @@ export function pathsIn(text: string, platform = process.platform): NamedPath[] 
     ({ 0: whole, 1: tick, 2: word = '', 3: line, index: start }) => {
       // A path inside longer code is an argument or an example.
       if (!tick && code.some(([from, to]) => start > from && start < to)) return [];
+      if (platform !== 'win32' && word.includes(':')) return [];
       const folderWord = /^ (?:folder|directory)\b/.exec(text.slice(start + whole.length))?.[0];
       const isFolder = folderWord !== undefined && (tick !== '' || word.includes('/'));
       const path = isFolder ? word.replace(/\/?$/, '/') : word;
