@@ -17,7 +17,11 @@ export function parseConfig(text: string, name = CONFIG_PATH): Config {
     typeof given === 'string' ? { run: given } : given,
   ]);
   // A `cwd` outside the worktree would also lead out of a fresh checkout.
-  const ofChecks = checks.flatMap(([, { paths, tests, cwd = '.' }]) => [paths, tests, [cwd]]);
+  const ofChecks = checks.flatMap(([, { paths, tests, cwd = '.' }]) => [
+    paths,
+    tests,
+    [path.posix.normalize(cwd)],
+  ]);
   refuseStrayGlobs([config.forbid, config.generated, config.fresh?.carry, ...ofChecks], source);
   for (const [key, check] of checks) {
     const problem = faultOfCheck(check);
