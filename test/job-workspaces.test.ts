@@ -2,8 +2,10 @@ import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
 import fs from 'node:fs';
 import { test } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { cancelJob, listJobs } from '../src/index.ts';
+import { withVariables } from './helpers/environment.ts';
 import { NEW, WRITES, ended, finish, submit, waitFor, withEngine } from './helpers/jobs.ts';
 import { ROOT } from './helpers/project.ts';
 import { needsModes, needsSignals } from './helpers/tools.ts';
@@ -44,6 +46,25 @@ test('a killed runner reads as failed, and frees its workspace', needsSignals, a
   project.write('../go');
   assert.equal((await finish(project)).evidence.status, 'PASS');
   assert.equal(isRunning(project, pid), false);
+});
+
+test('a runner keeps noting that it lives, for those who cannot see its pid', async (context) => {
+  const waits = `echo > "$OUT/started"; while [ ! -e "$OUT/go" ]; do sleep 0.1; done; ${WRITES}`;
+  const project = withEngine({ worker: [waits, NEW] });
+  const hurry = project.write(
+    '../hurry.cjs',
+    'const real = setInterval; globalThis.setInterval = (run, ms) => real(run, Math.min(ms, 100));',
+  );
+  withVariables(context, { NODE_OPTIONS: `--require ${JSON.stringify(hurry)}` });
+  const id = await submit(project);
+  await waitFor(project, 'started');
+  const seenAt = () => JSON.parse(project.read(`.git/returnslip/jobs/${id}/owner.json`)).seenAt;
+  const first = seenAt();
+  for (let tries = 0; tries < 500 && seenAt() === first; tries++) await sleep(20);
+  const later = seenAt();
+  project.write('../go');
+  await ended(project, id);
+  assert.ok(later > first);
 });
 
 test('of twenty commands racing for one workspace, exactly one job holds it and outlives its command', async () => {
