@@ -116,3 +116,15 @@ test("show says when the agent's files have moved since the verdict", async () =
   project.write('new.js', 'changed\n');
   assert.match(show(), /stale\. Changed since it was given: new\.js$/m);
 });
+
+for (const readOnly of ['.git/hooks/pre-commit', '.git/hooks']) {
+  test(`init names a read-only ${readOnly}, and leaves the hook as it is`, needsModes, () => {
+    const project = new Project();
+    project.write('.git/hooks/pre-commit', '#!/bin/sh\n');
+    project.sh(`chmod 755 .git/hooks/pre-commit; chmod 555 ${readOnly}`);
+    const { status, stderr } = asUser(project, 'init', '--pre-commit');
+    project.sh('chmod 755 .git/hooks');
+    assert.deepEqual([status, project.read('.git/hooks/pre-commit')], [2, '#!/bin/sh\n']);
+    assert.match(stderr, new RegExp(`^returnslip: cannot write \\S+${readOnly} \\(EACCES`));
+  });
+}

@@ -175,11 +175,24 @@ test('under husky it goes into the committed script, and spares a teammate who l
   assert.deepEqual([status, stderr], [0, 'mine\n']);
 });
 
-test("a link that is husky's hook is refused, and its script stays whole", needsSymlinks, () => {
-  const project = new Project({ 'scripts/hook.sh': '#!/bin/sh\necho mine\n' });
-  project.sh('mkdir .husky; ln -s ../scripts/hook.sh .husky/pre-commit');
-  const { status } = project.run('returnslip', ['init', '--pre-commit']);
-  assert.deepEqual([status, project.read('scripts/hook.sh')], [1, '#!/bin/sh\necho mine\n']);
+for (const [what, script, setUp] of [
+  ['a link', '#!/bin/sh\necho mine\n', 'ln -s ../hook'],
+  ['a hard link', '#!/bin/sh\necho mine\n', 'ln hook'],
+  ['a Node script', '#!/usr/bin/env node\nmine();\n', 'cp hook'],
+  ['UTF-16', 'l\0s\0\n\0', 'cp hook'],
+]) {
+  test(`a hook of husky's that is ${what} is refused, and stays whole`, needsSymlinks, () => {
+    const project = new Project({ hook: script });
+    project.sh(`mkdir .husky; ${setUp} .husky/pre-commit`);
+    const { status } = project.run('returnslip', ['init', '--pre-commit']);
+    assert.deepEqual([status, project.read('.husky/pre-commit')], [1, script]);
+  });
+}
+
+test('a linked hook that runs the check counts as installed', needsSymlinks, () => {
+  const project = new Project({ hook: '#!/bin/sh\nreturnslip pre-commit\n' });
+  project.sh('mkdir -p .git/hooks; ln -s ../../hook .git/hooks/pre-commit');
+  assert.equal(project.run('returnslip', ['init', '--pre-commit']).status, 0);
 });
 
 for (const [hooksPath, reason] of [

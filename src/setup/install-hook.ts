@@ -1,4 +1,4 @@
-import { chmodSync, mkdirSync, readFileSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readFileSync, type Stats, statSync } from 'node:fs';
 import path from 'node:path';
 import { openRepository } from '../git/repository.ts';
 import { git } from '../git/run.ts';
@@ -40,7 +40,7 @@ export async function installHook(cwd: string): Promise<Installation> {
 
   const stat = lookAt(file);
   // latin1 keeps every byte of the script, whatever its real encoding is.
-  const text = stat?.isFile() ? readFileSync(file, 'latin1') : '';
+  const text = existsSync(file) && statSync(file).isFile() ? readFileSync(file, 'latin1') : '';
   if (/^[^#\n]*returnslip.* pre-commit/m.test(text)) return { kind: 'present', file };
   // A hook inside `.git` is never committed, so it may name a path on this machine.
   const isPrivate = insideRoot(commonDir, folder) !== undefined;
@@ -48,11 +48,7 @@ export async function installHook(cwd: string): Promise<Installation> {
     const scope = await ask('config', '--show-scope', '--default=', 'core.hooksPath');
     if (/^(?:global|system)/.test(scope)) return { kind: 'refused', why: 'shared', file };
   }
-  const isDisabled = stat && !mayExecute(stat);
-  const isForeign = stat && (!SHEBANG.test(text) || GENERATED.test(text) || isDisabled);
-  // A link's script may serve other hooks or projects too.
-  const isLinkOrFolder = stat && !stat.isFile();
-  if (isLinkOrFolder || (isForeign && !isHusky)) return { kind: 'refused', why: 'foreign', file };
+  if (stat && isForeign(stat, text, isHusky)) return { kind: 'refused', why: 'foreign', file };
 
   mkdirSync(folder, { recursive: true });
   const lines = Buffer.from(isPrivate ? privateLines() : `${PORTABLE_LINE}\n`).toString('latin1');
@@ -62,6 +58,14 @@ export async function installHook(cwd: string): Promise<Installation> {
   replaceContent(file, Buffer.from(extended, 'latin1'));
   if (!stat) chmodSync(file, 0o755);
   return { kind: stat ? 'extended' : 'created', file };
+}
+
+function isForeign(hook: Stats, text: string, isHusky: boolean): boolean {
+  // The script behind a link may serve other hooks or projects too.
+  if (!hook.isFile() || hook.nlink > 1) return true;
+  if (!isHusky) return !SHEBANG.test(text) || GENERATED.test(text) || !mayExecute(hook);
+  // husky hands its scripts to sh, so they need no first line that says so, and no mode.
+  return text.startsWith('#!') ? !SHEBANG.test(text.replace('\r', '')) : text.includes('\0');
 }
 
 /** A person's shell may not have the plugin on its PATH, and an upgrade may move the plugin. */

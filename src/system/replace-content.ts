@@ -14,6 +14,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import path from 'node:path';
+import { errnoOf, ReturnslipError } from '../contract/errors.ts';
 import { lookAt, permissionsOf } from './files.ts';
 import { realPath } from './paths.ts';
 import { openToFlush, renameOver } from './replace-file.ts';
@@ -24,8 +25,7 @@ const SETGID = 0o2000;
 export function replaceContent(name: string, content: string | Buffer): void {
   if (!existsSync(name)) return writeFileSync(name, content);
   const file = realPath(name);
-  // A rename would replace even a read-only file.
-  accessSync(file, constants.W_OK);
+  requireWritable(file);
   const replaced = statSync(file);
   const draft = path.join(path.dirname(file), `.returnslip-${process.pid}-${Date.now()}.tmp`);
   try {
@@ -34,6 +34,18 @@ export function replaceContent(name: string, content: string | Buffer): void {
     renameOver(draft, file);
   } finally {
     rmSync(draft, { force: true });
+  }
+}
+
+/** A rename would replace even a read-only file, and needs the folder for its draft. */
+function requireWritable(file: string): void {
+  for (const each of [file, path.dirname(file)]) {
+    try {
+      accessSync(each, constants.W_OK);
+    } catch (error) {
+      const problem = `cannot write ${each} (${errnoOf(error)}). Make it writable, and try again.`;
+      throw new ReturnslipError('input', problem);
+    }
   }
 }
 
