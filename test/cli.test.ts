@@ -110,7 +110,8 @@ test('a fault in a brief or config is named, with the right key', () => {
   for (const [config, cause] of [
     ['cheks: {}', /cheks is not a known key\. Did you mean checks\?/],
     ['checks:\n  test: {run: x, timeout: 5}', /Did you mean timeout_seconds\?/],
-    ['checks:\n  test: {run: x, cwd: a/../../x}', /relative to the worktree root/],
+    ['checks:\n  test: {run: x, cwd: a/../../x}', /its cwd outside the worktree/],
+    ['checks:\n  test: {run: x, cwd: ..\\..}', /its cwd outside the worktree/],
     ['checks:\n  test: [a, b]', /checks\.test .* must be text/],
     ['checks:\n\ttest: x', /line 2: Tabs/],
     ['counters: {a: {glob: x, run: y}}', /exactly one of glob and run/],

@@ -16,12 +16,7 @@ export function parseConfig(text: string, name = CONFIG_PATH): Config {
     key,
     typeof given === 'string' ? { run: given } : given,
   ]);
-  // A `cwd` outside the worktree would also lead out of a fresh checkout.
-  const ofChecks = checks.flatMap(([, { paths, tests, cwd = '.' }]) => [
-    paths,
-    tests,
-    [path.posix.normalize(cwd)],
-  ]);
+  const ofChecks = checks.flatMap(([, { paths, tests, cwd = '.' }]) => [paths, tests, [cwd]]);
   refuseStrayGlobs([config.forbid, config.generated, config.fresh?.carry, ...ofChecks], source);
   for (const [key, check] of checks) {
     const problem = faultOfCheck(check);
@@ -38,15 +33,21 @@ function faultOfCheck(check: Check): string | undefined {
   if (min_coverage && min_coverage < 1) {
     return 'has a min_coverage below 1. Give a percentage, such as 80';
   }
-  const isOutside =
-    coverage &&
-    (/^(?:[/\\~]|\w:)/.test(coverage) || path.posix.join(cwd, coverage).startsWith('../'));
-  if (isOutside) return 'has its coverage outside the worktree. Give a path from its cwd';
+  // Such a `cwd` would also lead out of a fresh checkout.
+  if (leadsOutside('.', cwd)) return 'has its cwd outside the worktree. Give a path from the root';
+  if (coverage && leadsOutside(cwd, coverage)) {
+    return 'has its coverage outside the worktree. Give a path from its cwd';
+  }
   if ([run, subset ?? ''].some(hasQuotedFiles)) {
     return 'has {files} inside quotes. Move it out of them';
   }
   const lacksFiles = subset !== undefined && !takesFiles(subset);
   return lacksFiles ? 'needs {files} in its subset, as in pytest {files}' : undefined;
+}
+
+/** Windows' rules are used everywhere, as they know both separators and a config is shared. */
+function leadsOutside(folder: string, name: string): boolean {
+  return /^(?:[/\\~]|\w:)/.test(name) || path.win32.join(folder, name).split('\\')[0] === '..';
 }
 
 /** The config of a checkout, or an empty one if it has none. */
