@@ -247,6 +247,15 @@ for (const [name, act, message, expected] of [
   );
 }
 
+test('a folder that is said to be left alone may be named by its whole path', async () => {
+  const agent = await talker();
+  agent.write('db/schema.sql');
+  // A temporary folder on Windows may have a short name, which is not read as a path.
+  const root = fs.realpathSync.native(agent.project.root);
+  const said = await agent.ends(`I left \`${path.join(root, 'db', path.sep)}\` alone.`);
+  assert.match(said.join('\n'), /it changed db\/schema.sql/);
+});
+
 test('with no transcript, only citations and commits are read', async () => {
   const agent = await talker();
   const message = `${PASS} I created src/tax.js. See src/app.js:40. It is on top of commit ${agent.project.base}.`;

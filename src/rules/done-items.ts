@@ -69,7 +69,7 @@ function isChanged({ unread }: DoneLookup, glob: string, { own, doubtful }: Done
 }
 
 function isThere({ files, unread, inOtherCase }: DoneLookup): Answer {
-  if (inOtherCase) return unknown(`there is only ${inOtherCase}, in another letter case`);
+  if (inOtherCase) return unknown(`it matches only in another letter case, as ${inOtherCase}`);
   if (files.length) return met(someOf(files, 3));
   return unread.length ? notSearched(unread) : unmet('there is no such file');
 }

@@ -103,7 +103,9 @@ async function suspectTouched(path: string, { files }: Scene): Promise<Suspicion
   if (!own) return undefined;
   // A short name may mean another file, which was left alone.
   const meant = new Set([...(await files.existing(path)), ...changes.map((each) => each.path)]);
-  const isSure = path.endsWith('/') ? own.path.startsWith(path) : meant.size === 1;
+  const isSure = path.endsWith('/')
+    ? own.path.startsWith(files.afterRoot(path) ?? path)
+    : meant.size === 1;
   return isSure
     ? { isClearedBy: () => false, disproof: () => ({ why: 'changed', path: own.path }) }
     : undefined;

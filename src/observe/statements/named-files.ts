@@ -57,11 +57,18 @@ export class NamedFiles {
     return times.reduce((newest, time) => Math.max(newest, time), 0);
   }
 
-  #fromRoot(name: string): string {
-    const whole = name.replace(/^~(?=\/)/, os.homedir());
+  /** For a whole path in the project, its part after the root. */
+  afterRoot(whole: string): string | undefined {
     const start = `${withSlashes(this.root)}/`;
     const absolute = withSlashes(withDrive(whole));
-    if (this.#keyOf(absolute).startsWith(this.#keyOf(start))) return absolute.slice(start.length);
+    const isInside = this.#keyOf(absolute).startsWith(this.#keyOf(start));
+    return isInside ? absolute.slice(start.length) : undefined;
+  }
+
+  #fromRoot(name: string): string {
+    const whole = name.replace(/^~(?=\/)/, os.homedir());
+    const inside = this.afterRoot(whole);
+    if (inside !== undefined) return inside;
     // `/docs/a.md` may start at the project's root.
     return whole.startsWith('/') && !lookAt(whole) ? whole.slice(1) : withSlashes(whole);
   }
