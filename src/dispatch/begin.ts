@@ -1,7 +1,8 @@
 import type { Repository } from '../git/repository.ts';
 import { openWorktree, readDispatch } from '../store/dispatch.ts';
-import { keptObjects, randomName } from '../store/files.ts';
+import { keptObjects } from '../store/files.ts';
 import { Log, findLog } from '../store/log.ts';
+import { randomName } from '../system/random-name.ts';
 import { recordLeg, takeBaseline } from './record.ts';
 import type { GivenTerms } from './terms.ts';
 

@@ -15,6 +15,7 @@ import path from 'node:path';
 import { errnoOf, ReturnslipError } from '../contract/errors.ts';
 import { type ObjectStore, openObjectStore } from '../git/objects.ts';
 import type { Repository } from '../git/repository.ts';
+import { randomName } from '../system/random-name.ts';
 import { renameOver } from '../system/replace-file.ts';
 import { parseJson } from '../text/json.ts';
 
@@ -45,15 +46,6 @@ export function nameOfSession(session: string): string {
       .slice(-36)
       .replace(/[^\w-]/g, '_') || '_'
   );
-}
-
-/** Short and unique enough to name a file or a dispatch. Not a secret. */
-export function randomName(): string {
-  const part = (): string =>
-    Math.floor(Math.random() * 2 ** 24)
-      .toString(16)
-      .padStart(6, '0');
-  return part() + part();
 }
 
 interface Versioned {

@@ -7,10 +7,11 @@ import { LIMITS } from '../contract/limits.ts';
 import { isAttempt, isLeg, isMark, isStart, isTerms } from '../contract/record-validators.ts';
 import type { Repository } from '../git/repository.ts';
 import { namesIn } from '../system/files.ts';
+import { randomName } from '../system/random-name.ts';
 import { clip, someOf } from '../text/safe-text.ts';
 import { changedSomething } from './changed-something.ts';
 import { withMarks } from './credential-marks.ts';
-import { isSafeName, randomName, readRecord, stateFolder, writeRecord } from './files.ts';
+import { isSafeName, readRecord, stateFolder, writeRecord } from './files.ts';
 
 /** Typed in place of an id, it means the latest dispatch that changed something. */
 export const LAST = 'last';

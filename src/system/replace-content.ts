@@ -17,6 +17,7 @@ import path from 'node:path';
 import { errnoOf, ReturnslipError } from '../contract/errors.ts';
 import { lookAt, permissionsOf } from './files.ts';
 import { realPath } from './paths.ts';
+import { draftBeside } from './random-name.ts';
 import { openToFlush, renameOver } from './replace-file.ts';
 
 const SETGID = 0o2000;
@@ -27,7 +28,7 @@ export function replaceContent(name: string, content: string | Buffer): void {
   const file = realPath(name);
   requireWritable(file);
   const replaced = statSync(file);
-  const draft = path.join(path.dirname(file), `.returnslip-${process.pid}-${Date.now()}.tmp`);
+  const draft = draftBeside(file);
   try {
     writeFileSync(draft, content, { mode: 0o600 });
     settleDraft(draft, file, { replaced, permissions: permissionsOf(replaced) });

@@ -2,9 +2,9 @@
 import { accessSync, constants, cpSync, mkdirSync, renameSync, rmdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { errnoOf } from '../../contract/errors.ts';
-import { randomName } from '../../store/files.ts';
 import { lookAt, namesIn } from '../../system/files.ts';
 import { isTakenByOther } from '../../system/letter-case.ts';
+import { draftBeside } from '../../system/random-name.ts';
 import { foldersAbove } from '../../text/folders.ts';
 import { CHANGED_MEANWHILE, fileAt, fingerprintAt, whatBlocks } from './current.ts';
 import type { Drafted } from './draft.ts';
@@ -52,7 +52,7 @@ export function putInPlace(root: string, drafted: Drafted): void {
 /** A linked worktree or a mounted folder may be on another file system than `.git`. */
 function moveAcrossDevices(root: string, drafted: Drafted, draft: string): void {
   const file = path.join(root, drafted.path);
-  const folder = path.join(path.dirname(file), `.returnslip-${randomName()}.tmp`);
+  const folder = draftBeside(file);
   const copy = path.join(folder, 'draft.tmp');
   mkdirSync(folder, { mode: 0o700 });
   try {

@@ -8,9 +8,9 @@ import { keepContents, type ObjectStore } from '../../git/objects.ts';
 import { readRefsAtStart } from '../../git/refs.ts';
 import type { Repository } from '../../git/repository.ts';
 import { cleanTree, snapshotOfCommit } from '../../git/snapshot.ts';
-import { randomName } from '../../store/files.ts';
 import { Log } from '../../store/log.ts';
 import { permissionsOf } from '../../system/files.ts';
+import { randomName } from '../../system/random-name.ts';
 import { type Current, readCurrent } from './current.ts';
 import type { Write } from './versions.ts';
 
