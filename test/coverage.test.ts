@@ -5,7 +5,7 @@ import { OutputReader } from '../src/ecosystems/output-reader.ts';
 import { parseConfig } from '../src/settings/config.ts';
 import { proposeChecks } from '../src/setup/propose.ts';
 import { onGitHub } from './helpers/github.ts';
-import { inVenv } from './helpers/platform.ts';
+import { IS_WINDOWS, inVenv } from './helpers/platform.ts';
 import { Project } from './helpers/project.ts';
 import { report } from './helpers/report.ts';
 
@@ -143,7 +143,16 @@ test("CI gives the branch's own lines, though the base has moved them", () => {
 test('a minimum with no report, and a report outside the tree, are refused', () => {
   const parse = (more) => () => parseConfig(`checks: {test: {run: x, ${more}}}`);
   assert.throws(parse('min_coverage: 80'), /needs coverage/);
-  assert.throws(parse('coverage: ../lcov.info'), /outside the worktree/);
+  for (const report of ['../lcov.info', '/lcov.info', '~/lcov.info', 'C:\\lcov.info']) {
+    assert.throws(parse(`coverage: '${report}'`), /outside the worktree/);
+  }
+});
+
+test('a folder whose name only looks like a way out of the tree is a cwd like any other', () => {
+  const read = (cwd) => parseConfig(`checks: {test: {run: x, cwd: '${cwd}'}}`).checks.test.cwd;
+  for (const cwd of ['~old', '..cache', 'packages/../web']) assert.equal(read(cwd), cwd);
+  if (IS_WINDOWS) assert.throws(() => read('a:b'), /outside the worktree/);
+  else assert.equal(read('a:b'), 'a:b');
 });
 
 const npm = (script, more = {}) => ({

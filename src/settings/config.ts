@@ -45,9 +45,11 @@ function faultOfCheck(check: Check): string | undefined {
   return lacksFiles ? 'needs {files} in its subset, as in pytest {files}' : undefined;
 }
 
-/** Windows' rules are used everywhere, as they know both separators and a config is shared. */
+/** Both separators count on every system, as a config is shared. */
 function leadsOutside(folder: string, name: string): boolean {
-  return /^(?:[/\\~]|\w:)/.test(name) || path.win32.join(folder, name).split('\\')[0] === '..';
+  if (/^(?:~|\w:)?[/\\]/.test(name)) return true;
+  // `a:b` is a place on another drive for Windows alone. Elsewhere it is a folder's name.
+  return path.parse(name).root !== '' || path.win32.join(folder, name).split('\\')[0] === '..';
 }
 
 /** The config of a checkout, or an empty one if it has none. */
