@@ -15,7 +15,7 @@ import path from 'node:path';
 import { errnoOf, ReturnslipError } from '../contract/errors.ts';
 import { type ObjectStore, openObjectStore } from '../git/objects.ts';
 import type { Repository } from '../git/repository.ts';
-import { randomName } from '../system/random-name.ts';
+import { draftBeside } from '../system/random-name.ts';
 import { renameOver } from '../system/replace-file.ts';
 import { parseJson } from '../text/json.ts';
 
@@ -87,7 +87,7 @@ function linkOrCopy(from: string, to: string): void {
 
 function writeDraft(file: string, text: string): string {
   mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
-  const draft = `${file}.${randomName()}.tmp`;
+  const draft = draftBeside(file);
   writeFileSync(draft, text, { mode: 0o600 });
   return draft;
 }
